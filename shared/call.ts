@@ -1,0 +1,71 @@
+import type { ContentRef } from "./content.ts";
+import type { JsonObject } from "./json.ts";
+import type { Tool } from "./server.ts";
+
+export type CallStatus =
+  | "awaiting_approval"
+  /** Allowed, and provably not sent yet. */
+  | "approved"
+  | "running"
+  | "succeeded"
+  | "failed"
+  | "denied"
+  | "cancelled"
+  | "outcome_unknown";
+
+export type ProblemKind =
+  | "tool_error"
+  | "protocol_error"
+  | "invalid_arguments"
+  | "unknown_tool"
+  | "server_unavailable"
+  | "timeout"
+  | "connection_lost"
+  | "interrupted"
+  | "denied"
+  | "cancelled";
+
+/** Why a call did not succeed. For a denial, `message` is the person's note and may be empty. */
+export interface CallProblem {
+  kind: ProblemKind;
+  message: string;
+}
+
+export type Decider = "person" | "chat_grant" | "allow_flag" | "foyer";
+
+export interface Call {
+  id: string;
+  /** Both are null for a call made by hand. */
+  chatId: string | null;
+  messageId: string | null;
+  /** Null when no server is involved: one of Foyer's own tools, or a name that the model made up. */
+  server: string | null;
+  tool: string;
+  /** The definition as it stood when the call was proposed. */
+  definition: Tool | null;
+  arguments: JsonObject;
+  /** What the model asked for, when a person changed it. */
+  proposedArguments: JsonObject | null;
+  status: CallStatus;
+  /** Why the call waits for a person, or why it did not have to. */
+  reason: string;
+  decidedBy: Decider | null;
+  problem: CallProblem | null;
+  /** Flaws in a result that was kept all the same, such as a mismatch with `outputSchema`. */
+  warnings: string[];
+  result: ContentRef | null;
+  createdAt: number;
+  startedAt: number | null;
+  finishedAt: number | null;
+}
+
+export interface CallProgress {
+  progress: number;
+  total?: number;
+  message?: string;
+}
+
+export type Decision =
+  /** `editedArguments` is JSON text, so that the core parses what the person typed. */
+  | { action: "allow"; scope: "once" | "chat"; editedArguments?: string }
+  | { action: "deny"; note?: string };

@@ -1,0 +1,80 @@
+import type { Call } from "./call.ts";
+import type { ContentRef } from "./content.ts";
+import type { JsonObject } from "./json.ts";
+
+export type TurnStatus = "running" | "needs_approval" | "done" | "stopped" | "step_limit" | "failed";
+
+export type TurnErrorKind =
+  | "setup"
+  | "auth"
+  | "quota"
+  | "unknown_model"
+  | "context_full"
+  | "network"
+  | "provider"
+  | "cut_off"
+  | "interrupted"
+  | "internal";
+
+/** `message` says what failed and what to do next. */
+export interface TurnError {
+  kind: TurnErrorKind;
+  message: string;
+}
+
+export interface Chat {
+  id: string;
+  title: string;
+  /** The model chosen for this chat; null follows the default. */
+  model: string | null;
+  /** The state of the latest turn. */
+  status: TurnStatus;
+  error: TurnError | null;
+  /** What the latest turn went without: servers that were down, tools that the provider cannot take. */
+  notices: string[];
+  createdAt: number;
+  updatedAt: number;
+}
+
+export interface Attachment {
+  type: "attachment";
+  server: string;
+  uri: string;
+  name: string;
+  content: ContentRef;
+}
+
+/** `replay` is whatever the provider needs back unchanged, such as a signature. */
+export type Part =
+  | { type: "text"; text: string; replay?: JsonObject }
+  | { type: "reasoning"; text: string; replay?: JsonObject }
+  | { type: "call"; callId: string; name: string; providerCallId: string; replay?: JsonObject }
+  | Attachment;
+
+export interface Usage {
+  input: number;
+  output: number;
+  cacheRead: number;
+  cacheWrite: number;
+}
+
+export interface Message {
+  id: string;
+  chatId: string;
+  parentId: string | null;
+  role: "user" | "assistant";
+  parts: Part[];
+  /** `incomplete` is an answer that Stop, an error or a crash cut short. */
+  status: "streaming" | "complete" | "incomplete";
+  model: string | null;
+  usage: Usage | null;
+  createdAt: number;
+}
+
+/** A stretch of a chat's current branch, oldest first, with the calls that its messages made. */
+export interface ChatPage {
+  chat: Chat;
+  messages: Message[];
+  calls: Call[];
+  hasEarlier: boolean;
+}

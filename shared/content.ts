@@ -1,0 +1,27 @@
+import type { Json } from "./json.ts";
+
+/** One piece of a tool's result or of a resource. `data` and `blob` are base64. */
+export type ContentBlock =
+  | { type: "text"; text: string }
+  | { type: "image"; mimeType: string; data: string }
+  | { type: "audio"; mimeType: string; data: string }
+  | { type: "resource_link"; uri: string; name: string; description?: string; mimeType?: string }
+  | { type: "resource"; uri: string; mimeType?: string; text?: string; blob?: string }
+  | { type: "unknown"; raw: Json };
+
+/** Everything a server returned for one call or one attached resource. */
+export interface Content {
+  blocks: ContentBlock[];
+  structured?: Json;
+}
+
+/** Stands for stored content, which is loaded only when someone looks at it. */
+export interface ContentRef {
+  id: string;
+  bytes: number;
+  /** The start of the content, on one line. */
+  preview: string;
+  /** The model received only part of it. */
+  shortened: boolean;
+  hasMedia: boolean;
+}

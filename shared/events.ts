@@ -1,0 +1,22 @@
+import type { Call, CallProgress } from "./call.ts";
+import type { Chat, Message } from "./chat.ts";
+import type { ServersOverview } from "./server.ts";
+import type { SettingsOverview } from "./settings.ts";
+
+/** What the core tells its front ends. `chat`, `message` and `call` add or replace by id. */
+export type HostEvent =
+  | { type: "servers"; servers: ServersOverview }
+  | { type: "settings"; settings: SettingsOverview }
+  | { type: "chat"; chat: Chat }
+  | { type: "message"; message: Message }
+  /** Appends to the part at `index`, creating it when the message has no such part yet. */
+  | { type: "delta"; chatId: string; messageId: string; index: number; kind: "text" | "reasoning"; text: string }
+  | { type: "call"; call: Call }
+  | { type: "progress"; callId: string; progress: CallProgress }
+  /** The model's request will be sent again at `at`; null once it has been. */
+  | { type: "retry"; chatId: string; retry: { at: number; attempt: number; reason: string } | null }
+  /** Another process wrote to the database, so any chat may have changed. */
+  | { type: "changed_elsewhere" };
+
+/** A snapshot with the number `seq` already includes every event up to that number. */
+export type Numbered<T> = T & { seq: number };

@@ -1,0 +1,40 @@
+// Controls, format characters (zero-width, direction, tags), fillers, selectors, lone surrogates and
+// every space that is not the plain one. Newlines and tabs are visible as layout.
+const HIDDEN = /(?![\n\t ])[\p{Cc}\p{Cf}\p{Cs}\p{Co}\p{Z}\p{Default_Ignorable_Code_Point}\u2800]/gu;
+
+export interface Segment {
+  text: string;
+  /** `text` is then a label such as `U+202E`. */
+  hidden: boolean;
+}
+
+function label(character: string): string {
+  return `U+${(character.codePointAt(0) ?? 0).toString(16).toUpperCase().padStart(4, "0")}`;
+}
+
+/** Splits text so that every character a reader would miss stands alone, under its code point. */
+export function splitHidden(text: string): Segment[] {
+  const segments: Segment[] = [];
+  let position = 0;
+  for (const match of text.matchAll(HIDDEN)) {
+    if (match.index > position) segments.push({ text: text.slice(position, match.index), hidden: false });
+    segments.push({ text: label(match[0]), hidden: true });
+    position = match.index + match[0].length;
+  }
+  if (position < text.length) segments.push({ text: text.slice(position), hidden: false });
+  return segments;
+}
+
+export function revealHidden(text: string): string {
+  return text.replace(HIDDEN, (character) => `⟦${label(character)}⟧`);
+}
+
+/** JSON that parses to the same value, with every hidden character written as an escape. */
+export function visibleJson(value: unknown): string {
+  return JSON.stringify(value, null, 2).replace(HIDDEN, (character) =>
+    character
+      .split("")
+      .map((unit) => `\\u${unit.charCodeAt(0).toString(16).padStart(4, "0")}`)
+      .join(""),
+  );
+}
