@@ -1,0 +1,45 @@
+import { spawn } from "node:child_process";
+import { constants } from "node:os";
+import { isatty } from "node:tty";
+import { fromRoot, root } from "./paths.js";
+import { reportFailure } from "./terminal.js";
+
+/** @import { ChildProcess } from "node:child_process" */
+/** @import { ElectronRuntime } from "./electron-runtime.js" */
+
+/**
+ * @param {ElectronRuntime} runtime
+ * @param {{ args?: string[], env?: NodeJS.ProcessEnv }} [options]
+ */
+export function spawnWindow({ executable, flags }, { args = [], env = {} } = {}) {
+  // Terminals inside Electron-based editors can pass this variable on, and it would turn the app into plain Node.
+  const fullEnv = { ...process.env, ...env, ELECTRON_RUN_AS_NODE: undefined };
+  return spawn(executable, [...flags, root, ...args], { stdio: "inherit", env: fullEnv });
+}
+
+/**
+ * @param {ElectronRuntime} runtime
+ * @param {string[]} args
+ */
+export function spawnCommandLine({ executable }, args) {
+  return spawn(executable, ["--disable-warning=ExperimentalWarning", fromRoot("dist/electron/cli.js"), ...args], {
+    // No message crosses the channel: its closing tells the child that this process was killed.
+    stdio: ["inherit", "inherit", "inherit", "ipc"],
+    env: { ...process.env, ELECTRON_RUN_AS_NODE: "1" },
+  });
+}
+
+/**
+ * Passes signals down to the child and its exit code up.
+ * @param {ChildProcess} child
+ */
+export function standInFor(child) {
+  process.on("SIGTERM", () => child.kill("SIGTERM"));
+  process.on("SIGHUP", () => child.kill("SIGHUP"));
+  process.on("SIGINT", () => {
+    // A terminal sends Ctrl-C to the child as well, and one press must not count as two.
+    if (!isatty(0)) child.kill("SIGINT");
+  });
+  child.on("error", reportFailure);
+  child.on("exit", (code, signal) => process.exit(signal ? 128 + constants.signals[signal] : code));
+}

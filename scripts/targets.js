@@ -1,0 +1,67 @@
+import { readFileSync } from "node:fs";
+import { fromRoot, root } from "./paths.js";
+
+/**
+ * @typedef {object} Target
+ * @property {string[]} sources The files and folders whose changes call for a new build.
+ * @property {string} folder Where in dist/ the output goes.
+ * @property {import("vite").InlineConfig} config
+ */
+
+const manifest = JSON.parse(readFileSync(fromRoot("package.json"), "utf8"));
+const unbundled = ["electron", ...Object.keys({ ...manifest.dependencies, ...manifest.optionalDependencies })];
+
+/**
+ * @param {Record<string, string>} entries Output names and their source files.
+ * @param {"es" | "cjs"} [format]
+ * @returns {import("vite").InlineConfig}
+ */
+function nodeBundle(entries, format = "es") {
+  const extension = format === "es" ? "js" : "cjs";
+  return {
+    configFile: false,
+    root,
+    ssr: { noExternal: true, external: unbundled },
+    // The UMD build loads its parts through a `require` that no bundler can follow.
+    resolve: { alias: [{ find: /^jsonc-parser$/, replacement: "jsonc-parser/lib/esm/main.js" }] },
+    build: {
+      ssr: true,
+      target: "node24",
+      rolldownOptions: {
+        input: Object.fromEntries(Object.entries(entries).map(([name, file]) => [name, fromRoot(file)])),
+        // Flat, so that `import.meta.dirname` is the same folder whichever chunk a module lands in.
+        output: { format, entryFileNames: `[name].${extension}`, chunkFileNames: `[name]-[hash].${extension}` },
+      },
+    },
+  };
+}
+
+/** @type {Record<string, Target>} */
+export const targets = {
+  electron: {
+    sources: ["electron", "shared", "config"],
+    folder: "electron",
+    config: nodeBundle({ main: "electron/main.ts", cli: "electron/cli/main.ts" }),
+  },
+  preload: {
+    sources: ["electron", "shared"],
+    folder: "electron",
+    // A sandboxed preload script cannot be an ES module.
+    config: nodeBundle({ preload: "electron/preload.ts" }, "cjs"),
+  },
+  samples: {
+    sources: ["config/samples"],
+    folder: "samples",
+    config: nodeBundle({
+      tracker: "config/samples/tracker.ts",
+      orders: "config/samples/orders.ts",
+      "orders-query": "config/samples/orders-query.ts",
+      logs: "config/samples/logs.ts",
+    }),
+  },
+  renderer: {
+    sources: ["renderer", "shared", "vite.config.ts"],
+    folder: "renderer",
+    config: { configFile: fromRoot("vite.config.ts") },
+  },
+};

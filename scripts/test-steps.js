@@ -1,0 +1,35 @@
+import { fromRoot } from "./paths.js";
+
+/**
+ * @typedef {{ passed: number, failed: number }} Counts
+ *
+ * @typedef {object} Step
+ * @property {string[]} command A script and its arguments.
+ * @property {"electron"} [node] Runs on Electron's Node, as the app does, rather than on this one.
+ * @property {boolean} [needsDisplay]
+ * @property {{ variable: string, counts: (report: any) => Counts }} [report] The variable that tells a test runner
+ *   where to write its JSON report, and how to read that report.
+ */
+
+/** @type {Record<string, Step>} */
+export const steps = {
+  lint: { command: [fromRoot("node_modules/@biomejs/biome/bin/biome"), "check", "--error-on-warnings"] },
+  types: { command: [fromRoot("node_modules/typescript/bin/tsc"), "--build"] },
+  build: { command: [fromRoot("scripts/build.js")] },
+  unit: {
+    command: [fromRoot("node_modules/vitest/vitest.mjs"), "run"],
+    node: "electron",
+    report: {
+      variable: "VITEST_JSON_OUTPUT_FILE",
+      counts: (report) => ({ passed: report.numPassedTests, failed: report.numFailedTests }),
+    },
+  },
+  e2e: {
+    command: [fromRoot("node_modules/@playwright/test/cli.js"), "test"],
+    needsDisplay: true,
+    report: {
+      variable: "PLAYWRIGHT_JSON_OUTPUT_FILE",
+      counts: ({ stats }) => ({ passed: stats.expected, failed: stats.unexpected + stats.flaky }),
+    },
+  },
+};

@@ -1,0 +1,70 @@
+// Usage: test.js [STEP,STEP… [ARGUMENTS FOR THE LAST STEP…]]
+import { spawnSync } from "node:child_process";
+import { existsSync, mkdtempSync, readFileSync, rmSync } from "node:fs";
+import { tmpdir } from "node:os";
+import { join } from "node:path";
+import { ensureDependencies } from "./dependencies.js";
+import { root } from "./paths.js";
+import { prepareRuntime } from "./prepare-runtime.js";
+import { runScript } from "./terminal.js";
+import { steps } from "./test-steps.js";
+
+/** @import { Counts, Step } from "./test-steps.js" */
+
+// Used even on a desktop, where real windows would take the focus and the pointer would disturb the tests.
+const VIRTUAL_DISPLAY = ["xvfb-run", "--auto-servernum", "--server-args=-screen 0 1920x1200x24 -nolisten tcp"];
+
+/**
+ * @param {Step} step
+ * @param {string[]} extraArgs
+ * @param {string} electron
+ * @returns {Counts}
+ */
+function runStep(step, extraArgs, electron) {
+  const scratch = mkdtempSync(join(tmpdir(), "foyer-report-"));
+  const reportFile = join(scratch, "report.json");
+  const isVirtual = step.needsDisplay && process.platform === "linux";
+  const env = {
+    ...process.env,
+    ELECTRON_RUN_AS_NODE: step.node === "electron" ? "1" : undefined,
+    ...(isVirtual && { WAYLAND_DISPLAY: undefined, XDG_SESSION_TYPE: "x11" }),
+    ...(step.report && { [step.report.variable]: reportFile }),
+  };
+  const node = step.node === "electron" ? electron : process.execPath;
+  const [command = node, ...args] = [...(isVirtual ? VIRTUAL_DISPLAY : []), node, ...step.command, ...extraArgs];
+  try {
+    const { error, status } = spawnSync(command, args, { cwd: root, env, stdio: "inherit" });
+    if (error) throw error;
+    const report = existsSync(reportFile) && JSON.parse(readFileSync(reportFile, "utf8"));
+    const { passed, failed } = report && step.report ? step.report.counts(report) : { passed: 0, failed: 0 };
+    // A step can fail with no failing test, and the last line must not then say "0 failed".
+    return { passed, failed: status === 0 ? failed : Math.max(failed, 1) };
+  } finally {
+    rmSync(scratch, { recursive: true, force: true });
+  }
+}
+
+await runScript(() => {
+  const [selection, ...extraArgs] = process.argv.slice(2);
+  const chosen = (selection?.split(",") ?? Object.keys(steps)).map((name) => {
+    const step = steps[name];
+    if (!step) throw new Error(`There is no step "${name}". Choose from: ${Object.keys(steps).join(", ")}.`);
+    return { name, step };
+  });
+  ensureDependencies();
+  const { executable } = prepareRuntime({ virtualDisplay: chosen.some(({ step }) => step.needsDisplay) });
+
+  const total = { passed: 0, failed: 0 };
+  const failedSteps = [];
+  for (const [index, { name, step }] of chosen.entries()) {
+    console.log(`\n== ${name}`);
+    const { passed, failed } = runStep(step, index === chosen.length - 1 ? extraArgs : [], executable);
+    total.passed += passed;
+    total.failed += failed;
+    if (failed > 0) failedSteps.push(name);
+  }
+
+  if (failedSteps.length > 0) console.log(`\nFailed steps: ${failedSteps.join(", ")}`);
+  console.log(`\n${total.passed} passed, ${total.failed} failed`);
+  process.exitCode = failedSteps.length > 0 ? 1 : 0;
+});
