@@ -1,0 +1,46 @@
+import "./app.css";
+import { type ReactNode, useEffect } from "react";
+import { Sidebar } from "../chats/sidebar.tsx";
+import { ChatView } from "../conversation/chat-view.tsx";
+import { ErrorBoundary } from "../ui/error-boundary.tsx";
+import { onDemand } from "../ui/on-demand.tsx";
+import { Toasts } from "../ui/toasts.tsx";
+import { openChat, showView, useNavigation } from "./navigation.ts";
+
+const views = {
+  chat: ChatView,
+  servers: onDemand(async () => (await import("../servers/servers-view.tsx")).ServersView),
+  settings: onDemand(async () => (await import("../settings/settings-view.tsx")).SettingsView),
+};
+
+function handleShortcut(event: KeyboardEvent): void {
+  // On a Mac, Control-N moves the caret.
+  const hasModifier = navigator.platform.startsWith("Mac") ? event.metaKey : event.ctrlKey;
+  if (!hasModifier || event.altKey || event.shiftKey) return;
+  if (event.key === "n") openChat(null);
+  else if (event.key === ",") showView("settings");
+  else return;
+  event.preventDefault();
+}
+
+export function App(): ReactNode {
+  const view = useNavigation((state) => state.view);
+  const CurrentView = views[view];
+
+  useEffect(() => {
+    window.addEventListener("keydown", handleShortcut);
+    return () => window.removeEventListener("keydown", handleShortcut);
+  }, []);
+
+  return (
+    <div className="app">
+      <Sidebar />
+      <main className="view">
+        <ErrorBoundary key={view}>
+          <CurrentView />
+        </ErrorBoundary>
+      </main>
+      <Toasts />
+    </div>
+  );
+}

@@ -1,0 +1,21 @@
+import { create } from "zustand";
+import { request } from "../bridge/request.ts";
+import { focusComposer } from "../composer/focus.ts";
+import { showConversation } from "../conversation/store.ts";
+import { reportFailure } from "../ui/toasts.tsx";
+
+export type View = "chat" | "servers" | "settings";
+
+export const useNavigation = create<{ view: View }>(() => ({ view: "chat" }));
+
+export function showView(view: View): void {
+  useNavigation.setState({ view });
+}
+
+/** Null opens an empty chat, which exists only once a message is sent. */
+export function openChat(chatId: string | null): void {
+  showConversation(chatId);
+  showView("chat");
+  focusComposer();
+  if (chatId) request("chat.remember", { chatId }).catch(reportFailure);
+}

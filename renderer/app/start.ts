@@ -1,0 +1,29 @@
+import { createMirror } from "../bridge/mirror.ts";
+import { request } from "../bridge/request.ts";
+import { followActivity } from "../calls/activity.ts";
+import { followChats } from "../chats/store.ts";
+import { showConversation } from "../conversation/store.ts";
+import { useServers } from "../servers/store.ts";
+import { useSettings } from "../settings/store.ts";
+
+/** Connects the stores to the core and reopens the last chat. */
+export async function start(): Promise<void> {
+  followActivity();
+  const app = createMirror({
+    fetch: () => request("app.snapshot", {}),
+    adopt({ servers, settings, lastChatId }) {
+      useServers.setState(servers);
+      useSettings.setState(settings);
+      showConversation(lastChatId);
+    },
+    apply(events) {
+      for (const event of events) {
+        if (event.type === "servers") useServers.setState(event.servers);
+        if (event.type === "settings") useSettings.setState(event.settings);
+      }
+    },
+  });
+  const loading = app.load();
+  followChats();
+  await loading;
+}

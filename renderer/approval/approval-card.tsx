@@ -1,0 +1,112 @@
+import { Braces, Pencil, Undo2 } from "lucide-react";
+import { type KeyboardEvent, type ReactNode, useMemo, useState } from "react";
+import type { Call, Decision } from "../../shared/call.ts";
+import { revealHidden, visibleJson } from "../../shared/hidden-characters.ts";
+import { ArgumentList } from "../arguments/argument-list.tsx";
+import { type ArgumentsDraft, draftToJson, inOtherMode, startDraft } from "../arguments/draft.ts";
+import { request } from "../bridge/request.ts";
+import { useAction } from "../bridge/use-action.ts";
+import { Button } from "../ui/button.tsx";
+import { Callout, InlineError } from "../ui/callout.tsx";
+import { isComposing } from "../ui/keyboard.ts";
+import { onDemand } from "../ui/on-demand.tsx";
+import { VisibleText } from "../ui/visible-text.tsx";
+import { DecisionButton } from "./decision-button.tsx";
+import { holdsHidden } from "./holds-hidden.ts";
+import { setEdit, useEdits } from "./store.ts";
+
+const ArgumentsForm = onDemand(async () => (await import("../arguments/arguments-form.tsx")).ArgumentsForm);
+
+export function ApprovalCard({ call }: { call: Call }): ReactNode {
+  const edit = useEdits((edits) => edits[call.id]);
+  const [showsRaw, setShowsRaw] = useState(false);
+  const [note, setNote] = useState("");
+  const { error, clearError, run } = useAction();
+  const hasHidden = useMemo(() => holdsHidden(call.arguments), [call.arguments]);
+  const schema = call.definition?.inputSchema ?? {};
+  const isRaw = edit ? edit.mode === "json" : showsRaw;
+
+  async function decide(decision: Decision): Promise<void> {
+    await request("call.decide", { callId: call.id, decision });
+    setEdit(call.id, null);
+  }
+  const allow = (scope: "once" | "chat") =>
+    run(() => decide({ action: "allow", scope, ...(edit && { editedArguments: draftToJson(edit) }) }));
+  const deny = () => run(() => decide({ action: "deny", ...(note.trim() && { note: note.trim() }) }));
+
+  function changeEdit(draft: ArgumentsDraft | null): void {
+    clearError();
+    setEdit(call.id, draft);
+  }
+
+  function toggleEdit(): void {
+    if (edit) changeEdit(null);
+    else changeEdit(isRaw ? { mode: "json", text: visibleJson(call.arguments) } : startDraft(schema, call.arguments));
+  }
+
+  function toggleRaw(): void {
+    if (edit) run(async () => setEdit(call.id, inOtherMode(edit, schema)));
+    else setShowsRaw(!showsRaw);
+  }
+
+  function denyOnEnter(event: KeyboardEvent): void {
+    if (event.key === "Enter" && !event.repeat && !isComposing(event) && note.trim() !== "") deny();
+  }
+
+  return (
+    <fieldset className="approval-card stack" aria-label={revealHidden(`${call.server} ${call.tool}`)} tabIndex={-1}>
+      <div>
+        <div className="row approval-title">
+          <h3>
+            <span className="badge" data-tone="accent" title="Server">
+              <VisibleText text={call.server ?? "Foyer"} />
+            </span>{" "}
+            <VisibleText text={call.tool} />
+          </h3>
+          <Button variant="quiet" className="push" icon={Braces} aria-pressed={isRaw} onClick={toggleRaw}>
+            Raw JSON
+          </Button>
+          <Button variant="quiet" icon={edit ? Undo2 : Pencil} onClick={toggleEdit}>
+            {edit ? "Discard changes" : "Edit"}
+          </Button>
+        </div>
+        <p className="muted wrap">
+          <VisibleText text={call.definition?.description.trim() || "The server does not describe this tool."} />
+        </p>
+      </div>
+      {hasHidden && (
+        <Callout tone="warning">
+          These arguments hold invisible or direction-changing characters. Each is shown by its code.
+        </Callout>
+      )}
+      {edit ? (
+        <ArgumentsForm draft={edit} onChange={changeEdit} />
+      ) : (
+        <ArgumentList values={call.arguments} isRaw={isRaw} />
+      )}
+      {call.reason && <p className="hint">{call.reason}</p>}
+      <InlineError error={error} />
+      <div className="row approval-actions">
+        <div className="row approval-denial">
+          <input
+            className="input"
+            aria-label="Note for the model"
+            placeholder="Why not? (optional)"
+            value={note}
+            onChange={(event) => setNote(event.target.value)}
+            onKeyDown={denyOnEnter}
+          />
+          <DecisionButton onDecide={deny}>Deny</DecisionButton>
+        </div>
+        <div className="row push">
+          <DecisionButton title="Stop asking about this tool in this chat" onDecide={() => allow("chat")}>
+            Allow for this chat
+          </DecisionButton>
+          <DecisionButton variant="primary" onDecide={() => allow("once")}>
+            Allow once
+          </DecisionButton>
+        </div>
+      </div>
+    </fieldset>
+  );
+}

@@ -1,0 +1,107 @@
+import "./approval.css";
+import { ShieldQuestionMark } from "lucide-react";
+import { type ReactNode, useEffect, useId, useLayoutEffect, useRef, useState } from "react";
+import { useShallow } from "zustand/react/shallow";
+import type { Call, Decision } from "../../shared/call.ts";
+import { request } from "../bridge/request.ts";
+import { focusComposer } from "../composer/focus.ts";
+import { useConversation } from "../conversation/store.ts";
+import type { Transcript } from "../conversation/transcript.ts";
+import { plural } from "../ui/format.ts";
+import { reportFailure } from "../ui/toasts.tsx";
+import { ApprovalCard } from "./approval-card.tsx";
+import { DecisionButton } from "./decision-button.tsx";
+import { useEdits } from "./store.ts";
+
+const SETTLE_MS = 400;
+
+/** In the order the model asked. Only the last message can have calls that wait. */
+function waitingCalls(transcript: Transcript | null): Call[] {
+  return (transcript?.messages.at(-1)?.parts ?? []).flatMap((part) => {
+    const call = part?.type === "call" ? transcript?.calls[part.callId] : undefined;
+    return call?.status === "awaiting_approval" ? [call] : [];
+  });
+}
+
+/** False for a moment after the buttons have moved, so that a click aimed at what was there cannot land on them. */
+function useSettled(arrangement: string): boolean {
+  const [settled, setSettled] = useState<string | null>(null);
+  useEffect(() => {
+    const timer = setTimeout(() => setSettled(arrangement), SETTLE_MS);
+    return () => clearTimeout(timer);
+  }, [arrangement]);
+  return settled === arrangement;
+}
+
+function DecideAll({ calls }: { calls: Call[] }): ReactNode {
+  const isEditing = useEdits((edits) => calls.some(({ id }) => id in edits));
+  const decideAll = (decision: Decision) =>
+    Promise.all(calls.map(({ id }) => request("call.decide", { callId: id, decision }))).catch(reportFailure);
+  return (
+    <div className="row approval-all">
+      <DecisionButton variant="quiet" onDecide={() => decideAll({ action: "deny" })}>
+        Deny all
+      </DecisionButton>
+      <DecisionButton disabled={isEditing} onDecide={() => decideAll({ action: "allow", scope: "once" })}>
+        Allow all {calls.length}
+      </DecisionButton>
+    </div>
+  );
+}
+
+function ApprovalDialog({ calls }: { calls: Call[] }): ReactNode {
+  const titleId = useId();
+  const listRef = useRef<HTMLDivElement>(null);
+  const arrangement = calls.map(({ id }) => id).join();
+  const isSettled = useSettled(arrangement);
+
+  // A decision removes the focused button. The focus moves to where Enter does nothing, never to another button.
+  useLayoutEffect(() => {
+    if (arrangement && document.activeElement === document.body) {
+      listRef.current?.querySelector("fieldset")?.focus({ preventScroll: true });
+      listRef.current?.scrollTo({ top: 0 });
+    }
+  }, [arrangement]);
+  useEffect(
+    () => () => {
+      if (document.activeElement === document.body) focusComposer();
+    },
+    [],
+  );
+
+  return (
+    <div
+      className="approval"
+      role="dialog"
+      aria-labelledby={titleId}
+      data-settled={isSettled}
+      onKeyDown={(event) => event.key === "Escape" && focusComposer()}
+    >
+      <div className="row approval-header">
+        <ShieldQuestionMark />
+        <h2 id={titleId}>{calls.length === 1 ? "Approve this tool call" : `Approve ${calls.length} tool calls`}</h2>
+        <span className="hint push truncate">Nothing is sent until you allow it</span>
+      </div>
+      {/* The buttons scroll with the arguments, so none is in reach before the last argument has been in view. */}
+      <div className="approval-list" ref={listRef}>
+        {calls.map((call) => (
+          <ApprovalCard key={call.id} call={call} />
+        ))}
+        {calls.length > 1 && <DecideAll key={arrangement} calls={calls} />}
+      </div>
+    </div>
+  );
+}
+
+/** It never takes the focus from the composer, where a person may be about to press Enter. */
+export function ApprovalDock(): ReactNode {
+  const calls = useConversation(useShallow((state) => waitingCalls(state.transcript)));
+  return (
+    <>
+      <p className="visually-hidden" aria-live="assertive">
+        {calls.length > 0 && `${plural(calls.length, "call")} to review. Press Shift+Tab from the message box.`}
+      </p>
+      {calls.length > 0 && <ApprovalDialog calls={calls} />}
+    </>
+  );
+}

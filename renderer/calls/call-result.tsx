@@ -1,0 +1,77 @@
+import type { ReactNode } from "react";
+import type { Call, Decider } from "../../shared/call.ts";
+import { StoredContent } from "../content/stored-content.tsx";
+import { Callout } from "../ui/callout.tsx";
+import { formatBytes, formatDuration } from "../ui/format.ts";
+import { TextInPortions } from "../ui/portions.tsx";
+import { useActivity } from "./activity.ts";
+import { outcomeOf } from "./outcome.ts";
+
+const DECIDERS: Record<Decider, string> = {
+  person: "Decided by you",
+  chat_grant: "Allowed for this chat",
+  allow_flag: "Allowed on the command line",
+  foyer: "Decided by Foyer",
+};
+
+export function CallProgressBar({ callId }: { callId: string }): ReactNode {
+  const current = useActivity((state) => state.progressByCall[callId]);
+  if (!current) return null;
+  const { progress, total, message } = current;
+  const amount = total ? `${Math.min(100, Math.round((progress / total) * 100))}%` : String(progress);
+  return (
+    <div className="row hint call-progress" aria-live="off">
+      {total ? <progress aria-label="Progress" value={progress} max={total} /> : null}
+      <span className="truncate">{message ? `${amount} · ${message}` : amount}</span>
+    </div>
+  );
+}
+
+function Problem({ call }: { call: Call }): ReactNode {
+  if (!call.problem) return null;
+  const { label, icon, tone } = outcomeOf(call);
+  const { kind, message } = call.problem;
+  // The result below holds a tool's own account of its error.
+  const text = kind === "tool_error" && call.result ? "The tool ran and reported that it failed." : message;
+  return (
+    <Callout tone={tone} icon={icon} title={label}>
+      {text && (
+        <p>
+          {kind === "denied" && call.decidedBy === "person" && "Your note: "}
+          <TextInPortions text={text} />
+        </p>
+      )}
+      {call.status === "outcome_unknown" && (
+        <p className="hint">Foyer never repeats such a call by itself. Check on the server whether it took effect.</p>
+      )}
+    </Callout>
+  );
+}
+
+function factsOf({ chatId, decidedBy, startedAt, finishedAt, result, status }: Call): string {
+  const hasDuration = startedAt !== null && finishedAt !== null && status !== "outcome_unknown";
+  return [
+    chatId && decidedBy && DECIDERS[decidedBy],
+    hasDuration && formatDuration(finishedAt - startedAt),
+    result && formatBytes(result.bytes),
+  ]
+    .filter(Boolean)
+    .join(" · ");
+}
+
+export function CallResult({ call }: { call: Call }): ReactNode {
+  const facts = factsOf(call);
+  return (
+    <>
+      <Problem call={call} />
+      {call.warnings.length > 0 && <Callout tone="warning">{call.warnings.join("\n")}</Callout>}
+      {call.result && (
+        <div className="captioned">
+          <p className="section-title">Result</p>
+          <StoredContent key={call.result.id} reference={call.result} />
+        </div>
+      )}
+      {facts && <p className="hint">{facts}</p>}
+    </>
+  );
+}

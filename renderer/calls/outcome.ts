@@ -1,0 +1,53 @@
+import {
+  Ban,
+  Check,
+  CircleDashed,
+  CircleQuestionMark,
+  CircleSlash,
+  CircleX,
+  FileExclamationPoint,
+  Hand,
+  type LucideIcon,
+  SearchX,
+  ServerCrash,
+  TimerOff,
+  Unplug,
+} from "lucide-react";
+import type { Call, CallStatus, ProblemKind } from "../../shared/call.ts";
+import type { Tone } from "../ui/tone.ts";
+
+export interface Outcome {
+  label: string;
+  icon: LucideIcon;
+  tone: Tone;
+}
+
+const BY_STATUS: Record<CallStatus, Outcome> = {
+  awaiting_approval: { label: "Waiting for you", icon: Hand, tone: "accent" },
+  approved: { label: "Allowed", icon: CircleDashed, tone: "neutral" },
+  running: { label: "Running", icon: CircleDashed, tone: "neutral" },
+  succeeded: { label: "Succeeded", icon: Check, tone: "success" },
+  failed: { label: "Failed", icon: CircleX, tone: "danger" },
+  denied: { label: "Denied", icon: Ban, tone: "neutral" },
+  cancelled: { label: "Cancelled", icon: CircleSlash, tone: "neutral" },
+  outcome_unknown: { label: "Outcome unknown", icon: CircleQuestionMark, tone: "warning" },
+};
+
+const BY_PROBLEM: Partial<Record<ProblemKind, Outcome>> = {
+  tool_error: { label: "Tool error", icon: CircleX, tone: "danger" },
+  protocol_error: { label: "Protocol error", icon: ServerCrash, tone: "danger" },
+  invalid_arguments: { label: "Invalid arguments", icon: FileExclamationPoint, tone: "warning" },
+  unknown_tool: { label: "Unknown tool", icon: SearchX, tone: "warning" },
+  server_unavailable: { label: "Server unavailable", icon: Unplug, tone: "danger" },
+  timeout: { label: "Timed out", icon: TimerOff, tone: "warning" },
+};
+
+export function outcomeOf({ status, problem }: Pick<Call, "status" | "problem">): Outcome {
+  const specific = problem && BY_PROBLEM[problem.kind];
+  if (!specific) return BY_STATUS[status];
+  return status === "outcome_unknown" ? { ...specific, label: `${specific.label}, outcome unknown` } : specific;
+}
+
+export function isUnderWay({ status }: Call): boolean {
+  return status === "approved" || status === "running";
+}

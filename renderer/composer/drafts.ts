@@ -1,0 +1,60 @@
+import { create } from "zustand";
+import { messageOf } from "../../shared/errors.ts";
+import type { Resource } from "../../shared/server.ts";
+import { request } from "../bridge/request.ts";
+import { showConversation, useConversation } from "../conversation/store.ts";
+import { reportFailure } from "../ui/toasts.tsx";
+
+export interface Draft {
+  text: string;
+  attachments: Resource[];
+  isSending: boolean;
+  error: string | null;
+}
+
+const EMPTY: Draft = { text: "", attachments: [], isSending: false, error: null };
+
+/** What is being written in each chat. The key null is the new chat. */
+const useDrafts = create<ReadonlyMap<string | null, Draft>>(() => new Map());
+
+function draftOf(chatId: string | null): Draft {
+  return useDrafts.getState().get(chatId) ?? EMPTY;
+}
+
+export function useDraft(chatId: string | null): Draft {
+  return useDrafts((drafts) => drafts.get(chatId) ?? EMPTY);
+}
+
+export function updateDraft(chatId: string | null, change: (draft: Draft) => Partial<Draft>): void {
+  const draft = draftOf(chatId);
+  useDrafts.setState((drafts) => new Map(drafts).set(chatId, { ...draft, ...change(draft) }), true);
+}
+
+export function canSend({ text, attachments, isSending }: Draft): boolean {
+  return !isSending && (text.trim() !== "" || attachments.length > 0);
+}
+
+/** The draft stays until the core has stored the message, so a failure loses nothing. */
+export async function sendDraft(chatId: string | null): Promise<void> {
+  const sent = draftOf(chatId);
+  if (!canSend(sent)) return;
+  updateDraft(chatId, () => ({ isSending: true, error: null }));
+  try {
+    const attachments = sent.attachments.map(({ server, uri }) => ({ server, uri }));
+    const chat = await request("chat.send", { chatId, text: sent.text, attachments });
+
+    // Whatever was added while the message was on its way starts the next one.
+    const current = draftOf(chatId);
+    updateDraft(chatId, () => EMPTY);
+    updateDraft(chat.id, () => ({
+      text: current.text.startsWith(sent.text) ? current.text.slice(sent.text.length) : current.text,
+      attachments: current.attachments.filter((resource) => !sent.attachments.includes(resource)),
+    }));
+    if (chatId === null && useConversation.getState().chatId === null) {
+      showConversation(chat.id);
+      request("chat.remember", { chatId: chat.id }).catch(reportFailure);
+    }
+  } catch (error) {
+    updateDraft(chatId, () => ({ isSending: false, error: messageOf(error) }));
+  }
+}

@@ -1,0 +1,83 @@
+import { FileText, Link2 } from "lucide-react";
+import { type ReactNode, useMemo, useState } from "react";
+import type { ContentBlock } from "../../shared/content.ts";
+import type { Json } from "../../shared/json.ts";
+import { Callout } from "../ui/callout.tsx";
+import { CopyButton } from "../ui/copy-button.tsx";
+import { ExternalLink } from "../ui/external-link.tsx";
+import { formatBytes } from "../ui/format.ts";
+import { TextInPortions } from "../ui/portions.tsx";
+
+function TextBox({ text }: { text: string }): ReactNode {
+  return (
+    <div className="text-box">
+      <pre className="code-box">
+        {text === "" ? <span className="muted">Empty</span> : <TextInPortions text={text} />}
+      </pre>
+      <CopyButton text={text} label="Copy all" />
+    </div>
+  );
+}
+
+export function JsonBox({ caption, value }: { caption: string; value: Json }): ReactNode {
+  const text = useMemo(() => JSON.stringify(value, null, 2), [value]);
+  return (
+    <figure className="captioned">
+      <figcaption className="section-title">{caption}</figcaption>
+      <TextBox text={text} />
+    </figure>
+  );
+}
+
+function Binary({ mimeType = "application/octet-stream", data }: { mimeType?: string; data: string }): ReactNode {
+  const [isBroken, setBroken] = useState(false);
+  const [, kind, subtype] = /^(image|audio)\/([\w.+-]+)/.exec(mimeType.toLowerCase()) ?? [];
+  const summary = `${mimeType}, ${formatBytes(Math.floor(data.length * 0.75))}`;
+  if (!kind) return <p className="muted">Binary data ({summary})</p>;
+  if (isBroken) return <Callout tone="warning">{`This ${kind} could not be decoded (${summary}).`}</Callout>;
+
+  const media = { src: `data:${kind}/${subtype};base64,${data}`, onError: () => setBroken(true) };
+  if (kind === "image") return <img className="content-image" alt={`From the server: ${summary}`} {...media} />;
+  return <audio className="content-audio" controls aria-label={`Audio from the server: ${summary}`} {...media} />;
+}
+
+export function ContentBlockView({ block }: { block: ContentBlock }): ReactNode {
+  switch (block.type) {
+    case "text":
+      return <TextBox text={block.text} />;
+    case "image":
+    case "audio":
+      return <Binary mimeType={block.mimeType} data={block.data} />;
+    case "resource_link":
+      return (
+        <div className="resource-link">
+          <Link2 />
+          <div>
+            <strong>{block.name}</strong>
+            {block.description && <p className="muted">{block.description}</p>}
+            <p className="mono">
+              <ExternalLink address={block.uri} label={block.uri}>
+                {block.uri}
+              </ExternalLink>
+            </p>
+          </div>
+        </div>
+      );
+    case "resource":
+      return (
+        <figure className="captioned">
+          <figcaption className="row section-title">
+            <FileText />
+            <span className="wrap">{block.uri}</span>
+          </figcaption>
+          {block.blob === undefined ? (
+            <TextBox text={block.text ?? ""} />
+          ) : (
+            <Binary mimeType={block.mimeType} data={block.blob} />
+          )}
+        </figure>
+      );
+    case "unknown":
+      return <JsonBox caption="Content of a kind that Foyer does not know" value={block.raw} />;
+  }
+}

@@ -1,0 +1,68 @@
+import { ArrowDown } from "lucide-react";
+import type { ReactNode } from "react";
+import { useAction } from "../bridge/use-action.ts";
+import { Button, IconButton } from "../ui/button.tsx";
+import { InlineError } from "../ui/callout.tsx";
+import { Crash } from "../ui/error-boundary.tsx";
+import { Loading } from "../ui/states.tsx";
+import { MessageView } from "./message-view.tsx";
+import { loadEarlierMessages, reloadConversation, useConversation } from "./store.ts";
+import { TurnState } from "./turn-state.tsx";
+import { useFollow } from "./use-follow.ts";
+import { Welcome } from "./welcome.tsx";
+
+function EarlierMessages(): ReactNode {
+  const { isBusy, error, run } = useAction();
+  return (
+    <div className="stack earlier-messages">
+      <Button variant="quiet" onClick={() => run(loadEarlierMessages)}>
+        {isBusy ? "Loading…" : "Show earlier messages"}
+      </Button>
+      <InlineError error={error} />
+    </div>
+  );
+}
+
+function Messages(): ReactNode {
+  const { chatId, transcript, error } = useConversation();
+  if (chatId === null) return <Welcome />;
+  if (error) return <Crash title="This chat could not be loaded" message={error} onRetry={reloadConversation} />;
+  if (!transcript) return <Loading />;
+  const last = transcript.messages.at(-1);
+  const isWriting = last?.status === "streaming" && last.parts.length > 0;
+  return (
+    <>
+      {transcript.hasEarlier && <EarlierMessages />}
+      {transcript.messages.map((message) => (
+        <MessageView key={message.id} message={message} />
+      ))}
+      <TurnState chat={transcript.chat} isWriting={isWriting} />
+    </>
+  );
+}
+
+export function Log(): ReactNode {
+  const isRunning = useConversation((state) => state.transcript?.chat.status === "running");
+  const firstId = useConversation((state) => state.transcript?.messages[0]?.id);
+  const lastSentId = useConversation((state) => state.transcript?.messages.findLast(({ role }) => role === "user")?.id);
+  const { viewportRef, isAway, follow } = useFollow(firstId, lastSentId);
+  return (
+    <div className="log-frame">
+      {/* biome-ignore lint/a11y/noNoninteractiveTabindex: a scrolling region must be reachable from the keyboard */}
+      <div ref={viewportRef} className="log" role="log" aria-label="Conversation" aria-busy={isRunning} tabIndex={0}>
+        <div className="log-content column">
+          <Messages />
+        </div>
+      </div>
+      {isAway && (
+        <IconButton
+          className="jump-to-latest"
+          variant="plain"
+          icon={ArrowDown}
+          label="Jump to latest"
+          onClick={follow}
+        />
+      )}
+    </div>
+  );
+}

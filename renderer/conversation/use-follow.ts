@@ -1,0 +1,82 @@
+import { type RefObject, useCallback, useLayoutEffect, useRef, useState } from "react";
+
+const AT_END = 4;
+const FAR_FROM_END = 80;
+
+interface Follow {
+  viewportRef: RefObject<HTMLDivElement | null>;
+  isAway: boolean;
+  follow(): void;
+}
+
+function distanceToEnd({ scrollHeight, scrollTop, clientHeight }: HTMLElement): number {
+  return scrollHeight - scrollTop - clientHeight;
+}
+
+/**
+ * Keeps the end of a growing log in view until the person scrolls up or opens something in it.
+ * A new `firstId` means that content was added above; a new `lastSentId` resumes following.
+ */
+export function useFollow(firstId: string | undefined, lastSentId: string | undefined): Follow {
+  const viewportRef = useRef<HTMLDivElement>(null);
+  const position = useRef({ isFollowing: true, top: 0, height: 0 });
+  const [isAway, setAway] = useState(false);
+
+  const follow = useCallback(() => {
+    const viewport = viewportRef.current;
+    if (!viewport) return;
+    viewport.scrollTop = viewport.scrollHeight;
+    position.current = { isFollowing: true, top: viewport.scrollTop, height: viewport.scrollHeight };
+    setAway(false);
+  }, []);
+
+  useLayoutEffect(() => {
+    const viewport = viewportRef.current;
+    if (!viewport?.firstElementChild) return;
+
+    const measure = (): void => {
+      const { isFollowing, top } = position.current;
+      const distance = distanceToEnd(viewport);
+      const follows = distance <= AT_END || (isFollowing && viewport.scrollTop >= top);
+      position.current = { isFollowing: follows, top: viewport.scrollTop, height: viewport.scrollHeight };
+      setAway(!follows && distance > FAR_FROM_END);
+    };
+    const release = (): void => {
+      position.current.isFollowing = false;
+    };
+
+    const listening = new AbortController();
+    const options = { passive: true, signal: listening.signal };
+    viewport.addEventListener("scroll", measure, options);
+    // The wheel's scroll event comes a frame late, by when the stream would have pulled the view back.
+    viewport.addEventListener("wheel", (event) => event.deltaY < 0 && viewport.scrollTop > 0 && release(), options);
+    viewport.addEventListener(
+      "click",
+      ({ target }) => target instanceof Element && target.closest("[aria-expanded], .portion-footer") && release(),
+      options,
+    );
+
+    const observer = new ResizeObserver(() => (position.current.isFollowing ? follow() : measure()));
+    observer.observe(viewport);
+    observer.observe(viewport.firstElementChild);
+    return () => {
+      listening.abort();
+      observer.disconnect();
+    };
+  }, [follow]);
+
+  useLayoutEffect(() => {
+    const viewport = viewportRef.current;
+    const { isFollowing, top, height } = position.current;
+    if (viewport && firstId && !isFollowing) viewport.scrollTop = top + viewport.scrollHeight - height;
+  }, [firstId]);
+
+  // Loading earlier messages can reveal the first sent one, which is no reason to jump.
+  const hasSent = useRef(false);
+  useLayoutEffect(() => {
+    if (lastSentId && hasSent.current) follow();
+    hasSent.current = lastSentId !== undefined;
+  }, [lastSentId, follow]);
+
+  return { viewportRef, isAway, follow };
+}

@@ -1,0 +1,28 @@
+import "./ui/tokens.css";
+import "./ui/base.css";
+import "./ui/controls.css";
+import "./ui/surfaces.css";
+import { StrictMode } from "react";
+import { createRoot } from "react-dom/client";
+import { messageOf } from "../shared/errors.ts";
+import { App } from "./app/app.tsx";
+import { start } from "./app/start.ts";
+import { warmUpMarkdown } from "./markdown/blocks.ts";
+import { Crash } from "./ui/error-boundary.tsx";
+
+const container = document.getElementById("root");
+if (!container) throw new Error("index.html has no root element.");
+const root = createRoot(container);
+
+// The first render waits for the snapshot, so that nobody types into a chat that is about to be replaced.
+start().then(
+  () => {
+    root.render(
+      <StrictMode>
+        <App />
+      </StrictMode>,
+    );
+    requestIdleCallback(warmUpMarkdown);
+  },
+  (error) => root.render(<Crash title="Foyer could not start" message={messageOf(error)} />),
+);

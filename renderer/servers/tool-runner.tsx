@@ -1,0 +1,79 @@
+import { Braces, Play } from "lucide-react";
+import { type ReactNode, useState } from "react";
+import type { Call } from "../../shared/call.ts";
+import type { Tool } from "../../shared/server.ts";
+import { ArgumentsForm } from "../arguments/arguments-form.tsx";
+import { draftToJson, inOtherMode, startDraft } from "../arguments/draft.ts";
+import { request } from "../bridge/request.ts";
+import { useAction } from "../bridge/use-action.ts";
+import { recordStartedCall, useActivity } from "../calls/activity.ts";
+import { CallProgressBar, CallResult } from "../calls/call-result.tsx";
+import { isUnderWay } from "../calls/outcome.ts";
+import { Button } from "../ui/button.tsx";
+import { InlineError } from "../ui/callout.tsx";
+import { Spinner } from "../ui/states.tsx";
+import { reportFailure } from "../ui/toasts.tsx";
+import { VisibleText } from "../ui/visible-text.tsx";
+
+/** From the store rather than this component, so that a long call is still there after a look elsewhere. */
+function useLatestCall(server: string, tool: string): Call | undefined {
+  return useActivity(({ callsByHand }) =>
+    Object.values(callsByHand)
+      .filter((call) => call.server === server && call.tool === tool)
+      .sort((a, b) => a.createdAt - b.createdAt)
+      .at(-1),
+  );
+}
+
+/** Runs a tool by hand, from a form built from its schema. */
+export function ToolRunner({ server, tool }: { server: string; tool: Tool }): ReactNode {
+  const [draft, setDraft] = useState(() => startDraft(tool.inputSchema, {}));
+  const { isBusy, error, run } = useAction();
+  const call = useLatestCall(server, tool.name);
+  const isRunning = call !== undefined && isUnderWay(call);
+
+  async function start(): Promise<void> {
+    recordStartedCall(await request("call.start", { server, tool: tool.name, arguments: draftToJson(draft) }));
+  }
+
+  return (
+    <fieldset className="stack tool-runner" aria-label={`Run ${tool.name}`}>
+      {tool.description && (
+        <p className="muted wrap">
+          <VisibleText text={tool.description.trim()} />
+        </p>
+      )}
+      <ArgumentsForm draft={draft} onChange={setDraft} />
+      <InlineError error={error} />
+      <div className="row">
+        <Button
+          variant="primary"
+          icon={isRunning ? undefined : Play}
+          aria-disabled={isBusy || isRunning}
+          onClick={(event) => event.detail < 2 && !isRunning && run(start)}
+          onKeyDown={(event) => event.repeat && event.key === "Enter" && event.preventDefault()}
+        >
+          {isRunning && <Spinner />}
+          {isRunning ? "Running" : "Run"}
+        </Button>
+        {isRunning && (
+          <Button onClick={() => request("call.cancel", { callId: call.id }).catch(reportFailure)}>Cancel</Button>
+        )}
+        <Button
+          variant="quiet"
+          className="push"
+          icon={Braces}
+          aria-pressed={draft.mode === "json"}
+          onClick={() => run(async () => setDraft(inOtherMode(draft, tool.inputSchema)))}
+        >
+          Raw JSON
+        </Button>
+      </div>
+      {call && (
+        <div className="stack" aria-live="polite">
+          {isRunning ? <CallProgressBar callId={call.id} /> : <CallResult call={call} />}
+        </div>
+      )}
+    </fieldset>
+  );
+}

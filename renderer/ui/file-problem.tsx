@@ -1,0 +1,30 @@
+import { FilePen } from "lucide-react";
+import type { ReactNode } from "react";
+import type { FileProblem } from "../../shared/server.ts";
+import { request } from "../bridge/request.ts";
+import { Button, type ButtonProps } from "./button.tsx";
+import { Callout } from "./callout.tsx";
+import { reportFailure } from "./toasts.tsx";
+
+type ConfigFile = "servers" | "settings";
+
+export function OpenFileButton({ file, ...rest }: ButtonProps & { file: ConfigFile }): ReactNode {
+  return (
+    <Button icon={FilePen} onClick={() => request("app.openConfig", { file }).catch(reportFailure)} {...rest}>
+      Open {file}.json
+    </Button>
+  );
+}
+
+export function FileProblemNotice({ file, problem }: { file: ConfigFile; problem: FileProblem }): ReactNode {
+  const line = problem.line === undefined ? "" : ` at line ${problem.line}`;
+  const column = problem.column === undefined ? "" : `, column ${problem.column}`;
+  return (
+    <Callout tone="danger" role="alert" title={`${file}.json has a problem${line}${column}`}>
+      <p>{problem.message}</p>
+      <p className="hint">
+        Until {problem.path} is fixed, Foyer keeps to its last good version and never writes to it.
+      </p>
+    </Callout>
+  );
+}

@@ -1,0 +1,17 @@
+import type { ComponentType, ReactNode } from "react";
+import { useLoaded } from "../bridge/use-loaded.ts";
+import { InlineError } from "./callout.tsx";
+import { Loading } from "./states.tsx";
+
+/** Like `React.lazy`, without the 300 ms for which Suspense holds a fallback. A chunk loads from disk in far less. */
+export function onDemand<Props extends object>(load: () => Promise<ComponentType<Props>>): ComponentType<Props> {
+  let Loaded: ComponentType<Props> | undefined;
+  async function loadAndKeep(): Promise<void> {
+    Loaded = await load();
+  }
+  return function OnDemand(props: Props): ReactNode {
+    const loading = useLoaded(Loaded ? null : loadAndKeep);
+    if (Loaded) return <Loaded {...props} />;
+    return loading.status === "failed" ? <InlineError error={loading.error} /> : <Loading />;
+  };
+}

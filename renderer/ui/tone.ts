@@ -1,0 +1,2 @@
+/** The colour families of tokens.css. */
+export type Tone = "neutral" | "accent" | "success" | "warning" | "danger";
