@@ -1,0 +1,35 @@
+// Usage: package.js [--dir] [--output FOLDER]. With --dir it stops at the unpacked app and makes no installer.
+import { dirname, resolve } from "node:path";
+import { parseArgs } from "node:util";
+import { bundle, leftovers } from "./bundle.js";
+import { ensureDependencies } from "./dependencies.js";
+import { electronRuntime } from "./electron-runtime.js";
+import { FALLBACK_VERSION } from "./fallback-runtime.js";
+import { root } from "./paths.js";
+import { notice, runScript } from "./terminal.js";
+
+await runScript(async () => {
+  const { values } = parseArgs({ options: { dir: { type: "boolean" }, output: { type: "string" } } });
+  ensureDependencies();
+  await bundle();
+  const { executable, isFallback } = electronRuntime();
+  if (isFallback) {
+    notice(
+      `Packaging the fallback Electron ${FALLBACK_VERSION}, unpacked only: the installers' tools come from GitHub. ` +
+        "It has no GL libraries, so start it with --disable-gpu, and do not ship it.",
+    );
+  }
+
+  // Imported late: on a fresh clone this file is loaded before electron-builder is installed.
+  const { build } = await import("electron-builder");
+  await build({
+    projectDir: root,
+    dir: values.dir || isFallback,
+    // Merged into electron-builder.yml.
+    config: {
+      files: leftovers().map((file) => `!${file.replaceAll("\\", "/")}`),
+      ...(values.output && { directories: { output: resolve(values.output) } }),
+      ...(isFallback && { electronDist: dirname(executable), electronVersion: FALLBACK_VERSION }),
+    },
+  });
+});
