@@ -3,13 +3,14 @@ import { bundle } from "./bundle.js";
 import { ensureDependencies } from "./dependencies.js";
 import { spawnWindow } from "./launch.js";
 import { fromRoot } from "./paths.js";
-import { prepareRuntime } from "./prepare-runtime.js";
+import { prepareWindow } from "./prepare-runtime.js";
 import { targets } from "./targets.js";
 import { notice, reportFailure, runScript } from "./terminal.js";
 
 await runScript(async () => {
   ensureDependencies();
-  const runtime = prepareRuntime();
+  const args = process.argv.slice(2);
+  const runtime = prepareWindow(args);
   const nodeTargets = Object.entries(targets).filter(([name]) => name !== "renderer");
   const rebuild = () => bundle(nodeTargets.map(([name]) => name));
   await rebuild();
@@ -21,10 +22,7 @@ await runScript(async () => {
 
   const endWithWindow = (/** @type {number | null} */ code) => process.exit(code ?? 1);
   const open = () =>
-    spawnWindow(runtime, { args: process.argv.slice(2), env: { FOYER_DEV_SERVER: server.resolvedUrls?.local[0] } }).on(
-      "exit",
-      endWithWindow,
-    );
+    spawnWindow(runtime, { args, env: { FOYER_DEV_SERVER: server.resolvedUrls?.local[0] } }).on("exit", endWithWindow);
   let app = open();
   process.on("exit", () => app.kill());
 

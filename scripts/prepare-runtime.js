@@ -12,3 +12,20 @@ export function prepareRuntime({ virtualDisplay = false } = {}) {
   ensureLinuxPackages(runtime.executable, { virtualDisplay });
   return runtime;
 }
+
+/**
+ * As `prepareRuntime`, for a window on the user's own display. Without one Electron would only crash.
+ * @param {string[]} [args] Electron's arguments, which may choose a platform that needs no display.
+ */
+export function prepareWindow(args = []) {
+  const runtime = prepareRuntime();
+  const { DISPLAY, WAYLAND_DISPLAY } = process.env;
+  const choosesPlatform = args.some((arg) => arg.startsWith("--ozone-platform="));
+  if (process.platform === "linux" && !DISPLAY && !WAYLAND_DISPLAY && !choosesPlatform) {
+    throw new Error(
+      "The window needs a display, and neither DISPLAY nor WAYLAND_DISPLAY is set. Run this from a desktop or " +
+        "under `xvfb-run`. The commands in `foyer --help` need no display.",
+    );
+  }
+  return runtime;
+}
