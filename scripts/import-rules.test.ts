@@ -19,6 +19,7 @@ test.each([
   ["renderer/chat/view.tsx", "../../electron/core/host.ts"],
   ["renderer/chat/view.tsx", "electron"],
   ["renderer/chat/view.tsx", "node:fs"],
+  ["renderer/chat/view.tsx", "node:sqlite"],
   ["renderer/chat/view.tsx", "@ai-sdk/openai"],
   ["shared/chat.ts", "../electron/core/host.ts"],
   ["shared/chat.ts", "../renderer/main.tsx"],
