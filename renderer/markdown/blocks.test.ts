@@ -1,0 +1,33 @@
+import * as fc from "fast-check";
+import { expect, test } from "vitest";
+import { finishBlocks, growBlocks } from "./blocks.ts";
+
+const PIECES = [
+  ...["Some *text*.", "# Title", "- item", "  - inner", "1. one", "2. two", "> quote", "```js", "```", "    indented"],
+  ...["| a | b |", "| - | - |", "---", "===", "<div>", "<!--", "-->", "[a]", "[a]: http://127.0.0.1/", "", "", ""],
+];
+
+const shapeOf = ({ tokens }) => JSON.parse(JSON.stringify(tokens.filter(({ type }) => type !== "space")));
+
+test("a streamed text ends as the same blocks as one that arrived whole", () => {
+  const texts = fc.array(fc.constantFrom(...PIECES), { maxLength: 14, size: "max" }).map((lines) => lines.join("\n"));
+  fc.assert(
+    fc.property(texts, fc.integer({ min: 1, max: 9 }), (text, stride) => {
+      let blocks = null;
+      for (let end = 0; end < text.length; end += stride) blocks = growBlocks(blocks, text.slice(0, end));
+      expect(shapeOf(finishBlocks(blocks, text))).toEqual(shapeOf(growBlocks(null, text)));
+    }),
+    { numRuns: 1_500, seed: 1 },
+  );
+});
+
+test("only the open block is new after a delta, and the start is not lexed again", () => {
+  const before = growBlocks(null, "One.\n\nTwo.\n\nThree.\n\nFou");
+  const after = growBlocks(before, "One.\n\nTwo.\n\nThree.\n\nFour.");
+  expect(after.tokens.filter((token) => !before.tokens.includes(token))).toMatchObject([{ text: "Four." }]);
+  expect(after.source.slice(after.closedLength)).toBe("Three.\n\nFour.");
+});
+
+test("a text that was replaced rather than extended starts afresh", () => {
+  expect(growBlocks(growBlocks(null, "A\n\nB\n\nC\n\nD"), "E").tokens).toMatchObject([{ text: "E" }]);
+});
