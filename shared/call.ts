@@ -67,5 +67,4 @@ export interface CallProgress {
 
 export type Decision =
   /** `editedArguments` is JSON text, so that the core parses what the person typed. */
-  | { action: "allow"; scope: "once" | "chat"; editedArguments?: string }
-  | { action: "deny"; note?: string };
+  { action: "allow"; scope: "once" | "chat"; editedArguments?: string } | { action: "deny"; note?: string };

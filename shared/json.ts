@@ -15,3 +15,7 @@ export function nestsDeeperThan(value: unknown, limit: number): boolean {
     level = containers.flatMap((container) => Object.values(container));
   }
 }
+
+export function optionalText(value: Json | undefined): string | undefined {
+  return typeof value === "string" && value ? value : undefined;
+}

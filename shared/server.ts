@@ -25,6 +25,8 @@ export interface ServerFailure {
   step: FailureStep;
   reason: string;
   fix: string;
+  /** The command line as it was run, with secrets masked. */
+  command?: string;
   exitCode?: number;
   /** The last lines that the server printed. */
   stderr: string[];
@@ -63,4 +65,19 @@ export interface ServersOverview {
   path: string;
   problem: FileProblem | null;
   servers: Server[];
+}
+
+/** A line of a server's log or one JSON-RPC message, with secrets masked and long text cut. */
+export interface LogEntry {
+  /** Rises by one with each entry. */
+  id: number;
+  time: number;
+  /** `stdout` is output that was no JSON-RPC message; `foyer` is a note of the host's own. */
+  kind: "stderr" | "stdout" | "sent" | "received" | "foyer";
+  text: string;
+  /** For a response, that of its request. */
+  method?: string;
+  /** For a response, the time since its request. */
+  ms?: number;
+  callId?: string;
 }

@@ -1,0 +1,38 @@
+import { createInterface } from "node:readline/promises";
+import type { Call, Decision } from "../../shared/call.ts";
+import { revealHidden, visibleJson } from "../../shared/hidden-characters.ts";
+import { tell } from "./output.ts";
+
+export function hasTerminal(): boolean {
+  return Boolean(process.stdin.isTTY);
+}
+
+/** Resolves to null when the person closes the input. */
+export async function ask(question: string): Promise<string | null> {
+  if (process.stdin.readableEnded) return null;
+  const terminal = createInterface({ input: process.stdin, output: process.stderr, terminal: false });
+  const closed = new Promise<null>((resolve) => terminal.once("close", () => resolve(null)));
+  return Promise.race([terminal.question(question), closed]).finally(() => terminal.close());
+}
+
+export function showCall(call: Call): void {
+  tell(`\n${revealHidden(`${call.server}/${call.tool}`)} (call ${call.id})`);
+  if (call.definition?.description) tell(revealHidden(call.definition.description).replace(/^/gm, "  | "));
+  tell(visibleJson(call.arguments));
+  for (const note of [...call.warnings, call.reason]) tell(note);
+}
+
+/** Enter alone decides nothing. */
+export async function askForDecision(call: Call): Promise<Decision | null> {
+  showCall(call);
+  for (;;) {
+    const answer = (await ask("Allow? y = once, c = for this chat, e = edit, n = deny: "))?.trim().toLowerCase();
+    if (answer === undefined) return null;
+    if (answer === "y" || answer === "yes") return { action: "allow", scope: "once" };
+    if (answer === "c") return { action: "allow", scope: "chat" };
+    if (answer === "n" || answer === "no") return { action: "deny" };
+    if (answer !== "e") continue;
+    const editedArguments = await ask("The arguments to send instead, as JSON on one line: ");
+    if (editedArguments?.trim()) return { action: "allow", scope: "once", editedArguments };
+  }
+}

@@ -1,0 +1,39 @@
+import { Command, CommanderError } from "commander";
+import manifest from "../../package.json" with { type: "json" };
+import { messageOf } from "../../shared/errors.ts";
+import { MalformedArguments } from "../core/agent/arguments.ts";
+import { ConfigError } from "../core/config/config-file.ts";
+import { addHistoryCommands } from "./history-commands.ts";
+import { EXIT, tell, UsageError } from "./output.ts";
+import { addRunCommands } from "./run-commands.ts";
+import { addServerCommands } from "./server-commands.ts";
+
+const program = new Command("foyer")
+  .description("A chat client and Model Context Protocol host. With no command, it opens the window.")
+  .version(manifest.version)
+  .addHelpText(
+    "after",
+    "\nExit codes: 0 done, 1 failed, 2 bad usage or an unreadable configuration file, 3 waiting for a person.",
+  )
+  .showHelpAfterError("Add --help to see the usage.")
+  .exitOverride();
+addRunCommands(program);
+addServerCommands(program);
+addHistoryCommands(program);
+for (const command of program.commands) command.option("--json", "print one JSON document on stdout");
+
+// A reader such as `head` may leave before the output ends.
+process.stdout.on("error", () => {});
+try {
+  await program.parseAsync(process.argv, { from: "node" });
+} catch (error) {
+  if (error instanceof CommanderError) {
+    process.exitCode = error.exitCode === 0 ? EXIT.done : EXIT.usage;
+  } else {
+    tell(`foyer: ${messageOf(error)}`);
+    const isUsage = error instanceof UsageError || error instanceof ConfigError || error instanceof MalformedArguments;
+    process.exitCode = isUsage ? EXIT.usage : EXIT.failed;
+  }
+}
+// Idle sockets would keep the process alive, and exiting at once would cut a piped document short.
+process.stdout.write("", () => process.stderr.write("", () => process.exit()));

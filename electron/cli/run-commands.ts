@@ -1,0 +1,68 @@
+import { type Command, InvalidArgumentError } from "commander";
+import type { Decision } from "../../shared/call.ts";
+import { splitAddress } from "./addresses.ts";
+import { type JsonOption, UsageError } from "./output.ts";
+import { followTurn } from "./turn.ts";
+import { withHost } from "./with-host.ts";
+
+interface RunOptions extends JsonOption {
+  chat?: string;
+  model?: string;
+  allow?: string[];
+  attach?: string[];
+}
+
+function collect(value: string, earlier: string[] = []): string[] {
+  return [...earlier, value];
+}
+
+function collectPattern(pattern: string, earlier?: string[]): string[] {
+  if (pattern !== "*" && !/.\/./.test(pattern))
+    throw new InvalidArgumentError("Write SERVER/TOOL, such as 'files/read_*'.");
+  return collect(pattern, earlier);
+}
+
+function decide(callId: string, decision: Decision, options: JsonOption): Promise<void> {
+  return withHost({ needs: ["servers", "settings"] }, (host) =>
+    followTurn(host, options, () => host.conversations.decide(callId, decision)),
+  );
+}
+
+export function addRunCommands(program: Command): void {
+  program
+    .command("run")
+    .summary("run one turn of a chat")
+    .description(
+      "Runs one turn of a chat. On a terminal it asks about each call; without one it leaves the call waiting and exits 3.",
+    )
+    .argument("<prompt>")
+    .option("--chat <id>", "go on in this chat instead of a new one")
+    .option("--model <provider/model>", "use this model for the chat")
+    .option("--allow <server/tool>", "run these calls unasked; takes * and can be repeated", collectPattern)
+    .option("--attach <server/uri>", "attach a resource; can be repeated", collect)
+    .action((text: string, options: RunOptions) =>
+      withHost({ needs: ["servers", "settings"], allowed: options.allow }, (host) => {
+        const attachments = (options.attach ?? [])
+          .map((address) => splitAddress(host, address, "SERVER/URI"))
+          .map(([server, uri]) => ({ server, uri }));
+        if (!text.trim() && attachments.length === 0) throw new UsageError("The prompt is empty.");
+        const draft = { chatId: options.chat ?? null, text, attachments, model: options.model };
+        return followTurn(host, options, async () => (await host.conversations.send(draft)).id);
+      }),
+    );
+
+  program
+    .command("approve")
+    .description("allow a waiting call once, and go on with its turn")
+    .argument("<call>")
+    .action((callId: string, options: JsonOption) => decide(callId, { action: "allow", scope: "once" }, options));
+
+  program
+    .command("deny")
+    .description("deny a waiting call, and go on with its turn")
+    .argument("<call>")
+    .option("--note <text>", "tell the model why")
+    .action((callId: string, options: JsonOption & { note?: string }) =>
+      decide(callId, { action: "deny", note: options.note }, options),
+    );
+}

@@ -1,0 +1,96 @@
+import type { Call } from "../../shared/call.ts";
+import { messageOf } from "../../shared/errors.ts";
+import type { HostEvent } from "../../shared/events.ts";
+import type { Host } from "../core/host.ts";
+import { askForDecision, hasTerminal, showCall } from "./ask.ts";
+import { EXIT, forTerminal, type JsonOption, print, report, tell } from "./output.ts";
+
+interface RunDocument {
+  chat: string;
+  status: "done" | "needs_approval" | "step_limit" | "failed";
+  text: string;
+  calls: Pick<Call, "id" | "server" | "tool" | "arguments" | "status">[];
+  error: string | null;
+}
+
+function describeRun({ store }: Host, chatId: string): RunDocument {
+  const { status, error } = store.chats.get(chatId);
+  const turn = store.turns.current(chatId);
+  const texts = store.messages
+    .branch(chatId)
+    .filter(({ turnId, role }) => turnId === turn.id && role === "assistant")
+    .map(({ parts }) => parts.map((part) => (part.type === "text" ? part.text : "")).join(""));
+  const calls = store.calls.ofTurn(chatId, turn.id).filter(({ server }) => server !== null);
+  return {
+    chat: chatId,
+    status: status === "stopped" || status === "running" ? "failed" : status,
+    text: texts.findLast((text) => text.trim()) ?? "",
+    calls: calls.map((call) => ({
+      id: call.id,
+      server: call.server,
+      tool: call.tool,
+      arguments: call.arguments,
+      status: call.status === "approved" ? "running" : call.status,
+    })),
+    error: status === "stopped" ? "The turn was stopped." : (error?.message ?? null),
+  };
+}
+
+/** Streams the answer to stdout, and what happens around it to stderr. Returns whether any text has been shown. */
+function narrate({ events }: Host): () => boolean {
+  let hasSpoken = false;
+  let isMidLine = false;
+  events.subscribe((event: HostEvent) => {
+    if (event.type === "delta" && event.kind === "text") {
+      process.stdout.write(forTerminal(event.text));
+      hasSpoken = isMidLine = true;
+    } else if (event.type === "message" && isMidLine) {
+      print("");
+      isMidLine = false;
+    } else if (event.type === "call" && event.call.finishedAt) {
+      const { server, tool, status, problem } = event.call;
+      tell(
+        `[${server ? `${server}/` : ""}${tool}: ${status.replace("_", " ")}${problem?.message ? `. ${problem.message}` : ""}]`,
+      );
+    } else if (event.type === "retry" && event.retry) {
+      tell(`${event.retry.reason} Trying again in ${Math.ceil((event.retry.at - Date.now()) / 1_000)} s.`);
+    }
+  });
+  return () => hasSpoken;
+}
+
+function waitingCalls({ store }: Host, chatId: string): Call[] {
+  return store.calls.unfinished(chatId).filter(({ status }) => status === "awaiting_approval");
+}
+
+function advise(host: Host, { chat, status, error }: RunDocument): void {
+  if (error) tell(error);
+  if (status === "step_limit") tell(`The step limit was reached. Go on with: foyer run --chat ${chat} Continue`);
+  for (const call of waitingCalls(host, chat)) {
+    showCall(call);
+    tell(`Decide it with: foyer approve ${call.id}   or: foyer deny ${call.id}`);
+  }
+}
+
+/** Follows the turn that `begin` sets going, asking about its calls on a terminal. Returns the exit code. */
+export async function followTurn(host: Host, options: JsonOption, begin: () => Promise<string>): Promise<number> {
+  const { conversations, store } = host;
+  const hasSpoken = options.json ? () => false : narrate(host);
+  const chatId = await begin();
+  await conversations.runner.paused(chatId);
+  for (const notice of store.chats.get(chatId).notices) tell(notice);
+
+  while (hasTerminal()) {
+    const [call] = waitingCalls(host, chatId);
+    const decision = call && (await askForDecision(call));
+    if (!call || !decision) break;
+    await conversations.decide(call.id, decision).catch((error) => tell(messageOf(error)));
+    await conversations.runner.paused(chatId);
+  }
+
+  const run = describeRun(host, chatId);
+  // The text was not streamed here if another process ran the turn.
+  report(options, run, () => (hasSpoken() || run.status !== "done" ? [] : [run.text]));
+  if (!options.json) advise(host, run);
+  return run.status === "done" ? EXIT.done : run.status === "failed" ? EXIT.failed : EXIT.waiting;
+}

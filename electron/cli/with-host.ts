@@ -1,0 +1,28 @@
+import { foyerHome } from "../core/home.ts";
+import { createHost, type Host } from "../core/host.ts";
+
+const SIGNAL_EXIT_CODES = { SIGHUP: 129, SIGINT: 130, SIGTERM: 143 };
+
+export interface HostOptions {
+  /** The files that the command cannot do without. */
+  needs: (keyof Host["files"])[];
+  allowed?: string[];
+}
+
+/** Runs a command's body, sets the exit code that it returns, and leaves no server behind however it ends. */
+export async function withHost(
+  { needs, allowed }: HostOptions,
+  body: (host: Host) => Promise<number> | number,
+): Promise<void> {
+  const host = createHost({ home: foyerHome(), frontEnd: "command", allowed });
+  const interrupted = Promise.withResolvers<number>();
+  for (const [signal, code] of Object.entries(SIGNAL_EXIT_CODES)) process.on(signal, () => interrupted.resolve(code));
+  // The launcher was killed.
+  process.on("disconnect", () => interrupted.resolve(SIGNAL_EXIT_CODES.SIGHUP));
+  try {
+    for (const file of needs) host.files[file].require();
+    process.exitCode = await Promise.race([body(host), interrupted.promise]);
+  } finally {
+    await host.close();
+  }
+}

@@ -1,0 +1,66 @@
+import type { TurnError, TurnStatus } from "../../../shared/chat.ts";
+import { messageOf } from "../../../shared/errors.ts";
+import { ModelError } from "../models/model.ts";
+import { execute } from "./execute.ts";
+import type { Run } from "./run.ts";
+import type { Services } from "./services.ts";
+import { endTurn, settleInterrupted, settleStopped } from "./settle.ts";
+import { takeStep } from "./step.ts";
+
+/** Runs approved calls side by side, and those approved meanwhile, until none is left. */
+async function runApprovedCalls(services: Services, run: Run): Promise<void> {
+  const inFlight = new Map<string, Promise<unknown>>();
+  try {
+    while (!run.halted) {
+      for (const call of services.store.calls.unfinished(run.chatId)) {
+        if (call.status !== "approved" || inFlight.has(call.id)) continue;
+        inFlight.set(
+          call.id,
+          execute(services, call, run.signal).then(() => inFlight.delete(call.id)),
+        );
+      }
+      if (inFlight.size === 0) return;
+      await Promise.race([...inFlight.values(), run.woken()]);
+    }
+  } finally {
+    await Promise.allSettled(inFlight.values());
+  }
+}
+
+/** What the turn does next. The lease goes in the same transaction, so a decision made elsewhere is never missed. */
+function nextMove({ store, settings }: Services, chatId: string): "run calls" | "ask the model" | "pause" {
+  const pause = (status: TurnStatus): "pause" => {
+    endTurn(store, chatId, status);
+    return "pause";
+  };
+  return store.transaction(() => {
+    const unfinished = store.calls.unfinished(chatId);
+    if (unfinished.some(({ status }) => status === "approved")) return "run calls";
+    // An approval is a row, not a promise: the loop returns, and whoever decides starts it again.
+    if (unfinished.length > 0) return pause("needs_approval");
+    return store.turns.current(chatId).steps >= settings.value.stepLimit ? pause("step_limit") : "ask the model";
+  });
+}
+
+function describe({ masker }: Services, error: unknown): TurnError {
+  if (error instanceof ModelError) return { kind: error.kind, message: masker.mask(error.message) };
+  return { kind: "internal", message: masker.mask(`Foyer could not go on: ${messageOf(error)}`) };
+}
+
+/** Takes a turn as far as it can go without a person. The caller holds the chat's lease, and this gives it up. */
+export async function runTurn(services: Services, run: Run): Promise<void> {
+  const { store } = services;
+  const { chatId } = run;
+  try {
+    for (;;) {
+      run.signal.throwIfAborted();
+      const move = nextMove(services, chatId);
+      if (move === "pause") return;
+      if (move === "run calls") await runApprovedCalls(services, run);
+      else if (!(await takeStep(services, run))) return endTurn(store, chatId, "done");
+    }
+  } catch (error) {
+    if (run.halted === "stop") settleStopped(store, chatId);
+    else settleInterrupted(store, chatId, run.halted ? undefined : describe(services, error));
+  }
+}

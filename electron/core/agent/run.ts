@@ -1,0 +1,38 @@
+import type { Answer } from "./answer.ts";
+
+export type Halt = "stop" | "quit";
+
+/** This process's hold on a chat's turn, from taking its lease to giving it up. */
+export class Run {
+  readonly chatId: string;
+  /** The answer that is streaming, which is ahead of the database. */
+  answer: Answer | undefined;
+  readonly #controller = new AbortController();
+  #woken = Promise.withResolvers<void>();
+
+  constructor(chatId: string) {
+    this.chatId = chatId;
+  }
+
+  get signal(): AbortSignal {
+    return this.#controller.signal;
+  }
+
+  get halted(): Halt | undefined {
+    return this.signal.reason;
+  }
+
+  halt(why: Halt): void {
+    this.#controller.abort(why);
+  }
+
+  /** Someone may have decided a call. */
+  wake(): void {
+    this.#woken.resolve();
+    this.#woken = Promise.withResolvers();
+  }
+
+  woken(): Promise<void> {
+    return this.#woken.promise;
+  }
+}

@@ -1,0 +1,18 @@
+import type { ConfigFile } from "../config/config-file.ts";
+import type { Settings } from "../config/settings.ts";
+import type { Events } from "../events.ts";
+import type { Masker } from "../masker.ts";
+import type { Servers } from "../mcp/servers.ts";
+import type { Models } from "../models/models.ts";
+import type { Store } from "../store/store.ts";
+
+export interface Services {
+  store: Store;
+  servers: Servers;
+  models: Models;
+  events: Events;
+  masker: Masker;
+  settings: ConfigFile<Settings>;
+  /** `--allow` patterns, which last as long as this process. */
+  allowed: string[];
+}

@@ -1,0 +1,132 @@
+import { setTimeout as sleep } from "node:timers/promises";
+import { toModelMessages } from "../context/history.ts";
+import { buildPrefix } from "../context/prefix.ts";
+import { type Model, ModelError, type ModelRequest, type StepEvent } from "../models/model.ts";
+import type { Prefix, Turn } from "../store/turns.ts";
+import { Answer } from "./answer.ts";
+import { applyRuling, propose, rule } from "./proposal.ts";
+import type { Run } from "./run.ts";
+import type { Services } from "./services.ts";
+
+const MAX_RETRIES = 3;
+const MAX_RETRY_WAIT_MS = 120_000;
+
+type PreparedTurn = Turn & { model: string; prefixId: string };
+type CallEvent = Extract<StepEvent, { type: "call" }>;
+
+/** Fixes the model, the system prompt and the tools on a turn's first step. */
+async function prepareTurn({ store, servers, models }: Services, { chatId, signal }: Run): Promise<PreparedTurn> {
+  const turn = store.turns.current(chatId);
+  if (turn.model && turn.prefixId) return turn as PreparedTurn;
+  const model = models.choose(store.chats.get(chatId).model);
+  const catalogue = await servers.catalogue(signal);
+  signal.throwIfAborted();
+  const { prefix, notices } = buildPrefix({
+    tools: catalogue.tools,
+    hasStoredContent: store.contents.existIn(chatId),
+    today: new Date().toLocaleDateString("sv"),
+  });
+  store.turns.fixPrefix(turn, model, prefix, [...catalogue.notices, ...notices]);
+  return store.turns.current(chatId) as PreparedTurn;
+}
+
+function buildRequest({ store }: Services, turn: PreparedTurn, prefix: Prefix): ModelRequest {
+  const messages = store.messages.branch(turn.chatId);
+  const calls = store.calls.ofMessages(messages.map(({ id }) => id));
+  return {
+    system: prefix.system,
+    tools: prefix.tools.map(({ name, definition: { description, inputSchema } }) => ({
+      name,
+      description,
+      inputSchema,
+    })),
+    messages: toModelMessages({ messages, calls, excerpts: store.contents.excerpts(turn.chatId) }, turn),
+  };
+}
+
+/** Returns calls only from an answer that ended properly: any other may hold half of one. */
+async function stream(model: Model, request: ModelRequest, answer: Answer, signal: AbortSignal): Promise<CallEvent[]> {
+  const calls: CallEvent[] = [];
+  for await (const event of model.step(request, signal)) {
+    signal.throwIfAborted();
+    if (event.type === "call") calls.push(event);
+    else if (event.type !== "finish") answer.add(event);
+    else {
+      answer.message.usage = event.usage;
+      if (event.reason === "length")
+        throw new ModelError("cut_off", "The answer reached the model's length limit. Continue to get the rest.");
+      if (event.reason === "refused")
+        throw new ModelError("provider", "The provider's content filter stopped the answer.");
+      return calls;
+    }
+  }
+  throw new ModelError("network", "The answer broke off before its end.", 0);
+}
+
+async function streamWithRetries(
+  { events, masker }: Services,
+  run: Run,
+  attempt: () => Promise<CallEvent[]>,
+): Promise<CallEvent[]> {
+  const { chatId, signal } = run;
+  for (let retries = 0; ; retries++) {
+    try {
+      return await attempt();
+    } catch (error) {
+      if (signal.aborted || !(error instanceof ModelError) || error.retryAfterMs === undefined) throw error;
+      const wait = error.retryAfterMs || 1_000 * 2 ** retries;
+      // Once the person has seen part of an answer, whether to go on is their choice.
+      if (!run.answer?.isEmpty || retries === MAX_RETRIES || wait > MAX_RETRY_WAIT_MS) throw error;
+      events.emit({
+        type: "retry",
+        chatId,
+        retry: { at: Date.now() + wait, attempt: retries + 1, reason: masker.mask(error.message) },
+      });
+      await sleep(wait, undefined, { signal }).finally(() => events.emit({ type: "retry", chatId, retry: null }));
+    }
+  }
+}
+
+/** Asks the model once, and commits its answer together with its calls. Returns whether it made any. */
+export async function takeStep(services: Services, run: Run): Promise<boolean> {
+  const { store, models } = services;
+  const turn = await prepareTurn(services, run);
+  const model = await models.open(turn.model);
+  const prefix = store.turns.prefix(turn.prefixId);
+  const request = buildRequest(services, turn, prefix);
+  const answer = new Answer(services, store.messages.draft(turn, "assistant"));
+  run.answer = answer;
+  try {
+    const requested = await streamWithRetries(services, run, () => stream(model, request, answer, run.signal));
+    if (answer.isEmpty && requested.length === 0 && turn.steps === 0) {
+      throw new ModelError("provider", "The model's answer was empty. Continue to ask again.");
+    }
+    const proposals = await Promise.all(
+      requested.map(async (event) => ({ event, ...(await propose(services, answer.message, prefix, event)) })),
+    );
+    store.transaction(() => {
+      for (const { event, call } of proposals) {
+        answer.message.parts.push({
+          type: "call",
+          callId: call.id,
+          name: event.name,
+          providerCallId: event.id,
+          replay: event.replay,
+        });
+      }
+      answer.finish("complete");
+      for (const { call, content } of proposals) {
+        if (content) store.contents.add(turn.chatId, content.stored);
+        store.calls.add(call.status === "awaiting_approval" ? { ...call, ...applyRuling(rule(services, call)) } : call);
+      }
+      store.turns.countStep(turn.id);
+    });
+    return proposals.length > 0;
+  } catch (error) {
+    answer.message.parts = answer.message.parts.filter(({ type }) => type !== "call");
+    answer.finish("incomplete");
+    throw error;
+  } finally {
+    run.answer = undefined;
+  }
+}

@@ -1,0 +1,65 @@
+import { isJsonObject, type Json, type JsonObject } from "../../../shared/json.ts";
+
+const TYPES = new Map([
+  ["local", "stdio"],
+  ["remote", "http"],
+  ["streamablehttp", "http"],
+]);
+
+function transportOf(raw: JsonObject): Json | undefined {
+  const type = raw.type ?? raw.transportType ?? raw.transport;
+  if (typeof type !== "string") return raw.type ?? undefined;
+  const plain = type.toLowerCase().replace(/[-_]/g, "");
+  return TYPES.get(plain) ?? plain;
+}
+
+function commandOf({ command, env }: JsonObject): Record<string, Json | undefined> {
+  // opencode holds the whole command line in an array, and older Zed in an object.
+  if (Array.isArray(command)) return { command: command[0], args: command.slice(1) };
+  if (isJsonObject(command)) return { command: command.path, args: command.args, env: command.env ?? env };
+  return {};
+}
+
+/** Cline counts `timeout` in seconds and Gemini CLI in milliseconds. Cline allows at most an hour. */
+function secondsOf(timeout: Json | undefined): number | undefined {
+  if (typeof timeout !== "number" || timeout <= 0) return undefined;
+  return timeout > 3_600 ? timeout / 1_000 : timeout;
+}
+
+/** Codex names the environment variables that hold a header's value. */
+function headersOf(raw: JsonObject): Json | undefined {
+  const { http_headers: fixed, env_http_headers: fromEnvironment, bearer_token_env_var: token } = raw;
+  if (!fixed && !fromEnvironment && !token) return raw.headers;
+  const named = Object.entries(isJsonObject(fromEnvironment) ? fromEnvironment : {});
+  return {
+    ...(isJsonObject(fixed) && fixed),
+    ...Object.fromEntries(named.map(([header, variable]) => [header, `\${${variable}}`])),
+    ...(token ? { Authorization: `Bearer \${${token}}` } : {}),
+  };
+}
+
+function oauthOf({ oauth }: JsonObject): Json | undefined {
+  if (!isJsonObject(oauth)) return undefined;
+  const scopes = oauth.scopes ?? oauth.scope;
+  return typeof scopes === "string" ? { ...oauth, scopes: scopes.split(" ").filter(Boolean) } : oauth;
+}
+
+/** Respells an entry from any host as Foyer's. Lists of automatically approved tools are not carried over. */
+export function toFoyerSpelling(raw: JsonObject): Record<string, Json | undefined> {
+  const isSwitchedOff = [raw.enabled, raw.active, raw.isActive].includes(false);
+  const spelled = {
+    ...raw,
+    type: transportOf(raw),
+    env: raw.env ?? raw.environment,
+    ...commandOf(raw),
+    url: raw.url || raw.serverUrl || raw.httpUrl || raw.baseUrl || undefined,
+    headers: headersOf(raw),
+    oauth: oauthOf(raw),
+    disabled: isSwitchedOff || raw.disabled,
+    disabledTools: raw.disabledTools ?? raw.excludeTools ?? raw.disabled_tools,
+    timeoutSeconds: raw.timeoutSeconds ?? raw.tool_timeout_sec ?? secondsOf(raw.timeout),
+    startTimeoutSeconds: raw.startTimeoutSeconds ?? raw.startup_timeout_sec,
+  };
+  // Hosts write null or "" for what is not set.
+  return Object.fromEntries(Object.entries(spelled).filter(([, value]) => value !== null && value !== ""));
+}

@@ -1,0 +1,77 @@
+import {
+  applyEdits,
+  type JSONPath,
+  modify,
+  type Node,
+  type ParseError,
+  parseTree,
+  printParseErrorCode,
+} from "jsonc-parser";
+
+const MAX_CHARACTERS = 4_000_000;
+
+/** A fault in a document's text, with its place when it has one. */
+export class DocumentError extends Error {
+  readonly place: { line: number; column: number } | undefined;
+
+  constructor(message: string, at?: { text: string; offset: number }) {
+    super(message);
+    const lines = at?.text.slice(0, at.offset).split(/\r\n?|\n/);
+    this.place = lines && { line: lines.length, column: (lines.at(-1)?.length ?? 0) + 1 };
+  }
+}
+
+const BACKSLASH = "A backslash must be doubled in JSON, as in C:\\\\Users, or written as /";
+const EXPLANATIONS: Partial<Record<ReturnType<typeof printParseErrorCode>, string>> = {
+  InvalidSymbol: 'This is not JSON. Names and text need straight double quotes (")',
+  InvalidEscapeCharacter: BACKSLASH,
+  InvalidUnicode: BACKSLASH,
+  InvalidCharacter: "Text cannot hold a tab or a line break",
+  PropertyNameExpected: "A name in double quotes is expected here",
+  ValueExpected: "A value is expected here",
+  ColonExpected: "A colon is missing here",
+  CommaExpected: "A comma is missing before this",
+  CloseBraceExpected: "A closing } is missing",
+  CloseBracketExpected: "A closing ] is missing",
+  EndOfFileExpected: "Nothing may follow the last closing }",
+  UnexpectedEndOfString: "This text lacks its closing quote",
+  UnexpectedEndOfComment: "This comment lacks its closing */",
+};
+
+/** Parses an object, with comments and trailing commas. A document with nothing in it gives undefined. */
+export function parseDocument(text: string): Node | undefined {
+  if (text.length > MAX_CHARACTERS) throw new DocumentError("It is longer than the limit of 4 million characters.");
+  const errors: ParseError[] = [];
+  let root: Node | undefined;
+  try {
+    root = parseTree(text, errors, { allowTrailingComma: true, allowEmptyContent: true });
+  } catch {
+    throw new DocumentError("It is nested too deeply.");
+  }
+  const [first] = errors;
+  if (first) {
+    const code = printParseErrorCode(first.error);
+    throw new DocumentError(`${EXPLANATIONS[code] ?? code}.`, { text, offset: first.offset });
+  }
+  if (root && root.type !== "object") throw new DocumentError("It must hold one object, in { }.", { text, ...root });
+  return root;
+}
+
+export function properties(node: Node | undefined): [string, Node][] {
+  if (node?.type !== "object") return [];
+  return (node.children ?? []).flatMap(({ children: [key, value] = [] }) => (key && value ? [[key.value, value]] : []));
+}
+
+/** A path and its new value; undefined removes it. */
+export type Edit = [JSONPath, unknown];
+
+/** Keeps comments, unknown keys, indentation and line endings. */
+export function editDocument(text: string, edits: Edit[]): string {
+  const indent = /^[\t ]+(?=")/m.exec(text)?.[0] ?? "  ";
+  const formattingOptions = { insertSpaces: indent[0] === " ", tabSize: indent.length, insertFinalNewline: true };
+  const start = parseDocument(text) ? text : `${text.trim() && `${text.trimEnd()}\n`}{}\n`;
+  return edits.reduce(
+    (current, [path, value]) => applyEdits(current, modify(current, path, value, { formattingOptions })),
+    start,
+  );
+}

@@ -1,0 +1,16 @@
+import type { Edit } from "./jsonc.ts";
+import type { ServersFile } from "./servers-file.ts";
+
+const SAMPLES = ["tracker", "orders", "logs"];
+
+/** Adds the sample servers that are missing. A person's own entry of the same name is left alone. */
+export function sampleEdits({ section, servers }: ServersFile): Edit[] {
+  return SAMPLES.flatMap((sample): Edit[] => {
+    const script = `\${foyer:samples}/${sample}.js`;
+    if (servers.some(({ parsed }) => "entry" in parsed && parsed.entry.args.includes(script))) return [];
+    let name = sample;
+    while (servers.some((server) => server.name === name)) name = `sample-${name}`;
+    const env = { ELECTRON_RUN_AS_NODE: "1", SAMPLE_DATA: "${foyer:home}/samples" };
+    return [[[...section, name], { command: "${foyer:node}", args: [script], env }]];
+  });
+}

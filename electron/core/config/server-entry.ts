@@ -1,0 +1,46 @@
+import { z } from "zod";
+
+const text = z.string();
+const textByName = z.record(text, text);
+// Timers overflow at about 24 days.
+const seconds = z.number().positive().max(2_000_000);
+
+/** One entry of servers.json, in Foyer's own spelling. */
+export const entrySchema = z.object({
+  type: z.enum(["stdio", "http", "sse"]).optional().describe("The transport. Detected when absent"),
+  command: text.min(1).optional().describe("The program that starts a local server"),
+  args: z.array(text).default([]).describe("The program's arguments"),
+  env: textByName.default({}).describe("Environment variables for the program"),
+  envFile: text.optional().describe("A file of NAME=value lines for the program's environment"),
+  cwd: text.optional().describe("The folder that the program starts in"),
+  url: text.min(1).optional().describe("The address of a remote server"),
+  headers: textByName.default({}).describe("HTTP headers for every request"),
+  oauth: z
+    .object({
+      clientId: text.optional().describe("A client that is already registered with the authorization server"),
+      clientSecret: text.optional(),
+      scopes: z.array(text).optional().describe("Scopes to ask for instead of those that the server suggests"),
+      callbackPort: z.int().min(1).max(65_535).optional().describe("The port of http://127.0.0.1:PORT/callback"),
+    })
+    .optional()
+    .describe("How to sign in, when the defaults do not do"),
+  sandbox: z.unknown().optional().describe("Not supported yet. An entry that asks for a sandbox does not start"),
+  protocol: z.enum(["auto", "legacy", "2026-07-28"]).default("auto").describe("The revision of MCP to speak"),
+  disabled: z.boolean().default(false).describe("Keeps the entry without starting it"),
+  disabledTools: z.array(text).default([]).describe("Tools that are neither offered nor run"),
+  timeoutSeconds: seconds.default(300).describe("How long a call may go without an answer or progress"),
+  startTimeoutSeconds: seconds.default(120).describe("How long the server may take to start"),
+});
+
+export type Entry = z.infer<typeof entrySchema>;
+
+/** The settings that a running server depends on. The others apply without a restart. */
+export function launchSettings({
+  disabled,
+  disabledTools,
+  timeoutSeconds,
+  startTimeoutSeconds,
+  ...launch
+}: Entry): object {
+  return launch;
+}

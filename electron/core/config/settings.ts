@@ -1,0 +1,52 @@
+import { findNodeAtLocation, getNodeValue, type JSONPath } from "jsonc-parser";
+import { z } from "zod";
+import type { SettingsOverview } from "../../../shared/settings.ts";
+import type { ConfigFile } from "./config-file.ts";
+import { DocumentError, parseDocument } from "./jsonc.ts";
+
+const providerSchema = z.object({
+  type: z.enum(["anthropic", "openai", "google", "openai-compatible", "ollama", "builtin"]),
+  baseUrl: z.string().optional().describe("The address of the provider's API, such as http://127.0.0.1:8080/v1"),
+  apiKey: z.string().optional().describe("The key, best as ${secret:NAME} or ${ENVIRONMENT_VARIABLE}"),
+  headers: z.record(z.string(), z.string()).optional().describe("Extra HTTP headers for every request"),
+  contextWindow: z.int().positive().optional().describe("How many tokens the model takes"),
+});
+
+export const settingsSchema = z.object({
+  model: z
+    .string()
+    .regex(/^[^/]+\/.+/, "Write a provider's name, a slash and a model id, such as local/qwen3")
+    .optional()
+    .describe("The default model: a provider's name, a slash, then that provider's model id"),
+  providers: z.record(z.string(), providerSchema).default({}),
+  stepLimit: z.int().positive().default(250).describe("Model requests in one turn before Foyer asks to continue"),
+});
+
+export type Provider = z.infer<typeof providerSchema>;
+export type Settings = z.infer<typeof settingsSchema>;
+
+export function parseSettings(text: string): Settings {
+  const root = parseDocument(text);
+  const result = settingsSchema.safeParse(root ? getNodeValue(root) : {});
+  if (result.success) return result.data;
+  const { path = [], message } = result.error.issues[0] ?? {};
+  const node =
+    root && (findNodeAtLocation(root, path as JSONPath) ?? findNodeAtLocation(root, path.slice(0, -1) as JSONPath));
+  throw new DocumentError(`"${path.join(".")}": ${message}.`, node && { text, offset: node.offset });
+}
+
+export function settingsOverview({ path, problem, value }: ConfigFile<Settings>): SettingsOverview {
+  return {
+    path,
+    problem,
+    model: value.model ?? null,
+    stepLimit: value.stepLimit,
+    providers: Object.entries(value.providers).map(([name, provider]) => ({
+      name,
+      type: provider.type,
+      baseUrl: provider.baseUrl ?? null,
+      contextWindow: provider.contextWindow ?? null,
+      hasKey: Boolean(provider.apiKey),
+    })),
+  };
+}

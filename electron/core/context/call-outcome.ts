@@ -1,0 +1,34 @@
+import type { Call } from "../../../shared/call.ts";
+import type { ModelContent } from "../models/model.ts";
+
+const MAX_MESSAGE = 4_000;
+
+function problemText({ status, problem, startedAt }: Call): string | undefined {
+  const message = problem?.message.slice(0, MAX_MESSAGE) ?? "";
+  const doubt = "It may or may not have taken effect. Check before you call it again.";
+  if (status === "succeeded") return undefined;
+  if (status === "denied")
+    return `The user denied this call, so it did not run.${message && ` Their note: ${message}`}`;
+  if (status === "outcome_unknown") return `Error: the outcome of this call is unknown. ${message} ${doubt}`;
+  if (status !== "failed")
+    return startedAt ? `The call was cancelled while it ran. ${doubt}` : "The call was cancelled and did not run.";
+  if (problem?.kind === "tool_error") return "The tool reported an error:";
+  if (problem?.kind === "invalid_arguments") return `Error: invalid arguments, so the call did not run. ${message}`;
+  return `Error: ${message}`;
+}
+
+/** What the model is told of a call, however it ended. Never empty, since every call needs a result. */
+export function outcomeForModel(call: Call, excerpt: ModelContent[]): ModelContent[] {
+  const edit = call.proposedArguments && `The user edited the arguments to: ${JSON.stringify(call.arguments)}`;
+  const texts = [
+    edit,
+    problemText(call),
+    ...excerpt.map((content) => content.type === "text" && content.text),
+    ...call.warnings.map((warning) => `[Warning: ${warning}]`),
+  ];
+  const text = texts.filter(Boolean).join("\n");
+  return [
+    { type: "text", text: text.trim() ? text : "[The tool returned nothing.]" },
+    ...excerpt.filter(({ type }) => type === "image"),
+  ];
+}

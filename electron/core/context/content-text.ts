@@ -1,0 +1,45 @@
+import type { Content, ContentBlock } from "../../../shared/content.ts";
+import { fingerprint } from "../fingerprint.ts";
+
+function sizeOf(base64: string): string {
+  return `${Buffer.byteLength(base64, "base64")} bytes`;
+}
+
+/** Binary data is only described: base64 must never go to a model as text. */
+function blockText(block: ContentBlock): string {
+  switch (block.type) {
+    case "text":
+      return block.text;
+    case "image":
+    case "audio":
+      return `[${block.type}: ${block.mimeType}, ${sizeOf(block.data)}]`;
+    case "resource_link":
+      return `[Link to the resource "${block.name}": ${block.uri}]${block.description ? ` ${block.description}` : ""}`;
+    case "resource":
+      return block.text === undefined
+        ? `[Resource ${block.uri}: ${block.mimeType ?? "binary"}, ${sizeOf(block.blob ?? "")}]`
+        : `[Resource ${block.uri}]\n${block.text}`;
+    case "unknown":
+      return `[Content of a kind that Foyer does not know: ${JSON.stringify(block.raw).slice(0, 300)}]`;
+  }
+}
+
+/** Servers are told to repeat structured content as text, and it would cost twice. */
+function repeats(text: string, structured: unknown): boolean {
+  if (!/^\s*[[{]/.test(text)) return false;
+  try {
+    return fingerprint(JSON.parse(text)) === fingerprint(structured);
+  } catch {
+    return false;
+  }
+}
+
+/** All that a model can read of some content. Offsets in `read_result` count in this text. */
+export function contentText({ blocks, structured }: Content): string {
+  const texts = blocks.map(blockText);
+  // Many servers wrap their one text in an object, such as {"result": "…"}.
+  const [only, ...others] = Object.values(structured ?? {});
+  const isRepeated = texts.some((text) => (others.length === 0 && text === only) || repeats(text, structured));
+  if (structured !== undefined && !isRepeated) texts.push(JSON.stringify(structured));
+  return texts.join("\n");
+}

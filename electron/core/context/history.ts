@@ -1,0 +1,84 @@
+import type { Call } from "../../../shared/call.ts";
+import type { Part } from "../../../shared/chat.ts";
+import type { AnswerPart, ModelContent, ModelMessage, ToolResult } from "../models/model.ts";
+import type { StoredMessage } from "../store/messages.ts";
+import { outcomeForModel } from "./call-outcome.ts";
+import { legalName } from "./tool-names.ts";
+
+export interface History {
+  messages: StoredMessage[];
+  calls: Call[];
+  excerpts: Map<string, ModelContent[]>;
+}
+
+/** What the request is for. Reasoning and signatures are only valid under what they were made under. */
+export interface Target {
+  model: string;
+  prefixId: string;
+}
+
+const GO_ON: ModelMessage = { role: "user", content: [{ type: "text", text: "Continue." }] };
+
+function userContent(part: Part, { excerpts }: History): ModelContent[] {
+  if (part.type === "text") return [{ type: "text", text: part.text }];
+  if (part.type !== "attachment") return [];
+  const heading = `The user attached ${part.uri} from the server "${part.server}":`;
+  const [text, ...images] = excerpts.get(part.content.id) ?? [];
+  return [{ type: "text", text: `${heading}\n${text?.type === "text" ? text.text : ""}` }, ...images];
+}
+
+/** Providers refuse blank text, and half of a surrogate pair. */
+function sendable(content: ModelContent[]): ModelContent[] {
+  return content.flatMap((it): ModelContent[] =>
+    it.type !== "text" ? [it] : it.text.trim() ? [{ ...it, text: it.text.toWellFormed() }] : [],
+  );
+}
+
+/**
+ * Turns a stored branch into messages that any provider accepts, wherever Stop, a crash or a change of model cut in:
+ * each call has one result, ids are distinct, roles alternate, and the last word is not the model's.
+ */
+export function toModelMessages(history: History, target: Target): ModelMessage[] {
+  const calls = new Map(history.calls.map((call) => [call.id, call]));
+  const usedIds = new Set<string>();
+  const messages: ModelMessage[] = [];
+  const endsWithAnswer = (): boolean => (messages.at(-1)?.role ?? "assistant") === "assistant";
+
+  for (const message of history.messages) {
+    if (message.role === "user") {
+      const content = sendable(message.parts.flatMap((part) => userContent(part, history)));
+      const last = messages.at(-1);
+      if (last?.role === "user") last.content.push(...content);
+      else if (content.length > 0) messages.push({ role: "user", content });
+      continue;
+    }
+
+    const isOwn = message.model === target.model;
+    const canReplay = isOwn && message.prefixId === target.prefixId && message.status === "complete";
+    const parts: AnswerPart[] = [];
+    const results: ToolResult[] = [];
+    for (const part of message.parts) {
+      if (part.type === "attachment") continue;
+      const replay = canReplay ? part.replay : undefined;
+      if (part.type !== "call") {
+        const isKept = part.type === "text" ? part.text.trim() : canReplay;
+        if (isKept) parts.push({ type: part.type, text: part.text.toWellFormed(), replay });
+        continue;
+      }
+      const call = calls.get(part.callId);
+      if (!call) continue;
+      const keepsId = isOwn && /^[\w.:-]{1,64}$/.test(part.providerCallId) && !usedIds.has(part.providerCallId);
+      const id = keepsId ? part.providerCallId : `call_${call.id}`;
+      usedIds.add(id);
+      const name = legalName(part.name);
+      parts.push({ type: "call", id, name, arguments: call.proposedArguments ?? call.arguments, replay });
+      const content = sendable(outcomeForModel(call, history.excerpts.get(call.result?.id ?? "") ?? []));
+      results.push({ id, name, isError: call.status !== "succeeded", content });
+    }
+    if (parts.every(({ type }) => type === "reasoning")) continue;
+    if (endsWithAnswer()) messages.push(GO_ON);
+    messages.push({ role: "assistant", parts });
+    if (results.length > 0) messages.push({ role: "tool", results });
+  }
+  return endsWithAnswer() ? [...messages, GO_ON] : messages;
+}

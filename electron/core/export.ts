@@ -1,0 +1,60 @@
+import type { Call } from "../../shared/call.ts";
+import type { Chat, Message, Part } from "../../shared/chat.ts";
+import type { Content } from "../../shared/content.ts";
+import { visibleJson } from "../../shared/hidden-characters.ts";
+import { contentText } from "./context/content-text.ts";
+import type { Store } from "./store/store.ts";
+
+export interface ExportedChat extends Chat {
+  format: "foyer-chat";
+  version: 1;
+  messages: Message[];
+  calls: Call[];
+  /** Every result and attachment, whole, by its id. */
+  contents: Record<string, Content>;
+}
+
+export function exportChat(store: Store, chatId: string): ExportedChat {
+  const chat = store.chats.get(chatId);
+  const messages = store.messages.branch(chatId).map(({ turnId, prefixId, ...message }) => message);
+  const calls = store.calls
+    .ofMessages(messages.map(({ id }) => id))
+    .map(({ turnId, fingerprint, owner, ...call }) => call);
+  const ids = [...store.contents.excerpts(chatId).keys()];
+  const contents = Object.fromEntries(ids.map((id) => [id, store.contents.get(id)]));
+  return { format: "foyer-chat", version: 1, ...chat, messages, calls, contents };
+}
+
+/** The fence is longer than any run of backticks inside, so the text cannot close it. */
+function fenced(text: string, language = ""): string {
+  const longest = (text.match(/`+/g) ?? []).reduce((length, run) => Math.max(length, run.length), 2);
+  const fence = "`".repeat(longest + 1);
+  return `${fence}${language}\n${text}\n${fence}`;
+}
+
+function inline(text: string): string {
+  return text.replace(/\s+/g, " ").replace(/[\\`*[\]<>&#]|(?<![a-z0-9])_|_(?![a-z0-9])/gi, "\\$&");
+}
+
+export function toMarkdown({ title, messages, calls, contents }: ExportedChat): string {
+  const callsById = new Map(calls.map((call) => [call.id, call]));
+  const stored = (id: string | undefined): string[] => {
+    const content = contents[id ?? ""];
+    return content ? [fenced(contentText(content))] : [];
+  };
+  const sections = (part: Part, role: Message["role"]): string[] => {
+    if (part.type === "text") return [role === "user" ? fenced(part.text) : part.text];
+    if (part.type === "attachment")
+      return [`Attached ${inline(`${part.name} from ${part.server}`)}:`, ...stored(part.content.id)];
+    const call = part.type === "call" && callsById.get(part.callId);
+    if (!call) return [];
+    const outcome = `${call.status.replace("_", " ")}${call.problem?.message ? `. ${call.problem.message}` : ""}`;
+    const heading = `Called ${inline(`${call.server ? `${call.server}/` : ""}${call.tool}: ${outcome}`)}`;
+    return [heading, fenced(visibleJson(call.arguments), "json"), ...stored(call.result?.id)];
+  };
+  const body = messages.flatMap(({ role, model, parts }) => [
+    `## ${role === "user" ? "You" : inline(model ?? "Assistant")}`,
+    ...parts.flatMap((part) => sections(part, role)),
+  ]);
+  return [`# ${inline(title)}`, ...body].join("\n\n");
+}

@@ -1,0 +1,270 @@
+import type { Server, ServerFailure, ServerState, Tool } from "../../../shared/server.ts";
+import { joinCommandLine } from "../config/command-line.ts";
+import { type Entry, launchSettings } from "../config/server-entry.ts";
+import type { ParsedEntry } from "../config/servers-file.ts";
+import { fingerprint } from "../fingerprint.ts";
+import { Masker } from "../masker.ts";
+import type { Memory } from "../store/memory.ts";
+import { settlesWithin } from "../waiting.ts";
+import type { Dialect } from "./handshake.ts";
+import { transportOf } from "./launch.ts";
+import type { Breakdown, Link, LinkServices } from "./link.ts";
+import type { Catalogue } from "./listing.ts";
+import { ServerLog } from "./server-log.ts";
+
+const MAX_LOCAL_RETRIES = 5;
+const MAX_BACKOFF_MS = 30_000;
+const STABLE_AFTER_MS = 30_000;
+const OUTPUT_POLL_MS = 300;
+
+export interface ConnectionServices extends LinkServices {
+  memory: Memory;
+  /** Whether a server that fails is started again unasked. A command has no use for that. */
+  restartsServers: boolean;
+  onChange(): void;
+}
+
+type State =
+  | { status: "stopped" }
+  | { status: "connecting"; since: number; firstLogId: number; done: Promise<void> }
+  | { status: "ready"; since: number; link: Link }
+  | { status: "failed" | "needs_login"; failure: ServerFailure; retryAt: number | null };
+
+/** What an entry's server said last time. It holds only while the entry's launch settings do. */
+interface Recollection extends Catalogue {
+  launch: string;
+  dialect?: Dialect;
+}
+
+/** One entry of servers.json: its state, its tools, and when to try again. */
+export class Connection {
+  readonly name: string;
+  readonly log: ServerLog;
+  readonly #services: ConnectionServices;
+  #parsed: ParsedEntry;
+  #state: State = { status: "stopped" };
+  #known: Recollection | undefined;
+  #toolsVersion = "";
+  #failures = 0;
+  #timer: NodeJS.Timeout | undefined;
+  /** Replaced whenever an attempt ends, so that one still loading knows that it is no longer wanted. */
+  #attempt: { link?: Link } = {};
+  #previousEnded: Promise<unknown> = Promise.resolve();
+
+  constructor(name: string, parsed: ParsedEntry, services: ConnectionServices) {
+    this.name = name;
+    this.#parsed = parsed;
+    this.#services = services;
+    this.log = new ServerLog(new Masker(services.masker));
+    const recalled = services.memory.get<Recollection>(`server:${name}`);
+    if (recalled?.launch === this.#launchFingerprint) this.#know(recalled);
+  }
+
+  get entry(): Entry | undefined {
+    return "entry" in this.#parsed ? this.#parsed.entry : undefined;
+  }
+
+  get #launchFingerprint(): string {
+    return fingerprint(this.entry ? launchSettings(this.entry) : this.#parsed);
+  }
+
+  get callSeconds(): number {
+    return this.entry?.timeoutSeconds ?? 0;
+  }
+
+  get status(): ServerState["status"] {
+    return this.#publicState().status;
+  }
+
+  /** Every tool that the server has, or had when it last ran. */
+  get allTools(): Tool[] {
+    return this.#known?.tools ?? [];
+  }
+
+  get tools(): Tool[] {
+    const switchedOff = new Set(this.entry?.disabledTools);
+    return this.entry?.disabled ? [] : this.allTools.filter(({ name }) => !switchedOff.has(name));
+  }
+
+  /** Covers everything that a person's approval of a call was based on. */
+  fingerprintOf(tool: Tool): string {
+    return fingerprint([this.#launchFingerprint, tool]);
+  }
+
+  #know(known: Recollection | undefined): void {
+    this.#known = known;
+    this.#toolsVersion = fingerprint(known?.tools ?? []);
+  }
+
+  #publicState(): ServerState {
+    const state = this.#state;
+    if ("problem" in this.#parsed) {
+      const failure = {
+        step: "file",
+        reason: this.#parsed.problem,
+        fix: "Correct the entry in servers.json.",
+      } as const;
+      return { status: "failed", failure: { ...failure, stderr: [] }, retryAt: null };
+    }
+    if (this.#parsed.entry.disabled) return { status: "disabled" };
+    if (state.status === "stopped") return { status: "connecting", since: Date.now(), stderr: [] };
+    if (state.status === "connecting")
+      return { status: "connecting", since: state.since, stderr: this.log.output(state.firstLogId) };
+    return state.status === "ready" ? { status: "ready", protocol: state.link.session.protocol } : state;
+  }
+
+  describe(): Server {
+    const { entry } = this;
+    const transport = entry ? transportOf(entry) : "stdio";
+    const written =
+      transport === "stdio" ? `${entry?.command ?? ""} ${joinCommandLine(entry?.args ?? [])}` : entry?.url;
+    return {
+      name: this.name,
+      target: this.log.masker.mask(written?.trim() ?? ""),
+      transport: this.#known?.dialect === "sse" ? "sse" : transport,
+      state: this.#publicState(),
+      toolCount: this.tools.length,
+      toolsVersion: this.#toolsVersion,
+      warnings: this.#known?.warnings ?? [],
+    };
+  }
+
+  #enter(state: State): void {
+    clearTimeout(this.#timer);
+    this.#state = state;
+    this.#services.onChange();
+  }
+
+  /** Returns whether the change stopped the server. */
+  update(parsed: ParsedEntry): boolean {
+    const [launch, wasDisabled] = [this.#launchFingerprint, this.entry?.disabled];
+    this.#parsed = parsed;
+    if (launch !== this.#launchFingerprint) this.#know(undefined);
+    else if (wasDisabled === this.entry?.disabled) return false;
+    this.#failures = 0;
+    void this.stop();
+    return true;
+  }
+
+  /** Starts the server unless it is running, starting or switched off. */
+  start(): void {
+    const { entry } = this;
+    if (!entry || entry.disabled || this.#state.status === "connecting" || this.#state.status === "ready") return;
+    const attempt = {};
+    this.#attempt = attempt;
+    this.#enter({
+      status: "connecting",
+      since: Date.now(),
+      firstLogId: this.log.lastId,
+      done: this.#connect(entry, attempt),
+    });
+    // A first `npx` run can take minutes, and its output is the only sign of life.
+    let shown = this.log.lastId;
+    this.#timer = setInterval(() => {
+      if (shown !== this.log.lastId) this.#services.onChange();
+      shown = this.log.lastId;
+    }, OUTPUT_POLL_MS);
+  }
+
+  async #connect(entry: Entry, attempt: { link?: Link }): Promise<void> {
+    // The old process may hold a port or a lock that the new one needs.
+    const [{ Link }] = await Promise.all([import("./link.ts"), this.#previousEnded]);
+    if (this.#attempt !== attempt) return;
+    const link = new Link({
+      ...this.#services,
+      name: this.name,
+      entry,
+      log: this.log,
+      remembered: this.#known?.dialect,
+      onCatalogue: (catalogue, dialect) => this.#learn({ ...catalogue, dialect, launch: this.#launchFingerprint }),
+      onBroken: (breakdown) => this.#fail(breakdown),
+    });
+    attempt.link = link;
+    if (!(await link.open())) return;
+    this.log.add("foyer", `Ready, speaking ${link.session.protocol}.`);
+    this.#enter({ status: "ready", since: Date.now(), link });
+  }
+
+  #learn(known: Recollection): void {
+    this.#know(known);
+    this.#services.onChange();
+    try {
+      this.#services.memory.set(`server:${this.name}`, known);
+    } catch (error) {
+      this.log.add("foyer", `The tools could not be saved for the next launch: ${error}`);
+    }
+  }
+
+  #fail({ failure, needsLogin, isTransient }: Breakdown): void {
+    if (this.#state.status === "ready" && Date.now() - this.#state.since > STABLE_AFTER_MS) this.#failures = 0;
+    const delay = Math.min(1_000 * 2 ** this.#failures++, MAX_BACKOFF_MS);
+    const isWorthIt = isTransient && (!this.entry?.command || this.#failures <= MAX_LOCAL_RETRIES);
+    const retryAt = isWorthIt && this.#services.restartsServers ? Date.now() + delay : null;
+    this.log.add("foyer", failure.reason);
+    this.#endAttempt();
+    this.#enter({ status: needsLogin ? "needs_login" : "failed", failure, retryAt });
+    if (retryAt) this.#timer = setTimeout(() => this.start(), delay);
+  }
+
+  #endAttempt(): void {
+    this.#previousEnded = Promise.all([this.#previousEnded, this.#attempt.link?.close()]).then(() => {});
+    this.#attempt = {};
+  }
+
+  async stop(): Promise<void> {
+    this.#endAttempt();
+    this.#enter({ status: "stopped" });
+    await this.#previousEnded;
+  }
+
+  /** Also finds out afresh which revision the server speaks, in case it was updated. */
+  restart(): void {
+    this.#failures = 0;
+    if (this.#known) this.#known.dialect = undefined;
+    void this.stop();
+    this.start();
+  }
+
+  /** After sleep, a dead connection still looks alive, and a wait for the next try is out of date. */
+  async check(): Promise<void> {
+    if (this.#state.status === "ready") await this.#state.link.check();
+    if (this.#state.status === "failed" && this.#state.retryAt) this.start();
+  }
+
+  /** Waits, for at most `ms`, while the server starts or lists its changed tools. */
+  async settle(ms: number, signal?: AbortSignal): Promise<void> {
+    const deadline = Date.now() + ms;
+    while (this.#state.status === "connecting") {
+      if (!(await settlesWithin(this.#state.done, deadline - Date.now(), signal))) return;
+    }
+    if (this.#state.status === "ready") await settlesWithin(this.#state.link.listed(), Math.max(ms, 2_000), signal);
+  }
+
+  /** Readies the server for a turn, without making every turn wait for one that is slow or keeps failing. */
+  async prepare(graceMs: number, signal: AbortSignal): Promise<void> {
+    const state = this.#state;
+    const hasFailed = this.#failures > 0;
+    if (state.status === "stopped" || (state.status === "failed" && state.retryAt && this.#known)) this.start();
+    const patience = this.#known ? (hasFailed ? 2_000 : graceMs) : hasFailed ? 0 : this.#startMs;
+    await this.settle(patience, signal);
+  }
+
+  get #startMs(): number {
+    // A little longer than the link's own limit, whose failure says more than a silent wait.
+    return (this.entry?.startTimeoutSeconds ?? 0) * 1_000 + 10_000;
+  }
+
+  /** The live link, starting the server if need be. Throws with the reason when there is none. */
+  async ready(signal?: AbortSignal): Promise<Link> {
+    this.start();
+    await this.settle(this.#startMs, signal);
+    if (this.#state.status === "ready") return this.#state.link;
+    throw new Error(this.whyUnavailable());
+  }
+
+  whyUnavailable(): string {
+    const state = this.#publicState();
+    const why = "failure" in state ? `${state.failure.reason} ${state.failure.fix}` : `It is ${state.status}.`;
+    return `The server "${this.name}" is not available. ${why}`;
+  }
+}

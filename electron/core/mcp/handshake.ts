@@ -1,0 +1,144 @@
+import {
+  Client,
+  SdkHttpError,
+  SseError,
+  type Transport,
+  UnsupportedProtocolVersionError,
+} from "@modelcontextprotocol/client";
+import manifest from "../../../package.json" with { type: "json" };
+import type { Entry } from "../config/server-entry.ts";
+import { type Fetch, networkFaultOf } from "../network.ts";
+import { SignInNeeded, StepError } from "./failure.ts";
+import { httpTransport } from "./http-transport.ts";
+import type { Launch } from "./launch.ts";
+import type { Reaper } from "./process-tree.ts";
+import type { ServerLog } from "./server-log.ts";
+import { type Ending, ServerProcess } from "./server-process.ts";
+import { Wire } from "./wire.ts";
+
+export const MODERN = "2026-07-28";
+/** The SDK insists on a time limit. Ours is the signal. */
+export const NO_TIMEOUT = 2 ** 31 - 1;
+const PROBE_MS = 3_000;
+
+/** `auto` probes for the stateless revision and falls back to `initialize`; `sse` is that over HTTP+SSE. */
+export type Dialect = "auto" | "modern" | "legacy" | "sse";
+
+export interface Session {
+  client: Client;
+  transport: Transport;
+  protocol: string;
+  dialect: Exclude<Dialect, "auto">;
+  /** What to try first next time. */
+  bestDialect: Dialect;
+}
+
+export interface HandshakeOptions {
+  launch: Launch;
+  protocol: Entry["protocol"];
+  remembered: Dialect | undefined;
+  fetch: Fetch;
+  log: ServerLog;
+  reaper: Reaper;
+  signal: AbortSignal;
+}
+
+export class ServerEnded extends Error {
+  readonly ending: Ending;
+
+  constructor(ending: Ending) {
+    super("The server ended.");
+    this.ending = ending;
+  }
+}
+
+export function causesOf(error: unknown): Error[] {
+  return error instanceof Error ? [error, ...causesOf(error.cause)] : [];
+}
+
+export function httpStatusOf(error: unknown): number | undefined {
+  for (const cause of causesOf(error)) {
+    if (cause instanceof SdkHttpError) return Number(cause.data.status);
+    if (cause instanceof SseError) return cause.code;
+  }
+  return undefined;
+}
+
+function dialectsToTry({ launch, protocol, remembered }: HandshakeOptions): Dialect[] {
+  if (launch.type === "sse") return ["sse"];
+  if (protocol === MODERN) return ["modern"];
+  const oldest: Dialect[] = launch.type === "http" ? ["sse"] : [];
+  if (protocol === "legacy") return ["legacy", ...oldest];
+  // Old servers also answer the probe by exiting or with HTTP 5xx, so `legacy` gets a try of its own.
+  return [...new Set<Dialect>([remembered ?? "auto", "auto", "legacy", ...oldest])];
+}
+
+/** No other way of saying hello would help. */
+function isFinal(error: unknown): boolean {
+  if (error instanceof ServerEnded) return "error" in error.ending;
+  const isDiagnosed = causesOf(error).some((cause) => cause instanceof SignInNeeded || cause instanceof StepError);
+  return (
+    isDiagnosed || Boolean(networkFaultOf(error)?.isBeforeSending) || [401, 403].includes(httpStatusOf(error) ?? 0)
+  );
+}
+
+function createClient(dialect: Dialect): Client {
+  const mode = dialect === "auto" ? "auto" : dialect === "modern" ? { pin: MODERN } : "legacy";
+  const probe = { timeoutMs: dialect === "auto" ? PROBE_MS : NO_TIMEOUT };
+  return new Client(
+    { name: "foyer", title: "Foyer", version: manifest.version },
+    { versionNegotiation: { mode, probe } },
+  );
+}
+
+async function greet(transport: Transport, dialect: Dialect, options: HandshakeOptions): Promise<Session> {
+  const { log, signal } = options;
+  const client = createClient(dialect);
+  const isStdio = transport instanceof ServerProcess;
+  const wire = new Wire(transport, log, { isStdio });
+  const aborted = Promise.withResolvers<never>();
+  const abort = (): void => aborted.reject(signal.reason);
+  signal.addEventListener("abort", abort);
+  try {
+    await Promise.race([client.connect(wire, { timeout: NO_TIMEOUT }), aborted.promise]);
+  } catch (error) {
+    await wire.close();
+    if (isStdio && transport.ending) throw new ServerEnded(transport.ending);
+    // A new server that was slow to start answers the probe late, and then refuses `initialize`.
+    const isNew = wire.sawDiscovery || error instanceof UnsupportedProtocolVersionError;
+    if (isNew && dialect === "auto" && isStdio && transport.isOpen && !signal.aborted)
+      return greet(transport, "modern", options);
+    throw error;
+  } finally {
+    signal.removeEventListener("abort", abort);
+  }
+  const spoken = dialect === "sse" ? "sse" : client.getProtocolEra() === "modern" ? "modern" : "legacy";
+  const protocol = client.getNegotiatedProtocolVersion() ?? "";
+  const bestDialect = wire.sawDiscovery && spoken === "legacy" && isStdio ? "modern" : spoken;
+  return { client, transport, protocol, dialect: spoken, bestDialect };
+}
+
+/** Finds out which revision and transport a server speaks by trying them, the likeliest first. */
+export async function openSession(options: HandshakeOptions): Promise<Session> {
+  const { launch, log, signal } = options;
+  const queue = dialectsToTry(options);
+  let failure: unknown;
+  for (const dialect of queue) {
+    signal.throwIfAborted();
+    if (dialect === "sse" && failure && ![400, 404, 405].includes(httpStatusOf(failure) ?? 0)) continue;
+    const transport =
+      launch.type === "stdio"
+        ? new ServerProcess(launch, log, options.reaper)
+        : httpTransport(dialect === "sse" ? "sse" : "http", launch, options.fetch);
+    try {
+      return await greet(transport, dialect, options);
+    } catch (error) {
+      await transport.close();
+      if (signal.aborted || isFinal(error)) throw error;
+      if (dialect === "auto" && /timed out/i.test(String(error))) queue.push("modern");
+      // That an address has no HTTP+SSE either says less than what came before.
+      if (dialect !== "sse" || !failure) failure = error;
+    }
+  }
+  throw failure;
+}

@@ -1,0 +1,115 @@
+import { existsSync, statSync } from "node:fs";
+import { homedir } from "node:os";
+import { resolve } from "node:path";
+import { parseEnv } from "node:util";
+import { messageOf } from "../../../shared/errors.ts";
+import { type CommandLine, splitCommandLine } from "../config/command-line.ts";
+import { readText } from "../config/config-file.ts";
+import type { Entry } from "../config/server-entry.ts";
+import { expand, expandValues, type VariableSources } from "../config/variables.ts";
+import { type Masker, SECRET_NAME } from "../masker.ts";
+import { inheritedEnvironment } from "./child-environment.ts";
+import { StepError } from "./failure.ts";
+
+export interface LocalLaunch {
+  type: "stdio";
+  command: string;
+  args: string[];
+  cwd: string;
+  env: NodeJS.ProcessEnv;
+}
+
+export interface RemoteLaunch {
+  type: "http" | "sse";
+  url: URL;
+  headers: Record<string, string>;
+}
+
+/** An entry with its variables filled in. */
+export type Launch = LocalLaunch | RemoteLaunch;
+
+export function transportOf(entry: Entry): Launch["type"] {
+  return entry.type ?? (entry.command ? "stdio" : "http");
+}
+
+function fileError(reason: string, fix = "Correct the entry in servers.json."): StepError {
+  return new StepError("file", reason, fix);
+}
+
+async function commandLineOf(command: string, cwd: string, sources: VariableSources): Promise<CommandLine> {
+  const whole = await expand(command, sources);
+  const looksLikeOnePath = /^[A-Z]:\\[^"]*\.(exe|cmd|bat)$/i.test(whole) || existsSync(resolve(cwd, whole));
+  if (!/\s/.test(command) || looksLikeOnePath) return { command, args: [], env: {} };
+  try {
+    return splitCommandLine(command);
+  } catch (error) {
+    throw fileError(messageOf(error));
+  }
+}
+
+function readEnvFile(path: string): NodeJS.ProcessEnv {
+  try {
+    return parseEnv(readText(path));
+  } catch (error) {
+    throw fileError(`Cannot read the envFile ${path}: ${messageOf(error)}`, 'Create it, or correct "envFile".');
+  }
+}
+
+function learnSecrets(values: NodeJS.ProcessEnv, masker: Masker): void {
+  for (const [name, value = ""] of Object.entries(values)) {
+    if (SECRET_NAME.test(name)) masker.add(value.replace(/^(Bearer|Basic|token) /i, ""));
+    masker.add(/:\/\/[^/:@]*:([^/]+)@/.exec(value)?.[1] ?? "");
+  }
+}
+
+async function localLaunch(entry: Entry, sources: VariableSources, masker: Masker): Promise<LocalLaunch> {
+  // The window's own working folder depends on how it was started, so it is never the default.
+  const cwd = resolve(homedir(), await expand(entry.cwd ?? "", sources));
+  if (!statSync(cwd, { throwIfNoEntry: false })?.isDirectory()) {
+    throw fileError(`The working folder ${cwd} does not exist.`, 'Create it, or correct "cwd".');
+  }
+  const line = await commandLineOf(entry.command ?? "", cwd, sources);
+  const fromFile = entry.envFile ? readEnvFile(resolve(cwd, await expand(entry.envFile, sources))) : {};
+  const env = { ...fromFile, ...(await expandValues({ ...line.env, ...entry.env }, sources)) };
+  const args = await Promise.all([...line.args, ...entry.args].map((arg) => expand(arg, sources)));
+  learnSecrets(env, masker);
+  for (const [index, arg] of args.entries()) {
+    const [, flag = args[index - 1], value = arg] = /^(--?[\w-]+)=(.*)/.exec(arg) ?? [];
+    learnSecrets({ [flag?.startsWith("-") && !value.startsWith("-") ? flag : ""]: value }, masker);
+  }
+  const inherited = inheritedEnvironment(await sources.environment());
+  return { type: "stdio", command: await expand(line.command, sources), args, cwd, env: { ...inherited, ...env } };
+}
+
+async function remoteLaunch(entry: Entry, sources: VariableSources, masker: Masker): Promise<RemoteLaunch> {
+  const url = URL.parse((await expand(entry.url ?? "", sources)).trim());
+  if (!url || !/^https?:$/.test(url.protocol)) {
+    throw fileError(`"${entry.url}" is not an address that starts with http:// or https://.`);
+  }
+  const headers = await expandValues(entry.headers, sources);
+  if (url.username || url.password) {
+    masker.add(url.password);
+    headers.Authorization ??= `Basic ${Buffer.from(decodeURIComponent(`${url.username}:${url.password}`)).toString("base64")}`;
+    [url.username, url.password] = ["", ""];
+  }
+  learnSecrets({ ...Object.fromEntries(url.searchParams), ...headers }, masker);
+  for (const [name, value] of Object.entries(headers)) {
+    try {
+      new Headers([[name, value]]);
+    } catch {
+      throw fileError(`The header "${name}" holds a character that HTTP does not allow, such as a line break.`);
+    }
+  }
+  return { type: entry.type === "sse" ? "sse" : "http", url, headers };
+}
+
+/** Teaches `masker` the values that look secret. */
+export async function resolveLaunch(entry: Entry, sources: VariableSources, masker: Masker): Promise<Launch> {
+  if (entry.sandbox) {
+    throw fileError(
+      "The entry asks for a sandbox, which this version cannot provide.",
+      'Remove "sandbox" to run it unconfined.',
+    );
+  }
+  return transportOf(entry) === "stdio" ? localLaunch(entry, sources, masker) : remoteLaunch(entry, sources, masker);
+}

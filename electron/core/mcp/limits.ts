@@ -1,0 +1,8 @@
+export const MAX_MESSAGE_BYTES = 64 * 1024 * 1024;
+export const MAX_NESTING = 100;
+export const MAX_TOOLS = 10_000;
+export const MAX_RESOURCES = 100_000;
+export const MAX_PAGES = 10_000;
+
+export const TOO_LARGE = "The server's answer is larger than the limit of 64 MiB.";
+export const TOO_DEEP = `nests deeper than the limit of ${MAX_NESTING} levels`;

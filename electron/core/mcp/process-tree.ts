@@ -1,0 +1,85 @@
+import { type ChildProcess, execFile, spawn } from "node:child_process";
+import { setTimeout as sleep } from "node:timers/promises";
+import { promisify } from "node:util";
+
+const run = promisify(execFile);
+const GRACE_MS = 1_500;
+
+// Each line lists the groups that are alive. Its input ends when Foyer does, even by SIGKILL.
+const REAPER = `while read -r line; do groups=$line; done
+[ -z "$groups" ] || { kill -s TERM -- $groups; sleep 1; kill -s KILL -- $groups; }`;
+
+/** Ends the servers' process groups if Foyer dies before it can. */
+export class Reaper {
+  readonly #groups = new Set<number>();
+  #shell: ChildProcess | undefined;
+
+  watch(group: number): void {
+    this.#groups.add(group);
+    this.#report();
+  }
+
+  forget(group: number): void {
+    if (this.#groups.delete(group)) this.#report();
+  }
+
+  #report(): void {
+    // There, Node puts children in a job object that ends with it.
+    if (process.platform === "win32") return;
+    const ignore = (): void => {};
+    if (!this.#shell) {
+      this.#shell = spawn("/bin/sh", ["-c", REAPER], { detached: true, env: {}, stdio: ["pipe", "ignore", "ignore"] });
+      this.#shell.on("error", ignore).stdin?.on("error", ignore);
+    }
+    this.#shell.stdin?.write(`${[...this.#groups].map((group) => -group).join(" ")}\n`);
+    if (this.#groups.size > 0) return;
+    this.#shell.stdin?.end();
+    this.#shell = undefined;
+  }
+}
+
+/** From `ps` lines of pid, parent and group: the leader's group, and those that its descendants lead. */
+export function descendantGroups(listing: string, leader: number): number[] {
+  const rows = Array.from(listing.matchAll(/^ *(\d+) +(\d+) +(\d+) *$/gm), ([, pid, parent, group]) => ({
+    pid: Number(pid),
+    parent: Number(parent),
+    group: Number(group),
+  }));
+  const family = new Set([leader]);
+  for (const member of family) {
+    for (const { pid, parent, group } of rows) {
+      if (pid > 1 && (parent === member || group === member)) family.add(pid);
+    }
+  }
+  const ledGroups = rows.filter(({ pid, group }) => pid === group && family.has(pid)).map(({ group }) => group);
+  return [...new Set([leader, ...ledGroups])];
+}
+
+/** Ask while the leader lives: its orphans can no longer be traced to it. */
+export async function groupsOf(leader: number): Promise<number[]> {
+  if (process.platform === "win32") return [leader];
+  const { stdout } = await run("ps", ["-A", "-o", "pid=", "-o", "ppid=", "-o", "pgid="]).catch(() => ({ stdout: "" }));
+  return descendantGroups(stdout, leader);
+}
+
+function signal(group: number, name: NodeJS.Signals | 0): boolean {
+  try {
+    // To `kill`, 0 means this process's own group and -1 means every process.
+    return group > 1 && process.kill(-group, name);
+  } catch {
+    return false;
+  }
+}
+
+export async function endGroups(groups: number[]): Promise<void> {
+  if (process.platform === "win32") {
+    await Promise.allSettled(groups.map((pid) => run("taskkill", ["/pid", String(pid), "/T", "/F"])));
+    return;
+  }
+  let alive = groups.filter((group) => signal(group, "SIGTERM"));
+  for (const deadline = Date.now() + GRACE_MS; alive.length > 0 && Date.now() < deadline; ) {
+    await sleep(15);
+    alive = alive.filter((group) => signal(group, 0));
+  }
+  for (const group of alive) signal(group, "SIGKILL");
+}

@@ -1,0 +1,42 @@
+import { stripVTControlCharacters } from "node:util";
+import type { LogEntry } from "../../../shared/server.ts";
+import type { Masker } from "../masker.ts";
+
+const MAX_ENTRIES = 1_000;
+const MAX_TEXT = 8_000;
+// Masking comes before the cut, so that a secret that straddles the cut is still recognised.
+const MASKING_MARGIN = 4_000;
+const TAIL_LINES = 12;
+
+export class ServerLog {
+  readonly masker: Masker;
+  readonly #entries: LogEntry[] = [];
+  #nextId = 1;
+
+  constructor(masker: Masker) {
+    this.masker = masker;
+  }
+
+  get lastId(): number {
+    return this.#nextId - 1;
+  }
+
+  add(kind: LogEntry["kind"], text: string, details: Pick<LogEntry, "method" | "ms" | "callId"> = {}): void {
+    const start = this.masker.mask(stripVTControlCharacters(text.slice(0, MAX_TEXT + MASKING_MARGIN)));
+    // Copied, because a slice would keep the whole of a huge message alive.
+    const kept =
+      text.length > MAX_TEXT ? structuredClone(`${start.slice(0, MAX_TEXT)}… (${text.length} characters)`) : start;
+    this.#entries.push({ id: this.#nextId++, time: Date.now(), kind, text: kept, ...details });
+    if (this.#entries.length > MAX_ENTRIES) this.#entries.shift();
+  }
+
+  after(id: number): LogEntry[] {
+    return this.#entries.filter((entry) => entry.id > id);
+  }
+
+  /** The last lines that the server printed after the entry `id`. */
+  output(id: number): string[] {
+    const printed = this.after(id).filter(({ kind }) => kind === "stderr" || kind === "stdout");
+    return printed.slice(-TAIL_LINES).map(({ text }) => text.slice(0, 500));
+  }
+}

@@ -1,0 +1,125 @@
+import type { ChildProcessWithoutNullStreams } from "node:child_process";
+import type { JSONRPCMessage, Transport } from "@modelcontextprotocol/client";
+import spawn from "cross-spawn";
+import { isJsonObject, type JsonObject } from "../../../shared/json.ts";
+import { settlesWithin } from "../waiting.ts";
+import type { LocalLaunch } from "./launch.ts";
+import { MAX_MESSAGE_BYTES, TOO_LARGE } from "./limits.ts";
+import { LineSplitter } from "./lines.ts";
+import { endGroups, groupsOf, type Reaper } from "./process-tree.ts";
+import type { ServerLog } from "./server-log.ts";
+import { lostResponse } from "./wire.ts";
+
+const MAX_STDERR_LINE_BYTES = 64 * 1024;
+const EXIT_ON_EOF_MS = 400;
+const LAST_OUTPUT_MS = 200;
+
+export type Ending = { error: NodeJS.ErrnoException } | { code: number | null; signal: NodeJS.Signals | null };
+
+function parseMessages(line: string): JsonObject[] {
+  // Some servers print a banner without a line break just before their first message.
+  const start = /^\s*[[{]/.test(line) && line.includes("jsonrpc") ? 0 : line.indexOf('{"jsonrpc"');
+  try {
+    return start < 0 ? [] : [JSON.parse(line.slice(start))].flat().filter((it) => isJsonObject(it) && "jsonrpc" in it);
+  } catch {
+    return [];
+  }
+}
+
+/** SDKs write a response's id either first or last. */
+function idAtEitherEnd(start: string, end: string): number | undefined {
+  const first = /^\s*\{\s*(?:"jsonrpc"\s*:\s*"2.0"\s*,\s*)?"id"\s*:\s*(\d+)/.exec(start);
+  const last = /"id"\s*:\s*(\d+)\s*(?:,\s*"jsonrpc"\s*:\s*"2.0"\s*)?\}\s*$/.exec(end);
+  const id = (first ?? last)?.[1];
+  return id === undefined ? undefined : Number(id);
+}
+
+/** The stdio transport. Unlike the SDK's it ends the whole process tree, and says how the server ended. */
+export class ServerProcess implements Transport {
+  onmessage?: Transport["onmessage"];
+  onclose?: () => void;
+  onerror?: (error: Error) => void;
+  /** Set when the server ended by itself. */
+  ending: Ending | undefined;
+  readonly #child: ChildProcessWithoutNullStreams;
+  readonly #log: ServerLog;
+  readonly #reaper: Reaper;
+  readonly #exited: Promise<void>;
+  #closing: Promise<void> | undefined;
+
+  constructor({ command, args, cwd, env }: LocalLaunch, log: ServerLog, reaper: Reaper) {
+    this.#log = log;
+    this.#reaper = reaper;
+    const options = { cwd, env, detached: process.platform !== "win32", windowsHide: true };
+    const child = spawn(command, args, options) as ChildProcessWithoutNullStreams;
+    this.#child = child;
+    if (child.pid) reaper.watch(child.pid);
+
+    const stdout = new LineSplitter(MAX_MESSAGE_BYTES, {
+      onLine: (line) => this.#receive(line),
+      onOversized: (start, end) => this.#refuse(idAtEitherEnd(start, end)),
+    });
+    const printed = (line: string): void => log.add("stderr", line);
+    const stderr = new LineSplitter(MAX_STDERR_LINE_BYTES, { onLine: printed, onOversized: printed });
+    child.stdout.on("data", (chunk) => stdout.push(chunk)).on("end", () => stdout.flush());
+    child.stderr.on("data", (chunk) => stderr.push(chunk)).on("end", () => stderr.flush());
+    // A broken pipe means that the server is gone, and its exit says more.
+    child.stdin.on("error", () => {});
+
+    const drained = new Promise((resolve) => child.on("close", resolve));
+    const ended = new Promise<Ending>((resolve) => {
+      child.on("error", (error) => resolve({ error })).on("exit", (code, signal) => resolve({ code, signal }));
+    });
+    this.#exited = ended.then(async (ending) => {
+      if (this.#closing) return;
+      this.ending = ending;
+      // A grandchild can hold the pipes open for ever.
+      await settlesWithin(drained, LAST_OUTPUT_MS);
+      void this.close();
+    });
+    // A server that closes its output can never answer again.
+    child.stdout.on("end", async () => {
+      if (!(await settlesWithin(ended, EXIT_ON_EOF_MS))) void this.close();
+    });
+  }
+
+  get isOpen(): boolean {
+    return !this.#closing && !this.ending;
+  }
+
+  #receive(line: string): void {
+    const messages = parseMessages(line);
+    if (messages.length === 0) this.#log.add("stdout", line);
+    for (const message of messages) this.onmessage?.(message as JSONRPCMessage);
+  }
+
+  #refuse(id: number | undefined): void {
+    this.#log.add("foyer", TOO_LARGE);
+    if (id !== undefined) this.onmessage?.(lostResponse(id, "too_large"));
+  }
+
+  async start(): Promise<void> {}
+
+  async send(message: JSONRPCMessage): Promise<void> {
+    this.#child.stdin.write(`${JSON.stringify(message)}\n`);
+  }
+
+  close(): Promise<void> {
+    if (!this.#closing) {
+      this.#closing = this.#end();
+      this.onclose?.();
+    }
+    return this.#closing;
+  }
+
+  async #end(): Promise<void> {
+    const { pid, stdin, stdout, stderr } = this.#child;
+    if (!pid) return;
+    const groups = this.ending ? [pid] : await groupsOf(pid);
+    stdin.end();
+    await settlesWithin(this.#exited, EXIT_ON_EOF_MS);
+    await endGroups(groups);
+    this.#reaper.forget(pid);
+    for (const stream of [stdin, stdout, stderr]) stream.destroy();
+  }
+}

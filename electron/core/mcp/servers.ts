@@ -1,0 +1,121 @@
+import { messageOf } from "../../../shared/errors.ts";
+import type { Responses } from "../../../shared/ipc.ts";
+import type { ServersOverview, Tool } from "../../../shared/server.ts";
+import type { ConfigFile } from "../config/config-file.ts";
+import type { ServersFile } from "../config/servers-file.ts";
+import { Connection, type ConnectionServices } from "./connection.ts";
+
+// A command's servers have only just been started, so what they said last time may be out of date.
+const COMMAND_GRACE_MS = 3_000;
+
+export interface ServerTool {
+  server: string;
+  definition: Tool;
+}
+
+/** A connection for each entry of servers.json, kept in step with the file. */
+export class Servers {
+  readonly #file: ConfigFile<ServersFile>;
+  readonly #services: ConnectionServices;
+  readonly #leaving = new Set<Promise<void>>();
+  #connections = new Map<string, Connection>();
+  #startsAll = false;
+
+  constructor(file: ConfigFile<ServersFile>, services: ConnectionServices) {
+    this.#file = file;
+    this.#services = services;
+    this.#apply();
+    file.onChange(() => {
+      this.#apply();
+      services.onChange();
+    });
+  }
+
+  #apply(): void {
+    const previous = this.#connections;
+    const connections = new Map<string, Connection>();
+    const toStart: Connection[] = [];
+    for (const { name, parsed } of this.#file.value.servers) {
+      const existing = previous.get(name);
+      const connection = existing ?? new Connection(name, parsed, this.#services);
+      connections.set(name, connection);
+      if (!existing || existing.update(parsed)) toStart.push(connection);
+    }
+    this.#connections = connections;
+    for (const [name, connection] of previous) {
+      if (!connections.has(name)) this.#dismiss(connection);
+    }
+    if (this.#startsAll) for (const connection of toStart) connection.start();
+  }
+
+  #dismiss(connection: Connection): void {
+    const leaving = connection.stop().finally(() => this.#leaving.delete(leaving));
+    this.#leaving.add(leaving);
+  }
+
+  all(): Connection[] {
+    return [...this.#connections.values()];
+  }
+
+  find(name: string): Connection | undefined {
+    return this.#connections.get(name);
+  }
+
+  get(name: string): Connection {
+    const connection = this.find(name);
+    if (!connection) throw new Error(`There is no server named "${name}" in ${this.#file.path}.`);
+    return connection;
+  }
+
+  overview(): ServersOverview {
+    const { path, problem } = this.#file;
+    return { path, problem, servers: this.all().map((connection) => connection.describe()) };
+  }
+
+  /** Starts every server side by side, and from now on each one that the file gains. */
+  startAll(): void {
+    this.#startsAll = true;
+    for (const connection of this.all()) connection.start();
+  }
+
+  check(): void {
+    for (const connection of this.all()) void connection.check();
+  }
+
+  /** The tools that a turn can offer, in a stable order, and what it goes without. */
+  async catalogue(signal: AbortSignal): Promise<{ tools: ServerTool[]; notices: string[] }> {
+    const enabled = this.all().filter(({ status }) => status !== "disabled");
+    await Promise.all(enabled.map((connection) => connection.prepare(this.#startsAll ? 0 : COMMAND_GRACE_MS, signal)));
+    const isUsable = ({ status, tools }: Connection): boolean =>
+      status === "ready" || (status === "connecting" && tools.length > 0);
+    const usable = enabled.filter(isUsable).sort((a, b) => (a.name < b.name ? -1 : 1));
+    return {
+      tools: usable.flatMap(({ name, tools }) => tools.map((definition) => ({ server: name, definition }))),
+      notices: enabled.filter((connection) => !isUsable(connection)).map((connection) => connection.whyUnavailable()),
+    };
+  }
+
+  async resources(): Promise<Responses["resources.list"]> {
+    const problems: Responses["resources.list"]["problems"] = [];
+    const lists = this.all().map(async (connection) => {
+      await connection.settle(COMMAND_GRACE_MS);
+      if (connection.status === "disabled") return [];
+      try {
+        if (connection.status !== "ready") throw new Error(connection.whyUnavailable());
+        return await (await connection.ready()).resources();
+      } catch (error) {
+        problems.push({ server: connection.name, message: messageOf(error) });
+        return [];
+      }
+    });
+    return { resources: (await Promise.all(lists)).flat(), problems };
+  }
+
+  async close(): Promise<void> {
+    this.#startsAll = false;
+    const connections = this.all();
+    this.#connections = new Map();
+    for (const connection of connections) this.#dismiss(connection);
+    await Promise.all(this.#leaving);
+  }
+}

@@ -1,0 +1,57 @@
+import type { TurnErrorKind, Usage } from "../../../shared/chat.ts";
+import type { JsonObject } from "../../../shared/json.ts";
+
+/** `data` is base64, and `mimeType` is what its bytes really are. */
+export type ModelContent = { type: "text"; text: string } | { type: "image"; mimeType: string; data: string };
+
+export type AnswerPart =
+  | { type: "text" | "reasoning"; text: string; replay?: JsonObject }
+  | { type: "call"; id: string; name: string; arguments: JsonObject; replay?: JsonObject };
+
+export interface ToolResult {
+  id: string;
+  name: string;
+  isError: boolean;
+  content: ModelContent[];
+}
+
+export type ModelMessage =
+  | { role: "user"; content: ModelContent[] }
+  | { role: "assistant"; parts: AnswerPart[] }
+  | { role: "tool"; results: ToolResult[] };
+
+export interface ModelTool {
+  name: string;
+  description: string;
+  inputSchema: JsonObject;
+}
+
+export interface ModelRequest {
+  system: string;
+  tools: ModelTool[];
+  messages: ModelMessage[];
+}
+
+export type StepEvent =
+  /** Events with the same `block` add to one part. A later `replay` replaces an earlier one. */
+  | { type: "text" | "reasoning"; block: string; text: string; replay?: JsonObject }
+  /** `input` is JSON text, as the model wrote it. */
+  | { type: "call"; id: string; name: string; input: string; replay?: JsonObject }
+  | { type: "finish"; reason: "complete" | "length" | "refused"; usage: Usage | null };
+
+export interface Model {
+  /** Streams one answer. It ends with `finish` or throws a `ModelError`. */
+  step(request: ModelRequest, signal: AbortSignal): AsyncIterable<StepEvent>;
+}
+
+export class ModelError extends Error {
+  readonly kind: TurnErrorKind;
+  /** Set when the same request may succeed later: the wait that the provider asked for, else 0. */
+  readonly retryAfterMs: number | undefined;
+
+  constructor(kind: TurnErrorKind, message: string, retryAfterMs?: number) {
+    super(message);
+    this.kind = kind;
+    this.retryAfterMs = retryAfterMs;
+  }
+}

@@ -1,0 +1,76 @@
+import { getCACertificates, setDefaultCACertificates } from "node:tls";
+import { getProxyForUrl } from "proxy-from-env";
+import type { Dispatcher } from "undici";
+
+export type Fetch = (url: string | URL, init?: RequestInit) => Promise<Response>;
+
+/** The address of the proxy that the operating system would use for a URL, or "" for none. */
+export type SystemProxy = (url: string) => Promise<string>;
+
+export function isLoopback({ hostname }: URL): boolean {
+  return /^((.+\.)?localhost|127(\.\d+){3}|\[::1\])$/.test(hostname);
+}
+
+async function proxyFor(url: URL, systemProxy: SystemProxy | undefined): Promise<string> {
+  if (isLoopback(url)) return "";
+  const isSetInEnvironment = Object.entries(process.env).some(
+    ([name, value]) => value && /^(https?|all)_proxy$/i.test(name),
+  );
+  return isSetInEnvironment || !systemProxy ? getProxyForUrl(url.href) : systemProxy(url.href);
+}
+
+let hasSystemCertificates = false;
+
+/** Put off until the first secure request, because reading the system's store is slow. */
+function trustSystemCertificates(): void {
+  if (hasSystemCertificates) return;
+  hasSystemCertificates = true;
+  setDefaultCACertificates([...getCACertificates("default"), ...getCACertificates("system")]);
+}
+
+/** The one way out to the network, for servers, sign-in and providers alike. */
+export function createFetch(systemProxy?: SystemProxy): Fetch {
+  const dispatchers = new Map<string, Dispatcher>();
+  // Callers keep their own deadlines: a slow model or a quiet stream is not a failure.
+  const patience = { headersTimeout: 0, bodyTimeout: 0 };
+
+  return async (address, init) => {
+    const url = new URL(address);
+    const [undici, proxy] = await Promise.all([import("undici"), proxyFor(url, systemProxy)]);
+    if (url.protocol === "https:") trustSystemCertificates();
+    const dispatcher =
+      dispatchers.get(proxy) ??
+      (proxy ? new undici.ProxyAgent({ uri: proxy, ...patience }) : new undici.Agent(patience));
+    dispatchers.set(proxy, dispatcher);
+    return (await undici.fetch(url, { ...(init as object), dispatcher })) as unknown as Response;
+  };
+}
+
+export interface NetworkFault {
+  code: string;
+  isTls: boolean;
+  /** The request provably never left. */
+  isBeforeSending: boolean;
+  reason: string;
+}
+
+const TLS_FAULT = /CERT|^ERR_SSL|^ERR_TLS|^UNABLE_TO_/;
+const CONNECT_FAULTS: Record<string, string> = {
+  ECONNREFUSED: "the connection was refused",
+  ENOTFOUND: "its host name was not found",
+  EAI_AGAIN: "its host name could not be looked up",
+  UND_ERR_CONNECT_TIMEOUT: "the connection timed out",
+};
+
+/** Digs the system's own error out of the layers that wrap it, such as "fetch failed". */
+export function networkFaultOf(error: unknown): NetworkFault | null {
+  for (let layer = error; layer instanceof Error; layer = layer.cause) {
+    const { code } = layer as NodeJS.ErrnoException;
+    if (typeof code !== "string") continue;
+    const isTls = TLS_FAULT.test(code);
+    if (!isTls && !/^(E[A-Z]+|EAI_\w+|UND_ERR_\w+)$/.test(code)) continue;
+    const reason = `${CONNECT_FAULTS[code] ?? layer.message.trim()} (${code})`;
+    return { code, isTls, isBeforeSending: isTls || code in CONNECT_FAULTS, reason };
+  }
+  return null;
+}

@@ -1,0 +1,107 @@
+import type { Call, CallStatus } from "../../../shared/call.ts";
+import { type Database, toJson } from "./database.ts";
+
+export interface StoredCall extends Call {
+  turnId: string | null;
+  /** Of the server's launch settings and the tool's definition, as they stood when the call was shown. */
+  fingerprint: string | null;
+  /** The process that sent it. */
+  owner: string | null;
+}
+
+const COLUMNS = {
+  id: "id",
+  chatId: "chat_id",
+  turnId: "turn_id",
+  messageId: "message_id",
+  server: "server",
+  tool: "tool",
+  fingerprint: "fingerprint",
+  status: "status",
+  reason: "reason",
+  decidedBy: "decided_by",
+  owner: "owner",
+  problem: "problem",
+  warnings: "warnings",
+  result: "result",
+  createdAt: "created_at",
+  startedAt: "started_at",
+  finishedAt: "finished_at",
+  arguments: "arguments",
+  proposedArguments: "proposed_arguments",
+  definition: "definition",
+} satisfies Record<keyof StoredCall, string>;
+
+const JSON_FIELDS = new Set(["problem", "warnings", "result", "arguments", "proposedArguments", "definition"]);
+const SELECT = `SELECT ${Object.entries(COLUMNS).map(([field, column]) => `${column} AS ${field}`)} FROM calls`;
+const UNFINISHED = "status IN ('awaiting_approval', 'approved', 'running')";
+
+type Row = Record<string, string | number | null>;
+
+function toRow(fields: Partial<StoredCall>): Row {
+  return Object.fromEntries(
+    Object.entries(fields).map(([field, value]) => [
+      COLUMNS[field as keyof StoredCall],
+      JSON_FIELDS.has(field) ? toJson(value) : (value as Row[string]),
+    ]),
+  );
+}
+
+function toCall(row: Row): StoredCall {
+  const call: Record<string, unknown> = { ...row };
+  for (const field of JSON_FIELDS) call[field] = JSON.parse(String(row[field]));
+  return call as unknown as StoredCall;
+}
+
+export class Calls {
+  readonly #db: Database;
+
+  constructor(db: Database) {
+    this.#db = db;
+  }
+
+  #where(condition: string, ...values: string[]): StoredCall[] {
+    return this.#db.all<Row>(`${SELECT} WHERE ${condition} ORDER BY rowid`, ...values).map(toCall);
+  }
+
+  add(call: StoredCall): void {
+    this.#db.insert("calls", toRow(call));
+    this.#db.announce({ type: "call", call });
+  }
+
+  /** Changes a call only while it is in the state `from`, so that two deciders or senders cannot both win. */
+  advance(id: string, from: CallStatus, changes: Partial<StoredCall>): boolean {
+    const row = toRow(changes);
+    const sql = `UPDATE calls SET ${Object.keys(row).map((column) => `${column} = ?`)} WHERE id = ? AND status = ?`;
+    const changed = this.#db.run(sql, ...Object.values(row), id, from);
+    if (changed) this.#db.announce({ type: "call", call: this.get(id) });
+    return changed;
+  }
+
+  get(id: string): StoredCall {
+    const [call] = this.#where("id = ?", id);
+    if (!call) throw new Error(`There is no call with the id "${id}".`);
+    return call;
+  }
+
+  ofMessages(ids: string[]): StoredCall[] {
+    return this.#where("message_id IN (SELECT value FROM json_each(?))", JSON.stringify(ids));
+  }
+
+  ofTurn(chatId: string, turnId: string): StoredCall[] {
+    return this.#where("chat_id = ? AND turn_id = ?", chatId, turnId);
+  }
+
+  unfinished(chatId: string): StoredCall[] {
+    return this.#where(`chat_id = ? AND ${UNFINISHED}`, chatId);
+  }
+
+  unfinishedByHand(): StoredCall[] {
+    return this.#where(`${UNFINISHED} AND +chat_id IS NULL`);
+  }
+
+  /** Calls that were sent but whose end no one saw. */
+  inDoubt(chatId: string): StoredCall[] {
+    return this.#where("chat_id = ? AND status IN ('outcome_unknown', 'cancelled') AND started_at NOTNULL", chatId);
+  }
+}

@@ -1,0 +1,136 @@
+import { randomBytes } from "node:crypto";
+import { DatabaseSync, type SQLInputValue, type StatementSync } from "node:sqlite";
+import { messageOf } from "../../../shared/errors.ts";
+import type { HostEvent } from "../../../shared/events.ts";
+import { migrations } from "./migrations.ts";
+
+const BUSY_TIMEOUT_MS = 15_000;
+
+/** Short enough to type on a command line and to cost a model few tokens. */
+export function newId(): string {
+  return randomBytes(8).toString("hex");
+}
+
+export function toJson(value: unknown): string | null {
+  return value === null ? null : JSON.stringify(value);
+}
+
+export function fromJson<T>(text: string | null): T | null {
+  return text === null ? null : JSON.parse(text);
+}
+
+/** One SQLite connection, whose listeners hear only of changes that were committed. */
+export class Database {
+  readonly #sqlite: DatabaseSync;
+  readonly #statements = new Map<string, StatementSync>();
+  readonly #emit: (event: HostEvent) => void;
+  #uncommitted: HostEvent[] = [];
+  #dataVersion: number;
+
+  constructor(path: string, emit: (event: HostEvent) => void) {
+    this.#emit = emit;
+    try {
+      this.#sqlite = new DatabaseSync(path, { timeout: BUSY_TIMEOUT_MS });
+      this.#migrate(path);
+    } catch (error) {
+      throw new Error(`Cannot open the chats in ${path}: ${messageOf(error)}. The file was left as it is.`);
+    }
+    this.#dataVersion = this.#pragma("data_version");
+  }
+
+  #pragma(name: string): number {
+    return Number(this.get<Record<string, number>>(`PRAGMA ${name}`)?.[name]);
+  }
+
+  #migrate(path: string): void {
+    const version = this.#pragma("user_version");
+    if (version > migrations.length) {
+      throw new Error(`a newer Foyer wrote them (format ${version}; this one reads up to ${migrations.length})`);
+    }
+    this.#useWriteAheadLog();
+    this.#sqlite.exec("PRAGMA synchronous = FULL");
+    if (version === migrations.length) return;
+    if (version > 0) this.run("VACUUM INTO ?", `${path}.v${version}-${newId()}.backup`);
+    this.transaction(() => {
+      // Read again under the lock: another process may have migrated meanwhile.
+      for (const migration of migrations.slice(this.#pragma("user_version"))) this.#sqlite.exec(migration);
+      this.#sqlite.exec(`PRAGMA user_version = ${migrations.length}`);
+    });
+  }
+
+  /** SQLite does not wait for this one lock, and two processes may create the file at the same moment. */
+  #useWriteAheadLog(): void {
+    const deadline = Date.now() + BUSY_TIMEOUT_MS;
+    for (;;) {
+      try {
+        this.#sqlite.exec("PRAGMA journal_mode = WAL");
+        return;
+      } catch (error) {
+        if (!isBusy(error) || Date.now() > deadline) throw error;
+      }
+    }
+  }
+
+  #prepare(sql: string): StatementSync {
+    const statement = this.#statements.get(sql) ?? this.#sqlite.prepare(sql);
+    this.#statements.set(sql, statement);
+    return statement;
+  }
+
+  get<Row>(sql: string, ...values: SQLInputValue[]): Row | undefined {
+    return this.#prepare(sql).get(...values) as Row | undefined;
+  }
+
+  all<Row>(sql: string, ...values: SQLInputValue[]): Row[] {
+    return this.#prepare(sql).all(...values) as Row[];
+  }
+
+  /** Returns whether any row changed. */
+  run(sql: string, ...values: SQLInputValue[]): boolean {
+    return this.#prepare(sql).run(...values).changes > 0;
+  }
+
+  /** Table and column names come from the code, never from input. */
+  insert(table: string, row: Record<string, SQLInputValue>): void {
+    const columns = Object.keys(row);
+    this.run(`INSERT INTO ${table} (${columns}) VALUES (${columns.map(() => "?")})`, ...Object.values(row));
+  }
+
+  /** Takes the write lock at once, so what `work` reads stays true until the commit. Inner calls join the outer. */
+  transaction<T>(work: () => T): T {
+    if (this.#sqlite.isTransaction) return work();
+    this.#sqlite.exec("BEGIN IMMEDIATE");
+    let result: T;
+    try {
+      result = work();
+      this.#sqlite.exec("COMMIT");
+    } catch (error) {
+      this.#uncommitted = [];
+      if (this.#sqlite.isTransaction) this.#sqlite.exec("ROLLBACK");
+      throw error;
+    }
+    for (const event of this.#uncommitted.splice(0)) this.#emit(event);
+    return result;
+  }
+
+  announce(event: HostEvent): void {
+    if (this.#sqlite.isTransaction) this.#uncommitted.push(event);
+    else this.#emit(event);
+  }
+
+  /** Whether another process has committed since the last time this was asked. */
+  changedElsewhere(): boolean {
+    const previous = this.#dataVersion;
+    this.#dataVersion = this.#pragma("data_version");
+    return this.#dataVersion !== previous;
+  }
+
+  close(): void {
+    this.#sqlite.close();
+  }
+}
+
+export function isBusy(error: unknown): boolean {
+  const SQLITE_BUSY = 5;
+  return ((error as { errcode?: number }).errcode ?? 0) % 256 === SQLITE_BUSY;
+}

@@ -1,0 +1,23 @@
+import type { Database } from "./database.ts";
+
+/** Small things kept between launches: the open chat, and what each server said last time. */
+export class Memory {
+  readonly #db: Database;
+
+  constructor(db: Database) {
+    this.#db = db;
+  }
+
+  get<T>(key: string): T | undefined {
+    const row = this.#db.get<{ value: string }>("SELECT value FROM memory WHERE key = ?", key);
+    return row && JSON.parse(row.value);
+  }
+
+  set(key: string, value: unknown): void {
+    this.#db.run(
+      "INSERT INTO memory VALUES (?, ?) ON CONFLICT DO UPDATE SET value = excluded.value WHERE value != excluded.value",
+      key,
+      JSON.stringify(value),
+    );
+  }
+}

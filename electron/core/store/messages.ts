@@ -1,0 +1,103 @@
+import type { Message } from "../../../shared/chat.ts";
+import { type Database, fromJson, newId, toJson } from "./database.ts";
+import type { Turn } from "./turns.ts";
+
+export interface StoredMessage extends Message {
+  turnId: string;
+  /** The system prompt and tools that an answer was made under. */
+  prefixId: string | null;
+}
+
+interface Row extends Omit<StoredMessage, "parts" | "usage"> {
+  parts: string;
+  usage: string | null;
+}
+
+const COLUMNS = `messages.id, chat_id AS chatId, parent_id AS parentId, turn_id AS turnId, role, parts, status, model,
+  prefix_id AS prefixId, usage, created_at AS createdAt`;
+
+function toMessage(row: Row): StoredMessage {
+  return { ...row, parts: JSON.parse(row.parts), usage: fromJson(row.usage) };
+}
+
+/** An append-only tree. A chat's head is the end of its current branch. */
+export class Messages {
+  readonly #db: Database;
+
+  constructor(db: Database) {
+    this.#db = db;
+  }
+
+  #headId(chatId: string): string | null {
+    return this.#db.get<{ id: string | null }>("SELECT head_id AS id FROM chats WHERE id = ?", chatId)?.id ?? null;
+  }
+
+  /** Makes the next message of a turn without storing it. */
+  draft(turn: Turn, role: Message["role"]): StoredMessage {
+    const isAnswer = role === "assistant";
+    return {
+      id: newId(),
+      chatId: turn.chatId,
+      parentId: this.#headId(turn.chatId),
+      turnId: turn.id,
+      role,
+      parts: [],
+      status: isAnswer ? "streaming" : "complete",
+      model: isAnswer ? turn.model : null,
+      prefixId: isAnswer ? turn.prefixId : null,
+      usage: null,
+      createdAt: Date.now(),
+    };
+  }
+
+  /** Stores a message as its chat's head, or what has been added to it since. */
+  write(message: StoredMessage): void {
+    const sources = new Set(message.parts.flatMap((part) => (part.type === "attachment" ? [part.server] : [])));
+    const [parts, usage] = [JSON.stringify(message.parts), toJson(message.usage)];
+    this.#db.transaction(() => {
+      const update = "UPDATE messages SET parts = ?, status = ?, usage = ? WHERE id = ?";
+      if (this.#db.run(update, parts, message.status, usage, message.id)) return;
+      this.#db.insert("messages", {
+        id: message.id,
+        chat_id: message.chatId,
+        parent_id: message.parentId,
+        turn_id: message.turnId,
+        role: message.role,
+        status: message.status,
+        model: message.model,
+        prefix_id: message.prefixId,
+        usage,
+        sources: JSON.stringify([...sources]),
+        created_at: message.createdAt,
+        parts,
+      });
+      this.#db.run("UPDATE chats SET head_id = ? WHERE id = ?", message.id, message.chatId);
+    });
+  }
+
+  save(message: StoredMessage): void {
+    this.write(message);
+    this.#db.announce({ type: "message", message: structuredClone(message) });
+  }
+
+  /** The current branch, oldest first: its last `limit` messages, or the last before the message `before`. */
+  branch(chatId: string, { limit = -1, before }: { limit?: number; before?: string } = {}): StoredMessage[] {
+    const last = before
+      ? this.#db.get<{ id: string | null }>("SELECT parent_id AS id FROM messages WHERE id = ?", before)?.id
+      : this.#headId(chatId);
+    const rows = this.#db.all<Row>(
+      `WITH RECURSIVE branch (id, depth) AS (
+         VALUES (?, 0) UNION ALL SELECT parent_id, depth + 1 FROM messages JOIN branch USING (id) LIMIT ?
+       )
+       SELECT ${COLUMNS} FROM branch CROSS JOIN messages USING (id) WHERE chat_id = ? ORDER BY depth DESC`,
+      last ?? null,
+      limit,
+      chatId,
+    );
+    return rows.map(toMessage);
+  }
+
+  head(chatId: string): StoredMessage | undefined {
+    return this.branch(chatId, { limit: 1 })[0];
+  }
+}

@@ -1,0 +1,96 @@
+/** Entry N takes a database from version N to N + 1. A released entry never changes. */
+export const migrations: string[] = [
+  `
+  CREATE TABLE chats (
+    id TEXT PRIMARY KEY,
+    title TEXT NOT NULL,
+    model TEXT,
+    head_id TEXT,
+    turn_id TEXT,
+    created_at INTEGER NOT NULL,
+    updated_at INTEGER NOT NULL
+  ) STRICT;
+  CREATE INDEX chats_by_update ON chats (updated_at);
+
+  CREATE TABLE prefixes (id TEXT PRIMARY KEY, prefix TEXT NOT NULL) STRICT;
+
+  CREATE TABLE turns (
+    id TEXT PRIMARY KEY,
+    chat_id TEXT NOT NULL REFERENCES chats ON DELETE CASCADE,
+    status TEXT NOT NULL,
+    error TEXT,
+    notices TEXT NOT NULL DEFAULT '[]',
+    model TEXT,
+    prefix_id TEXT REFERENCES prefixes,
+    steps INTEGER NOT NULL DEFAULT 0,
+    created_at INTEGER NOT NULL
+  ) STRICT;
+  CREATE INDEX turns_by_chat ON turns (chat_id);
+
+  CREATE TABLE messages (
+    id TEXT PRIMARY KEY,
+    chat_id TEXT NOT NULL REFERENCES chats ON DELETE CASCADE,
+    parent_id TEXT,
+    turn_id TEXT NOT NULL,
+    role TEXT NOT NULL,
+    status TEXT NOT NULL,
+    model TEXT,
+    prefix_id TEXT REFERENCES prefixes,
+    usage TEXT,
+    sources TEXT NOT NULL,
+    created_at INTEGER NOT NULL,
+    parts TEXT NOT NULL
+  ) STRICT;
+  CREATE INDEX messages_by_chat ON messages (chat_id);
+
+  CREATE TABLE calls (
+    id TEXT PRIMARY KEY,
+    chat_id TEXT REFERENCES chats ON DELETE SET NULL,
+    turn_id TEXT,
+    message_id TEXT,
+    server TEXT,
+    tool TEXT NOT NULL,
+    fingerprint TEXT,
+    status TEXT NOT NULL,
+    reason TEXT NOT NULL,
+    decided_by TEXT,
+    owner TEXT,
+    problem TEXT,
+    warnings TEXT NOT NULL DEFAULT '[]',
+    result TEXT,
+    created_at INTEGER NOT NULL,
+    started_at INTEGER,
+    finished_at INTEGER,
+    arguments TEXT NOT NULL,
+    proposed_arguments TEXT,
+    definition TEXT
+  ) STRICT;
+  CREATE INDEX calls_by_chat ON calls (chat_id, status);
+  CREATE INDEX calls_by_message ON calls (message_id);
+  CREATE INDEX calls_by_status ON calls (status);
+
+  CREATE TABLE contents (
+    id TEXT PRIMARY KEY,
+    chat_id TEXT REFERENCES chats ON DELETE CASCADE,
+    excerpt TEXT NOT NULL,
+    whole TEXT NOT NULL
+  ) STRICT;
+  CREATE INDEX contents_by_chat ON contents (chat_id);
+
+  CREATE TABLE grants (
+    chat_id TEXT NOT NULL REFERENCES chats ON DELETE CASCADE,
+    server TEXT NOT NULL,
+    tool TEXT NOT NULL,
+    fingerprint TEXT NOT NULL,
+    PRIMARY KEY (chat_id, server, tool)
+  ) STRICT;
+
+  CREATE TABLE leases (
+    chat_id TEXT PRIMARY KEY REFERENCES chats ON DELETE CASCADE,
+    owner TEXT NOT NULL,
+    stop_requested INTEGER NOT NULL DEFAULT 0
+  ) STRICT;
+
+  CREATE TABLE memory (key TEXT PRIMARY KEY, value TEXT NOT NULL) STRICT;
+  `,
+];

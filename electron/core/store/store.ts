@@ -1,0 +1,50 @@
+import { join } from "node:path";
+import type { HostEvent } from "../../../shared/events.ts";
+import { Calls } from "./calls.ts";
+import { Chats } from "./chats.ts";
+import { Contents } from "./contents.ts";
+import { Database } from "./database.ts";
+import { Grants } from "./grants.ts";
+import { Leases } from "./leases.ts";
+import { Memory } from "./memory.ts";
+import { Messages } from "./messages.ts";
+import { Owners } from "./owners.ts";
+import { Turns } from "./turns.ts";
+
+export interface Store {
+  chats: Chats;
+  turns: Turns;
+  messages: Messages;
+  calls: Calls;
+  contents: Contents;
+  grants: Grants;
+  leases: Leases;
+  owners: Owners;
+  memory: Memory;
+  transaction<T>(work: () => T): T;
+  changedElsewhere(): boolean;
+  close(): void;
+}
+
+export function openStore(home: string, emit: (event: HostEvent) => void): Store {
+  const db = new Database(join(home, "foyer.db"), emit);
+  const owners = new Owners(db, join(home, "owners"));
+  const chats = new Chats(db);
+  return {
+    chats,
+    turns: new Turns(db, chats),
+    messages: new Messages(db),
+    calls: new Calls(db),
+    contents: new Contents(db),
+    grants: new Grants(db),
+    leases: new Leases(db, owners),
+    owners,
+    memory: new Memory(db),
+    transaction: (work) => db.transaction(work),
+    changedElsewhere: () => db.changedElsewhere(),
+    close() {
+      owners.close();
+      db.close();
+    },
+  };
+}

@@ -1,0 +1,2 @@
+export const REQUEST = "foyer:request";
+export const EVENTS = "foyer:events";

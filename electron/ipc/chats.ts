@@ -1,0 +1,16 @@
+import type { Host } from "../core/host.ts";
+import type { Handlers } from "./handlers.ts";
+
+export function chatHandlers({ events, store, conversations }: Host): Handlers<"chat" | "chats"> {
+  return {
+    "chats.list": ({ limit }) => {
+      const chats = store.chats.list(limit + 1);
+      return events.stamp({ chats: chats.slice(0, limit), hasMore: chats.length > limit });
+    },
+    "chat.page": ({ chatId, before }) => events.stamp(conversations.page(chatId, before)),
+    "chat.remember": ({ chatId }) => store.memory.set("lastChat", { chatId, at: Date.now() }),
+    "chat.send": (draft) => conversations.send(draft),
+    "chat.stop": ({ chatId }) => conversations.runner.stop(chatId),
+    "chat.continue": ({ chatId }) => conversations.resume(chatId),
+  };
+}

@@ -1,0 +1,37 @@
+import { ipcMain, type WebContents } from "electron";
+import { messageOf } from "../../shared/errors.ts";
+import { type Channel, type Reply, requestSchemas } from "../../shared/ipc.ts";
+import type { Host } from "../core/host.ts";
+import { isAppUrl } from "../shell/app-origin.ts";
+import { appHandlers } from "./app.ts";
+import { callHandlers } from "./calls.ts";
+import { REQUEST } from "./channels.ts";
+import { chatHandlers } from "./chats.ts";
+import type { Handlers } from "./handlers.ts";
+import { serverHandlers } from "./servers.ts";
+import { settingsHandlers } from "./settings.ts";
+
+/** Answers the window's own page, and only requests that fit the contract. */
+export function serveRequests(host: Host, window: WebContents): void {
+  const handlers: Handlers = {
+    ...appHandlers(host),
+    ...chatHandlers(host),
+    ...callHandlers(host),
+    ...serverHandlers(host),
+    ...settingsHandlers(host),
+  };
+
+  ipcMain.handle(REQUEST, async ({ senderFrame }, channel: Channel, request: unknown): Promise<Reply<Channel>> => {
+    try {
+      if (senderFrame !== window.mainFrame || !isAppUrl(senderFrame.url))
+        throw new Error("Only Foyer's own page may ask.");
+      if (!Object.hasOwn(requestSchemas, channel)) throw new Error(`There is no request named "${channel}".`);
+      const { data, error } = requestSchemas[channel].safeParse(request);
+      if (error)
+        throw new Error(error.issues.map(({ path, message }) => `${path.join(".") || channel}: ${message}.`).join(" "));
+      return { ok: true, value: await handlers[channel](data as never) };
+    } catch (error) {
+      return { ok: false, error: messageOf(error) };
+    }
+  });
+}

@@ -1,0 +1,59 @@
+import { readFile } from "node:fs/promises";
+import { extname, join, sep } from "node:path";
+import { app, protocol, session } from "electron";
+
+const devServer = app.isPackaged ? undefined : process.env.FOYER_DEV_SERVER;
+export const APP_URL = devServer ?? "foyer://app/";
+
+const RENDERER_FOLDER = join(import.meta.dirname, "..", "renderer");
+const CONTENT_SECURITY_POLICY = [
+  "default-src 'none'",
+  "script-src 'self'",
+  "style-src 'self'",
+  "font-src 'self'",
+  "img-src 'self' data: blob:",
+  "media-src data: blob:",
+  "base-uri 'none'",
+  "form-action 'none'",
+  "frame-ancestors 'none'",
+].join("; ");
+const MEDIA_TYPES: Record<string, string> = {
+  ".html": "text/html; charset=utf-8",
+  ".js": "text/javascript",
+  ".css": "text/css",
+  ".svg": "image/svg+xml",
+};
+
+export function isAppUrl(url: string): boolean {
+  return url.startsWith(APP_URL);
+}
+
+/** Must run before the app is ready. */
+export function registerAppScheme(): void {
+  protocol.registerSchemesAsPrivileged([
+    { scheme: "foyer", privileges: { standard: true, secure: true, codeCache: true } },
+  ]);
+}
+
+async function serve({ url }: Request): Promise<Response> {
+  const { pathname } = new URL(url);
+  const path = join(RENDERER_FOLDER, pathname === "/" ? "index.html" : pathname);
+  const body = isAppUrl(url) && path.startsWith(RENDERER_FOLDER + sep) && (await readFile(path).catch(() => null));
+  if (!body) return new Response(null, { status: 404 });
+  const type = MEDIA_TYPES[extname(path)] ?? "application/octet-stream";
+  return new Response(body, { headers: { "content-type": type, "content-security-policy": CONTENT_SECURITY_POLICY } });
+}
+
+/** Serves the window's files from an origin of their own, and gives the page nothing else: no network, no devices. */
+export function serveApp(): void {
+  protocol.handle("foyer", serve);
+  const { defaultSession } = session;
+  const isAllowed = (url: string): boolean =>
+    isAppUrl(url.replace(/^ws:/, "http:")) || /^(data|blob|devtools):/.test(url);
+  defaultSession.webRequest.onBeforeRequest(({ url }, answer) => answer({ cancel: !isAllowed(url) }));
+  defaultSession.setPermissionRequestHandler((_page, _permission, answer) => answer(false));
+  defaultSession.setPermissionCheckHandler(() => false);
+  // Its dictionaries would be downloaded unasked.
+  defaultSession.setSpellCheckerEnabled(false);
+  defaultSession.setSpellCheckerLanguages([]);
+}

@@ -1,0 +1,43 @@
+import { join } from "node:path";
+import { BrowserWindow, Menu, nativeTheme } from "electron";
+import { APP_URL } from "./app-origin.ts";
+
+function installMenu(): void {
+  const first = process.platform === "darwin" ? "appMenu" : "fileMenu";
+  Menu.setApplicationMenu(
+    Menu.buildFromTemplate([{ role: first }, { role: "editMenu" }, { role: "viewMenu" }, { role: "windowMenu" }]),
+  );
+}
+
+export function createWindow(): BrowserWindow {
+  installMenu();
+  const window = new BrowserWindow({
+    title: "Foyer",
+    width: 1120,
+    height: 780,
+    minWidth: 640,
+    minHeight: 480,
+    autoHideMenuBar: true,
+    backgroundColor: nativeTheme.shouldUseDarkColors ? "#111114" : "#f4f4f6",
+    webPreferences: {
+      preload: join(import.meta.dirname, "preload.cjs"),
+      sandbox: true,
+      contextIsolation: true,
+      nodeIntegration: false,
+      spellcheck: false,
+    },
+  });
+  const page = window.webContents;
+  page.setWindowOpenHandler(() => ({ action: "deny" }));
+  // WebRTC is not covered by the content security policy.
+  page.setWebRTCIPHandlingPolicy("disable_non_proxied_udp");
+  page.on("will-frame-navigate", (event) => {
+    if (event.url !== APP_URL) event.preventDefault();
+  });
+  // The turn runs in this process, so a new page picks it up where it is.
+  page.on("render-process-gone", (_event, { reason }) => {
+    if (reason !== "clean-exit" && reason !== "launch-failed" && !window.isDestroyed()) page.reload();
+  });
+  void window.loadURL(APP_URL);
+  return window;
+}
