@@ -17,3 +17,15 @@ export interface SettingsOverview {
   stepLimit: number;
   providers: ProviderSummary[];
 }
+
+export const PROVIDER_TYPES = ["anthropic", "openai", "google", "openai-compatible", "ollama", "builtin"] as const;
+export type ProviderType = (typeof PROVIDER_TYPES)[number];
+
+export const REASONING_EFFORTS = ["none", "low", "medium", "high"] as const;
+export type ReasoningEffort = (typeof REASONING_EFFORTS)[number];
+
+export interface ListedModel {
+  id: string;
+  name?: string;
+  contextWindow?: number;
+}
