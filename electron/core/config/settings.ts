@@ -1,11 +1,11 @@
 import { findNodeAtLocation, getNodeValue, type JSONPath } from "jsonc-parser";
 import { z } from "zod";
-import type { SettingsOverview } from "../../../shared/settings.ts";
+import { PROVIDER_TYPES, REASONING_EFFORTS, type SettingsOverview } from "../../../shared/settings.ts";
 import type { ConfigFile } from "./config-file.ts";
 import { DocumentError, parseDocument } from "./jsonc.ts";
 
 const providerSchema = z.object({
-  type: z.enum(["anthropic", "openai", "google", "openai-compatible", "ollama", "builtin"]),
+  type: z.enum(PROVIDER_TYPES),
   baseUrl: z.string().optional().describe("The address of the provider's API, such as http://127.0.0.1:8080/v1"),
   apiKey: z.string().optional().describe("The key, best as ${secret:NAME} or ${ENVIRONMENT_VARIABLE}"),
   headers: z.record(z.string(), z.string()).optional().describe("Extra HTTP headers for every request"),
@@ -20,6 +20,11 @@ export const settingsSchema = z.object({
     .describe("The default model: a provider's name, a slash, then that provider's model id"),
   providers: z.record(z.string(), providerSchema).default({}),
   stepLimit: z.int().positive().default(250).describe("Model requests in one turn before Foyer asks to continue"),
+  systemPrompt: z.string().optional().describe("Your own instructions, added to Foyer's system prompt"),
+  reasoningEffort: z
+    .enum(REASONING_EFFORTS)
+    .optional()
+    .describe("How much models that can reason do so. Without it, each provider's default holds"),
 });
 
 export type Provider = z.infer<typeof providerSchema>;
@@ -41,6 +46,8 @@ export function settingsOverview({ path, problem, value }: ConfigFile<Settings>)
     problem,
     model: value.model ?? null,
     stepLimit: value.stepLimit,
+    systemPrompt: value.systemPrompt ?? "",
+    reasoningEffort: value.reasoningEffort ?? null,
     providers: Object.entries(value.providers).map(([name, provider]) => ({
       name,
       type: provider.type,

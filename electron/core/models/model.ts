@@ -1,5 +1,6 @@
 import type { TurnErrorKind, Usage } from "../../../shared/chat.ts";
 import type { JsonObject } from "../../../shared/json.ts";
+import type { ReasoningEffort } from "../../../shared/settings.ts";
 
 /** `data` is base64, and `mimeType` is what its bytes really are. */
 export type ModelContent = { type: "text"; text: string } | { type: "image"; mimeType: string; data: string };
@@ -30,6 +31,8 @@ export interface ModelRequest {
   system: string;
   tools: ModelTool[];
   messages: ModelMessage[];
+  /** Absent for the provider's default. A model that cannot reason ignores it. */
+  reasoningEffort?: ReasoningEffort;
 }
 
 export type StepEvent =
