@@ -52,7 +52,7 @@ function DecideAll({ calls }: { calls: Call[] }): ReactNode {
 function ApprovalDialog({ calls }: { calls: Call[] }): ReactNode {
   const titleId = useId();
   const listRef = useRef<HTMLDivElement>(null);
-  const arrangement = calls.map(({ id }) => id).join();
+  const arrangement = calls.map(({ id, reason }) => id + reason).join();
   const isSettled = useSettled(arrangement);
 
   // A decision removes the focused button. The focus moves to where Enter does nothing, never to another button.
@@ -85,7 +85,7 @@ function ApprovalDialog({ calls }: { calls: Call[] }): ReactNode {
       {/* The buttons scroll with the arguments, so none is in reach before the last argument has been in view. */}
       <div className="approval-list" ref={listRef}>
         {calls.map((call) => (
-          <ApprovalCard key={call.id} call={call} />
+          <ApprovalCard key={call.id + call.reason} call={call} />
         ))}
         {calls.length > 1 && <DecideAll key={arrangement} calls={calls} />}
       </div>

@@ -42,15 +42,17 @@ export function fieldsOf(schema: JsonObject, values: JsonObject): ArgumentField[
     const kind = kindOf(property, value);
     const entryOf = (json: Json): string => (kind === "text" && typeof json === "string" ? json : visibleJson(json));
     const type = typeof property.type === "string" ? property.type : "";
+    const isRequired = required.includes(name);
+    const blank = isRequired && kind === "text" ? "" : null;
     return {
       name,
       kind,
       choices: choicesOf(property),
       typeName: kind === "json" ? `${type || "value"} as JSON` : type,
-      isRequired: required.includes(name),
+      isRequired,
       description: typeof property.description === "string" ? property.description : "",
       placeholder: property.default === undefined ? "" : entryOf(property.default),
-      entry: value === undefined ? null : entryOf(value),
+      entry: value === undefined ? blank : entryOf(value),
     };
   });
 }

@@ -3,7 +3,7 @@ import { messageOf } from "../../shared/errors.ts";
 
 export type Loaded<T> = { status: "loading" } | { status: "ready"; value: T } | { status: "failed"; error: string };
 
-/** Runs `load` whenever its identity changes. The last outcome stays until the next arrives; null resets it. */
+/** Runs `load` whenever its identity changes. The last outcome stays until the next arrives; a null `load` resets it. */
 export function useLoaded<T>(load: (() => Promise<T>) | null): Loaded<T> {
   const [loaded, setLoaded] = useState<Loaded<T>>({ status: "loading" });
   useEffect(() => {

@@ -14,7 +14,9 @@ function CallDetails({ call }: { call: Call }): ReactNode {
   return (
     <div className="step-body stack">
       <div className="captioned">
-        <p className="section-title">{call.proposedArguments ? "Arguments, as you edited them" : "Arguments"}</p>
+        {Object.keys(call.arguments).length > 0 && (
+          <p className="section-title">{call.proposedArguments ? "Arguments, as you edited them" : "Arguments"}</p>
+        )}
         <ArgumentList values={call.arguments} />
       </div>
       {call.proposedArguments && (

@@ -1,3 +1,4 @@
+import { CircleAlert, CirclePause, Hand } from "lucide-react";
 import { memo, type ReactNode } from "react";
 import type { Chat, TurnStatus } from "../../shared/chat.ts";
 import { openChat, useNavigation } from "../app/navigation.ts";
@@ -8,10 +9,10 @@ import { Loading, StatusMark } from "../ui/states.tsx";
 import { loadMoreChats, reloadChats, useChats } from "./store.ts";
 
 const MARKS: Partial<Record<TurnStatus, ReactNode>> = {
-  running: <StatusMark tone="neutral" label="Running" isBusy />,
-  needs_approval: <StatusMark tone="accent" label="Waiting for approval" />,
-  step_limit: <StatusMark tone="warning" label="Paused at the step limit" />,
-  failed: <StatusMark tone="danger" label="Failed" />,
+  running: <StatusMark tone="neutral" label="Running" />,
+  needs_approval: <StatusMark tone="accent" icon={Hand} label="Waiting for approval" />,
+  step_limit: <StatusMark tone="warning" icon={CirclePause} label="Paused at the step limit" />,
+  failed: <StatusMark tone="danger" icon={CircleAlert} label="Failed" />,
 };
 
 const ChatRow = memo(function ChatRow({ chat, isOpen }: { chat: Chat; isOpen: boolean }): ReactNode {

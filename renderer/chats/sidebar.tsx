@@ -1,5 +1,5 @@
 import "./sidebar.css";
-import { DoorOpen, Plug, Settings2, SquarePen } from "lucide-react";
+import { CircleAlert, DoorOpen, Plug, Settings2, SquarePen } from "lucide-react";
 import type { ReactNode } from "react";
 import { openChat, showView, useNavigation } from "../app/navigation.ts";
 import { isDown, useServers } from "../servers/store.ts";
@@ -11,10 +11,10 @@ import { ChatList } from "./chat-list.tsx";
 function ServersMark(): ReactNode {
   const { servers, problem } = useServers();
   const down = servers.filter(isDown).length;
-  if (problem) return <StatusMark tone="danger" label="servers.json has a problem" />;
-  if (down > 0) return <StatusMark tone="danger" label={`${plural(down, "server")} down`} />;
+  if (problem) return <StatusMark tone="danger" icon={CircleAlert} label="servers.json has a problem" />;
+  if (down > 0) return <StatusMark tone="danger" icon={CircleAlert} label={`${plural(down, "server")} down`} />;
   if (servers.some(({ state }) => state.status === "connecting")) {
-    return <StatusMark tone="neutral" label="Connecting" isBusy />;
+    return <StatusMark tone="neutral" label="Connecting" />;
   }
   const ready = servers.filter(({ state }) => state.status === "ready").length;
   return ready > 0 && <span className="hint">{ready} ready</span>;
@@ -49,7 +49,7 @@ export function Sidebar(): ReactNode {
       >
         <Settings2 />
         <span className="sidebar-label">Settings</span>
-        {hasSettingsProblem && <StatusMark tone="danger" label="settings.json has a problem" />}
+        {hasSettingsProblem && <StatusMark tone="danger" icon={CircleAlert} label="settings.json has a problem" />}
       </button>
     </nav>
   );

@@ -2,6 +2,7 @@ import { type RefObject, useCallback, useLayoutEffect, useRef, useState } from "
 
 const AT_END = 4;
 const FAR_FROM_END = 80;
+const REVEALS_CONTENT = "[aria-expanded], .portion-footer, .earlier-messages";
 
 interface Follow {
   viewportRef: RefObject<HTMLDivElement | null>;
@@ -42,7 +43,7 @@ export function useFollow(firstId: string | undefined, lastSentId: string | unde
       setAway(!follows && distance > FAR_FROM_END);
     };
     const release = (): void => {
-      position.current.isFollowing = false;
+      position.current = { isFollowing: false, top: viewport.scrollTop, height: viewport.scrollHeight };
     };
 
     const listening = new AbortController();
@@ -52,7 +53,7 @@ export function useFollow(firstId: string | undefined, lastSentId: string | unde
     viewport.addEventListener("wheel", (event) => event.deltaY < 0 && viewport.scrollTop > 0 && release(), options);
     viewport.addEventListener(
       "click",
-      ({ target }) => target instanceof Element && target.closest("[aria-expanded], .portion-footer") && release(),
+      ({ target }) => target instanceof Element && target.closest(REVEALS_CONTENT) && release(),
       options,
     );
 

@@ -59,7 +59,7 @@ export function CompatibleProviderForm({ provider, model, takenNames, onSaved }:
       <Field label="Base URL" hint="Usually ends in /v1.">
         {(control) => <input {...control} {...bind("baseUrl")} required placeholder="http://127.0.0.1:8080/v1" />}
       </Field>
-      <Field label="Model" hint="The provider's id for it. Saving makes it the default.">
+      <Field label="Model" hint="Its id. Saving makes it the default.">
         {(control) => <input {...control} {...bind("model")} required placeholder="qwen3" />}
       </Field>
       <Field label="Context window" aside="optional" hint="In tokens. Large results are shortened to fit.">

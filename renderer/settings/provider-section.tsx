@@ -18,10 +18,7 @@ export function ProviderSection(): ReactNode {
   const provider = editable.find(({ name }) => name === choice.name) ?? null;
 
   return (
-    <SettingsSection
-      title="Model"
-      summary="Any endpoint that speaks the OpenAI Chat Completions API, such as llama.cpp, LM Studio or vLLM."
-    >
+    <SettingsSection title="Model" summary="Any OpenAI-compatible endpoint, such as llama.cpp, LM Studio or vLLM.">
       {editable.length > 0 && (
         <div className="row provider-choices">
           {editable.map(({ name }) => (

@@ -36,11 +36,11 @@ export function EmptyState({ icon: Icon, tone = "neutral", title, actions, child
   );
 }
 
-/** A coloured dot, or a spinner, with words for those who cannot see it. */
-export function StatusMark({ tone, label, isBusy }: { tone: Tone; label: string; isBusy?: boolean }): ReactNode {
+/** An icon, or without one a spinner, with words for those who cannot see it. */
+export function StatusMark({ tone, label, icon: Icon }: { tone: Tone; label: string; icon?: LucideIcon }): ReactNode {
   return (
     <span className="row toned" data-tone={tone} role="img" aria-label={label} title={label} style={{ flex: "none" }}>
-      {isBusy ? <Spinner /> : <span className="dot" />}
+      {Icon ? <Icon /> : <Spinner />}
     </span>
   );
 }
