@@ -1,0 +1,151 @@
+import { execFile } from "node:child_process";
+import { promisify } from "node:util";
+import { fromRoot } from "../scripts/paths.js";
+import { expect, test, toolResults } from "./support/app.ts";
+import { readCalls, stdioFixture } from "./support/servers.ts";
+
+const note = (text) => ({ name: "box__write_note", arguments: { text } });
+const received = (foyer) => readCalls(foyer.file("log")).map((call) => call.arguments);
+
+test.beforeEach(async ({ foyer, model }) => {
+  await foyer.launch({
+    servers: { box: stdioFixture("modern", { log: foyer.file("log") }) },
+    settings: model.settings,
+  });
+});
+
+test("the keyboard can approve, but a stray or held Enter cannot", async ({ foyer, model }) => {
+  const { keyboard } = foyer.page;
+  model.push({ calls: [note("first"), note("second")] }, { calls: [note("third")] }, { text: "Finished." });
+  await foyer.send("Write notes");
+  await expect(foyer.approval).toHaveAccessibleName("Approve 2 tool calls");
+  await expect(foyer.composer).toBeFocused();
+  for (const key of ["Enter", "Enter", "Control+Enter"]) await keyboard.press(key);
+
+  // Backwards past "Allow all" and "Deny all" to the second call's "Allow once".
+  for (let presses = 0; presses < 3; presses++) await keyboard.press("Shift+Tab");
+  await expect(foyer.button("Allow once").last()).toBeFocused();
+  await keyboard.down("Enter");
+  await expect(foyer.approval).toHaveAccessibleName("Approve this tool call");
+  await expect(foyer.card("box", "write_note")).toBeFocused();
+  await keyboard.down("Enter");
+  await foyer.button("Allow once").focus();
+  await keyboard.down("Enter");
+  await keyboard.up("Enter");
+
+  await keyboard.press("Shift+Tab");
+  await keyboard.press("Shift+Tab");
+  await expect(foyer.button("Deny")).toBeFocused();
+  await keyboard.press("Enter");
+  await expect(foyer.approval).toContainText("third");
+  await expect(foyer.composer).toBeFocused();
+  await keyboard.press("Enter");
+  await foyer.button("Deny").click();
+  await foyer.answered("Finished.");
+  expect(received(foyer)).toEqual([{ text: "second" }]);
+});
+
+test("the second click of a double click does not approve the next call", async ({ foyer, model }) => {
+  model.push({ calls: [note("first")] }, { calls: [note("second")] }, { text: "Finished." });
+  await foyer.send("Write notes");
+  await foyer.button("Allow once").click();
+  await expect(foyer.approval).toContainText("second");
+  await foyer.button("Allow once").hover();
+  await foyer.page.mouse.down({ clickCount: 2 });
+  await foyer.page.mouse.up({ clickCount: 2 });
+  await foyer.page.keyboard.press("Enter");
+  await foyer.button("Deny").click();
+  await foyer.answered("Finished.");
+  expect(received(foyer)).toEqual([{ text: "first" }]);
+});
+
+test("every argument is shown in full, and what is sent is what was shown", async ({ foyer, model }) => {
+  const values = {
+    text: `${"a long line\n".repeat(300)}the very end`,
+    file: "report\u202Efdp.exe",
+    "zero\u200Bwidth": { nested: [1, "1", null, { deep: true }] },
+  };
+  model.push({ calls: [{ name: "box__write_note", arguments: values }] }, { text: "Finished." });
+  await foyer.send("Write it");
+  await expect(foyer.approval).toContainText("the very end");
+  await expect(foyer.approval).toContainText("301 lines");
+  await expect(foyer.approval.getByRole("mark")).toHaveText(["U+202E", "U+200B"]);
+  await expect(foyer.approval.locator(".value-literal")).toHaveText(["1", "null", "true"]);
+  await expect(foyer.button("Allow once")).not.toBeInViewport();
+
+  await foyer.button("Raw JSON").click();
+  const raw = await foyer.approval.locator("pre").innerText();
+  expect(raw).toContain("report\\u202efdp.exe");
+  expect(JSON.parse(raw)).toEqual(values);
+
+  // A trip through the form changes nothing.
+  await foyer.button("Raw JSON").click();
+  await foyer.button("Edit").click();
+  await expect(foyer.approval.getByRole("textbox", { name: "file" })).toHaveValue('"report\\u202efdp.exe"');
+  await foyer.button("Allow once").click();
+  await foyer.answered("Finished.");
+  expect(received(foyer)).toEqual([values]);
+});
+
+test("an edit that breaks the schema is refused in place, and the call goes on waiting", async ({ foyer, model }) => {
+  model.push({ calls: [note("draft")] }, { text: "Finished." });
+  await foyer.send("Write it");
+  await foyer.button("Edit").click();
+  await foyer.button("Raw JSON").click();
+  const json = foyer.approval.getByRole("textbox", { name: "Arguments as JSON" });
+  for (const [text, complaint] of [
+    ['{"text": ', /JSON/],
+    ['{"text": 5}', /string/],
+  ]) {
+    await json.fill(text);
+    await foyer.button("Allow once").click();
+    await expect(foyer.approval.getByRole("alert")).toContainText(complaint);
+  }
+  expect(received(foyer)).toEqual([]);
+  await json.fill('{"text": "final"}');
+  await foyer.button("Allow once").click();
+  await foyer.answered("Finished.");
+  expect(received(foyer)).toEqual([{ text: "final" }]);
+});
+
+test("Allow for this chat covers that tool in that chat alone", async ({ foyer, model }) => {
+  const echo = { name: "box__echo", arguments: { text: "other tool" } };
+  model.push({ calls: [note("one")] }, { calls: [note("two")] }, { calls: [echo] }, { calls: [note("other chat")] });
+  await foyer.send("Write notes");
+  await foyer.button("Allow for this chat").click();
+  await expect(foyer.card("box", "echo")).toBeVisible();
+  await foyer.show("New chat");
+  await foyer.send("Write another");
+  await expect(foyer.approval).toContainText("other chat");
+  expect(received(foyer)).toEqual([{ text: "one" }, { text: "two" }]);
+});
+
+test("a call cut off by a crash is marked outcome unknown and never repeated", async ({ foyer, model }) => {
+  model.push({ calls: [{ name: "box__hang", arguments: {} }] }, { text: "I will check first." });
+  await foyer.send("Do it");
+  await foyer.button("Allow once").click();
+  await expect.poll(() => received(foyer)).toHaveLength(1);
+  await foyer.crash();
+
+  await foyer.launch();
+  await expect(foyer.callLine("hang")).toContainText("Outcome unknown");
+  await foyer.button("Continue").click();
+  await foyer.answered("I will check first.");
+  expect(toolResults(model)).toEqual([expect.stringMatching(/unknown/i)]);
+  expect(received(foyer)).toHaveLength(1);
+});
+
+test("a call decided on the command line leaves the open window's dialog", async ({ foyer, model }) => {
+  model.push({ calls: [note("from afar")] }, { text: "Finished elsewhere." });
+  await foyer.send("Write it");
+  await expect(foyer.approval).toBeVisible();
+  const callId = await foyer.page.evaluate(async () => {
+    const { lastChatId } = (await window.foyer.invoke("app.snapshot", {})).value;
+    return (await window.foyer.invoke("chat.page", { chatId: lastChatId })).value.calls[0].id;
+  });
+  const env = { ...process.env, FOYER_HOME: foyer.home };
+  await promisify(execFile)(process.execPath, [fromRoot("bin/foyer.js"), "approve", callId], { env });
+  await foyer.answered("Finished elsewhere.");
+  await expect(foyer.approval).toBeHidden();
+  expect(received(foyer)).toEqual([{ text: "from afar" }]);
+});

@@ -1,0 +1,168 @@
+import { once } from "node:events";
+import { mkdirSync, mkdtempSync, realpathSync, rmSync, writeFileSync } from "node:fs";
+import { tmpdir } from "node:os";
+import { join } from "node:path";
+import { _electron, test as base, type ElectronApplication, expect, type Locator, type Page } from "@playwright/test";
+import { electronRuntime } from "../../scripts/electron-runtime.js";
+import { root } from "../../scripts/paths.js";
+import { type ScriptedModel, startScriptedModel, textOf } from "./scripted-model.ts";
+
+export { expect };
+
+/** The real app on a scratch home, with the moves that most specs share. */
+export class Foyer {
+  readonly scratch = realpathSync(mkdtempSync(join(tmpdir(), "foyer-e2e-")));
+  readonly home = join(this.scratch, "home");
+  /** Exceptions that the window did not catch. Any of them fails the test. */
+  readonly pageErrors: string[] = [];
+  #running: { app: ElectronApplication; page: Page } | null = null;
+
+  constructor() {
+    mkdirSync(this.home);
+  }
+
+  get #current(): { app: ElectronApplication; page: Page } {
+    if (!this.#running) throw new Error("Foyer is not running: call launch() first.");
+    return this.#running;
+  }
+
+  get app(): ElectronApplication {
+    return this.#current.app;
+  }
+
+  get page(): Page {
+    return this.#current.page;
+  }
+
+  get composer(): Locator {
+    return this.page.getByRole("textbox", { name: "Message", exact: true });
+  }
+
+  get log(): Locator {
+    return this.page.getByRole("log");
+  }
+
+  get approval(): Locator {
+    return this.page.getByRole("dialog", { name: /^Approve/ });
+  }
+
+  /** A path in the scratch folder. */
+  file(name: string): string {
+    return join(this.scratch, name);
+  }
+
+  writeServers(mcpServers: object): void {
+    writeFileSync(join(this.home, "servers.json"), JSON.stringify({ mcpServers }, null, 2));
+  }
+
+  writeSettings(settings: object): void {
+    writeFileSync(join(this.home, "settings.json"), JSON.stringify(settings, null, 2));
+  }
+
+  async launch({ servers, settings }: { servers?: object; settings?: object } = {}): Promise<void> {
+    if (servers) this.writeServers(servers);
+    if (settings) this.writeSettings(settings);
+    const { executable, flags } = electronRuntime();
+    const env = { ...process.env, FOYER_HOME: this.home };
+    const app = await _electron.launch({ executablePath: executable, args: [...flags, root], env });
+    this.#running = { app, page: await app.firstWindow() };
+    this.page.on("pageerror", (error) => this.pageErrors.push(error.message));
+    await expect(this.composer).toBeVisible();
+  }
+
+  async quit(): Promise<void> {
+    const app = this.#running?.app;
+    this.#running = null;
+    await app?.close();
+  }
+
+  /** Ends the main process with no chance to clean up. */
+  async crash(): Promise<void> {
+    const child = this.app.process();
+    this.#running = null;
+    child.kill("SIGKILL");
+    await once(child, "exit");
+  }
+
+  async resize(width: number, height: number): Promise<void> {
+    await this.app.evaluate(
+      ({ BrowserWindow }, size) => BrowserWindow.getAllWindows()[0]?.setContentSize(size.width, size.height),
+      { width, height },
+    );
+    await this.page.waitForFunction((wanted) => window.innerWidth === wanted, width);
+  }
+
+  button(name: string | RegExp, within: Locator | Page = this.page): Locator {
+    return within.getByRole("button", { name, exact: true });
+  }
+
+  /** One call's part of the approval dialog. */
+  card(server: string, tool: string): Locator {
+    return this.approval.getByRole("group", { name: `${server} ${tool}`, exact: true });
+  }
+
+  /** A call's line in the conversation. */
+  callLine(tool: string): Locator {
+    return this.log.getByRole("button", { name: new RegExp(`(^| )${tool} `) });
+  }
+
+  async show(view: "Servers" | "Settings" | "New chat"): Promise<void> {
+    await this.button(new RegExp(`^${view}`), this.page.getByRole("navigation")).click();
+  }
+
+  async send(text: string): Promise<void> {
+    await this.composer.fill(text);
+    await this.composer.press("Enter");
+    await expect(this.composer).toHaveValue("");
+  }
+
+  /** Waits for a turn to end with these words. */
+  async answered(text: string): Promise<void> {
+    await expect(this.log).toContainText(text);
+    await expect(this.button("Stop")).toBeHidden();
+  }
+
+  async serversReady(count: number): Promise<void> {
+    await expect(this.button(`Servers ${count} ready`)).toBeVisible();
+  }
+}
+
+/** The tool results in the model's latest request, oldest first. */
+export function toolResults(model: ScriptedModel): string[] {
+  return (model.requests.at(-1)?.messages ?? []).filter(({ role }) => role === "tool").map(textOf);
+}
+
+interface Fixtures {
+  foyer: Foyer;
+  model: ScriptedModel;
+  /** Registers something to undo once the app has quit. */
+  afterwards: (cleanup: () => unknown) => void;
+}
+
+export const test = base.extend<Fixtures>({
+  // biome-ignore lint/correctness/noEmptyPattern: Playwright reads a fixture's dependencies from this pattern
+  afterwards: async ({}, use) => {
+    const cleanups: (() => unknown)[] = [];
+    await use((cleanup) => cleanups.unshift(cleanup));
+    for (const cleanup of cleanups) await cleanup();
+  },
+  model: async ({ afterwards }, use) => {
+    const model = await startScriptedModel();
+    afterwards(model.close);
+    await use(model);
+    expect(model.refusals, "requests that a real provider would refuse").toEqual([]);
+  },
+  foyer: async ({ afterwards }, use, testInfo) => {
+    const foyer = new Foyer();
+    afterwards(() => rmSync(foyer.scratch, { recursive: true, force: true, maxRetries: 5 }));
+    await use(foyer);
+    if (testInfo.status !== testInfo.expectedStatus) {
+      // The app may be the very thing that is gone.
+      await Promise.resolve()
+        .then(() => foyer.page.screenshot({ path: testInfo.outputPath("window.png") }))
+        .catch(() => {});
+    }
+    await foyer.quit();
+    expect(foyer.pageErrors).toEqual([]);
+  },
+});
