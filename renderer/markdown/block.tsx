@@ -21,22 +21,31 @@ function CodeBlock({ token }: { token: Tokens.Code }): ReactNode {
   );
 }
 
+const Row = memo(function Row({ cells }: { cells: Tokens.TableCell[] }): ReactNode {
+  return (
+    <tr>
+      {positioned(cells).map(([key, { header, align, tokens }]) => {
+        const Cell = header ? "th" : "td";
+        return (
+          <Cell key={key} style={{ textAlign: align ?? "start" }}>
+            {inline(tokens)}
+          </Cell>
+        );
+      })}
+    </tr>
+  );
+});
+
 function Table({ token }: { token: Tokens.Table }): ReactNode {
-  const cells = (Cell: "th" | "td", row: Tokens.TableCell[]): ReactNode =>
-    positioned(row).map(([key, { align, tokens }]) => (
-      <Cell key={key} style={{ textAlign: align ?? "start" }}>
-        {inline(tokens)}
-      </Cell>
-    ));
   return (
     <div className="table-frame">
       <table>
         <thead>
-          <tr>{cells("th", token.header)}</tr>
+          <Row cells={token.header} />
         </thead>
         <tbody>
-          {positioned(token.rows).map(([key, row]) => (
-            <tr key={key}>{cells("td", row)}</tr>
+          {positioned(token.rows).map(([key, cells]) => (
+            <Row key={key} cells={cells} />
           ))}
         </tbody>
       </table>
@@ -44,12 +53,16 @@ function Table({ token }: { token: Tokens.Table }): ReactNode {
   );
 }
 
-function List({ token }: { token: Tokens.List }): ReactNode {
-  const items = positioned(token.items).map(([key, item]) => (
-    <li key={key} className={item.task ? "task" : undefined}>
+const Item = memo(function Item({ item }: { item: Tokens.ListItem }): ReactNode {
+  return (
+    <li className={item.task ? "task" : undefined}>
       <Blocks tokens={item.tokens} />
     </li>
-  ));
+  );
+});
+
+function List({ token }: { token: Tokens.List }): ReactNode {
+  const items = positioned(token.items).map(([key, item]) => <Item key={key} item={item} />);
   return token.ordered ? <ol start={token.start === "" ? 1 : token.start}>{items}</ol> : <ul>{items}</ul>;
 }
 
@@ -85,7 +98,7 @@ const Block = memo(function Block({ token }: { token: MarkedToken }): ReactNode 
   }
 });
 
-export function Blocks({ tokens }: { tokens: Token[] }): ReactNode {
+export const Blocks = memo(function Blocks({ tokens }: { tokens: Token[] }): ReactNode {
   // No lexer extension is installed, so every token is one of marked's own.
   return positioned(tokens as MarkedToken[]).map(([key, token]) => <Block key={key} token={token} />);
-}
+});

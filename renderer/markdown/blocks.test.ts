@@ -31,3 +31,14 @@ test("only the open block is new after a delta, and the start is not lexed again
 test("a text that was replaced rather than extended starts afresh", () => {
   expect(growBlocks(growBlocks(null, "A\n\nB\n\nC\n\nD"), "E").tokens).toMatchObject([{ text: "E" }]);
 });
+
+test("a growing list or table keeps its finished items and rows", () => {
+  const grown = (start, more) => {
+    const before = growBlocks(null, start);
+    return [before.tokens[0], growBlocks(before, start + more).tokens[0]];
+  };
+  const [shortList, longList] = grown("- a\n- b", "c\n- d");
+  expect(longList.items.map((item) => shortList.items.includes(item))).toEqual([true, false, false]);
+  const [shortTable, longTable] = grown("| h |\n| - |\n| a |\n| b", "c |");
+  expect(longTable.rows.map((row) => shortTable.rows.includes(row))).toEqual([true, false]);
+});

@@ -1,4 +1,5 @@
 import { Lexer, type Token } from "marked";
+import { reuseUnchanged } from "./reuse.ts";
 
 export interface Blocks {
   source: string;
@@ -35,10 +36,9 @@ export function growBlocks(previous: Blocks | null, text: string): Blocks {
   const base = previous && source.startsWith(previous.source) ? previous : NOTHING;
   let { closedCount, closedLength } = base;
 
-  const tail = lex(source.slice(closedLength)).map((token, index) => {
-    const old = base.tokens[closedCount + index];
-    return old?.raw === token.raw && old.type === token.type ? old : token;
-  });
+  const tail = lex(source.slice(closedLength)).map((token, index) =>
+    reuseUnchanged(base.tokens[closedCount + index], token),
+  );
   const tokens = [...base.tokens.slice(0, closedCount), ...tail];
 
   for (const { raw } of tail.slice(0, Math.max(0, firstOpenIndex(tail)))) {
