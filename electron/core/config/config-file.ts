@@ -1,5 +1,5 @@
-import { isUtf8 } from "node:buffer";
 import { existsSync, readFileSync } from "node:fs";
+import { legacyHookDecode } from "@exodus/bytes/encoding-lite.js";
 import writeFileAtomic from "write-file-atomic";
 import { messageOf } from "../../../shared/errors.ts";
 import type { FileProblem } from "../../../shared/server.ts";
@@ -15,11 +15,11 @@ export class ConfigError extends Error {
   }
 }
 
-/** The decoder drops a byte-order mark. */
+/** Decodes as a browser would. Text that did not survive is refused, since writing it back would lose it. */
 export function readText(path: string): string {
-  const bytes = readFileSync(path);
-  if (!isUtf8(bytes)) throw new Error("It is not UTF-8 text. Save it again with the encoding UTF-8.");
-  return new TextDecoder().decode(bytes);
+  const text = legacyHookDecode(readFileSync(path), "utf-8");
+  if (/[\ufffd\0]/.test(text)) throw new Error("It is not UTF-8 text. Save it again with the encoding UTF-8.");
+  return text;
 }
 
 /** A file that people edit. While it is broken, what it last said stays in force and nothing is written to it. */
