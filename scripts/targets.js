@@ -41,7 +41,11 @@ export const targets = {
   electron: {
     sources: ["electron", "shared", "config"],
     folder: "electron",
-    config: nodeBundle({ main: "electron/main.ts", cli: "electron/cli/main.ts" }),
+    config: nodeBundle({
+      main: "electron/main.ts",
+      cli: "electron/cli/main.ts",
+      "builtin-worker": "electron/core/models/builtin/builtin-worker.ts",
+    }),
   },
   preload: {
     sources: ["electron", "shared"],
