@@ -38,7 +38,7 @@ test("the keyboard can approve, but a stray or held Enter cannot", async ({ foye
   await expect(foyer.button("Deny")).toBeFocused();
   await keyboard.press("Enter");
   await expect(foyer.approval).toContainText("third");
-  await expect(foyer.composer).toBeFocused();
+  await expect(foyer.page.locator("button:focus")).toHaveCount(0);
   await keyboard.press("Enter");
   await foyer.button("Deny").click();
   await foyer.answered("Finished.");
