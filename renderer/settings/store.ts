@@ -7,5 +7,7 @@ export const useSettings = create<SettingsOverview>(() => ({
   problem: null,
   model: null,
   stepLimit: 0,
+  systemPrompt: "",
+  reasoningEffort: null,
   providers: [],
 }));
