@@ -13,16 +13,24 @@ const MAX_RETRY_WAIT_MS = 120_000;
 
 type PreparedTurn = Turn & { model: string; prefixId: string };
 type CallEvent = Extract<StepEvent, { type: "call" }>;
+type TextEvent = Extract<StepEvent, { block: string }>;
+
+/** A run keeps its model, which remembers what the provider refused. */
+const openModels = new WeakMap<Run, Model>();
 
 /** Fixes the model, the system prompt and the tools on a turn's first step. */
-async function prepareTurn({ store, servers, models }: Services, { chatId, signal }: Run): Promise<PreparedTurn> {
+async function prepareTurn(services: Services, { chatId, signal }: Run): Promise<PreparedTurn> {
+  const { store, servers, models, settings } = services;
   const turn = store.turns.current(chatId);
   if (turn.model && turn.prefixId) return turn as PreparedTurn;
   const model = models.choose(store.chats.get(chatId).model);
+  const type = models.typeOf(model);
   const catalogue = await servers.catalogue(signal);
   signal.throwIfAborted();
   const { prefix, notices } = buildPrefix({
     tools: catalogue.tools,
+    type,
+    instructions: settings.value.systemPrompt,
     hasStoredContent: store.contents.existIn(chatId),
     today: new Date().toLocaleDateString("sv"),
   });
@@ -30,9 +38,10 @@ async function prepareTurn({ store, servers, models }: Services, { chatId, signa
   return store.turns.current(chatId) as PreparedTurn;
 }
 
-function buildRequest({ store }: Services, turn: PreparedTurn, prefix: Prefix): ModelRequest {
+function buildRequest({ store, models, settings }: Services, turn: PreparedTurn, prefix: Prefix): ModelRequest {
   const messages = store.messages.branch(turn.chatId);
   const calls = store.calls.ofMessages(messages.map(({ id }) => id));
+  const history = { messages, calls, excerpts: store.contents.excerpts(turn.chatId) };
   return {
     system: prefix.system,
     tools: prefix.tools.map(({ name, definition: { description, inputSchema } }) => ({
@@ -40,18 +49,38 @@ function buildRequest({ store }: Services, turn: PreparedTurn, prefix: Prefix): 
       description,
       inputSchema,
     })),
-    messages: toModelMessages({ messages, calls, excerpts: store.contents.excerpts(turn.chatId) }, turn),
+    messages: toModelMessages(history, { ...turn, type: models.typeOf(turn.model) }),
+    reasoningEffort: settings.value.reasoningEffort,
   };
 }
 
+function addNotice({ store, masker }: Services, turn: PreparedTurn, prefix: Prefix, text: string): void {
+  const notices = new Set([...store.chats.get(turn.chatId).notices, masker.mask(text)]);
+  store.turns.fixPrefix(turn, turn.model, prefix, [...notices]);
+}
+
 /** Returns calls only from an answer that ended properly: any other may hold half of one. */
-async function stream(model: Model, request: ModelRequest, answer: Answer, signal: AbortSignal): Promise<CallEvent[]> {
+async function stream(
+  events: AsyncIterable<StepEvent>,
+  answer: Answer,
+  notify: (text: string) => void,
+  signal: AbortSignal,
+): Promise<CallEvent[]> {
   const calls: CallEvent[] = [];
-  for await (const event of model.step(request, signal)) {
+  // Blocks without text wait, so that an answer of which nothing was shown can still be asked for again.
+  const unshown: TextEvent[] = [];
+  const show = (): void => {
+    for (const event of unshown.splice(0)) answer.add(event);
+  };
+  for await (const event of events) {
     signal.throwIfAborted();
     if (event.type === "call") calls.push(event);
-    else if (event.type !== "finish") answer.add(event);
-    else {
+    else if (event.type === "notice") notify(event.text);
+    else if ("block" in event) {
+      unshown.push(event);
+      if (event.text) show();
+    } else if (event.type === "finish") {
+      if (!answer.isEmpty || calls.length > 0) show();
       answer.message.usage = event.usage;
       if (event.reason === "length")
         throw new ModelError("cut_off", "The answer reached the model's length limit. Continue to get the rest.");
@@ -91,13 +120,17 @@ async function streamWithRetries(
 export async function takeStep(services: Services, run: Run): Promise<boolean> {
   const { store, models } = services;
   const turn = await prepareTurn(services, run);
-  const model = await models.open(turn.model);
+  const model = openModels.get(run) ?? (await models.open(turn.model));
+  openModels.set(run, model);
   const prefix = store.turns.prefix(turn.prefixId);
   const request = buildRequest(services, turn, prefix);
   const answer = new Answer(services, store.messages.draft(turn, "assistant"));
   run.answer = answer;
   try {
-    const requested = await streamWithRetries(services, run, () => stream(model, request, answer, run.signal));
+    const notify = (text: string): void => addNotice(services, turn, prefix, text);
+    const requested = await streamWithRetries(services, run, () =>
+      stream(model.step(request, run.signal), answer, notify, run.signal),
+    );
     if (answer.isEmpty && requested.length === 0 && turn.steps === 0) {
       throw new ModelError("provider", "The model's answer was empty. Continue to ask again.");
     }

@@ -10,6 +10,12 @@ const providerSchema = z.object({
   apiKey: z.string().optional().describe("The key, best as ${secret:NAME} or ${ENVIRONMENT_VARIABLE}"),
   headers: z.record(z.string(), z.string()).optional().describe("Extra HTTP headers for every request"),
   contextWindow: z.int().positive().optional().describe("How many tokens the model takes"),
+  idleSeconds: z
+    .number()
+    .positive()
+    .max(86_400)
+    .optional()
+    .describe("How long the provider may be silent before Foyer gives up on an answer: 900 unless set"),
 });
 
 export const settingsSchema = z.object({

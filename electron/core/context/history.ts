@@ -1,8 +1,12 @@
 import type { Call } from "../../../shared/call.ts";
 import type { Part } from "../../../shared/chat.ts";
+import type { ProviderType } from "../../../shared/settings.ts";
+import { fingerprint } from "../fingerprint.ts";
 import type { AnswerPart, ModelContent, ModelMessage, ToolResult } from "../models/model.ts";
+import { IMAGE_TYPES } from "../models/providers.ts";
 import type { StoredMessage } from "../store/messages.ts";
 import { outcomeForModel } from "./call-outcome.ts";
+import { withinImageLimits } from "./images.ts";
 import { legalName } from "./tool-names.ts";
 
 export interface History {
@@ -13,11 +17,12 @@ export interface History {
 
 /** What the request is for. Reasoning and signatures are only valid under what they were made under. */
 export interface Target {
+  type: ProviderType;
   model: string;
   prefixId: string;
 }
 
-const GO_ON: ModelMessage = { role: "user", content: [{ type: "text", text: "Continue." }] };
+const goOn = (): ModelMessage => ({ role: "user", content: [{ type: "text", text: "Continue." }] });
 
 function userContent(part: Part, { excerpts }: History): ModelContent[] {
   if (part.type === "text") return [{ type: "text", text: part.text }];
@@ -27,12 +32,22 @@ function userContent(part: Part, { excerpts }: History): ModelContent[] {
   return [{ type: "text", text: `${heading}\n${text?.type === "text" ? text.text : ""}` }, ...images];
 }
 
-/** Providers refuse blank text, and half of a surrogate pair. */
+/** Providers refuse blank text. */
 function sendable(content: ModelContent[]): ModelContent[] {
-  return content.flatMap((it): ModelContent[] =>
-    it.type !== "text" ? [it] : it.text.trim() ? [{ ...it, text: it.text.toWellFormed() }] : [],
-  );
+  return content.filter((it) => it.type !== "text" || it.text.trim());
 }
+
+/** A provider gets back its own id if that is sound. Otherwise nine letters and digits, which all of them take. */
+function callId(own: string | undefined, call: Call, { type }: Target, used: Set<string>): string {
+  // Some open models expect their own form, such as `functions.search:0`.
+  const legal = type === "openai-compatible" ? /^[\w.:-]{1,64}$/ : /^[\w-]{1,64}$/;
+  let id = own && legal.test(own) ? own : undefined;
+  for (let attempt = 0; !id || used.has(id); attempt++) id = fingerprint([call.id, attempt]).slice(0, 9);
+  used.add(id);
+  return id;
+}
+
+const isSpoken = (part: AnswerPart): boolean => part.type === "call" || (part.type === "text" && !!part.text.trim());
 
 /**
  * Turns a stored branch into messages that any provider accepts, wherever Stop, a crash or a change of model cut in:
@@ -61,24 +76,24 @@ export function toModelMessages(history: History, target: Target): ModelMessage[
       if (part.type === "attachment") continue;
       const replay = canReplay ? part.replay : undefined;
       if (part.type !== "call") {
-        const isKept = part.type === "text" ? part.text.trim() : canReplay;
-        if (isKept) parts.push({ type: part.type, text: part.text.toWellFormed(), replay });
+        // Gemini may hang a signature on empty text, which the others refuse.
+        const isKept = part.type === "text" ? part.text.trim() || replay?.google : canReplay;
+        if (isKept) parts.push({ type: part.type, text: part.text, replay });
         continue;
       }
       const call = calls.get(part.callId);
       if (!call) continue;
-      const keepsId = isOwn && /^[\w.:-]{1,64}$/.test(part.providerCallId) && !usedIds.has(part.providerCallId);
-      const id = keepsId ? part.providerCallId : `call_${call.id}`;
-      usedIds.add(id);
+      const id = callId(isOwn ? part.providerCallId : undefined, call, target, usedIds);
       const name = legalName(part.name);
       parts.push({ type: "call", id, name, arguments: call.proposedArguments ?? call.arguments, replay });
       const content = sendable(outcomeForModel(call, history.excerpts.get(call.result?.id ?? "") ?? []));
       results.push({ id, name, isError: call.status !== "succeeded", content });
     }
-    if (parts.every(({ type }) => type === "reasoning")) continue;
-    if (endsWithAnswer()) messages.push(GO_ON);
+    if (!parts.some(isSpoken)) continue;
+    if (endsWithAnswer()) messages.push(goOn());
     messages.push({ role: "assistant", parts });
     if (results.length > 0) messages.push({ role: "tool", results });
   }
-  return endsWithAnswer() ? [...messages, GO_ON] : messages;
+  if (endsWithAnswer()) messages.push(goOn());
+  return withinImageLimits(messages, IMAGE_TYPES[target.type]);
 }

@@ -33,6 +33,8 @@ export interface ModelRequest {
   messages: ModelMessage[];
   /** Absent for the provider's default. A model that cannot reason ignores it. */
   reasoningEffort?: ReasoningEffort;
+  /** The provider refused to be asked about reasoning, even for a summary of it. */
+  omitsReasoningOptions?: boolean;
 }
 
 export type StepEvent =
@@ -40,6 +42,10 @@ export type StepEvent =
   | { type: "text" | "reasoning"; block: string; text: string; replay?: JsonObject }
   /** `input` is JSON text, as the model wrote it. */
   | { type: "call"; id: string; name: string; input: string; replay?: JsonObject }
+  /** The provider is still at work, on something that is not shown yet. */
+  | { type: "progress" }
+  /** What the request had to go without. */
+  | { type: "notice"; text: string }
   | { type: "finish"; reason: "complete" | "length" | "refused"; usage: Usage | null };
 
 export interface Model {
@@ -51,6 +57,8 @@ export class ModelError extends Error {
   readonly kind: TurnErrorKind;
   /** Set when the same request may succeed later: the wait that the provider asked for, else 0. */
   readonly retryAfterMs: number | undefined;
+  /** The provider's own words, when it objected to something in the request. */
+  objection: string | undefined;
 
   constructor(kind: TurnErrorKind, message: string, retryAfterMs?: number) {
     super(message);

@@ -1,23 +1,33 @@
+import type { ListedModel, ProviderType } from "../../../shared/settings.ts";
 import { ConfigError, type ConfigFile } from "../config/config-file.ts";
 import type { Provider, Settings } from "../config/settings.ts";
-import { expand, expandValues, VariableError, type VariableSources } from "../config/variables.ts";
-import type { Masker } from "../masker.ts";
-import type { Fetch } from "../network.ts";
-import { type Model, ModelError } from "./model.ts";
-import type { ProviderPlace } from "./provider-errors.ts";
+import { adapting } from "./adapting.ts";
+import { conceding } from "./conceding.ts";
+import { type Outside, resolveEndpoint } from "./endpoint.ts";
+import { listModels } from "./listing.ts";
+import { type Model, ModelError, type ModelRequest } from "./model.ts";
+import { ADAPTERS, defaultContextWindow, FALLBACK_CONTEXT_WINDOW } from "./providers.ts";
+import { DIALECTS } from "./schemas/dialects.ts";
+import { watched } from "./watched.ts";
 
-const DEFAULT_CONTEXT_WINDOW = 32_768;
+// A model may reason, or a laptop read a long chat, for many minutes without a word.
+const IDLE_SECONDS = 900;
+const TEST_IDLE_SECONDS = 120;
 
-export interface ModelSetup extends ProviderPlace {
-  apiKey: string | undefined;
-  headers: Record<string, string>;
-  fetch: Fetch;
+const TEST_REQUEST: ModelRequest = {
+  system: "This is a test of the connection.",
+  tools: [],
+  messages: [{ role: "user", content: [{ type: "text", text: "Reply with the one word OK." }] }],
+};
+
+interface BuiltinModels {
+  model(modelId: string, options: { contextWindow?: number }): Model;
+  list(): ListedModel[];
+  close(): Promise<void> | void;
 }
 
-interface ModelServices {
-  variables: VariableSources;
-  fetch: Fetch;
-  masker: Masker;
+interface ModelServices extends Outside {
+  builtin?: BuiltinModels;
 }
 
 /** Finds the model that a name such as `local/qwen3` stands for. Adapters are loaded on first use. */
@@ -30,10 +40,38 @@ export class Models {
     this.#services = services;
   }
 
-  #locate(model: string): { name: string; modelId: string; provider: Provider | undefined } {
+  #find(model: string): { name: string; modelId: string; provider: Provider } | undefined {
     const [name = "", ...rest] = model.split("/");
     const { providers } = this.#settings.value;
-    return { name, modelId: rest.join("/"), provider: Object.hasOwn(providers, name) ? providers[name] : undefined };
+    const provider = Object.hasOwn(providers, name) ? providers[name] : undefined;
+    const modelId = rest.join("/");
+    return provider && modelId ? { name, modelId, provider } : undefined;
+  }
+
+  #require(model: string): { name: string; modelId: string; provider: Provider } {
+    const found = this.#find(model);
+    if (found) return found;
+    const advice = `Write it as PROVIDER/MODEL, with a provider from ${this.#settings.path}.`;
+    throw new ModelError("setup", `Cannot use the model "${model}". ${advice}`);
+  }
+
+  get #builtin(): BuiltinModels {
+    if (this.#services.builtin) return this.#services.builtin;
+    throw new ModelError("setup", "The built-in model is not available here. Choose another provider.");
+  }
+
+  async #connect(name: string, provider: Provider, modelId: string): Promise<Model> {
+    const { type, contextWindow = defaultContextWindow(type, modelId), idleSeconds = IDLE_SECONDS } = provider;
+    if (type === "builtin") return adapting(this.#builtin.model(modelId, { contextWindow }), DIALECTS[type]);
+    const setup = { ...(await resolveEndpoint(name, { ...provider, type }, this.#services)), modelId, contextWindow };
+    const adapter = (await ADAPTERS[type]()).createModel(setup);
+    return adapting(conceding(watched(adapter, setup, idleSeconds)), DIALECTS[type]);
+  }
+
+  /** Providers repeat a wrong key in their complaint about it. */
+  #masked(error: unknown): unknown {
+    if (!(error instanceof ModelError)) return error;
+    return new ModelError(error.kind, this.#services.masker.mask(error.message), error.retryAfterMs);
   }
 
   /** A chat's own choice, else the default. */
@@ -45,28 +83,47 @@ export class Models {
     throw new ModelError("setup", problem ? new ConfigError(problem).message : advice);
   }
 
-  contextWindow(chosen: string | null): number {
-    return this.#locate(chosen ?? this.#settings.value.model ?? "").provider?.contextWindow ?? DEFAULT_CONTEXT_WINDOW;
+  typeOf(model: string): ProviderType {
+    return this.#require(model).provider.type;
   }
 
+  contextWindow(chosen: string | null): number {
+    const found = this.#find(chosen ?? this.#settings.value.model ?? "");
+    if (!found) return FALLBACK_CONTEXT_WINDOW;
+    return found.provider.contextWindow ?? defaultContextWindow(found.provider.type, found.modelId);
+  }
+
+  /** The model remembers what its provider refused, for as long as the caller keeps it. */
   async open(model: string): Promise<Model> {
-    const { name, modelId, provider } = this.#locate(model);
-    const misconfigured = (reason: string): ModelError =>
-      new ModelError("setup", `Cannot use the model "${model}". ${reason}`);
-    if (!provider || !modelId)
-      throw misconfigured(`Write it as PROVIDER/MODEL, with a provider from ${this.#settings.path}.`);
-    if (provider.type !== "openai-compatible") throw misconfigured(`The type "${provider.type}" is not supported yet.`);
-    const { variables, fetch, masker } = this.#services;
+    const { name, provider, modelId } = this.#require(model);
+    return this.#connect(name, provider, modelId);
+  }
+
+  /** Asks a provider, which need not be saved yet, for its models. */
+  async list(name: string, provider: Provider): Promise<ListedModel[]> {
+    const { type } = provider;
     try {
-      const baseUrl = await expand(provider.baseUrl ?? "", variables);
-      if (!/^https?:$/.test(URL.parse(baseUrl)?.protocol ?? ""))
-        throw misconfigured('Its provider needs a "baseUrl" that starts with http:// or https://.');
-      const apiKey = (await expand(provider.apiKey ?? "", variables)).trim() || undefined;
-      masker.add(apiKey ?? "");
-      const headers = await expandValues(provider.headers ?? {}, variables);
-      return (await import("./openai-compatible.ts")).createModel({ name, modelId, baseUrl, apiKey, headers, fetch });
+      if (type === "builtin") return this.#builtin.list();
+      return await listModels(await resolveEndpoint(name, { ...provider, type }, this.#services));
     } catch (error) {
-      throw error instanceof VariableError ? misconfigured(`${error.message} ${error.fix}`) : error;
+      throw this.#masked(error);
     }
+  }
+
+  /** Sends a provider, which need not be saved yet, one tiny request, and hangs up once the model speaks. */
+  async test(name: string, provider: Provider, modelId: string): Promise<void> {
+    const hangUp = new AbortController();
+    try {
+      const model = await this.#connect(name, { idleSeconds: TEST_IDLE_SECONDS, ...provider }, modelId);
+      for await (const event of model.step(TEST_REQUEST, hangUp.signal)) if ("block" in event && event.text) return;
+    } catch (error) {
+      throw this.#masked(error);
+    } finally {
+      hangUp.abort();
+    }
+  }
+
+  async close(): Promise<void> {
+    await this.#services.builtin?.close();
   }
 }

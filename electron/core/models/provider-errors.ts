@@ -1,63 +1,105 @@
 import { messageOf } from "../../../shared/errors.ts";
 import { networkFaultOf } from "../network.ts";
 import { ModelError } from "./model.ts";
+import type { ModelSetup } from "./providers.ts";
 
-export interface ProviderPlace {
-  name: string;
-  baseUrl: string;
-  modelId: string;
-}
+export type ProviderPlace = Pick<ModelSetup, "name" | "type" | "baseUrl" | "modelId">;
 
-interface HttpFailure {
+/** An HTTP failure as the AI SDK reports it, or an error from the middle of a stream. */
+interface Failure {
   statusCode?: number;
   responseHeaders?: Record<string, string>;
   responseBody?: string;
   message?: string;
+  code?: string | number;
+  type?: string;
+  data?: unknown;
 }
 
-function retryAfterMs(headers: Record<string, string> = {}): number {
-  const value = headers["retry-after"] ?? "";
+const MAX_QUOTE = 600;
+
+const OUT_OF_CREDIT = /insufficient_quota|credit balance|insufficient (credits|balance)|usage limit|spending cap/i;
+/** Google words a limit per minute and one per day alike. Only the quota's name, or a limit of 0, tells them apart. */
+const OUT_FOR_TODAY = /per[ -]?day|limit: 0\b|credits are depleted/i;
+const WRONG_KEY = /API_KEY_INVALID|api key (not valid|expired)|invalid_api_key|incorrect api key/i;
+const TOO_LONG =
+  /context[ _](length|size|window|limit)|prompt is too long|input token count.*exceeds|maximum (prompt|model) length/i;
+const NO_SUCH_MODEL = /model_not_found|not a valid model|invalid model|model not exist|unexpected model name/i;
+const CUT_SHORT = /ended without a finish reason|did not receive done/i;
+
+export function brokeOff(name: string): ModelError {
+  return new ModelError("network", `The answer from ${name} broke off before its end. Continue to ask again.`, 0);
+}
+
+function retryAfterMs(headers: Record<string, string>, details: string): number {
+  const value = headers["retry-after"] ?? /"retryDelay":\s*"([\d.]+)s"/.exec(details)?.[1] ?? "";
   const ms = Number(headers["retry-after-ms"]) || Number(value) * 1_000 || Date.parse(value) - Date.now();
   return Math.max(ms || 0, 0);
 }
 
-/** Turns whatever a provider threw, or sent in the middle of a stream, into a plain message with a way forward. */
-export function explainProviderError(error: unknown, { name, baseUrl, modelId }: ProviderPlace): ModelError {
-  if (error instanceof ModelError) return error;
-  const fault = networkFaultOf(error);
-  if (fault?.isBeforeSending) {
-    return new ModelError(
-      "network",
-      `Cannot reach ${name} at ${baseUrl}: ${fault.reason}. Check that it is running, and its address in Settings.`,
-    );
+/** The sentence in a body of any provider's shape. A gateway may hold the real one in `metadata.raw`. */
+function wordsIn(body: string): string | undefined {
+  try {
+    const [parsed] = [JSON.parse(body)].flat();
+    const { error } = parsed;
+    const candidates = [error?.metadata?.raw, error?.message, error, parsed.message, parsed.detail];
+    return candidates.find((it) => typeof it === "string" && it) ?? body;
+  } catch {
+    return body.trimStart().startsWith("<") ? undefined : body;
   }
-  if (fault) return new ModelError("network", `The connection to ${name} was lost: ${fault.reason}.`, 0);
+}
 
-  const { statusCode: status, responseHeaders, responseBody = "", message } = (error ?? {}) as HttpFailure;
-  const said = `It said: ${(message || responseBody || messageOf(error)).slice(0, 600)}`;
-  const mentions = (pattern: RegExp): boolean => pattern.test(`${message} ${responseBody}`);
-  if (status === 402 || mentions(/insufficient_quota|credit balance/i)) {
-    return new ModelError(
-      "quota",
-      `The quota at ${name} is used up. Add credit there, or choose another model. ${said}`,
-    );
+function explainRefusal(failure: Failure, { name, type, baseUrl, modelId }: ProviderPlace): ModelError {
+  const { responseHeaders = {}, responseBody = "", message, code } = failure;
+  const status = failure.statusCode ?? (Number(code) >= 400 && Number(code) < 600 ? Number(code) : undefined);
+  const words = wordsIn(responseBody) || message || "nothing";
+  const said = `It said: ${words.slice(0, MAX_QUOTE).toWellFormed()}`;
+  const details = [message, code, failure.type, responseBody, JSON.stringify(failure.data)].join(" ");
+  const objecting = (error: ModelError): ModelError =>
+    Object.assign(error, { objection: words.replaceAll(modelId, "") });
+
+  if (status === 402 || OUT_OF_CREDIT.test(details) || (status === 429 && OUT_FOR_TODAY.test(details))) {
+    const advice = "Add credit or wait for it to renew, or choose another model.";
+    return new ModelError("quota", `The quota at ${name} is used up. ${advice} ${said}`);
   }
-  if (status === 401 || status === 403) {
+  if (status === 401 || WRONG_KEY.test(details))
     return new ModelError("auth", `${name} refused the API key. Correct it in Settings. ${said}`);
-  }
-  if (status !== 429 && mentions(/context[ _](length|size|window)|prompt is too long/i)) {
+  if (status === 403)
+    return new ModelError("auth", `${name} refused access. Check the API key in Settings, and its rights. ${said}`);
+  // OpenAI answers 429 to a request that is larger than a whole minute's allowance, which no wait will change.
+  if (status === 413 || (status === 429 ? /request too large/i : TOO_LONG).test(details)) {
+    const larger = type === "ollama" ? 'raise "contextWindow" in Settings' : "choose a larger model";
     return new ModelError(
       "context_full",
-      `This chat is too long for ${modelId}. Start a new one, or choose a larger model. ${said}`,
+      `This chat is too long for ${modelId}. Start a new one, or ${larger}. ${said}`,
     );
   }
-  if (status === 404) {
-    return new ModelError(
-      "unknown_model",
-      `${name} has no model "${modelId}" at ${baseUrl}. Check both in Settings. ${said}`,
-    );
+  if (status === 404 || NO_SUCH_MODEL.test(details)) {
+    const advice = type === "ollama" ? `Run \`ollama pull ${modelId}\`, or choose another` : "Check both";
+    const summary = `${name} has no model "${modelId}" at ${baseUrl}.`;
+    return objecting(new ModelError("unknown_model", `${summary} ${advice} in Settings. ${said}`));
   }
-  const isPassing = status === 408 || status === 429 || (status ?? 0) >= 500;
+  const wait = retryAfterMs(responseHeaders, details);
+  const later = wait > 0 ? `Try again in ${Math.ceil(wait / 1_000)} s.` : "Try again shortly.";
+  if (status === 429)
+    return new ModelError("provider", `${name} is limiting requests (HTTP 429). ${later} ${said}`, wait);
+
+  const isPassing = status ? status === 408 || status >= 500 : /overloaded|server_error|unavailable/i.test(details);
   const summary = status && status >= 400 ? `${name} answered with HTTP ${status}.` : `${name} broke off its answer.`;
-  return new ModelError("provider", `${summary} ${said}`, isPassing ? retryAfterMs(responseHeaders) : undefined);
+  const advice = isPassing ? later : "Continue to ask again, or choose another model.";
+  return objecting(new ModelError("provider", `${summary} ${advice} ${said}`, isPassing ? wait : undefined));
+}
+
+/** Turns whatever a provider threw, or sent in the middle of a stream, into a plain message with a way forward. */
+export function explainProviderError(error: unknown, place: ProviderPlace): ModelError {
+  if (error instanceof ModelError) return error;
+  const { name, baseUrl } = place;
+  const fault = networkFaultOf(error);
+  if (fault?.isBeforeSending) {
+    const advice = "Check that it is running, and its address in Settings.";
+    return new ModelError("network", `Cannot reach ${name} at ${baseUrl}: ${fault.reason}. ${advice}`);
+  }
+  if (fault) return new ModelError("network", `The connection to ${name} was lost: ${fault.reason}.`, 0);
+  if (CUT_SHORT.test(messageOf(error))) return brokeOff(name);
+  return explainRefusal(typeof error === "object" && error ? error : { message: String(error) }, place);
 }

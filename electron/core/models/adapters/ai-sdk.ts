@@ -1,0 +1,104 @@
+import type {
+  LanguageModelV4,
+  LanguageModelV4CallOptions,
+  LanguageModelV4Message,
+  LanguageModelV4StreamPart,
+  LanguageModelV4ToolResultOutput,
+  SharedV4ProviderOptions,
+} from "@ai-sdk/provider";
+import type { JsonObject } from "../../../../shared/json.ts";
+import { isImage, textOf } from "../messages.ts";
+import type { AnswerPart, ModelContent, ModelMessage, ModelRequest, StepEvent, ToolResult } from "../model.ts";
+import type { Endpoint } from "../providers.ts";
+
+type SdkContent =
+  { type: "text"; text: string } | { type: "file"; mediaType: string; data: { type: "data"; data: string } };
+type SdkAnswerPart = Extract<LanguageModelV4Message, { role: "assistant" }>["content"][number];
+type SdkFinish = Extract<LanguageModelV4StreamPart, { type: "finish" }>;
+
+/** Compatible servers' own names for an answer that failed half way. */
+const FAILED_FINISH = /^(error|abort|insufficient_system_resource)$/;
+
+export function connectionOf({ baseUrl, apiKey, headers, fetch }: Endpoint): {
+  baseURL: string;
+  apiKey: string;
+  headers: Record<string, string>;
+  fetch: typeof globalThis.fetch;
+} {
+  return { baseURL: baseUrl, apiKey, headers, fetch: fetch as typeof globalThis.fetch };
+}
+
+function toContent(content: ModelContent): SdkContent {
+  if (content.type === "text") return content;
+  return { type: "file", mediaType: content.mimeType, data: { type: "data", data: content.data } };
+}
+
+function toAnswerPart(part: AnswerPart): SdkAnswerPart {
+  const providerOptions = part.replay as SharedV4ProviderOptions | undefined;
+  if (part.type !== "call") return { type: part.type, text: part.text, providerOptions };
+  return { type: "tool-call", toolCallId: part.id, toolName: part.name, input: part.arguments, providerOptions };
+}
+
+function toOutput({ isError, content }: ToolResult): LanguageModelV4ToolResultOutput {
+  if (content.some(isImage)) return { type: "content", value: content.map(toContent) };
+  return { type: isError ? "error-text" : "text", value: textOf(content) };
+}
+
+function toMessage(message: ModelMessage): LanguageModelV4Message {
+  if (message.role === "user") return { role: "user", content: message.content.map(toContent) };
+  if (message.role === "assistant") return { role: "assistant", content: message.parts.map(toAnswerPart) };
+  const content = message.results.map((it) => ({ toolCallId: it.id, toolName: it.name, output: toOutput(it) }));
+  return { role: "tool", content: content.map((result) => ({ type: "tool-result", ...result })) };
+}
+
+export function callOptions({ system, tools, messages, reasoningEffort }: ModelRequest): LanguageModelV4CallOptions {
+  return {
+    prompt: [{ role: "system", content: system }, ...messages.map(toMessage)],
+    tools: tools.map((tool) => ({ type: "function", ...tool })),
+    reasoning: reasoningEffort,
+  };
+}
+
+function toFinish({ finishReason: { unified, raw }, usage: { inputTokens, outputTokens } }: SdkFinish): StepEvent {
+  if (unified === "error" || FAILED_FINISH.test(raw ?? ""))
+    throw Object.assign(new Error(raw ?? "error"), { code: "server_error" });
+  const { total: input, cacheRead = 0, cacheWrite = 0 } = inputTokens;
+  return {
+    type: "finish",
+    reason: unified === "length" ? "length" : unified === "content-filter" ? "refused" : "complete",
+    usage: input === undefined ? null : { input, output: outputTokens.total ?? 0, cacheRead, cacheWrite },
+  };
+}
+
+function toEvent(part: LanguageModelV4StreamPart): StepEvent {
+  const replay = "providerMetadata" in part ? (part.providerMetadata as JsonObject | undefined) : undefined;
+  switch (part.type) {
+    case "text-start":
+    case "text-delta":
+    case "text-end":
+      return { type: "text", block: part.id, text: "delta" in part ? part.delta : "", replay };
+    case "reasoning-start":
+    case "reasoning-delta":
+    case "reasoning-end":
+      return { type: "reasoning", block: part.id, text: "delta" in part ? part.delta : "", replay };
+    case "tool-call":
+      return { type: "call", id: part.toolCallId, name: part.toolName, input: part.input, replay };
+    case "error":
+      throw part.error;
+    case "finish":
+      // A stream that merely stopped may hold half of a call, so it must not count as finished.
+      return part.finishReason.unified === "interrupted" ? { type: "progress" } : toFinish(part);
+    default:
+      return { type: "progress" };
+  }
+}
+
+/** Takes one step with a provider of the AI SDK. The loop stays Foyer's, because it must own the commits. */
+export async function* sdkStep(
+  model: LanguageModelV4,
+  options: LanguageModelV4CallOptions,
+  abortSignal: AbortSignal,
+): AsyncIterable<StepEvent> {
+  const { stream } = await model.doStream({ ...options, abortSignal });
+  for await (const part of stream) yield toEvent(part);
+}

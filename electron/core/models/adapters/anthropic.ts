@@ -1,0 +1,38 @@
+import { anthropicModelCapabilities, createAnthropic } from "@ai-sdk/anthropic";
+import type { LanguageModelV4CallOptions } from "@ai-sdk/provider";
+import type { Model, ModelMessage } from "../model.ts";
+import type { ModelSetup } from "../providers.ts";
+import { callOptions, connectionOf, sdkStep } from "./ai-sdk.ts";
+
+const BREAKPOINT = { anthropic: { cacheControl: { type: "ephemeral" } } };
+
+/**
+ * Spends the four breakpoints: on the tools, on the system prompt, on the end of this request, and on the end of
+ * the last one, which many parallel calls would put beyond the 20 blocks that the cache looks back.
+ */
+function markForCaching({ prompt, tools = [] }: LanguageModelV4CallOptions): void {
+  const ends = prompt.filter(({ role }, index) => role !== "assistant" && prompt[index + 1]?.role === "assistant");
+  for (const item of [tools.at(-1), prompt[0], ends.at(-1), prompt.at(-1)]) {
+    if (item) Object.assign(item, { providerOptions: BREAKPOINT });
+  }
+}
+
+/** A model with a thinking budget refuses to start thinking in the middle of a run of calls. */
+function continuesWithoutThinking(messages: ModelMessage[]): boolean {
+  const firstAnswer = messages[messages.findLastIndex(({ role }) => role === "user") + 1];
+  return firstAnswer?.role === "assistant" && firstAnswer.parts[0]?.type !== "reasoning";
+}
+
+export function createModel(setup: ModelSetup): Model {
+  const model = createAnthropic(connectionOf(setup)).languageModel(setup.modelId);
+  const isAdaptive = anthropicModelCapabilities(setup.modelId)?.endpoints.messages.capabilities.reasoning.adaptive;
+  return {
+    step(request, signal) {
+      const options = callOptions(request);
+      markForCaching(options);
+      const cannotThink = !isAdaptive && continuesWithoutThinking(request.messages);
+      if (cannotThink && options.reasoning !== "none") options.reasoning = undefined;
+      return sdkStep(model, options, signal);
+    },
+  };
+}

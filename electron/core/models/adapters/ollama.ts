@@ -1,0 +1,70 @@
+// The package's other entry would take an image's data for the path of a file to read.
+import { type ChatRequest, type ChatResponse, type Message, Ollama, type Tool } from "ollama/browser";
+import { send } from "../http.ts";
+import { isImage, textOf, withImagesAfterResults } from "../messages.ts";
+import type { Model, ModelMessage, ModelRequest, StepEvent } from "../model.ts";
+import type { ModelSetup } from "../providers.ts";
+
+function toMessages(message: ModelMessage): Message[] {
+  if (message.role === "tool") {
+    return message.results.map((it) => ({
+      role: "tool",
+      tool_call_id: it.id,
+      tool_name: it.name,
+      content: textOf(it.content),
+    }));
+  }
+  if (message.role === "user") {
+    const images = message.content.filter(isImage).map(({ data }) => data);
+    return [{ role: "user", content: textOf(message.content), ...(images.length > 0 && { images }) }];
+  }
+  const { parts } = message;
+  const joined = (type: "text" | "reasoning"): string => parts.map((it) => (it.type === type ? it.text : "")).join("");
+  const calls = parts.flatMap((it) =>
+    it.type === "call" ? [{ id: it.id, function: { name: it.name, arguments: it.arguments } }] : [],
+  );
+  const thinking = joined("reasoning") || undefined;
+  return [{ role: "assistant", content: joined("text"), thinking, ...(calls.length > 0 && { tool_calls: calls }) }];
+}
+
+function toRequest(request: ModelRequest, setup: ModelSetup): ChatRequest & { stream: true; truncate: boolean } {
+  const { system, tools, messages, reasoningEffort } = request;
+  return {
+    model: setup.modelId,
+    stream: true,
+    messages: [{ role: "system", content: system }, ...messages.flatMap(withImagesAfterResults).flatMap(toMessages)],
+    tools: tools.map(({ name, description, inputSchema }) => ({
+      type: "function",
+      function: { name, description, parameters: inputSchema as Tool["function"]["parameters"] },
+    })),
+    think: reasoningEffort === "none" ? false : reasoningEffort,
+    // Left to itself, Ollama has a small window and silently drops whatever does not fit.
+    options: { num_ctx: setup.contextWindow },
+    truncate: false,
+  };
+}
+
+function* toEvents({ message, done, done_reason, prompt_eval_count, eval_count }: ChatResponse): Iterable<StepEvent> {
+  yield { type: "progress" };
+  if (message?.thinking) yield { type: "reasoning", block: "", text: message.thinking };
+  if (message?.content) yield { type: "text", block: "", text: message.content };
+  for (const call of message?.tool_calls ?? []) {
+    // Older versions give calls no ids. History then makes some up.
+    const id = "id" in call ? String(call.id) : "";
+    yield { type: "call", id, name: call.function.name, input: JSON.stringify(call.function.arguments ?? {}) };
+  }
+  if (!done) return;
+  const usage = { input: prompt_eval_count ?? 0, output: eval_count ?? 0, cacheRead: 0, cacheWrite: 0 };
+  yield { type: "finish", reason: done_reason === "length" ? "length" : "complete", usage };
+}
+
+export function createModel(setup: ModelSetup): Model {
+  return {
+    async *step(request, signal) {
+      // The package takes no signal, prints to stdout on an HTTP error, and may add a key from the environment.
+      const fetch: typeof globalThis.fetch = (url, init) => send(setup, String(url), { ...init, signal });
+      const stream = await new Ollama({ host: setup.baseUrl, fetch }).chat(toRequest(request, setup));
+      for await (const chunk of stream) yield* toEvents(chunk);
+    },
+  };
+}

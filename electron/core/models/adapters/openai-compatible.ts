@@ -1,0 +1,67 @@
+import { createOpenAICompatible, type MetadataExtractor } from "@ai-sdk/openai-compatible";
+import type { LanguageModelV4CallOptions } from "@ai-sdk/provider";
+import { isJsonObject, type Json, type JsonObject } from "../../../../shared/json.ts";
+import { withImagesAfterResults } from "../messages.ts";
+import type { Model } from "../model.ts";
+import type { ModelSetup } from "../providers.ts";
+import { callOptions, connectionOf, sdkStep } from "./ai-sdk.ts";
+
+/** The SDK's id for the one block of reasoning in an answer. */
+const REASONING_BLOCK = "reasoning-0";
+
+type Chunk = { choices?: { delta?: { reasoning_details?: Json } }[] };
+
+/** OpenRouter carries other makers' signatures in `reasoning_details`, streamed in pieces, and needs them back. */
+function collectDetails(details: JsonObject[]): MetadataExtractor {
+  const add = (piece: JsonObject): void => {
+    const last = details.at(-1);
+    const field = piece.type === "reasoning.text" ? "text" : piece.type === "reasoning.summary" ? "summary" : undefined;
+    if (!field || !last || last.type !== piece.type || last.index !== piece.index) return void details.push(piece);
+    last[field] = `${last[field] ?? ""}${piece[field] ?? ""}`;
+    if (piece.signature) last.signature = piece.signature;
+  };
+  const processChunk = (chunk: unknown): void => {
+    const pieces = (chunk as Chunk).choices?.[0]?.delta?.reasoning_details;
+    if (Array.isArray(pieces)) pieces.filter(isJsonObject).forEach(add);
+  };
+  return {
+    extractMetadata: async () => undefined,
+    createStreamExtractor: () => ({ processChunk, buildMetadata: () => undefined }),
+  };
+}
+
+/** The SDK copies a message's options into it on the wire, but not those of its reasoning. */
+function liftDetails({ prompt }: LanguageModelV4CallOptions): void {
+  for (const message of prompt) {
+    if (message.role !== "assistant") continue;
+    message.providerOptions = message.content.find(({ type }) => type === "reasoning")?.providerOptions;
+  }
+}
+
+export function createModel(setup: ModelSetup): Model {
+  // Other makers' models cache unasked, and other servers may refuse a field that they do not know.
+  const asksForCaching = new URL(setup.baseUrl).hostname === "openrouter.ai" && setup.modelId.startsWith("anthropic/");
+  return {
+    async *step(request, signal) {
+      const details: JsonObject[] = [];
+      const provider = createOpenAICompatible({
+        ...connectionOf(setup),
+        name: "compatible",
+        includeUsage: true,
+        metadataExtractor: collectDetails(details),
+      });
+      // Chat Completions takes no image in a tool message.
+      const options = callOptions({ ...request, messages: request.messages.flatMap(withImagesAfterResults) });
+      liftDetails(options);
+      if (asksForCaching) options.providerOptions = { compatible: { cache_control: { type: "ephemeral" } } };
+
+      for await (const event of sdkStep(provider.chatModel(setup.modelId), options, signal)) {
+        if (event.type === "finish" && details.length > 0) {
+          const replay = { openaiCompatible: { reasoning_details: details } };
+          yield { type: "reasoning", block: REASONING_BLOCK, text: "", replay };
+        }
+        yield event;
+      }
+    },
+  };
+}

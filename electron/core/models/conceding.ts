@@ -1,0 +1,90 @@
+import { isDeepStrictEqual } from "node:util";
+import { filterImages, imagesIn, withoutReplay } from "./messages.ts";
+import { type Model, ModelError, type ModelRequest } from "./model.ts";
+
+const MAX_CONCESSIONS = 10;
+const MAX_QUOTE = 200;
+
+/** Something that a request can go without. */
+interface Concession {
+  apply(request: ModelRequest): ModelRequest;
+  /** Finishes the sentence "The model refused …". Absent when the person loses nothing. */
+  loss?: string;
+}
+
+const ABOUT_IMAGES = /image|multi-?modal|vision\b|mmproj|content must be a string/i;
+const ABOUT_REPLAY = /signature|encrypted.content|reasoning_(content|details)|thinking.{0,3} block|item .*reasoning/i;
+const ABOUT_REASONING = /reasoning|think|effort/i;
+const ABOUT_TOOLS = /support (tool|function)|(tool|function)[ _](use|call\w*) is not|tool.choice|--jinja/i;
+
+function withoutImages(request: ModelRequest, sparedIndex = -1): ModelRequest {
+  const messages = request.messages.map((it, index) => (index === sparedIndex ? it : filterImages(it, () => false)));
+  return { ...request, messages };
+}
+
+/** One spoilt image should not blind the model to every later one. */
+function withNewestImages(request: ModelRequest): ModelRequest {
+  const newest = request.messages.findLastIndex((message) => imagesIn(message).length > 0);
+  return withoutImages(request, newest);
+}
+
+/** In order of preference. */
+const CONCESSIONS: [RegExp, Concession][] = [
+  [ABOUT_IMAGES, { apply: withNewestImages, loss: "this chat's older images, so those were left out" }],
+  [ABOUT_IMAGES, { apply: (it) => withoutImages(it), loss: "images, so it was sent none" }],
+  [ABOUT_REPLAY, { apply: (it) => ({ ...it, messages: it.messages.map(withoutReplay) }) }],
+  [ABOUT_REASONING, { apply: (it) => ({ ...it, reasoningEffort: undefined, omitsReasoningOptions: true }) }],
+  [ABOUT_TOOLS, { apply: (it) => ({ ...it, tools: [] }), loss: "tools, so it was offered none" }],
+];
+
+/** Providers point at a schema that they refuse by the tool's name or by its position. */
+function withholdNamedTool(objection: string, { tools }: ModelRequest): Concession[] {
+  if (!/schema|parameters/i.test(objection)) return [];
+  const position = /function_declarations\[(\d+)/.exec(objection) ?? /\btools[.[](\d+)/.exec(objection);
+  const words = objection.split(/[^\w-]+/);
+  const name = (tools.find((tool) => words.includes(tool.name)) ?? tools[Number(position?.[1])])?.name;
+  if (!name) return [];
+  const apply = (it: ModelRequest): ModelRequest => ({ ...it, tools: it.tools.filter((tool) => tool.name !== name) });
+  return [{ apply, loss: `the tool ${name}, so that was withheld` }];
+}
+
+function concessionFor(objection: string, refused: ModelRequest): Concession | undefined {
+  const general = CONCESSIONS.filter(([topic]) => topic.test(objection)).map(([, concession]) => concession);
+  const candidates = [...withholdNamedTool(objection, refused), ...general];
+  return candidates.find(({ apply }) => !isDeepStrictEqual(apply(refused), refused));
+}
+
+/**
+ * No provider says reliably what a model takes, and what it refuses once would be refused in every later request.
+ * So when a refusal names something that can be spared, this asks again without it, and keeps to what worked.
+ */
+export function conceding(model: Model): Model {
+  const made: Concession[] = [];
+  return {
+    async *step(request, signal) {
+      const tried: { concession: Concession; objection: string }[] = [];
+      let reduced = made.reduce((it, { apply }) => apply(it), request);
+      for (let isAccepted = false; ; ) {
+        try {
+          for await (const event of model.step(reduced, signal)) {
+            isAccepted = true;
+            for (const { concession, objection } of tried.splice(0)) {
+              made.push(concession);
+              const said = objection.slice(0, MAX_QUOTE).trim().toWellFormed();
+              if (concession.loss)
+                yield { type: "notice", text: `The model refused ${concession.loss}. It said: ${said}` };
+            }
+            yield event;
+          }
+          return;
+        } catch (error) {
+          const objection = error instanceof ModelError && !isAccepted ? error.objection : undefined;
+          const concession = objection && tried.length < MAX_CONCESSIONS && concessionFor(objection, reduced);
+          if (!concession) throw error;
+          tried.push({ concession, objection });
+          reduced = concession.apply(reduced);
+        }
+      }
+    },
+  };
+}

@@ -1,0 +1,83 @@
+import type { Provider } from "../config/settings.ts";
+import { expand, expandValues, VariableError, type VariableSources } from "../config/variables.ts";
+import { type Masker, SECRET_NAME } from "../masker.ts";
+import type { Fetch } from "../network.ts";
+import { ModelError } from "./model.ts";
+import type { Endpoint, RemoteType } from "./providers.ts";
+
+export interface Outside {
+  variables: VariableSources;
+  fetch: Fetch;
+  masker: Masker;
+}
+
+const DEFAULT_ADDRESSES: Record<RemoteType, string> = {
+  anthropic: "https://api.anthropic.com",
+  openai: "https://api.openai.com",
+  google: "https://generativelanguage.googleapis.com",
+  "openai-compatible": "",
+  ollama: "http://127.0.0.1:11434",
+};
+
+/** Makers' own libraries disagree on whether an address includes the version, and people paste whole routes. */
+function apiPath(type: RemoteType, written: string): string {
+  const path = written.replace(/\/+$/, "").replace(/(\/v1)+(?=\/|$)/, "/v1");
+  if (type === "ollama") return path.replace(/\/(v1|api(\/chat)?)$/, "");
+  const route = /\/(chat\/completions|responses|messages|models)$/;
+  if (route.test(path)) return path.replace(route, "");
+  if (/\/v\d\w*$/.test(path)) return path;
+  if (type === "google") return `${path}/v1beta`;
+  return type === "anthropic" || path === "" ? `${path}/v1` : path;
+}
+
+function fetchFor(type: RemoteType, written: URL, fetch: Fetch): Fetch {
+  // Most compatible servers have their routes under /v1, but a few have them at the root.
+  const mayLackVersion = type === "openai-compatible" && written.pathname === "/";
+  return async (address, init) => {
+    const url = new URL(address);
+    for (const [name, value] of written.searchParams) url.searchParams.set(name, value);
+    const response = await fetch(url, init);
+    if (!mayLackVersion || response.status !== 404) return response;
+    url.pathname = url.pathname.replace(/^\/v1/, "");
+    const second = await fetch(url, init);
+    const [kept, dropped] = second.status === 404 ? [response, second] : [second, response];
+    await dropped.body?.cancel();
+    return kept;
+  };
+}
+
+/** Turns a provider's settings into what a request needs. Nothing comes from the environment unless they name it. */
+export async function resolveEndpoint(
+  name: string,
+  provider: Provider & { type: RemoteType },
+  { variables, fetch, masker }: Outside,
+): Promise<Endpoint> {
+  const { type } = provider;
+  const misconfigured = (reason: string): ModelError =>
+    new ModelError("setup", `Cannot use the provider "${name}". ${reason}`);
+  const [address, key, headers] = await Promise.all([
+    expand(provider.baseUrl ?? "", variables),
+    expand(provider.apiKey ?? "", variables),
+    expandValues(provider.headers ?? {}, variables),
+  ]).catch((error) => {
+    throw error instanceof VariableError ? misconfigured(`${error.message} ${error.fix}`) : error;
+  });
+
+  const apiKey = key.trim();
+  masker.add(apiKey);
+  for (const [header, value] of Object.entries(headers)) {
+    if (SECRET_NAME.test(header)) masker.add(value.replace(/^(Bearer|Basic) /i, ""));
+  }
+  if (/[^ -~]/.test(apiKey)) throw misconfigured("Its API key holds a character that no key has. Enter it again.");
+
+  const url = URL.parse(address.trim() || DEFAULT_ADDRESSES[type]);
+  if (!url || !/^https?:$/.test(url.protocol))
+    throw misconfigured('It needs a "baseUrl" that starts with http:// or https://.');
+  if (url.username || url.password)
+    throw misconfigured('Its "baseUrl" holds a password. Put that in "apiKey" or "headers".');
+  const needsKey = type !== "ollama" && url.origin === DEFAULT_ADDRESSES[type] && Object.keys(headers).length === 0;
+  if (needsKey && !apiKey) throw new ModelError("auth", `${name} needs an API key. Add one in Settings.`);
+
+  const baseUrl = url.origin + apiPath(type, url.pathname);
+  return { name, type, baseUrl, apiKey, headers, fetch: fetchFor(type, url, fetch) };
+}

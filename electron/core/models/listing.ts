@@ -1,0 +1,50 @@
+import { isJsonObject, type Json, type JsonObject, optionalText } from "../../../shared/json.ts";
+import type { ListedModel } from "../../../shared/settings.ts";
+import { send } from "./http.ts";
+import { ModelError } from "./model.ts";
+import { explainProviderError } from "./provider-errors.ts";
+import type { Endpoint, RemoteType } from "./providers.ts";
+
+const TIMEOUT_MS = 30_000;
+
+const ROUTES: Record<RemoteType, string> = {
+  anthropic: "/models?limit=1000",
+  openai: "/models",
+  google: "/models?pageSize=1000",
+  "openai-compatible": "/models",
+  ollama: "/api/tags",
+};
+
+/** OpenAI's list does not say what a model is for. */
+const NOT_FOR_CHAT = /embedding|whisper|tts|dall-e|moderation|transcribe|realtime|audio|image|sora|davinci|babbage/;
+
+function toModel(type: RemoteType, entry: JsonObject): ListedModel[] {
+  const id = optionalText(entry.id) ?? optionalText(entry.name)?.replace(/^models\//, "");
+  const methods = entry.supportedGenerationMethods;
+  if (!id || (type === "openai" && NOT_FOR_CHAT.test(id))) return [];
+  if (Array.isArray(methods) && !methods.includes("generateContent")) return [];
+  const name = optionalText(entry.display_name ?? entry.displayName ?? (entry.id && entry.name));
+  const size = entry.max_input_tokens ?? entry.inputTokenLimit ?? entry.context_length ?? entry.max_model_len;
+  return [{ id, ...(name && { name }), ...(typeof size === "number" && size > 0 && { contextWindow: size }) }];
+}
+
+function entriesIn(body: Json): Json | undefined {
+  return isJsonObject(body) ? (body.data ?? body.models) : body;
+}
+
+/** The models that a provider offers for chat, in its own order. */
+export async function listModels(endpoint: Endpoint): Promise<ListedModel[]> {
+  const { name, type, baseUrl } = endpoint;
+  const signal = AbortSignal.timeout(TIMEOUT_MS);
+  const notAList = new ModelError("provider", `${name} has no list of models at ${baseUrl}. Check its address.`);
+  try {
+    const response = await send(endpoint, baseUrl + ROUTES[type], { signal });
+    const entries = entriesIn((await response.json()) as Json);
+    if (!Array.isArray(entries)) throw notAList;
+    return entries.filter(isJsonObject).flatMap((entry) => toModel(type, entry));
+  } catch (error) {
+    if (signal.aborted) throw new ModelError("network", `${name} did not list its models in time. Try again.`);
+    const explained = explainProviderError(error, { ...endpoint, modelId: "" });
+    throw error instanceof SyntaxError || explained.kind === "unknown_model" ? notAList : explained;
+  }
+}

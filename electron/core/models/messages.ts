@@ -1,0 +1,47 @@
+import type { ModelContent, ModelMessage } from "./model.ts";
+
+export type ModelImage = Extract<ModelContent, { type: "image" }>;
+
+const IMAGE_LEFT_OUT: ModelContent = { type: "text", text: "[An image was left out here. You cannot see it.]" };
+
+export const isImage = (content: ModelContent): content is ModelImage => content.type === "image";
+
+export function textOf(content: ModelContent[]): string {
+  return content.flatMap((it) => (it.type === "text" ? [it.text] : [])).join("\n");
+}
+
+export function imagesIn(message: ModelMessage): ModelImage[] {
+  if (message.role === "assistant") return [];
+  return (message.role === "user" ? message.content : message.results.flatMap((it) => it.content)).filter(isImage);
+}
+
+/** Puts a note in the place of each image that `isKept` refuses. */
+export function filterImages(message: ModelMessage, isKept: (image: ModelImage) => boolean): ModelMessage {
+  const filter = (content: ModelContent[]): ModelContent[] =>
+    content.map((it) => (isImage(it) && !isKept(it) ? IMAGE_LEFT_OUT : it));
+  if (message.role === "assistant") return message;
+  if (message.role === "user") return { ...message, content: filter(message.content) };
+  return { ...message, results: message.results.map((result) => ({ ...result, content: filter(result.content) })) };
+}
+
+/** Drops reasoning and signatures. They are void once anything before them has changed. */
+export function withoutReplay(message: ModelMessage): ModelMessage {
+  if (message.role !== "assistant") return message;
+  const parts = message.parts.filter((part) => part.type === "call" || (part.type === "text" && part.text.trim()));
+  return { ...message, parts: parts.map(({ replay, ...part }) => part) };
+}
+
+/** For providers that take no image in a tool's result: the images follow in a message from the user. */
+export function withImagesAfterResults(message: ModelMessage): ModelMessage[] {
+  if (message.role !== "tool" || imagesIn(message).length === 0) return [message];
+  const content = message.results.flatMap(({ name, content }): ModelContent[] => {
+    const images = content.filter(isImage);
+    return images.length > 0 ? [{ type: "text", text: `Images from the result of ${name}:` }, ...images] : [];
+  });
+  const pointer: ModelContent = { type: "text", text: "[An image, in the next message]" };
+  const results = message.results.map((it) => ({ ...it, content: it.content.map((c) => (isImage(c) ? pointer : c)) }));
+  return [
+    { role: "tool", results },
+    { role: "user", content },
+  ];
+}

@@ -1,0 +1,58 @@
+import type { ProviderType } from "../../../shared/settings.ts";
+import type { Fetch } from "../network.ts";
+import type { Model } from "./model.ts";
+
+export type RemoteType = Exclude<ProviderType, "builtin">;
+
+/** A provider's settings, with variables expanded and the address complete. */
+export interface Endpoint {
+  name: string;
+  type: RemoteType;
+  baseUrl: string;
+  /** Empty rather than absent, because the SDKs would look for an absent key in the environment. */
+  apiKey: string;
+  headers: Record<string, string>;
+  fetch: Fetch;
+}
+
+export interface ModelSetup extends Endpoint {
+  modelId: string;
+  contextWindow: number;
+}
+
+export const ADAPTERS: Record<RemoteType, () => Promise<{ createModel(setup: ModelSetup): Model }>> = {
+  anthropic: () => import("./adapters/anthropic.ts"),
+  openai: () => import("./adapters/openai.ts"),
+  google: () => import("./adapters/google.ts"),
+  "openai-compatible": () => import("./adapters/openai-compatible.ts"),
+  ollama: () => import("./adapters/ollama.ts"),
+};
+
+const STILL_IMAGES = ["image/png", "image/jpeg", "image/webp"];
+
+export const IMAGE_TYPES: Record<ProviderType, string[]> = {
+  anthropic: [...STILL_IMAGES, "image/gif"],
+  openai: [...STILL_IMAGES, "image/gif"],
+  google: STILL_IMAGES,
+  "openai-compatible": [...STILL_IMAGES, "image/gif"],
+  ollama: STILL_IMAGES,
+  builtin: [],
+};
+
+export const FALLBACK_CONTEXT_WINDOW = 32_768;
+
+/** The least that each family takes as input. The first match counts. */
+const CONTEXT_WINDOWS: [ProviderType, RegExp, number][] = [
+  ["anthropic", /^/, 200_000],
+  ["openai", /^gpt-4(-0\d+)?$/, 8_192],
+  ["openai", /^gpt-3/, 16_385],
+  ["openai", /^gpt-4\.1/, 1_000_000],
+  ["openai", /^(gpt-[5-9]|o[3-9])(?!.*chat)/, 200_000],
+  ["openai", /^/, 128_000],
+  ["google", /gemini(?!.*image)/, 1_000_000],
+  ["builtin", /^/, 8_192],
+];
+
+export function defaultContextWindow(type: ProviderType, modelId: string): number {
+  return CONTEXT_WINDOWS.find(([it, family]) => it === type && family.test(modelId))?.[2] ?? FALLBACK_CONTEXT_WINDOW;
+}
