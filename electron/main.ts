@@ -6,6 +6,7 @@ import { createHost, type Host } from "./core/host.ts";
 import { forwardEvents } from "./ipc/forward-events.ts";
 import { serveRequests } from "./ipc/router.ts";
 import { registerAppScheme, serveApp } from "./shell/app-origin.ts";
+import { openLink } from "./shell/links.ts";
 import { systemProxy } from "./shell/system-proxy.ts";
 import { createWindow } from "./shell/window.ts";
 
@@ -21,7 +22,7 @@ async function start(home: string): Promise<void> {
   await app.whenReady();
   serveApp();
   const window = createWindow();
-  const host = createHost({ home, frontEnd: "window", systemProxy });
+  const host = createHost({ home, frontEnd: "window", systemProxy, openLink });
   serveRequests(host, window.webContents);
   forwardEvents(host.events, window.webContents);
   closeBeforeQuitting(host);

@@ -10,7 +10,16 @@ const LIBRARIES = {
   "libasound.so.2": "libasound2t64 | libasound2",
   "libgbm.so.1": "libgbm1",
 };
-const DISPLAY_PROGRAMS = { "xvfb-run": "xvfb", xauth: "xauth" };
+const TEST_PROGRAMS = {
+  "xvfb-run": "xvfb",
+  xauth: "xauth",
+  "gnome-keyring-daemon": "gnome-keyring",
+  "dbus-daemon": "dbus",
+  "dbus-send": "dbus",
+  ps: "procps",
+  script: "bsdutils",
+  openssl: "openssl",
+};
 // Wanted on a bare machine, but no reason to stop on one that has everything else.
 const EXTRAS = ["libxss1", "fonts-liberation", "fonts-noto-color-emoji"];
 
@@ -22,14 +31,14 @@ function isOnPath(program) {
 /**
  * Installs what Electron lacks when running as root; otherwise throws with the command that would.
  * @param {string} executable
- * @param {{ virtualDisplay: boolean }} needs
+ * @param {{ forTests: boolean }} needs
  */
-export function ensureLinuxPackages(executable, { virtualDisplay }) {
+export function ensureLinuxPackages(executable, { forTests }) {
   if (process.platform !== "linux") return;
   const linked = spawnSync("ldd", [executable], { encoding: "utf8" }).stdout ?? "";
   const missing = [
     ...Object.entries(LIBRARIES).filter(([library]) => linked.includes(`${library} => not found`)),
-    ...Object.entries(virtualDisplay ? DISPLAY_PROGRAMS : {}).filter(([program]) => !isOnPath(program)),
+    ...Object.entries(forTests ? TEST_PROGRAMS : {}).filter(([program]) => !isOnPath(program)),
   ];
   if (missing.length === 0) return;
 

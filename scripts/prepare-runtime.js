@@ -4,12 +4,12 @@ import { ensureLinuxPackages } from "./linux-packages.js";
 import { notice } from "./terminal.js";
 
 /** Makes Electron runnable on this machine, and says so when it is not the official build. */
-export function prepareRuntime({ virtualDisplay = false } = {}) {
+export function prepareRuntime({ forTests = false } = {}) {
   const runtime = electronRuntime();
   if (runtime.isFallback) {
     notice(`Using the fallback Electron ${FALLBACK_VERSION}. \`npx install-electron\` retries the official download.`);
   }
-  ensureLinuxPackages(runtime.executable, { virtualDisplay });
+  ensureLinuxPackages(runtime.executable, { forTests });
   return runtime;
 }
 

@@ -52,7 +52,7 @@ await runScript(() => {
     return { name, step };
   });
   ensureDependencies();
-  const { executable } = prepareRuntime({ virtualDisplay: chosen.some(({ step }) => step.needsDisplay) });
+  const { executable } = prepareRuntime({ forTests: true });
 
   const total = { passed: 0, failed: 0 };
   const failedSteps = [];

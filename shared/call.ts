@@ -19,6 +19,8 @@ export type ProblemKind =
   | "invalid_arguments"
   | "unknown_tool"
   | "server_unavailable"
+  /** On a waiting call: allowing it signs in first. */
+  | "needs_sign_in"
   | "timeout"
   | "connection_lost"
   | "interrupted"
@@ -29,6 +31,8 @@ export type ProblemKind =
 export interface CallProblem {
   kind: ProblemKind;
   message: string;
+  /** For `needs_sign_in`, the scopes that the server says are missing. */
+  scopes?: string[];
 }
 
 export type Decider = "person" | "chat_grant" | "allow_flag" | "foyer";

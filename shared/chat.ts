@@ -22,11 +22,23 @@ export interface TurnError {
   message: string;
 }
 
+/** A whole server, or one tool of it. */
+export interface Switch {
+  server: string;
+  tool: string | null;
+}
+
+export function isSwitchedOff(switchedOff: Switch[], server: string, tool: string | null): boolean {
+  return switchedOff.some((it) => it.server === server && (it.tool === null || it.tool === tool));
+}
+
 export interface Chat {
   id: string;
   title: string;
   /** The model chosen for this chat; null follows the default. */
   model: string | null;
+  /** What this chat does without, beyond what servers.json switches off. */
+  switchedOff: Switch[];
   /** The state of the latest turn. */
   status: TurnStatus;
   error: TurnError | null;

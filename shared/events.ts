@@ -1,3 +1,4 @@
+import type { BuiltinModel } from "./builtin.ts";
 import type { Call, CallProgress } from "./call.ts";
 import type { Chat, Message } from "./chat.ts";
 import type { ServersOverview } from "./server.ts";
@@ -7,6 +8,7 @@ import type { SettingsOverview } from "./settings.ts";
 export type HostEvent =
   | { type: "servers"; servers: ServersOverview }
   | { type: "settings"; settings: SettingsOverview }
+  | { type: "builtin"; models: BuiltinModel[] }
   | { type: "chat"; chat: Chat }
   | { type: "message"; message: Message }
   /** Appends to the part at `index`, creating it when the message has no such part yet. */

@@ -1,10 +1,19 @@
 import { z } from "zod";
+import type { BuiltinModel } from "./builtin.ts";
 import type { Call } from "./call.ts";
 import type { Chat, ChatPage } from "./chat.ts";
 import type { Content } from "./content.ts";
 import type { HostEvent, Numbered } from "./events.ts";
-import type { Resource, ServersOverview, Tool } from "./server.ts";
-import type { SettingsOverview } from "./settings.ts";
+import type { JsonObject } from "./json.ts";
+import type { Candidate, Diagnostic, LogEntry, Resource, ServersOverview, Tool } from "./server.ts";
+import {
+  type FoundKey,
+  type ListedModel,
+  PROVIDER_TYPES,
+  REASONING_EFFORTS,
+  type SecretsStatus,
+  type SettingsOverview,
+} from "./settings.ts";
 
 const id = z.string().min(1).max(200);
 const name = z.string().min(1).max(1_000);
@@ -12,6 +21,20 @@ const text = z.string().max(4_000_000, "The text is longer than the limit of 4 m
 const none = z.strictObject({});
 const inChat = z.strictObject({ chatId: id });
 const resource = z.strictObject({ server: name, uri: z.string().min(1).max(8_000) });
+
+const ofServer = z.strictObject({ server: name });
+const switchedOff = z.array(z.strictObject({ server: name, tool: name.nullable() })).max(20_000);
+
+/** An absent field keeps what is saved under that name, and an empty or null one removes it. */
+const providerForm = z.strictObject({
+  name,
+  type: z.enum(PROVIDER_TYPES).optional(),
+  baseUrl: z.string().max(1_000).optional(),
+  /** A key, or a reference to one such as `${OPENAI_API_KEY}`. */
+  apiKey: z.string().max(8_000).optional(),
+  contextWindow: z.int().positive().nullable().optional(),
+});
+export type ProviderForm = z.infer<typeof providerForm>;
 
 /** Everything the window may ask of the main process. The renderer imports only this file's types. */
 export const requestSchemas = {
@@ -27,7 +50,16 @@ export const requestSchemas = {
   /** Which chat the next launch reopens. */
   "chat.remember": inChat,
   /** Resolves once the message is stored. A null `chatId` starts a chat. Waiting calls are cancelled. */
-  "chat.send": z.strictObject({ chatId: id.nullable(), text, attachments: z.array(resource).max(100) }),
+  "chat.send": z.strictObject({
+    chatId: id.nullable(),
+    text,
+    attachments: z.array(resource).max(100),
+    model: name.optional(),
+    switchedOff: switchedOff.optional(),
+  }),
+  /** Both apply from the next turn. A null `model` follows the default. */
+  "chat.setModel": z.strictObject({ chatId: id, model: name.nullable() }),
+  "chat.setSwitchedOff": z.strictObject({ chatId: id, switchedOff }),
   "chat.stop": inChat,
   /** Goes on after the step limit, Stop or a failure. */
   "chat.continue": inChat,
@@ -45,21 +77,68 @@ export const requestSchemas = {
   "call.cancel": z.strictObject({ callId: id }),
   "content.get": z.strictObject({ id }),
 
-  "servers.tools": z.strictObject({ server: name }),
-  "servers.restart": z.strictObject({ server: name }),
+  "servers.tools": ofServer,
+  "servers.restart": ofServer,
   "servers.addSamples": none,
+  "servers.remove": ofServer,
+  /** Switches a server, or one tool of it, on or off in servers.json. */
+  "servers.switch": z.strictObject({ server: name, tool: name.nullable(), isOn: z.boolean() }),
+  /** Entries after the id `after`. The view asks again while it is open. */
+  "servers.log": z.strictObject({ server: name, after: z.int().nonnegative() }),
+  /** Resolves when the person has finished in the browser. */
+  "servers.signIn": ofServer,
+  "servers.cancelSignIn": ofServer,
+  "servers.signOut": ofServer,
   "resources.list": none,
 
-  /** An absent `apiKey` keeps the current one and an empty one removes it. `model` becomes the default. */
-  "settings.saveProvider": z.strictObject({
-    name,
-    baseUrl: name,
-    apiKey: z.string().max(8_000).optional(),
-    model: name,
-    contextWindow: z.int().positive().nullable(),
+  "serversFile.read": none,
+  "serversFile.check": z.strictObject({ text }),
+  /** Rejects when the file no longer holds `basedOn`, or `text` does not parse. */
+  "serversFile.save": z.strictObject({ text, basedOn: text }),
+  /** Reads a README's JSON, a command line or a URL. */
+  "import.paste": z.strictObject({ text }),
+  "import.findInstalled": none,
+  /** Asks for a file. Cancelling finds nothing. */
+  "import.pickFile": none,
+  /** Adds candidates from the latest of the three requests above. */
+  "import.add": z.strictObject({ chosen: z.array(z.strictObject({ id, name })).max(10_000), moveSecrets: z.boolean() }),
+
+  "secrets.status": none,
+  /** The explicit choice of a private file, where there is no keychain. */
+  "secrets.useFile": none,
+  /** Also restarts the servers that were waiting for a variable. */
+  "secrets.set": z.strictObject({ name, value: z.string().min(1).max(16_000) }),
+
+  /** `model` becomes the default. A key goes to the keychain, and settings.json only refers to it. */
+  "settings.saveProvider": providerForm.extend({ model: name.optional() }),
+  "settings.removeProvider": z.strictObject({ name }),
+  /** Changes the fields that are given. */
+  "settings.update": z.strictObject({
+    model: name.optional(),
+    stepLimit: z.int().positive().optional(),
+    systemPrompt: text.optional(),
+    reasoningEffort: z.enum(REASONING_EFFORTS).nullable().optional(),
   }),
   "settings.setStepLimit": z.strictObject({ stepLimit: z.int().positive() }),
+  "settings.foundKeys": none,
+  /** These two ask the provider. For a saved one, its name is enough. */
+  "models.list": providerForm,
+  "models.test": providerForm.extend({ model: name }),
+
+  "builtin.list": none,
+  /** Resolves when the download ends; `builtin` events show its progress. */
+  "builtin.download": z.strictObject({ id }),
+  "builtin.cancel": z.strictObject({ id }),
+  "builtin.remove": z.strictObject({ id }),
+  /** Asks for a GGUF file. */
+  "builtin.pickFile": none,
 };
+
+export interface Findings {
+  candidates: Candidate[];
+  /** Files that could not be read. */
+  problems: string[];
+}
 
 export interface Responses extends Record<Channel, unknown> {
   "app.snapshot": Numbered<{ servers: ServersOverview; settings: SettingsOverview; lastChatId: string | null }>;
@@ -68,7 +147,19 @@ export interface Responses extends Record<Channel, unknown> {
   "chat.send": Chat;
   "call.start": Call;
   "content.get": Content;
-  "servers.tools": Tool[];
+  "servers.tools": (Tool & { isOn: boolean })[];
+  "servers.log": LogEntry[];
+  "serversFile.read": { text: string; schema: JsonObject };
+  "serversFile.check": Diagnostic[];
+  "import.paste": Findings;
+  "import.findInstalled": Findings;
+  "import.pickFile": Findings;
+  "import.add": string[];
+  "secrets.status": SecretsStatus;
+  "settings.foundKeys": FoundKey[];
+  "models.list": ListedModel[];
+  "builtin.list": BuiltinModel[];
+  "builtin.pickFile": string | null;
   "resources.list": { resources: Resource[]; problems: { server: string; message: string }[] };
 }
 

@@ -40,12 +40,18 @@ export type ServerState =
   /** `retryAt` is null when Foyer will not try again by itself. */
   | { status: "failed"; failure: ServerFailure; retryAt: number | null };
 
+export type SignInState =
+  | { status: "signed_out" | "signed_in" }
+  /** The system's browser has been sent to `url`. */
+  | { status: "waiting"; url: string };
+
 export interface Server {
   name: string;
   /** The command line or URL as written, with variables unexpanded so that no secret shows. */
   target: string;
   transport: "stdio" | "http" | "sse";
   state: ServerState;
+  signIn: SignInState;
   toolCount: number;
   /** Changes whenever the tools do. */
   toolsVersion: string;
@@ -80,4 +86,28 @@ export interface LogEntry {
   /** For a response, the time since its request. */
   ms?: number;
   callId?: string;
+}
+
+/** A server that could be added: pasted, or found in another host's file. No secret shows in it. */
+export interface Candidate {
+  id: string;
+  /** A name that is still free. */
+  name: string;
+  /** The host that it comes from, and that host's file. Both are empty for pasted text. */
+  host: string;
+  path: string;
+  /** The whole command line or address. */
+  target: string;
+  /** Its other settings, one to a line. */
+  details: string[];
+  secretCount: number;
+  /** Why it cannot be added, such as that it is there already. */
+  problem: string | null;
+}
+
+/** Something wrong in a draft of servers.json. Only an `error` keeps it from being saved. */
+export interface Diagnostic {
+  offset: number;
+  severity: "error" | "warning";
+  message: string;
 }

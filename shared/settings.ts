@@ -15,6 +15,10 @@ export interface SettingsOverview {
   /** The default model: a provider's name, a slash, then that provider's model id. */
   model: string | null;
   stepLimit: number;
+  /** Added to Foyer's own. */
+  systemPrompt: string;
+  /** Null leaves it to the provider. */
+  reasoningEffort: ReasoningEffort | null;
   providers: ProviderSummary[];
 }
 
@@ -28,4 +32,21 @@ export interface ListedModel {
   id: string;
   name?: string;
   contextWindow?: number;
+}
+
+export interface SecretsStatus {
+  /** Why the system's keychain cannot be used, or null when it can. */
+  keychainProblem: string | null;
+  /** The person has chosen a private file instead. */
+  usesFile: boolean;
+  filePath: string;
+}
+
+/** An API key in Foyer's environment, by its variable's name alone. */
+export interface FoundKey {
+  variable: string;
+  /** A name, type and address for its provider. */
+  name: string;
+  type: ProviderType;
+  baseUrl?: string;
 }

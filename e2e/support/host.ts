@@ -33,7 +33,7 @@ export function scratchHome() {
 export type Home = ReturnType<typeof scratchHome>;
 
 export function openHost(home: Home, ports: Partial<Ports> = {}): Host {
-  const host = createHost({ home: home.path, frontEnd: "command", ...ports });
+  const host = createHost({ home: home.path, frontEnd: "command", openLink: async () => {}, ...ports });
   onTestFinished(() => host.close());
   return host;
 }

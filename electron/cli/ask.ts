@@ -1,4 +1,4 @@
-import { createInterface } from "node:readline/promises";
+import { createInterface, type Interface } from "node:readline/promises";
 import type { Call, Decision } from "../../shared/call.ts";
 import { revealHidden, visibleJson } from "../../shared/hidden-characters.ts";
 import { tell } from "./output.ts";
@@ -7,19 +7,31 @@ export function hasTerminal(): boolean {
   return Boolean(process.stdin.isTTY);
 }
 
+function answerFrom(terminal: Interface, question: string): Promise<string | null> {
+  const closed = new Promise<null>((resolve) => terminal.once("close", () => resolve(null)));
+  return Promise.race([terminal.question(question).catch(() => null), closed]).finally(() => terminal.close());
+}
+
 /** Resolves to null when the person closes the input. */
 export async function ask(question: string): Promise<string | null> {
   if (process.stdin.readableEnded) return null;
-  const terminal = createInterface({ input: process.stdin, output: process.stderr, terminal: false });
-  const closed = new Promise<null>((resolve) => terminal.once("close", () => resolve(null)));
-  return Promise.race([terminal.question(question), closed]).finally(() => terminal.close());
+  return answerFrom(createInterface({ input: process.stdin, output: process.stderr, terminal: false }), question);
+}
+
+/** Like `ask`, without showing what is typed. */
+export async function askUnseen(question: string): Promise<string | null> {
+  const terminal = createInterface({ input: process.stdin, terminal: true });
+  process.stderr.write(question);
+  const answer = await answerFrom(terminal, "");
+  tell("");
+  return answer;
 }
 
 export function showCall(call: Call): void {
   tell(`\n${revealHidden(`${call.server}/${call.tool}`)} (call ${call.id})`);
   if (call.definition?.description) tell(revealHidden(call.definition.description).replace(/^/gm, "  | "));
   tell(visibleJson(call.arguments));
-  for (const note of [...call.warnings, call.reason]) tell(note);
+  for (const note of [...call.warnings, call.reason].filter(Boolean)) tell(note);
 }
 
 /** Enter alone decides nothing. */

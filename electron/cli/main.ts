@@ -3,7 +3,9 @@ import manifest from "../../package.json" with { type: "json" };
 import { messageOf } from "../../shared/errors.ts";
 import { MalformedArguments } from "../core/agent/arguments.ts";
 import { ConfigError } from "../core/config/config-file.ts";
+import { addAccountCommands } from "./account-commands.ts";
 import { addHistoryCommands } from "./history-commands.ts";
+import { addImportCommand } from "./import-command.ts";
 import { EXIT, tell, UsageError } from "./output.ts";
 import { addRunCommands } from "./run-commands.ts";
 import { addServerCommands } from "./server-commands.ts";
@@ -19,8 +21,11 @@ const program = new Command("foyer")
   .exitOverride();
 addRunCommands(program);
 addServerCommands(program);
+addImportCommand(program);
+addAccountCommands(program);
 addHistoryCommands(program);
-for (const command of program.commands) command.option("--json", "print one JSON document on stdout");
+const leaves = program.commands.flatMap((command) => (command.commands.length > 0 ? command.commands : [command]));
+for (const command of leaves) command.option("--json", "print one JSON document on stdout");
 
 // A reader such as `head` may leave before the output ends.
 process.stdout.on("error", () => {});

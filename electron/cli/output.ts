@@ -8,6 +8,11 @@ export interface JsonOption {
   json?: boolean;
 }
 
+/** For an option that can be repeated. */
+export function collect(value: string, earlier: string[] = []): string[] {
+  return [...earlier, value];
+}
+
 /** Text from models and servers must not drive the terminal, or reorder what it shows. */
 export function forTerminal(text: string): string {
   return text.replace(/\r(?=\n)/g, "").replace(/(?![\n\t])[\p{Cc}\u202a-\u202e\u2066-\u2069]/gu, revealHidden);

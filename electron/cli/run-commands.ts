@@ -1,7 +1,7 @@
 import { type Command, InvalidArgumentError } from "commander";
 import type { Decision } from "../../shared/call.ts";
 import { splitAddress } from "./addresses.ts";
-import { type JsonOption, UsageError } from "./output.ts";
+import { collect, type JsonOption, UsageError } from "./output.ts";
 import { followTurn } from "./turn.ts";
 import { withHost } from "./with-host.ts";
 
@@ -10,10 +10,6 @@ interface RunOptions extends JsonOption {
   model?: string;
   allow?: string[];
   attach?: string[];
-}
-
-function collect(value: string, earlier: string[] = []): string[] {
-  return [...earlier, value];
 }
 
 function collectPattern(pattern: string, earlier?: string[]): string[] {

@@ -1,7 +1,7 @@
 import { homedir } from "node:os";
 import { join, resolve } from "node:path";
 
-function configurationFolder(): string {
+export function configurationFolder(): string {
   if (process.platform === "win32") return process.env.APPDATA || join(homedir(), "AppData", "Roaming");
   if (process.platform === "darwin") return join(homedir(), "Library", "Application Support");
   return process.env.XDG_CONFIG_HOME || join(homedir(), ".config");

@@ -12,14 +12,18 @@ import { Events } from "./events.ts";
 import { Masker } from "./masker.ts";
 import { Reaper } from "./mcp/process-tree.ts";
 import { Servers } from "./mcp/servers.ts";
+import { Builtin } from "./models/builtin/builtin.ts";
 import { Models } from "./models/models.ts";
 import { createFetch, type SystemProxy } from "./network.ts";
+import { Secrets } from "./secrets/secrets.ts";
 import { openStore, type Store } from "./store/store.ts";
 
 export interface Ports {
   home: string;
   /** The window keeps every server running and follows the files. A command starts only what it needs. */
   frontEnd: "window" | "command";
+  /** Sends the system's browser to a sign-in page. */
+  openLink(url: string): Promise<void>;
   systemProxy?: SystemProxy;
   /** `--allow` patterns. */
   allowed?: string[];
@@ -32,6 +36,9 @@ export interface Host {
   files: { servers: ConfigFile<ServersFile>; settings: ConfigFile<Settings> };
   servers: Servers;
   models: Models;
+  builtin: Builtin;
+  secrets: Secrets;
+  variables: VariableSources;
   conversations: Conversations;
   handCalls: HandCalls;
   /** Starts every server and follows the configuration files. */
@@ -40,12 +47,16 @@ export interface Host {
   close(): Promise<void>;
 }
 
-function variableSources({ home, frontEnd }: Ports): VariableSources {
+function variableSources({ home, frontEnd }: Ports, secrets: Secrets, masker: Masker): VariableSources {
   let environment: Promise<NodeJS.ProcessEnv> | undefined;
   return {
     // A command already runs in the person's shell.
     environment: () => (environment ??= frontEnd === "window" ? loginEnvironment() : Promise.resolve(process.env)),
-    secret: async () => undefined,
+    async secret(name) {
+      const value = await secrets.get(name);
+      masker.add(value ?? "");
+      return value;
+    },
     foyer: {
       home,
       node: process.execPath,
@@ -66,15 +77,24 @@ export function createHost(ports: Ports): Host {
   files.settings.onChange(() => events.emit({ type: "settings", settings: settingsOverview(files.settings) }));
 
   const masker = new Masker();
-  const outside = { variables: variableSources(ports), fetch: createFetch(ports.systemProxy), masker };
+  const secrets = new Secrets(home);
+  const variables = variableSources(ports, secrets, masker);
+  const fetch = createFetch(ports.systemProxy);
+  const outside = { variables, fetch, masker };
   const servers: Servers = new Servers(files.servers, {
     ...outside,
+    home,
+    secrets,
+    openLink: ports.openLink,
+    clientMetadataUrl: () => files.settings.value.clientMetadataUrl,
     reaper: new Reaper(),
     memory: store.memory,
     restartsServers: ports.frontEnd === "window",
     onChange: () => events.emit({ type: "servers", servers: servers.overview() }),
   });
-  const models = new Models(files.settings, outside);
+  const onBuiltinChange = (): void => events.emit({ type: "builtin", models: builtin.overview() });
+  const builtin = new Builtin({ home, fetch, onChange: onBuiltinChange });
+  const models = new Models(files.settings, { ...outside, builtin });
   const services = { store, servers, models, events, masker, settings: files.settings, allowed: ports.allowed ?? [] };
   const conversations = new Conversations(services);
   const handCalls = new HandCalls(services);
@@ -84,7 +104,7 @@ export function createHost(ports: Ports): Host {
   async function close(): Promise<void> {
     await (await watching)?.();
     await Promise.all([conversations.runner.close(), handCalls.close()]);
-    await servers.close();
+    await Promise.all([servers.close(), models.close()]);
     store.close();
   }
 
@@ -95,6 +115,9 @@ export function createHost(ports: Ports): Host {
     files,
     servers,
     models,
+    builtin,
+    secrets,
+    variables,
     conversations,
     handCalls,
     async goLive() {

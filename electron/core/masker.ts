@@ -6,29 +6,51 @@ export const SECRET_NAME = /token|secret|passw|credential|auth|cookie|key$|keys?
 
 /** Replaces known secrets wherever a server or a provider repeats them. */
 export class Masker {
-  readonly #secrets = new Set<string>();
+  readonly #formsBySlot = new Map<string, string[]>();
   readonly #parent: Masker | undefined;
 
   constructor(parent?: Masker) {
     this.#parent = parent;
   }
 
-  add(secret: string): void {
+  /** A secret replaces the last one in its `slot`, so that short-lived tokens do not pile up. */
+  add(secret: string, slot = secret): void {
     if (secret.length < MIN_LENGTH) return;
     const inJson = JSON.stringify(secret).slice(1, -1);
     const forms = [JSON.stringify(inJson).slice(1, -1), inJson, encodeURIComponent(secret.toWellFormed()), secret];
-    for (const form of forms) this.#secrets.add(form);
+    this.#formsBySlot.set(slot, [...new Set(forms)]);
   }
 
   mask(text: string): string {
     let masked = this.#parent?.mask(text) ?? text;
-    for (const secret of this.#secrets) masked = masked.replaceAll(secret, MASK);
+    for (const forms of this.#formsBySlot.values()) for (const form of forms) masked = masked.replaceAll(form, MASK);
     return masked;
   }
 
   /** Masks every string in a JSON value. */
   maskAll<T>(value: T): T {
-    if (this.#secrets.size === 0 && !this.#parent) return value;
-    return JSON.parse(JSON.stringify(value, (_key, item) => (typeof item === "string" ? this.mask(item) : item)));
+    if (typeof value === "string") return this.mask(value) as T;
+    if (typeof value !== "object" || value === null) return value;
+    if (Array.isArray(value)) return value.map((item) => this.maskAll(item)) as T;
+    return Object.fromEntries(Object.entries(value).map(([key, item]) => [key, this.maskAll(item)])) as T;
   }
+}
+
+/** The values that look secret, by their name or as the password in an address. */
+export function secretsAmong(values: Record<string, string | undefined>): string[] {
+  return Object.entries(values).flatMap(([name, value = ""]) => {
+    const password = /:\/\/[^/:@]*:([^/]+)@/.exec(value)?.[1];
+    const isNamedSecret = SECRET_NAME.test(name) && !/(_|-)(file|path|url|dir|type|mode|sock)$/i.test(name);
+    return password ? [password] : isNamedSecret && value ? [value.replace(/^(Bearer|Basic|token) /i, "")] : [];
+  });
+}
+
+/** The same for `--token=VALUE`, `--token VALUE`, `TOKEN=VALUE` and `Authorization: VALUE` among arguments. */
+export function secretsInArguments(args: string[]): string[] {
+  return args.flatMap((arg, index) => {
+    const [, name, value] = /^([\w-]+)(?:=|: ?(?!\/\/))(.*)/.exec(arg) ?? [];
+    const flag = args[index - 1] ?? "";
+    if (name) return secretsAmong({ [name]: value });
+    return secretsAmong({ [/^--?[\w-]+$/.test(flag) && !arg.startsWith("-") ? flag : ""]: arg });
+  });
 }

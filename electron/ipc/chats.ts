@@ -10,6 +10,8 @@ export function chatHandlers({ events, store, conversations }: Host): Handlers<"
     "chat.page": ({ chatId, before }) => events.stamp(conversations.page(chatId, before)),
     "chat.remember": ({ chatId }) => store.memory.set("lastChat", { chatId, at: Date.now() }),
     "chat.send": (draft) => conversations.send(draft),
+    "chat.setModel": ({ chatId, model }) => store.chats.setModel(chatId, model),
+    "chat.setSwitchedOff": ({ chatId, switchedOff }) => store.chats.setSwitchedOff(chatId, switchedOff),
     "chat.stop": ({ chatId }) => conversations.runner.stop(chatId),
     "chat.continue": ({ chatId }) => conversations.resume(chatId),
   };

@@ -8,7 +8,7 @@ const FRAME_MS = 16;
 /** An event that makes an earlier one with the same key pointless. */
 function supersedingKey(event: HostEvent): string | undefined {
   if (event.type === "progress") return `progress:${event.callId}`;
-  return event.type === "servers" || event.type === "changed_elsewhere" ? event.type : undefined;
+  return ["servers", "builtin", "changed_elsewhere"].includes(event.type) ? event.type : undefined;
 }
 
 /** Sends the core's events to the window in order, at most one batch a frame. */

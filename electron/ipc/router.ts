@@ -4,11 +4,13 @@ import { type Channel, type Reply, requestSchemas } from "../../shared/ipc.ts";
 import type { Host } from "../core/host.ts";
 import { isAppUrl } from "../shell/app-origin.ts";
 import { appHandlers } from "./app.ts";
+import { builtinHandlers } from "./builtin.ts";
 import { callHandlers } from "./calls.ts";
 import { REQUEST } from "./channels.ts";
 import { chatHandlers } from "./chats.ts";
 import type { Handlers } from "./handlers.ts";
 import { serverHandlers } from "./servers.ts";
+import { serversFileHandlers } from "./servers-file.ts";
 import { settingsHandlers } from "./settings.ts";
 
 /** Answers the window's own page, and only requests that fit the contract. */
@@ -18,7 +20,9 @@ export function serveRequests(host: Host, window: WebContents): void {
     ...chatHandlers(host),
     ...callHandlers(host),
     ...serverHandlers(host),
+    ...serversFileHandlers(host),
     ...settingsHandlers(host),
+    ...builtinHandlers(host),
   };
 
   ipcMain.handle(REQUEST, async ({ senderFrame }, channel: Channel, request: unknown): Promise<Reply<Channel>> => {

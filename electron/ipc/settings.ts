@@ -1,10 +1,34 @@
-import { providerEdits } from "../core/config/settings-edits.ts";
+import type { Edit } from "../core/config/jsonc.ts";
+import { keysIn, providerFrom, removeProvider, saveProvider } from "../core/config/provider-forms.ts";
 import type { Host } from "../core/host.ts";
 import type { Handlers } from "./handlers.ts";
 
-export function settingsHandlers({ files }: Host): Handlers<"settings"> {
+export function settingsHandlers({
+  files,
+  secrets,
+  variables,
+  models,
+  servers,
+}: Host): Handlers<"settings" | "models" | "secrets"> {
+  const { settings } = files;
   return {
-    "settings.saveProvider": (form) => files.settings.edit(() => providerEdits(form)),
-    "settings.setStepLimit": ({ stepLimit }) => files.settings.edit(() => [[["stepLimit"], stepLimit]]),
+    "settings.saveProvider": (form) => saveProvider(settings, secrets, form),
+    "settings.removeProvider": ({ name }) => removeProvider(settings, secrets, name),
+    "settings.update": (changes) =>
+      settings.edit(() =>
+        Object.entries(changes).flatMap(([key, value]): Edit[] =>
+          value === undefined ? [] : [[[key], value || undefined]],
+        ),
+      ),
+    "settings.setStepLimit": ({ stepLimit }) => settings.edit(() => [[["stepLimit"], stepLimit]]),
+    "settings.foundKeys": async () => keysIn(await variables.environment()),
+    "models.list": (form) => models.list(form.name, providerFrom(settings.value, form)),
+    "models.test": (form) => models.test(form.name, providerFrom(settings.value, form), form.model),
+    "secrets.status": () => secrets.status(),
+    "secrets.useFile": () => secrets.chooseFile(),
+    "secrets.set": async ({ name, value }) => {
+      await secrets.set(name, value);
+      servers.retry("variable");
+    },
   };
 }

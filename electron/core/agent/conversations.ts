@@ -1,5 +1,5 @@
 import type { Decision } from "../../../shared/call.ts";
-import type { Attachment, Chat, ChatPage, Part } from "../../../shared/chat.ts";
+import type { Attachment, Chat, ChatPage, Part, Switch } from "../../../shared/chat.ts";
 import { messageOf } from "../../../shared/errors.ts";
 import { type PreparedContent, prepareContent, resultBudget } from "../context/excerpt.ts";
 import { fingerprint } from "../fingerprint.ts";
@@ -20,6 +20,7 @@ export interface Draft {
   attachments: { server: string; uri: string }[];
   /** Becomes the chat's model. */
   model?: string;
+  switchedOff?: Switch[];
 }
 
 function titleFrom(text: string): string {
@@ -68,7 +69,7 @@ export class Conversations {
   }
 
   /** Resolves once the message is stored. Calls that were waiting in the chat are cancelled. */
-  async send({ chatId, text, attachments, model }: Draft): Promise<Chat> {
+  async send({ chatId, text, attachments, model, switchedOff }: Draft): Promise<Chat> {
     const { store, models } = this.#services;
     if (!text.trim() && attachments.length === 0) throw new Error("The message is empty.");
     const chosen = chatId ? store.chats.get(chatId).model : null;
@@ -81,6 +82,7 @@ export class Conversations {
       const id = chatId ?? store.chats.create(titleFrom(text.trim() || (attached[0]?.part.name ?? "")));
       this.#beginTurn(id);
       if (model) store.chats.setModel(id, model);
+      if (switchedOff) store.chats.setSwitchedOff(id, switchedOff);
       for (const { stored } of attached) store.contents.add(id, stored);
       store.messages.save({ ...store.messages.draft(store.turns.current(id), "user"), parts });
       return id;
@@ -111,12 +113,20 @@ export class Conversations {
       };
     }
     const reason = decision.scope === "chat" ? "You allowed this tool for this chat." : "You allowed this call.";
-    const allowed = { status: "approved", decidedBy: "person", reason } as const;
+    const allowed = { status: "approved", decidedBy: "person", reason, problem: null } as const;
     if (decision.editedArguments === undefined || !call.definition) return allowed;
     const edited = parseArguments(decision.editedArguments);
     if (fingerprint(edited) === fingerprint(call.arguments)) return allowed;
     const warnings = await checkArguments(call.definition, edited);
     return { ...allowed, warnings, arguments: edited, proposedArguments: call.proposedArguments ?? call.arguments };
+  }
+
+  /** Skipped when a sign-in since, such as for a parallel call, already covers it. */
+  async #signInFor({ server, problem }: StoredCall): Promise<void> {
+    if (!server || problem?.kind !== "needs_sign_in") return;
+    const { servers } = this.#services;
+    const scopes = problem.scopes ?? [];
+    if (!(await servers.get(server).account.covers(scopes))) await servers.signIn(server, scopes);
   }
 
   /** Returns the call's chat. A call is decided once, however many clicks or processes try. */
@@ -125,6 +135,7 @@ export class Conversations {
     const { store } = services;
     const call = store.calls.get(callId);
     const changes = await this.#changesFor(call, decision);
+    if (decision.action === "allow" && call.status === "awaiting_approval") await this.#signInFor(call);
     return this.runner.proceed(() => {
       if (!call.chatId || !store.calls.advance(callId, "awaiting_approval", changes)) {
         throw new Error(`This call is already decided: it is ${store.calls.get(callId).status.replace("_", " ")}.`);

@@ -1,4 +1,5 @@
 import type { CallProblem } from "../../../shared/call.ts";
+import { isSwitchedOff } from "../../../shared/chat.ts";
 import { messageOf } from "../../../shared/errors.ts";
 import type { JsonObject } from "../../../shared/json.ts";
 import type { Tool } from "../../../shared/server.ts";
@@ -74,6 +75,18 @@ async function askAgain(
   }
 }
 
+/** The server did nothing, so the call can wait for the person to sign in. */
+function awaitSignIn(services: Services, call: StoredCall, cause: string, scopes: string[]): undefined {
+  const problem: CallProblem = { kind: "needs_sign_in", message: cause, scopes };
+  if (!call.chatId) {
+    const command = ["foyer login", call.server, ...scopes.map((scope) => `--scope ${scope}`)].join(" ");
+    return failUnsent(services, call, { ...problem, message: `${cause} Sign in from Servers, or run \`${command}\`.` });
+  }
+  const reason = `${cause} The call has not run. Allowing it opens your browser to sign in, and then sends it.`;
+  services.store.calls.advance(call.id, "approved", { status: "awaiting_approval", decidedBy: null, reason, problem });
+  return undefined;
+}
+
 /**
  * The one path by which an approved call reaches a server. Resolves to the server's result, if it gave one.
  * When `signal` aborts the row is left as it is, for whoever aborted to settle.
@@ -91,17 +104,18 @@ export async function execute(
     connection = servers.get(call.server ?? "");
     link = await connection.ready(signal);
   } catch (error) {
-    return signal.aborted
-      ? undefined
-      : failUnsent(services, call, { kind: "server_unavailable", message: messageOf(error) });
+    if (signal.aborted) return undefined;
+    const state = servers.find(call.server ?? "")?.describe().state;
+    if (state?.status === "needs_login") return awaitSignIn(services, call, state.failure.reason, []);
+    return failUnsent(services, call, { kind: "server_unavailable", message: messageOf(error) });
   }
   if (signal.aborted) return undefined;
 
   const tool = connection.tools.find(({ name }) => name === call.tool);
-  if (!tool)
+  if (!tool || (call.chatId && isSwitchedOff(store.chats.get(call.chatId).switchedOff, connection.name, tool.name)))
     return failUnsent(services, call, {
       kind: "unknown_tool",
-      message: `"${call.server}" no longer offers "${call.tool}".`,
+      message: `"${call.server}" no longer offers "${call.tool}", or it was switched off.`,
     });
   if (connection.fingerprintOf(tool) !== call.fingerprint) return askAgain(services, call, connection, tool);
 
@@ -127,6 +141,8 @@ export async function execute(
   }
   if (delivery.status === "refused") {
     store.calls.advance(call.id, "running", { status: "approved", startedAt: null });
+    if (delivery.needs !== "connection")
+      return awaitSignIn(services, call, delivery.needs.message, delivery.needs.scopes);
     if (!mayResend) return failUnsent(services, call, delivery.problem);
     await link.check();
     return execute(services, call, signal, false);

@@ -107,5 +107,7 @@ export function rule({ store, allowed }: Services, call: StoredCall): Ruling {
 
 export function applyRuling(ruling: Ruling): Partial<StoredCall> {
   const { reason } = ruling;
-  return ruling.action === "allow" ? { status: "approved", decidedBy: ruling.decidedBy, reason } : { reason };
+  return ruling.action === "allow"
+    ? { status: "approved", decidedBy: ruling.decidedBy, reason, problem: null }
+    : { reason };
 }

@@ -20,10 +20,15 @@ function commandOf({ command, env }: JsonObject): Record<string, Json | undefine
   return {};
 }
 
-/** Cline counts `timeout` in seconds and Gemini CLI in milliseconds. Cline allows at most an hour. */
+/** Cline counts `timeout` in seconds, up to an hour. Gemini CLI and opencode count it in milliseconds. */
 function secondsOf(timeout: Json | undefined): number | undefined {
   if (typeof timeout !== "number" || timeout <= 0) return undefined;
-  return timeout > 3_600 ? timeout / 1_000 : timeout;
+  return timeout > 3_600 || (timeout >= 1_000 && timeout % 500 === 0) ? timeout / 1_000 : timeout;
+}
+
+/** People put quotes around numbers and booleans. */
+function unquoted(value: Json | undefined): Json | undefined {
+  return typeof value === "string" && /^(true|false|[1-9]\d*(\.\d+)?)$/.test(value.trim()) ? JSON.parse(value) : value;
 }
 
 /** Codex names the environment variables that hold a header's value. */
@@ -41,12 +46,17 @@ function headersOf(raw: JsonObject): Json | undefined {
 function oauthOf({ oauth }: JsonObject): Json | undefined {
   if (!isJsonObject(oauth)) return undefined;
   const scopes = oauth.scopes ?? oauth.scope;
-  return typeof scopes === "string" ? { ...oauth, scopes: scopes.split(" ").filter(Boolean) } : oauth;
+  const callbackPort = unquoted(oauth.callbackPort);
+  return {
+    ...oauth,
+    ...(typeof scopes === "string" && { scopes: scopes.split(" ").filter(Boolean) }),
+    ...(callbackPort !== undefined && { callbackPort }),
+  };
 }
 
 /** Respells an entry from any host as Foyer's. Lists of automatically approved tools are not carried over. */
 export function toFoyerSpelling(raw: JsonObject): Record<string, Json | undefined> {
-  const isSwitchedOff = [raw.enabled, raw.active, raw.isActive].includes(false);
+  const isSwitchedOff = [raw.enabled, raw.active, raw.isActive].map(unquoted).includes(false);
   const spelled = {
     ...raw,
     type: transportOf(raw),
@@ -55,10 +65,11 @@ export function toFoyerSpelling(raw: JsonObject): Record<string, Json | undefine
     url: raw.url || raw.serverUrl || raw.httpUrl || raw.baseUrl || undefined,
     headers: headersOf(raw),
     oauth: oauthOf(raw),
-    disabled: isSwitchedOff || raw.disabled,
+    disabled: isSwitchedOff || unquoted(raw.disabled),
     disabledTools: raw.disabledTools ?? raw.excludeTools ?? raw.disabled_tools,
-    timeoutSeconds: raw.timeoutSeconds ?? raw.tool_timeout_sec ?? secondsOf(raw.timeout),
-    startTimeoutSeconds: raw.startTimeoutSeconds ?? raw.startup_timeout_sec,
+    enabledTools: raw.enabledTools ?? raw.includeTools ?? raw.enabled_tools,
+    timeoutSeconds: unquoted(raw.timeoutSeconds ?? raw.tool_timeout_sec) ?? secondsOf(unquoted(raw.timeout)),
+    startTimeoutSeconds: unquoted(raw.startTimeoutSeconds ?? raw.startup_timeout_sec),
   };
   // Hosts write null or "" for what is not set.
   return Object.fromEntries(Object.entries(spelled).filter(([, value]) => value !== null && value !== ""));

@@ -8,14 +8,16 @@ import {
   printParseErrorCode,
 } from "jsonc-parser";
 
-const MAX_CHARACTERS = 4_000_000;
+const MAX_CHARACTERS = 32_000_000;
 
 /** A fault in a document's text, with its place when it has one. */
 export class DocumentError extends Error {
+  readonly offset: number | undefined;
   readonly place: { line: number; column: number } | undefined;
 
   constructor(message: string, at?: { text: string; offset: number }) {
     super(message);
+    this.offset = at?.offset;
     const lines = at?.text.slice(0, at.offset).split(/\r\n?|\n/);
     this.place = lines && { line: lines.length, column: (lines.at(-1)?.length ?? 0) + 1 };
   }
@@ -40,7 +42,7 @@ const EXPLANATIONS: Partial<Record<ReturnType<typeof printParseErrorCode>, strin
 
 /** Parses an object, with comments and trailing commas. A document with nothing in it gives undefined. */
 export function parseDocument(text: string): Node | undefined {
-  if (text.length > MAX_CHARACTERS) throw new DocumentError("It is longer than the limit of 4 million characters.");
+  if (text.length > MAX_CHARACTERS) throw new DocumentError("It is longer than the limit of 32 million characters.");
   const errors: ParseError[] = [];
   let root: Node | undefined;
   try {
@@ -51,7 +53,11 @@ export function parseDocument(text: string): Node | undefined {
   const [first] = errors;
   if (first) {
     const code = printParseErrorCode(first.error);
-    throw new DocumentError(`${EXPLANATIONS[code] ?? code}.`, { text, offset: first.offset });
+    const isFence = text.startsWith("```", first.offset);
+    throw new DocumentError(`${isFence ? "Remove the ``` lines around the JSON" : (EXPLANATIONS[code] ?? code)}.`, {
+      text,
+      offset: first.offset,
+    });
   }
   if (root && root.type !== "object") throw new DocumentError("It must hold one object, in { }.", { text, ...root });
   return root;

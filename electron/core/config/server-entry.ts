@@ -19,6 +19,8 @@ export const entrySchema = z.object({
     .object({
       clientId: text.optional().describe("A client that is already registered with the authorization server"),
       clientSecret: text.optional(),
+      privateKey: text.optional().describe("A PEM key that signs in the client instead of a secret"),
+      grant: z.enum(["authorization_code", "client_credentials"]).optional().describe("Detected when absent"),
       scopes: z.array(text).optional().describe("Scopes to ask for instead of those that the server suggests"),
       callbackPort: z.int().min(1).max(65_535).optional().describe("The port of http://127.0.0.1:PORT/callback"),
     })
@@ -28,6 +30,7 @@ export const entrySchema = z.object({
   protocol: z.enum(["auto", "legacy", "2026-07-28"]).default("auto").describe("The revision of MCP to speak"),
   disabled: z.boolean().default(false).describe("Keeps the entry without starting it"),
   disabledTools: z.array(text).default([]).describe("Tools that are neither offered nor run"),
+  enabledTools: z.array(text).optional().describe("When given, only these tools are offered or run"),
   timeoutSeconds: seconds.default(300).describe("How long a call may go without an answer or progress"),
   startTimeoutSeconds: seconds.default(120).describe("How long the server may take to start"),
 });
@@ -38,9 +41,18 @@ export type Entry = z.infer<typeof entrySchema>;
 export function launchSettings({
   disabled,
   disabledTools,
+  enabledTools,
   timeoutSeconds,
   startTimeoutSeconds,
   ...launch
 }: Entry): object {
   return launch;
+}
+
+export function transportOf(entry: Entry): NonNullable<Entry["type"]> {
+  return entry.type ?? (entry.command ? "stdio" : "http");
+}
+
+export function allowsTool({ disabledTools, enabledTools }: Entry, tool: string): boolean {
+  return !disabledTools.includes(tool) && (enabledTools?.includes(tool) ?? true);
 }

@@ -16,6 +16,8 @@ export interface ConfiguredServer {
   /** The keys that lead to it in the file. */
   path: string[];
   offset: number;
+  /** As it was written, in whichever host's spelling. */
+  raw: Json;
   parsed: ParsedEntry;
 }
 
@@ -80,10 +82,11 @@ export function parseServers(text: string): ServersFile {
   for (const [section, node] of sections) {
     for (const [name, value] of properties(node)) {
       if (section.length === 0 && !isEntry(value)) continue;
+      const raw = toJson(value, text, false);
       const parsed = servers.has(name)
         ? { problem: `Two entries are named "${name}". Rename or remove one.` }
-        : parseEntry(toJson(value, text, false));
-      servers.set(name, { name, path: [...section, name], offset: value.offset, parsed });
+        : parseEntry(raw);
+      servers.set(name, { name, path: [...section, name], offset: value.offset, raw, parsed });
     }
   }
   return { section: sections[0]?.[0] ?? ["mcpServers"], servers: [...servers.values()] };

@@ -1,15 +1,14 @@
 import type { Server, ServerFailure, ServerState, Tool } from "../../../shared/server.ts";
-import { joinCommandLine } from "../config/command-line.ts";
-import { type Entry, launchSettings } from "../config/server-entry.ts";
+import { describeTarget } from "../config/entry-secrets.ts";
+import { allowsTool, type Entry, launchSettings, transportOf } from "../config/server-entry.ts";
 import type { ParsedEntry } from "../config/servers-file.ts";
 import { fingerprint } from "../fingerprint.ts";
 import { Masker } from "../masker.ts";
-import type { Memory } from "../store/memory.ts";
 import { settlesWithin } from "../waiting.ts";
 import type { Dialect } from "./handshake.ts";
-import { transportOf } from "./launch.ts";
 import type { Breakdown, Link, LinkServices } from "./link.ts";
 import type { Catalogue } from "./listing.ts";
+import { Account, type AccountServices } from "./oauth/account.ts";
 import { ServerLog } from "./server-log.ts";
 
 const MAX_LOCAL_RETRIES = 5;
@@ -17,11 +16,9 @@ const MAX_BACKOFF_MS = 30_000;
 const STABLE_AFTER_MS = 30_000;
 const OUTPUT_POLL_MS = 300;
 
-export interface ConnectionServices extends LinkServices {
-  memory: Memory;
+export interface ConnectionServices extends LinkServices, AccountServices {
   /** Whether a server that fails is started again unasked. A command has no use for that. */
   restartsServers: boolean;
-  onChange(): void;
 }
 
 type State =
@@ -40,6 +37,7 @@ interface Recollection extends Catalogue {
 export class Connection {
   readonly name: string;
   readonly log: ServerLog;
+  readonly account: Account;
   readonly #services: ConnectionServices;
   #parsed: ParsedEntry;
   #state: State = { status: "stopped" };
@@ -56,6 +54,7 @@ export class Connection {
     this.#parsed = parsed;
     this.#services = services;
     this.log = new ServerLog(new Masker(services.masker));
+    this.account = new Account(name, services);
     const recalled = services.memory.get<Recollection>(`server:${name}`);
     if (recalled?.launch === this.#launchFingerprint) this.#know(recalled);
   }
@@ -82,8 +81,8 @@ export class Connection {
   }
 
   get tools(): Tool[] {
-    const switchedOff = new Set(this.entry?.disabledTools);
-    return this.entry?.disabled ? [] : this.allTools.filter(({ name }) => !switchedOff.has(name));
+    const { entry } = this;
+    return entry && !entry.disabled ? this.allTools.filter(({ name }) => allowsTool(entry, name)) : [];
   }
 
   /** Covers everything that a person's approval of a call was based on. */
@@ -116,15 +115,14 @@ export class Connection {
   describe(): Server {
     const { entry } = this;
     const transport = entry ? transportOf(entry) : "stdio";
-    const written =
-      transport === "stdio" ? `${entry?.command ?? ""} ${joinCommandLine(entry?.args ?? [])}` : entry?.url;
     return {
       name: this.name,
-      target: this.log.masker.mask(written?.trim() ?? ""),
+      target: entry ? describeTarget(entry) : "",
       transport: this.#known?.dialect === "sse" ? "sse" : transport,
       state: this.#publicState(),
+      signIn: this.account.state,
       toolCount: this.tools.length,
-      toolsVersion: this.#toolsVersion,
+      toolsVersion: fingerprint([this.#toolsVersion, entry?.disabledTools, entry?.enabledTools]),
       warnings: this.#known?.warnings ?? [],
     };
   }
@@ -175,6 +173,7 @@ export class Connection {
       name: this.name,
       entry,
       log: this.log,
+      account: this.account,
       remembered: this.#known?.dialect,
       onCatalogue: (catalogue, dialect) => this.#learn({ ...catalogue, dialect, launch: this.#launchFingerprint }),
       onBroken: (breakdown) => this.#fail(breakdown),

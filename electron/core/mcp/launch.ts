@@ -5,9 +5,9 @@ import { parseEnv } from "node:util";
 import { messageOf } from "../../../shared/errors.ts";
 import { type CommandLine, splitCommandLine } from "../config/command-line.ts";
 import { readText } from "../config/config-file.ts";
-import type { Entry } from "../config/server-entry.ts";
+import { type Entry, transportOf } from "../config/server-entry.ts";
 import { expand, expandValues, type VariableSources } from "../config/variables.ts";
-import { type Masker, SECRET_NAME } from "../masker.ts";
+import { type Masker, secretsAmong, secretsInArguments } from "../masker.ts";
 import { inheritedEnvironment } from "./child-environment.ts";
 import { StepError } from "./failure.ts";
 
@@ -23,14 +23,11 @@ export interface RemoteLaunch {
   type: "http" | "sse";
   url: URL;
   headers: Record<string, string>;
+  oauth: NonNullable<Entry["oauth"]>;
 }
 
 /** An entry with its variables filled in. */
 export type Launch = LocalLaunch | RemoteLaunch;
-
-export function transportOf(entry: Entry): Launch["type"] {
-  return entry.type ?? (entry.command ? "stdio" : "http");
-}
 
 function fileError(reason: string, fix = "Correct the entry in servers.json."): StepError {
   return new StepError("file", reason, fix);
@@ -55,13 +52,6 @@ function readEnvFile(path: string): NodeJS.ProcessEnv {
   }
 }
 
-function learnSecrets(values: NodeJS.ProcessEnv, masker: Masker): void {
-  for (const [name, value = ""] of Object.entries(values)) {
-    if (SECRET_NAME.test(name)) masker.add(value.replace(/^(Bearer|Basic|token) /i, ""));
-    masker.add(/:\/\/[^/:@]*:([^/]+)@/.exec(value)?.[1] ?? "");
-  }
-}
-
 async function localLaunch(entry: Entry, sources: VariableSources, masker: Masker): Promise<LocalLaunch> {
   // The window's own working folder depends on how it was started, so it is never the default.
   const cwd = resolve(homedir(), await expand(entry.cwd ?? "", sources));
@@ -72,10 +62,9 @@ async function localLaunch(entry: Entry, sources: VariableSources, masker: Maske
   const fromFile = entry.envFile ? readEnvFile(resolve(cwd, await expand(entry.envFile, sources))) : {};
   const env = { ...fromFile, ...(await expandValues({ ...line.env, ...entry.env }, sources)) };
   const args = await Promise.all([...line.args, ...entry.args].map((arg) => expand(arg, sources)));
-  learnSecrets(env, masker);
-  for (const [index, arg] of args.entries()) {
-    const [, flag = args[index - 1], value = arg] = /^(--?[\w-]+)=(.*)/.exec(arg) ?? [];
-    learnSecrets({ [flag?.startsWith("-") && !value.startsWith("-") ? flag : ""]: value }, masker);
+  for (const secret of [...secretsAmong(env), ...secretsInArguments(args)]) masker.add(secret);
+  if ([...args, ...Object.values(env)].some((value) => value?.includes("\0"))) {
+    throw fileError("An argument or a variable holds a NUL character, which no program can be given.");
   }
   const inherited = inheritedEnvironment(await sources.environment());
   return { type: "stdio", command: await expand(line.command, sources), args, cwd, env: { ...inherited, ...env } };
@@ -92,7 +81,7 @@ async function remoteLaunch(entry: Entry, sources: VariableSources, masker: Mask
     headers.Authorization ??= `Basic ${Buffer.from(decodeURIComponent(`${url.username}:${url.password}`)).toString("base64")}`;
     [url.username, url.password] = ["", ""];
   }
-  learnSecrets({ ...Object.fromEntries(url.searchParams), ...headers }, masker);
+  for (const secret of secretsAmong({ ...Object.fromEntries(url.searchParams), ...headers })) masker.add(secret);
   for (const [name, value] of Object.entries(headers)) {
     try {
       new Headers([[name, value]]);
@@ -100,7 +89,10 @@ async function remoteLaunch(entry: Entry, sources: VariableSources, masker: Mask
       throw fileError(`The header "${name}" holds a character that HTTP does not allow, such as a line break.`);
     }
   }
-  return { type: entry.type === "sse" ? "sse" : "http", url, headers };
+  const { clientId = "", clientSecret = "", privateKey = "" } = entry.oauth ?? {};
+  const oauth = { ...entry.oauth, ...(await expandValues({ clientId, clientSecret, privateKey }, sources)) };
+  masker.add(oauth.clientSecret ?? "");
+  return { type: entry.type === "sse" ? "sse" : "http", url, headers, oauth };
 }
 
 /** Teaches `masker` the values that look secret. */

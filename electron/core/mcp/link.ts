@@ -14,6 +14,8 @@ import { causesOf, type Dialect, openSession, ServerEnded, type Session } from "
 import { type Launch, resolveLaunch } from "./launch.ts";
 import { MAX_NESTING, TOO_DEEP, TOO_LARGE } from "./limits.ts";
 import { type Catalogue, listResources, listTools } from "./listing.ts";
+import type { Account } from "./oauth/account.ts";
+import { Authorizer } from "./oauth/authorizer.ts";
 import type { Reaper } from "./process-tree.ts";
 import { type CallRequest, type Delivery, sendCall } from "./send-call.ts";
 import type { ServerLog } from "./server-log.ts";
@@ -42,6 +44,7 @@ export interface LinkOptions extends LinkServices {
   name: string;
   entry: Entry;
   log: ServerLog;
+  account: Account;
   remembered: Dialect | undefined;
   onCatalogue(catalogue: Catalogue, dialect: Dialect): void;
   onBroken(breakdown: Breakdown): void;
@@ -80,11 +83,14 @@ export class Link {
   }
 
   async #open(): Promise<boolean> {
-    const { entry, log, variables } = this.#options;
+    const { entry, log, variables, account } = this.#options;
     const signal = AbortSignal.any([this.#life.signal, AbortSignal.timeout(entry.startTimeoutSeconds * 1_000)]);
     try {
-      this.#launch = await resolveLaunch(entry, variables, log.masker);
-      const session = await openSession({ ...this.#options, launch: this.#launch, protocol: entry.protocol, signal });
+      const launch = await resolveLaunch(entry, variables, log.masker);
+      this.#launch = launch;
+      const fetch =
+        launch.type === "stdio" ? this.#options.fetch : new Authorizer(account, launch).wrap(this.#options.fetch);
+      const session = await openSession({ ...this.#options, launch, fetch, protocol: entry.protocol, signal });
       this.#session = session;
       this.#watch = watchSession(session, {
         signal: this.#life.signal,

@@ -1,6 +1,7 @@
 import type { Client } from "@modelcontextprotocol/client";
 import { isJsonObject, type Json, type JsonObject, nestsDeeperThan, optionalText } from "../../../shared/json.ts";
 import type { Resource, Tool } from "../../../shared/server.ts";
+import { SignInNeeded } from "./failure.ts";
 import { NO_TIMEOUT } from "./handshake.ts";
 import { headerFault } from "./header-annotations.ts";
 import { MAX_NESTING, MAX_PAGES, MAX_RESOURCES, MAX_TOOLS, TOO_DEEP } from "./limits.ts";
@@ -82,7 +83,7 @@ export async function listTools(client: Client, signal: AbortSignal): Promise<Ca
   const isDeclared = Boolean(client.getServerCapabilities()?.tools);
   const patience = isDeclared ? signal : AbortSignal.any([signal, AbortSignal.timeout(2_000)]);
   const items = await listAll(client, "tools", MAX_TOOLS, patience).catch((error) => {
-    if (isDeclared || signal.aborted) throw error;
+    if (isDeclared || signal.aborted || error instanceof SignInNeeded) throw error;
     return [];
   });
   return readTools(items, {

@@ -1,9 +1,11 @@
+import { isSwitchedOff, type Switch } from "../../../shared/chat.ts";
 import { messageOf } from "../../../shared/errors.ts";
 import type { Responses } from "../../../shared/ipc.ts";
-import type { ServersOverview, Tool } from "../../../shared/server.ts";
+import type { FailureStep, ServersOverview, Tool } from "../../../shared/server.ts";
 import type { ConfigFile } from "../config/config-file.ts";
 import type { ServersFile } from "../config/servers-file.ts";
 import { Connection, type ConnectionServices } from "./connection.ts";
+import { resolveLaunch } from "./launch.ts";
 
 // A command's servers have only just been started, so what they said last time may be out of date.
 const COMMAND_GRACE_MS = 3_000;
@@ -17,7 +19,7 @@ export interface ServerTool {
 export class Servers {
   readonly #file: ConfigFile<ServersFile>;
   readonly #services: ConnectionServices;
-  readonly #leaving = new Set<Promise<void>>();
+  readonly #leaving = new Set<Promise<unknown>>();
   #connections = new Map<string, Connection>();
   #startsAll = false;
 
@@ -49,7 +51,10 @@ export class Servers {
   }
 
   #dismiss(connection: Connection): void {
-    const leaving = connection.stop().finally(() => this.#leaving.delete(leaving));
+    const leaving: Promise<unknown> = connection
+      .stop()
+      .then(() => connection.account.close())
+      .finally(() => this.#leaving.delete(leaving));
     this.#leaving.add(leaving);
   }
 
@@ -82,15 +87,49 @@ export class Servers {
     for (const connection of this.all()) void connection.check();
   }
 
+  /** Tries again the servers that failed at one step, after what they lacked may have been supplied. */
+  retry(step: FailureStep): void {
+    for (const connection of this.all()) {
+      const { state } = connection.describe();
+      if ("failure" in state && state.failure.step === step) connection.start();
+    }
+  }
+
+  async signIn(name: string, scopes: string[] = []): Promise<void> {
+    const connection = this.get(name);
+    const { entry, account, log } = connection;
+    if (!entry || entry.disabled) throw new Error(connection.whyUnavailable());
+    const launch = await resolveLaunch(entry, this.#services.variables, log.masker);
+    if (launch.type === "stdio") throw new Error(`"${name}" is a local server, which takes its keys from its "env".`);
+    // Only the server's refusal says where to sign in, and for which scopes.
+    if (!account.challenge.resourceMetadataUrl) await connection.ready().catch(() => {});
+    await account.signIn(launch, scopes);
+    connection.start();
+  }
+
+  async signOut(name: string): Promise<void> {
+    const connection = this.get(name);
+    await connection.stop();
+    await connection.account.signOut();
+    if (this.#startsAll) connection.start();
+  }
+
   /** The tools that a turn can offer, in a stable order, and what it goes without. */
-  async catalogue(signal: AbortSignal): Promise<{ tools: ServerTool[]; notices: string[] }> {
-    const enabled = this.all().filter(({ status }) => status !== "disabled");
+  async catalogue(
+    signal: AbortSignal,
+    switchedOff: Switch[] = [],
+  ): Promise<{ tools: ServerTool[]; notices: string[] }> {
+    const enabled = this.all().filter(
+      ({ name, status }) => status !== "disabled" && !isSwitchedOff(switchedOff, name, null),
+    );
     await Promise.all(enabled.map((connection) => connection.prepare(this.#startsAll ? 0 : COMMAND_GRACE_MS, signal)));
     const isUsable = ({ status, tools }: Connection): boolean =>
       status === "ready" || (status === "connecting" && tools.length > 0);
     const usable = enabled.filter(isUsable).sort((a, b) => (a.name < b.name ? -1 : 1));
     return {
-      tools: usable.flatMap(({ name, tools }) => tools.map((definition) => ({ server: name, definition }))),
+      tools: usable
+        .flatMap(({ name, tools }) => tools.map((definition) => ({ server: name, definition })))
+        .filter(({ server, definition }) => !isSwitchedOff(switchedOff, server, definition.name)),
       notices: enabled.filter((connection) => !isUsable(connection)).map((connection) => connection.whyUnavailable()),
     };
   }

@@ -1,5 +1,6 @@
 import { setTimeout as sleep } from "node:timers/promises";
 import { ProtocolError, SdkError, SdkErrorCode, SseError } from "@modelcontextprotocol/client";
+import { SignInNeeded } from "./failure.ts";
 import { httpStatusOf, ServerEnded, type Session } from "./handshake.ts";
 import { ServerProcess } from "./server-process.ts";
 import { lossOf } from "./wire.ts";
@@ -36,7 +37,10 @@ export function watchSession({ client, transport, dialect }: Session, watcher: W
       const options = { signal, timeout: ANSWER_MS };
       await (dialect === "modern" ? client.discover(options) : client.ping(options));
     } catch (error) {
-      const isAnswer = (error instanceof ProtocolError && !lossOf(error)) || httpStatusOf(error) === 429;
+      const isAnswer =
+        (error instanceof ProtocolError && !lossOf(error)) ||
+        httpStatusOf(error) === 429 ||
+        (error instanceof SignInNeeded && error.scopes.length > 0);
       const isSlow = error instanceof SdkError && error.code === SdkErrorCode.RequestTimeout;
       if (!isAnswer && !(isSlow && watcher.isBusy())) lost(error);
     }

@@ -48,5 +48,5 @@ export function decide(situation: Situation): Ruling {
     return { action: "allow", decidedBy: "chat_grant", reason: "You allowed this tool for this chat." };
   const pattern = situation.allowed.find((it) => covers(it, situation));
   if (pattern) return { action: "allow", decidedBy: "allow_flag", reason: `Allowed by --allow ${pattern}.` };
-  return { action: "ask", reason: "Nothing allows this tool yet." };
+  return { action: "ask", reason: "" };
 }

@@ -1,18 +1,26 @@
-import type { Chat, TurnStatus } from "../../../shared/chat.ts";
+import type { Chat, Switch, TurnStatus } from "../../../shared/chat.ts";
 import { type Database, fromJson, newId } from "./database.ts";
 
-interface Row extends Omit<Chat, "status" | "error" | "notices"> {
+interface Row extends Omit<Chat, "status" | "error" | "notices" | "switchedOff"> {
+  switchedOff: string;
   status: TurnStatus | null;
   error: string | null;
   notices: string | null;
 }
 
 const SELECT = `
-  SELECT chats.id, title, chats.model, status, error, notices, chats.created_at AS createdAt, updated_at AS updatedAt
+  SELECT chats.id, title, chats.model, switched_off AS switchedOff, status, error, notices,
+    chats.created_at AS createdAt, updated_at AS updatedAt
   FROM chats LEFT JOIN turns ON turns.id = turn_id`;
 
 function toChat(row: Row): Chat {
-  return { ...row, status: row.status ?? "done", error: fromJson(row.error), notices: fromJson(row.notices) ?? [] };
+  return {
+    ...row,
+    switchedOff: JSON.parse(row.switchedOff),
+    status: row.status ?? "done",
+    error: fromJson(row.error),
+    notices: fromJson(row.notices) ?? [],
+  };
 }
 
 export class Chats {
@@ -61,6 +69,11 @@ export class Chats {
 
   setModel(id: string, model: string | null): void {
     this.#db.run("UPDATE chats SET model = ? WHERE id = ?", model, id);
+    this.announce(id);
+  }
+
+  setSwitchedOff(id: string, switchedOff: Switch[]): void {
+    this.#db.run("UPDATE chats SET switched_off = ? WHERE id = ?", JSON.stringify(switchedOff), id);
     this.announce(id);
   }
 

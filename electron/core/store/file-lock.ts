@@ -1,4 +1,5 @@
 import { DatabaseSync } from "node:sqlite";
+import { setTimeout as sleep } from "node:timers/promises";
 import { isBusy } from "./database.ts";
 
 /**
@@ -14,5 +15,14 @@ export function tryLock(path: string): (() => void) | null {
     holder.close();
     if (isBusy(error)) return null;
     throw error;
+  }
+}
+
+/** Runs `work` while no one else, in any process, holds the file's lock. */
+export async function withLock<T>(path: string, work: () => Promise<T>): Promise<T> {
+  for (;;) {
+    const release = tryLock(path);
+    if (release) return work().finally(release);
+    await sleep(25);
   }
 }

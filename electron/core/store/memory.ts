@@ -1,6 +1,6 @@
 import type { Database } from "./database.ts";
 
-/** Small things kept between launches: the open chat, and what each server said last time. */
+/** Small things kept between launches: the open chat, what each server said last time, and sealed sign-ins. */
 export class Memory {
   readonly #db: Database;
 
@@ -11,6 +11,10 @@ export class Memory {
   get<T>(key: string): T | undefined {
     const row = this.#db.get<{ value: string }>("SELECT value FROM memory WHERE key = ?", key);
     return row && JSON.parse(row.value);
+  }
+
+  delete(key: string): void {
+    this.#db.run("DELETE FROM memory WHERE key = ?", key);
   }
 
   set(key: string, value: unknown): void {

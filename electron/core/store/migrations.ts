@@ -5,6 +5,7 @@ export const migrations: string[] = [
     id TEXT PRIMARY KEY,
     title TEXT NOT NULL,
     model TEXT,
+    switched_off TEXT NOT NULL DEFAULT '[]',
     head_id TEXT,
     turn_id TEXT,
     created_at INTEGER NOT NULL,

@@ -1,0 +1,75 @@
+import { text } from "node:stream/consumers";
+import type { Command } from "commander";
+import type { Host } from "../core/host.ts";
+import { askUnseen, hasTerminal } from "./ask.ts";
+import { collect, EXIT, type JsonOption, report, UsageError } from "./output.ts";
+import { withHost } from "./with-host.ts";
+
+type FileOption = JsonOption & { file?: boolean };
+
+const FILE_HELP = "where there is no keychain, keep secrets in a file that only you can read";
+
+async function login(host: Host, server: string, options: FileOption & { scope?: string[] }): Promise<number> {
+  const connection = host.servers.get(server);
+  if (options.file) await host.secrets.chooseFile();
+  await host.servers.signIn(server, options.scope);
+  await connection.ready();
+  report(options, { server, status: "ready" }, () => [`Signed in to ${server}.`]);
+  return EXIT.done;
+}
+
+async function setSecret({ secrets }: Host, name: string, options: FileOption): Promise<number> {
+  if (options.file) await secrets.chooseFile();
+  const store = (await secrets.requireStore()) ? "keychain" : "file";
+  // Never from an argument, which other users and the shell's history would see.
+  const value = hasTerminal()
+    ? await askUnseen(`The value of ${name}: `)
+    : (await text(process.stdin)).replace(/\r?\n$/, "");
+  if (!value) throw new UsageError("The secret is empty. Type it, or pipe it in.");
+  await secrets.set(name, value);
+  report(options, { name, store }, () => [`Stored in the ${store}. Refer to it as \${secret:${name}}.`]);
+  return EXIT.done;
+}
+
+export function addAccountCommands(program: Command): void {
+  program
+    .command("login")
+    .description("sign in to a server in the browser")
+    .argument("<server>")
+    .option("--scope <scope>", "also ask for this scope; can be repeated", collect)
+    .option("--file", FILE_HELP)
+    .action((server: string, options: FileOption) =>
+      withHost({ needs: ["servers"] }, (host) => login(host, server, options)),
+    );
+
+  program
+    .command("logout")
+    .description("forget a server's sign-in")
+    .argument("<server>")
+    .action((server: string, options: JsonOption) =>
+      withHost({ needs: ["servers"] }, async ({ servers }) => {
+        await servers.signOut(server);
+        report(options, { server }, () => [`Signed out of ${server}.`]);
+        return EXIT.done;
+      }),
+    );
+
+  const secret = program.command("secret").description("keep secrets for ${secret:NAME}");
+  secret
+    .command("set")
+    .description("store a secret, read from the terminal or from stdin")
+    .argument("<name>")
+    .option("--file", FILE_HELP)
+    .action((name: string, options: FileOption) => withHost({ needs: [] }, (host) => setSecret(host, name, options)));
+  secret
+    .command("remove")
+    .description("forget a secret")
+    .argument("<name>")
+    .action((name: string, options: JsonOption) =>
+      withHost({ needs: [] }, async ({ secrets }) => {
+        if (!(await secrets.delete(name))) throw new Error(`There is no secret named "${name}".`);
+        report(options, { name }, () => [`Removed ${name}.`]);
+        return EXIT.done;
+      }),
+    );
+}

@@ -1,0 +1,78 @@
+import type { ProviderForm } from "../../../shared/ipc.ts";
+import type { FoundKey } from "../../../shared/settings.ts";
+import { type Secrets, secretName, secretReference } from "../secrets/secrets.ts";
+import type { ConfigFile } from "./config-file.ts";
+import type { Edit } from "./jsonc.ts";
+import type { Provider, Settings } from "./settings.ts";
+
+const KNOWN_KEYS: FoundKey[] = [
+  { variable: "ANTHROPIC_API_KEY", name: "anthropic", type: "anthropic" },
+  { variable: "OPENAI_API_KEY", name: "openai", type: "openai" },
+  { variable: "GEMINI_API_KEY", name: "google", type: "google" },
+  { variable: "GOOGLE_API_KEY", name: "google", type: "google" },
+  { variable: "GOOGLE_GENERATIVE_AI_API_KEY", name: "google", type: "google" },
+  {
+    variable: "OPENROUTER_API_KEY",
+    name: "openrouter",
+    type: "openai-compatible",
+    baseUrl: "https://openrouter.ai/api/v1",
+  },
+];
+
+export function keysIn(environment: NodeJS.ProcessEnv): FoundKey[] {
+  return KNOWN_KEYS.filter(({ variable }) => environment[variable]?.trim());
+}
+
+function savedProvider({ providers }: Settings, name: string): Provider | undefined {
+  return Object.hasOwn(providers, name) ? providers[name] : undefined;
+}
+
+/** What is saved under a form's name, with the form's changes. */
+export function providerFrom(
+  settings: Settings,
+  { name, type, baseUrl, apiKey, contextWindow }: ProviderForm,
+): Provider {
+  if (name.includes("/")) throw new Error("A provider's name cannot hold a slash.");
+  if (baseUrl?.trim() && !/^(https?:\/\/.|\$\{)/i.test(baseUrl.trim()))
+    throw new Error("The address must start with http:// or https://.");
+  const saved = savedProvider(settings, name);
+  return {
+    ...saved,
+    type: type ?? saved?.type ?? "openai-compatible",
+    baseUrl: (baseUrl ?? saved?.baseUrl)?.trim() || undefined,
+    apiKey: (apiKey ?? saved?.apiKey)?.trim() || undefined,
+    contextWindow: contextWindow === undefined ? saved?.contextWindow : (contextWindow ?? undefined),
+  };
+}
+
+function keyName(provider: string): string {
+  return secretName("provider", provider);
+}
+
+/** A typed key goes to the keychain, and the file only refers to it. */
+export async function saveProvider(
+  file: ConfigFile<Settings>,
+  secrets: Secrets,
+  form: ProviderForm & { model?: string },
+): Promise<void> {
+  const { name, model } = form;
+  const provider = providerFrom(file.require(), form);
+  if (form.apiKey && provider.apiKey && !provider.apiKey.startsWith("${")) {
+    await secrets.set(keyName(name), provider.apiKey);
+    provider.apiKey = secretReference(keyName(name));
+  }
+  const fields = (["type", "baseUrl", "apiKey", "contextWindow"] as const).map(
+    (key): Edit => [["providers", name, key], provider[key]],
+  );
+  file.edit(() => (model ? [...fields, [["model"], `${name}/${model}`]] : fields));
+}
+
+export async function removeProvider(file: ConfigFile<Settings>, secrets: Secrets, name: string): Promise<void> {
+  const removed = savedProvider(file.require(), name);
+  if (!removed) return;
+  file.edit(({ model }) => [
+    [["providers", name], undefined],
+    ...(model?.startsWith(`${name}/`) ? [[["model"], undefined] as Edit] : []),
+  ]);
+  if (removed.apiKey === secretReference(keyName(name))) await secrets.delete(keyName(name));
+}

@@ -1,0 +1,45 @@
+import { isJsonObject } from "../../../shared/json.ts";
+import type { Diagnostic } from "../../../shared/server.ts";
+import { DocumentError, type Edit } from "./jsonc.ts";
+import { type ConfiguredServer, parseServers, type ServersFile } from "./servers-file.ts";
+
+function find({ servers }: ServersFile, name: string): ConfiguredServer {
+  const server = servers.find((it) => it.name === name);
+  if (!server) throw new Error(`There is no server named "${name}".`);
+  return server;
+}
+
+export function removalEdits(file: ServersFile, name: string): Edit[] {
+  return [[find(file, name).path, undefined]];
+}
+
+/** Switches a server or one of its tools. Other hosts' words for the same thing go, or they would overrule it. */
+export function switchEdits(file: ServersFile, name: string, tool: string | null, isOn: boolean): Edit[] {
+  const { path, raw, parsed } = find(file, name);
+  if (!isJsonObject(raw) || "problem" in parsed) throw new Error(`Correct the entry "${name}" first.`);
+  const set = (key: string, value: unknown): Edit[] =>
+    value === undefined && !(key in raw) ? [] : [[[...path, key], value]];
+  const drop = (...keys: string[]): Edit[] => keys.flatMap((key) => set(key, undefined));
+  if (tool === null) return [...drop("enabled", "active", "isActive"), ...set("disabled", isOn ? undefined : true)];
+
+  const { disabledTools, enabledTools } = parsed.entry;
+  const off = [...disabledTools.filter((it) => it !== tool), ...(isOn ? [] : [tool])];
+  const joinsList = isOn && enabledTools && !enabledTools.includes(tool);
+  return [
+    ...drop("excludeTools", "disabled_tools"),
+    ...set("disabledTools", off.length > 0 ? off : undefined),
+    ...(joinsList ? [...drop("includeTools", "enabled_tools"), ...set("enabledTools", [...enabledTools, tool])] : []),
+  ];
+}
+
+/** What is wrong in a draft of the file. */
+export function checkServers(text: string): Diagnostic[] {
+  try {
+    return parseServers(text).servers.flatMap(({ name, offset, parsed }): Diagnostic[] =>
+      "problem" in parsed ? [{ offset, severity: "warning", message: `${name}: ${parsed.problem}` }] : [],
+    );
+  } catch (error) {
+    if (!(error instanceof DocumentError)) throw error;
+    return [{ offset: error.offset ?? 0, severity: "error", message: error.message }];
+  }
+}

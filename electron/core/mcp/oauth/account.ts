@@ -1,0 +1,151 @@
+import { join } from "node:path";
+import { messageOf } from "../../../../shared/errors.ts";
+import type { SignInState } from "../../../../shared/server.ts";
+import { fingerprint } from "../../fingerprint.ts";
+import type { Masker } from "../../masker.ts";
+import { type Fetch, networkFaultOf } from "../../network.ts";
+import { SealedRecord } from "../../secrets/sealed-record.ts";
+import type { Secrets } from "../../secrets/secrets.ts";
+import { withLock } from "../../store/file-lock.ts";
+import type { Memory } from "../../store/memory.ts";
+import type { RemoteLaunch } from "../launch.ts";
+import type { Challenge } from "./discovery.ts";
+import type { Credentials } from "./grants.ts";
+
+const ISSUER_TIMEOUT_MS = 20_000;
+const SIGN_IN_TIMEOUT_MS = 10 * 60_000;
+
+export interface AccountServices {
+  home: string;
+  memory: Memory;
+  secrets: Secrets;
+  masker: Masker;
+  fetch: Fetch;
+  openLink(url: string): Promise<void>;
+  clientMetadataUrl(): string | undefined;
+  onChange(): void;
+}
+
+/** One entry's sign-in. Two entries with the same address are two accounts. */
+export class Account {
+  /** What the server last asked for. */
+  challenge: Challenge = {};
+  readonly #id: string;
+  readonly #services: AccountServices;
+  readonly #record: SealedRecord<Credentials>;
+  #flow: { controller: AbortController; url?: string } | undefined;
+  #queue: Promise<unknown> = Promise.resolve();
+
+  constructor(name: string, services: AccountServices) {
+    this.#id = `sign-in-${fingerprint(name)}`;
+    this.#services = services;
+    this.#record = new SealedRecord(this.#id, services.memory, services.secrets);
+  }
+
+  get state(): SignInState {
+    if (this.#flow?.url) return { status: "waiting", url: this.#flow.url };
+    return { status: this.#record.exists ? "signed_in" : "signed_out" };
+  }
+
+  /** Never cut short by a cancelled call: the answer may hold the only copy of the next refresh token. */
+  readonly issuerFetch: Fetch = (url, init) =>
+    this.#services.fetch(url, { ...init, signal: AbortSignal.timeout(ISSUER_TIMEOUT_MS) });
+
+  hide({ accessToken, refreshToken = "" }: Credentials): void {
+    this.#services.masker.add(accessToken, `${this.#id}:access`);
+    this.#services.masker.add(refreshToken, `${this.#id}:refresh`);
+  }
+
+  /** An entry that now points elsewhere gets nothing. */
+  async credentialsFor(url: URL): Promise<Credentials | undefined> {
+    const credentials = await this.#record.read();
+    if (credentials?.url !== url.href) return undefined;
+    this.hide(credentials);
+    return credentials;
+  }
+
+  /** Whether there is a sign-in with these scopes that the server has not refused. */
+  async covers(scopes: string[]): Promise<boolean> {
+    const credentials = await this.#record.read();
+    return Boolean(
+      credentials && !credentials.isRefused && scopes.every((scope) => credentials.scopes.includes(scope)),
+    );
+  }
+
+  /** Leaves alone a sign-in that has been replaced meanwhile. */
+  markRefused({ accessToken }: Credentials): Promise<void> {
+    return this.exclusively(async () => {
+      const stored = await this.#record.read();
+      if (stored?.accessToken === accessToken && !stored.isRefused) await this.save({ ...stored, isRefused: true });
+    });
+  }
+
+  save(credentials: Credentials): Promise<void> {
+    this.hide(credentials);
+    return this.#record.write(credentials);
+  }
+
+  /** One at a time, across processes too. */
+  exclusively<T>(work: () => Promise<T>): Promise<T> {
+    const turn = this.#queue.then(() => withLock(join(this.#services.home, `${this.#id}.lock`), work));
+    this.#queue = turn.catch(() => {});
+    return turn;
+  }
+
+  /** Asks for `moreScopes` on top of what the account has. A newer sign-in replaces one that is still waiting. */
+  async signIn(launch: RemoteLaunch, moreScopes: string[]): Promise<void> {
+    const { secrets, openLink, onChange } = this.#services;
+    this.cancelSignIn();
+    const flow: { controller: AbortController; url?: string } = { controller: new AbortController() };
+    this.#flow = flow;
+    const timer = setTimeout(
+      () => flow.controller.abort(new Error("Nothing came back from the browser.")),
+      SIGN_IN_TIMEOUT_MS,
+    );
+    try {
+      const [{ discover }, { signInWithBrowser }] = await Promise.all([
+        import("./discovery.ts"),
+        import("./browser-flow.ts"),
+      ]);
+      const authority = await discover(launch.url, this.challenge, this.issuerFetch);
+      await secrets.requireStore();
+      const earlier = await this.credentialsFor(launch.url);
+      const kept = earlier?.metadata.issuer === authority.metadata.issuer ? earlier.scopes : [];
+      const credentials = await signInWithBrowser({
+        launch,
+        authority,
+        scopes: [...kept, ...(launch.oauth.scopes ?? authority.suggestedScopes), ...moreScopes],
+        clientMetadataUrl: this.#services.clientMetadataUrl(),
+        fetch: this.issuerFetch,
+        signal: flow.controller.signal,
+        async openBrowser(url) {
+          flow.url = url;
+          onChange();
+          // Where no browser opens, the person can still follow the address that is shown.
+          openLink(url).catch(() => {});
+        },
+      });
+      await this.exclusively(() => this.save(credentials));
+    } catch (error) {
+      throw new Error(`The sign-in failed. ${networkFaultOf(error)?.reason ?? messageOf(error).slice(0, 600)}`);
+    } finally {
+      clearTimeout(timer);
+      if (this.#flow === flow) this.#flow = undefined;
+      onChange();
+    }
+  }
+
+  cancelSignIn(): void {
+    this.#flow?.controller.abort(new Error("It was cancelled."));
+  }
+
+  async signOut(): Promise<void> {
+    if (this.#record.exists) await this.exclusively(() => this.#record.delete());
+  }
+
+  /** Waits for a refresh in flight, whose new token would otherwise be lost. */
+  async close(): Promise<void> {
+    this.cancelSignIn();
+    await this.#queue;
+  }
+}

@@ -1,0 +1,96 @@
+import { existsSync, realpathSync } from "node:fs";
+import { join } from "node:path";
+import type { AsyncEntry } from "@napi-rs/keyring";
+import writeFileAtomic from "write-file-atomic";
+import { messageOf } from "../../../shared/errors.ts";
+import type { SecretsStatus } from "../../../shared/settings.ts";
+import { readText } from "../config/config-file.ts";
+import { withLock } from "../store/file-lock.ts";
+
+export function secretReference(name: string): string {
+  return `\${secret:${name}}`;
+}
+
+/** A secret's name made from any words. */
+export function secretName(...words: string[]): string {
+  return words.join("-").replace(/[^\w.-]+/g, "_");
+}
+
+/** Secrets in the system's keychain, or, where there is none and the person chose so, in a private file. */
+export class Secrets {
+  readonly #home: string;
+  readonly #filePath: string;
+
+  constructor(home: string) {
+    this.#home = home;
+    this.#filePath = join(home, "secrets.json");
+  }
+
+  async #entry(name: string): Promise<AsyncEntry> {
+    const { AsyncEntry } = await import("@napi-rs/keyring");
+    // Named after the home, so that two homes share nothing. Linux's other store forgets everything at reboot.
+    return new AsyncEntry(`Foyer (${realpathSync(this.#home)})`, name, { linux: { store: "secret-service" } });
+  }
+
+  #readFile(): Map<string, string> {
+    try {
+      return new Map(existsSync(this.#filePath) ? Object.entries(JSON.parse(readText(this.#filePath))) : []);
+    } catch {
+      // The parser's own message would quote the file.
+      throw new Error(`${this.#filePath} is not readable JSON. Mend it or remove it.`);
+    }
+  }
+
+  #changeFile(change: (secrets: Map<string, string>) => void): Promise<void> {
+    return withLock(`${this.#filePath}.lock`, async () => {
+      const secrets = this.#readFile();
+      change(secrets);
+      await writeFileAtomic(this.#filePath, `${JSON.stringify(Object.fromEntries(secrets), null, 2)}\n`, {
+        mode: 0o600,
+      });
+    });
+  }
+
+  async status(): Promise<SecretsStatus> {
+    const probe = this.#entry("probe").then((entry) => entry.getPassword());
+    const keychainProblem = await probe.then(() => null, messageOf);
+    return { keychainProblem, usesFile: existsSync(this.#filePath), filePath: this.#filePath };
+  }
+
+  /** The file's existence records the choice. */
+  chooseFile(): Promise<void> {
+    return this.#changeFile(() => {});
+  }
+
+  /** Throws when `set` would have nowhere to put a secret. Returns whether that place is the keychain. */
+  async requireStore(): Promise<boolean> {
+    const { keychainProblem, usesFile } = await this.status();
+    if (!keychainProblem || usesFile) return !keychainProblem;
+    throw new Error(
+      `There is no keychain to keep secrets in (${keychainProblem.slice(0, 200)}). Refer to an environment variable ` +
+        "as ${NAME} instead, or choose a file that only you can read (--file on the command line).",
+    );
+  }
+
+  async get(name: string): Promise<string | undefined> {
+    const inFile = this.#readFile().get(name);
+    if (inFile !== undefined) return inFile;
+    const inKeychain = this.#entry(name).then((entry) => entry.getPassword());
+    return (await inKeychain.catch(() => null)) ?? undefined;
+  }
+
+  async set(name: string, value: string): Promise<void> {
+    if (!/^[\w.-]+$/.test(name)) throw new Error("A secret's name can hold only letters, digits, _, . and -.");
+    if (!(await this.requireStore())) return this.#changeFile((secrets) => secrets.set(name, value));
+    await (await this.#entry(name)).setPassword(value);
+    if (this.#readFile().has(name)) await this.#changeFile((secrets) => secrets.delete(name));
+  }
+
+  /** Returns whether there was such a secret. */
+  async delete(name: string): Promise<boolean> {
+    const wasInFile = this.#readFile().has(name);
+    if (wasInFile) await this.#changeFile((secrets) => secrets.delete(name));
+    if ((await this.status()).keychainProblem) return wasInFile;
+    return (await (await this.#entry(name)).deleteCredential()) || wasInFile;
+  }
+}
