@@ -9,6 +9,13 @@ import { type ScriptedModel, startScriptedModel, textOf } from "./scripted-model
 
 export { expect };
 
+interface LaunchOptions {
+  servers?: object;
+  settings?: object;
+  /** Added to the environment that the app inherits. */
+  env?: Record<string, string>;
+}
+
 /** The real app on a scratch home, with the moves that most specs share. */
 export class Foyer {
   readonly scratch = realpathSync(mkdtempSync(join(tmpdir(), "foyer-e2e-")));
@@ -59,11 +66,11 @@ export class Foyer {
     writeFileSync(join(this.home, "settings.json"), JSON.stringify(settings, null, 2));
   }
 
-  async launch({ servers, settings }: { servers?: object; settings?: object } = {}): Promise<void> {
+  async launch({ servers, settings, env: extraEnv }: LaunchOptions = {}): Promise<void> {
     if (servers) this.writeServers(servers);
     if (settings) this.writeSettings(settings);
     const { executable, flags } = electronRuntime();
-    const env = { ...process.env, FOYER_HOME: this.home };
+    const env = { ...process.env, ...extraEnv, FOYER_HOME: this.home };
     const app = await _electron.launch({ executablePath: executable, args: [...flags, root], env });
     this.#running = { app, page: await app.firstWindow() };
     this.page.on("pageerror", (error) => this.pageErrors.push(error.message));
