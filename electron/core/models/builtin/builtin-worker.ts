@@ -1,4 +1,5 @@
 // The child process: a crash in native code, or the system's hunt for memory, ends this and spares the window.
+import { registerHooks } from "node:module";
 import { messageOf } from "../../../../shared/errors.ts";
 import { ModelError } from "../model.ts";
 import type { Engine } from "./engine.ts";
@@ -26,6 +27,14 @@ async function step({ model, request }: Extract<ToWorker, { type: "step" }>, sig
     else reply({ type: "failed", kind: "provider", message: `${model.name} failed: ${messageOf(error)}` });
   }
 }
+
+// The library tries Electron's API before Node's. Here that name finds the npm package, which may start a download.
+registerHooks({
+  resolve(specifier, context, next) {
+    if (specifier === "electron") throw new Error("This process has no Electron API.");
+    return next(specifier, context);
+  },
+});
 
 // The system closes the channel however Foyer ends, even by SIGKILL.
 process.on("disconnect", die);

@@ -12,7 +12,7 @@ export interface ChatFormat {
   /** Writes a chat in the model's own template. */
   wrapper: ChatWrapper;
   /** What the grammar holds calls to. */
-  functions: ChatModelFunctions | undefined;
+  functions: ChatModelFunctions;
 }
 
 /** The tool's own schema, unless the template cannot write it. */
@@ -30,18 +30,29 @@ function shownSchema(wrapper: ChatWrapper, { name, inputSchema }: ModelTool): Gb
   }
 }
 
+// Recognising a template takes half a second, and a process only ever holds one model.
+const templates = new Map<boolean, ChatWrapper>();
+
+function templateOf(model: LlamaModel, mayReason: boolean): ChatWrapper {
+  const template =
+    templates.get(mayReason) ??
+    resolveChatWrapper(model, {
+      warningLogs: false,
+      customWrapperSettings: mayReason ? {} : { qwen: { thoughts: "discourage" } },
+    });
+  templates.set(mayReason, template);
+  return template;
+}
+
 export function chatFormat(model: LlamaModel, { tools, reasoningEffort }: ModelRequest): ChatFormat {
-  const wrapper = resolveChatWrapper(model, {
-    warningLogs: false,
-    customWrapperSettings: reasoningEffort === "none" ? { qwen: { thoughts: "discourage" } } : {},
-  });
-  if (tools.length === 0) return { wrapper, functions: undefined };
+  const template = templateOf(model, reasoningEffort !== "none");
+  if (tools.length === 0) return { wrapper: template, functions: {} };
   const functionsWith = (schemaOf: (tool: ModelTool) => GbnfJsonSchema): ChatModelFunctions =>
     Object.fromEntries(tools.map((tool) => [tool.name, { description: tool.description, params: schemaOf(tool) }]));
 
   // The library uses one schema for both the prompt and the grammar, but the grammar's is long and says less.
-  const availableFunctions = functionsWith((tool) => shownSchema(wrapper, tool));
-  const render = wrapper.generateContextState.bind(wrapper);
-  wrapper.generateContextState = (options) => render({ ...options, availableFunctions });
+  const availableFunctions = functionsWith((tool) => shownSchema(template, tool));
+  const wrapper: ChatWrapper = Object.create(template);
+  wrapper.generateContextState = (options) => template.generateContextState({ ...options, availableFunctions });
   return { wrapper, functions: functionsWith(({ inputSchema }) => grammarSchema(inputSchema)) };
 }

@@ -9,6 +9,7 @@ import {
 import { messageOf } from "../../../../shared/errors.ts";
 import { ModelError } from "../model.ts";
 import type { LocalModel, Sampling } from "./protocol.ts";
+import { useSystemAllocator } from "./system-allocator.ts";
 
 export interface Engine {
   name: string;
@@ -19,6 +20,7 @@ export interface Engine {
 }
 
 async function startLlama(log: (line: string) => void): Promise<Llama> {
+  useSystemAllocator();
   try {
     return await getLlama({
       // Only the binaries that came with Foyer: nothing is ever fetched or compiled.

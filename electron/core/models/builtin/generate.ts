@@ -52,7 +52,7 @@ export async function generate(
   try {
     const { functionCalls = [], metadata } = await chat.generateResponse(chatHistory, {
       ...sampling,
-      functions: functions ?? {},
+      functions,
       maxParallelFunctionCalls: MAX_PARALLEL_CALLS,
       maxTokens: room,
       // Reasoning always leaves room for an answer.
