@@ -1,0 +1,53 @@
+import { existsSync, renameSync, rmSync } from "node:fs";
+import { join } from "node:path";
+import { downloadFile } from "../../electron/core/models/builtin/download.ts";
+import { createFetch } from "../../electron/core/network.ts";
+import { cacheFolder } from "../../scripts/fallback-runtime.js";
+import { notice, runSetupCommand } from "../../scripts/terminal.js";
+import { convertGranite, GRANITE, GRANITE_FILES } from "./granite.ts";
+
+const LLAMA_CPP_BUILD = "9222";
+const DOWNLOAD_ATTEMPTS = 3;
+
+const folder = join(cacheFolder, "model-test");
+
+/** Returns the folder that holds llama.cpp's programs. */
+export function installLlamaCpp(): string {
+  const prefix = join(folder, `llama.cpp-${LLAMA_CPP_BUILD}`);
+  const programs = join(prefix, "bin");
+  // micromamba writes the history last.
+  if (existsSync(join(prefix, "conda-meta/history")) && existsSync(join(programs, "llama-server"))) return programs;
+  notice(`Installing llama.cpp ${LLAMA_CPP_BUILD} from conda-forge, with micromamba, into ${prefix}.`);
+  rmSync(prefix, { recursive: true, force: true });
+  const source = ["--override-channels", "--channel", "conda-forge", `llama.cpp=${LLAMA_CPP_BUILD}=cpu*`];
+  runSetupCommand("micromamba", ["create", "--yes", "--quiet", "--prefix", prefix, ...source]);
+  return programs;
+}
+
+async function downloadGranite(destination: string): Promise<void> {
+  const transfer = { fetch: createFetch(), signal: new AbortController().signal, onProgress: () => {} };
+  for (const remote of GRANITE_FILES) {
+    const path = join(destination, remote.file);
+    for (let attempt = 1; !existsSync(path); attempt++) {
+      await downloadFile(remote, path, transfer).catch((error: Error) => {
+        if (attempt === DOWNLOAD_ATTEMPTS) throw error;
+        notice(error.message);
+      });
+    }
+  }
+}
+
+/** Returns the path of the test's model, made on first use. */
+export async function prepareModel(programs: string): Promise<string> {
+  const path = join(folder, `granite-4.0-350m-${GRANITE.revision.slice(0, 7)}-Q8_0.gguf`);
+  if (existsSync(path)) return path;
+  notice(`Downloading ${GRANITE.repository} (0.7 GB) and converting it to ${path}.`);
+  const work = join(folder, "weights");
+  const [full, quantized] = [join(work, "BF16.gguf"), join(work, "Q8_0.gguf")];
+  await downloadGranite(work);
+  await convertGranite(work, full);
+  runSetupCommand(join(programs, "llama-quantize"), [full, quantized, "Q8_0"], { stdio: "ignore" });
+  renameSync(quantized, path);
+  rmSync(work, { recursive: true });
+  return path;
+}
