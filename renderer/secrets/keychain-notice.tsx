@@ -1,0 +1,35 @@
+import type { ReactNode } from "react";
+import { useAction } from "../bridge/use-action.ts";
+import { Button } from "../ui/button.tsx";
+import { Callout, InlineError } from "../ui/callout.tsx";
+import { chooseSecretsFile, hasNoStore, useSecretsStatus } from "./store.ts";
+
+interface KeychainNoticeProps {
+  /** The environment variable to give as an example. */
+  variable?: string;
+}
+
+/** Goes wherever a secret is about to be saved. It shows nothing while secrets can be stored. */
+export function KeychainNotice({ variable = "NAME" }: KeychainNoticeProps): ReactNode {
+  const status = useSecretsStatus();
+  const { error, run } = useAction();
+  if (!status || !hasNoStore(status)) return null;
+  const actions = (
+    <Button title={status.filePath} onClick={() => run(chooseSecretsFile)}>
+      Use a private file
+    </Button>
+  );
+  return (
+    <Callout tone="warning" role="status" title="There is no keychain to keep secrets in" actions={actions}>
+      <p>
+        Set an environment variable and write <code>{`\${${variable}}`}</code> in place of the secret. Or keep secrets
+        in a file that only you can read, which is not encrypted.
+      </p>
+      <details className="hint">
+        <summary>What the system said</summary>
+        {status.keychainProblem}
+      </details>
+      <InlineError error={error} />
+    </Callout>
+  );
+}
