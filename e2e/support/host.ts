@@ -93,17 +93,19 @@ export function spawnFoyer(home: Home, args: string[], { input = "", env }: Comm
   });
   onTestFinished(() => void child.kill());
   child.stdin.end(input);
-  const finished = Promise.all([text(child.stdout), text(child.stderr), once(child, "close")]).then(
-    ([stdout, stderr, [code]]) => ({
-      code,
-      stdout,
-      stderr,
-      get json() {
-        return JSON.parse(stdout);
-      },
-    }),
-  );
-  return { child, finished };
+  let stderr = "";
+  child.stderr.setEncoding("utf8").on("data", (chunk) => {
+    stderr += chunk;
+  });
+  const finished = Promise.all([text(child.stdout), once(child, "close")]).then(([stdout, [code]]) => ({
+    code,
+    stdout,
+    stderr,
+    get json() {
+      return JSON.parse(stdout);
+    },
+  }));
+  return { child, finished, stderr: () => stderr };
 }
 
 export function foyer(home: Home, args: string[], options?: CommandOptions) {

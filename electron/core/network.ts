@@ -42,7 +42,15 @@ export function createFetch(systemProxy?: SystemProxy): Fetch {
       dispatchers.get(proxy) ??
       (proxy ? new undici.ProxyAgent({ uri: proxy, ...patience }) : new undici.Agent(patience));
     dispatchers.set(proxy, dispatcher);
-    return (await undici.fetch(url, { ...(init as object), dispatcher })) as unknown as Response;
+    const response = await undici.fetch(url, { ...(init as object), dispatcher });
+    // The SDKs test for the global class, which is not the one in the undici package.
+    const { status, statusText, headers } = response;
+    const rewrapped = new Response(response.body as ReadableStream | null, {
+      status,
+      statusText,
+      headers: [...headers],
+    });
+    return Object.defineProperty(rewrapped, "url", { value: response.url });
   };
 }
 

@@ -91,7 +91,8 @@ export class Authorizer {
       if (credentials?.renewAt && credentials.renewAt < Date.now())
         credentials = (await this.#renew(credentials)) ?? credentials;
 
-      for (let isRetry = false; ; isRetry = true) {
+      const retriedAfter = new Set<number>();
+      for (;;) {
         if (credentials) headers.set("authorization", `Bearer ${credentials.accessToken}`);
         const response = await fetch(address, { ...init, headers: Object.fromEntries(headers) });
         if (response.status !== 401 && response.status !== 403) return response;
@@ -104,7 +105,8 @@ export class Authorizer {
         };
 
         const required = response.status === 403 ? scopesIn(scope) : [];
-        const renewed = isRetry ? undefined : await this.#renew(credentials, required);
+        const renewed = retriedAfter.has(response.status) ? undefined : await this.#renew(credentials, required);
+        retriedAfter.add(response.status);
         if (!renewed && credentials) await this.#account.markRefused(credentials);
         if (!renewed) throw signInNeeded(credentials, required);
         credentials = renewed;
