@@ -3,10 +3,17 @@ directories:
   output: release
 files:
   - dist/{electron,renderer,samples}/**
+  # The engine's CUDA builds are over 500 MB, and Vulkan serves the same cards.
+  - "!node_modules/@node-llama-cpp/*-cuda*/**"
+  # Nor does it need other processors' builds, or llama.cpp's sources.
+  - "!node_modules/@node-llama-cpp/!(*-${arch}|*-${arch}-*)/**"
+  - "!node_modules/node-llama-cpp/{templates,llama/gitRelease.bundle,llama/localBuilds,llama/llama.cpp}{,/**}"
 # The sample servers run as processes of their own, and package.json marks them as ES modules.
 asarUnpack:
   - dist/samples/**
   - package.json
+  # The system's loader cannot read libraries from an archive.
+  - node_modules/@node-llama-cpp/**
 # Native modules come prebuilt, and everything else is bundled.
 npmRebuild: false
 publish: null
