@@ -85,7 +85,9 @@ export function toModelMessages(history: History, target: Target): ModelMessage[
       if (!call) continue;
       const id = callId(isOwn ? part.providerCallId : undefined, call, target, usedIds);
       const name = legalName(part.name);
-      parts.push({ type: "call", id, name, arguments: call.proposedArguments ?? call.arguments, replay });
+      const values = call.proposedArguments ?? call.arguments;
+      // A signature is not sent with a call that had to be changed.
+      parts.push({ type: "call", id, name, arguments: values, replay: name === part.name ? replay : undefined });
       const content = sendable(outcomeForModel(call, history.excerpts.get(call.result?.id ?? "") ?? []));
       results.push({ id, name, isError: call.status !== "succeeded", content });
     }

@@ -1,6 +1,7 @@
 import { isDeepStrictEqual } from "node:util";
 import { filterImages, imagesIn, withoutReplay } from "./messages.ts";
 import { type Model, ModelError, type ModelRequest } from "./model.ts";
+import { withoutLimits } from "./schemas/keywords.ts";
 
 const MAX_CONCESSIONS = 10;
 const MAX_QUOTE = 200;
@@ -12,6 +13,7 @@ interface Concession {
   loss?: string;
 }
 
+const ABOUT_GRAMMAR = /grammar|schema conversion/i;
 const ABOUT_IMAGES = /image|multi-?modal|vision\b|mmproj|content must be a string/i;
 const ABOUT_REPLAY = /signature|encrypted.content|reasoning_(content|details)|thinking.{0,3} block|item .*reasoning/i;
 const ABOUT_REASONING = /reasoning|think|effort/i;
@@ -28,8 +30,13 @@ function withNewestImages(request: ModelRequest): ModelRequest {
   return withoutImages(request, newest);
 }
 
+function withLooseSchemas(request: ModelRequest): ModelRequest {
+  return { ...request, tools: request.tools.map((it) => ({ ...it, inputSchema: withoutLimits(it.inputSchema) })) };
+}
+
 /** In order of preference. */
 const CONCESSIONS: [RegExp, Concession][] = [
+  [ABOUT_GRAMMAR, { apply: withLooseSchemas }],
   [ABOUT_IMAGES, { apply: withNewestImages, loss: "this chat's older images, so those were left out" }],
   [ABOUT_IMAGES, { apply: (it) => withoutImages(it), loss: "images, so it was sent none" }],
   [ABOUT_REPLAY, { apply: (it) => ({ ...it, messages: it.messages.map(withoutReplay) }) }],

@@ -38,8 +38,7 @@ function fetchFor(type: RemoteType, written: URL, fetch: Fetch): Fetch {
     for (const [name, value] of written.searchParams) url.searchParams.set(name, value);
     const response = await fetch(url, init);
     if (!mayLackVersion || response.status !== 404) return response;
-    url.pathname = url.pathname.replace(/^\/v1/, "");
-    const second = await fetch(url, init);
+    const second = await fetch(url.href.replace(`${url.origin}/v1`, url.origin), init);
     const [kept, dropped] = second.status === 404 ? [response, second] : [second, response];
     await dropped.body?.cancel();
     return kept;

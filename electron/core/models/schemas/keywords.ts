@@ -1,6 +1,16 @@
 import { isJsonObject, type Json, type JsonObject } from "../../../../shared/json.ts";
 import type { Dialect } from "./dialects.ts";
-import { HOLDS_LIST, HOLDS_MAP, HOLDS_ONE, listAt, mapValues, objectAt, withNote, without } from "./structure.ts";
+import {
+  HOLDS_LIST,
+  HOLDS_MAP,
+  HOLDS_ONE,
+  listAt,
+  mapSubschemas,
+  mapValues,
+  objectAt,
+  withNote,
+  without,
+} from "./structure.ts";
 
 const TYPES: Json[] = ["object", "array", "string", "number", "integer", "boolean", "null"];
 const COUNTS = ["minLength", "maxLength", "minItems", "maxItems"];
@@ -63,20 +73,24 @@ function compiles(pattern: string): boolean {
   }
 }
 
-/** llama.cpp needs both anchors, and has no lookarounds, lazy quantifiers or classes such as `\d`. */
+/** llama.cpp needs both anchors, and has no lookarounds, lazy quantifiers, classes such as `\d`, or room for repeats. */
 function fitsGrammar(pattern: string): boolean {
   const body = /^\^(.+)\$$/.exec(pattern)?.[1];
-  return body !== undefined && !/\\[^.]|\(\?|[*+?}]\?|\d{3,}[,}]|["$]|(?<!\[)\^/.test(body);
+  if (body === undefined || /\\[^.]|\(\?|[*+?}]\?|\)\{|["$]|(?<!\[)\^/.test(body)) return false;
+  return !/[{}]/.test(body.replace(/\{\d\d?(,\d?\d?)?\}/g, ""));
 }
 
-function needsWords(keyword: string, value: Json, { feedsGrammar }: Dialect): boolean {
+function needsWords(keyword: string, schema: JsonObject, { feedsGrammar }: Dialect): boolean {
+  const value = schema[keyword];
   if (keyword === "pattern") {
     const pattern = String(value);
     // Providers check patterns with engines that lack JavaScript's Unicode classes and named groups.
     return !compiles(pattern) || /\\[pP]\{|\\u\{|\(\?<\w/.test(pattern) || (feedsGrammar && !fitsGrammar(pattern));
   }
   if (!feedsGrammar) return false;
-  if (COUNTS.includes(keyword)) return Number(value) > MAX_GRAMMAR_COUNT;
+  // A maximum below its minimum brings llama-server down.
+  const isBelowMinimum = Number(value) < Number(schema[keyword.replace("max", "min")]);
+  if (COUNTS.includes(keyword)) return Number(value) > MAX_GRAMMAR_COUNT || isBelowMinimum;
   return BOUNDS.includes(keyword) && Math.abs(Number(value)) > MAX_GRAMMAR_BOUND;
 }
 
@@ -100,7 +114,7 @@ export function repairKeywords(original: JsonObject, dialect: Dialect): JsonObje
   const names = schema.propertyNames;
   if (!isJsonObject(names) || (names.type ?? "string") !== "string") delete schema.propertyNames;
 
-  const worded = Object.entries(schema).filter(([keyword, value]) => needsWords(keyword, value, dialect));
+  const worded = Object.entries(schema).filter(([keyword]) => needsWords(keyword, schema, dialect));
   const kept = without(
     schema,
     worded.map(([keyword]) => keyword),
@@ -108,4 +122,9 @@ export function repairKeywords(original: JsonObject, dialect: Dialect): JsonObje
   const note = `(${worded.map(([keyword, value]) => `${keyword}: ${value}`).join(", ")})`;
   const repaired = worded.length > 0 ? withNote(kept, note) : kept;
   return dialect.needsPlainChoices ? withPlainChoices(repaired) : repaired;
+}
+
+/** The last resort for a grammar that does not compile, since llama.cpp does not say which tool is at fault. */
+export function withoutLimits(schema: JsonObject): JsonObject {
+  return mapSubschemas(without(schema, [...COUNTS, ...BOUNDS, "pattern", "format"]), withoutLimits);
 }

@@ -1,0 +1,103 @@
+import { once } from "node:events";
+import { createServer, type IncomingHttpHeaders, type IncomingMessage, type ServerResponse } from "node:http";
+import type { AddressInfo } from "node:net";
+import { text } from "node:stream/consumers";
+import type { Provider } from "../../electron/core/config/settings.ts";
+import { messageOf } from "../../shared/errors.ts";
+import { anthropic } from "./anthropic.ts";
+import { compatible } from "./compatible.ts";
+import { google } from "./google.ts";
+import { ollama } from "./ollama.ts";
+import { openai } from "./openai.ts";
+import { demand, type HttpReply, type Said, type Sent, type Wire } from "./wire.ts";
+
+export const WIRES: Wire[] = [anthropic, openai, google, compatible, ollama];
+export const KEY = "right-key";
+
+/** In place of its end, a stream can report an error, just stop, lose its socket, or stay open and silent. */
+export type Reply = (Said & { ending?: "error" | "stop" | "drop" | "hang" }) | HttpReply | { frames: string[] };
+
+export interface FakeProvider {
+  wire: Wire;
+  origin: string;
+  provider: Provider;
+  /** Played in order. With none left, the answer is "OK". */
+  replies: Reply[];
+  requests: Sent[];
+  headers: IncomingHttpHeaders[];
+  /** Why each request that broke the provider's rules was refused. */
+  refusals: string[];
+  /** How many answers are still open. */
+  open: number;
+  close(): Promise<void>;
+}
+
+function parseStrictly(body: string): Sent {
+  return JSON.parse(body, (key, value) => {
+    demand(key.isWellFormed() && (typeof value !== "string" || value.isWellFormed()), "no low surrogate in string");
+    return value;
+  });
+}
+
+function send(response: ServerResponse, { status, body, headers }: HttpReply): void {
+  const isText = typeof body === "string";
+  response.writeHead(status, { "content-type": isText ? "text/html" : "application/json", ...headers });
+  response.end(isText ? body : JSON.stringify(body));
+}
+
+async function play(response: ServerResponse, wire: Wire, reply: Reply, request: Sent): Promise<void> {
+  if ("status" in reply) return send(response, reply);
+  response.writeHead(200, { "content-type": wire.type === "ollama" ? "application/x-ndjson" : "text/event-stream" });
+  if ("frames" in reply) return void response.end(reply.frames.join(""));
+  const { body, end } = wire.stream(reply, request);
+  await new Promise((flushed) => response.write(body.join(""), flushed));
+  if (reply.ending === "drop") response.destroy();
+  else if (reply.ending === "error") response.end(wire.overloadedFrame);
+  else if (reply.ending !== "hang") response.end(reply.ending ? "" : end.join(""));
+}
+
+/** An endpoint on loopback that speaks a provider's format, and refuses what that provider refuses. */
+export async function startProvider(wire: Wire): Promise<FakeProvider> {
+  async function answer(incoming: IncomingMessage, response: ServerResponse): Promise<void> {
+    const [path = ""] = (incoming.url ?? "").split("?");
+    const body = await text(incoming);
+    fake.headers.push(incoming.headers);
+    const isList = incoming.method === "GET" && path === wire.listRoute;
+    if (!isList && !wire.chatRoute.test(path)) return send(response, { status: 404, body: "404 page not found" });
+    if (wire.keyIn(incoming.headers) !== KEY) return send(response, wire.failures.wrongKey);
+    if (isList) return send(response, { status: 200, body: wire.list });
+    const request = parseStrictly(body);
+    fake.requests.push(request);
+    wire.check(request);
+    await play(response, wire, fake.replies.shift() ?? { text: "OK" }, request);
+  }
+
+  const server = createServer((incoming, response) => {
+    fake.open++;
+    response.on("close", () => fake.open--);
+    answer(incoming, response).catch((error) => {
+      fake.refusals.push(messageOf(error));
+      send(response, wire.invalid(messageOf(error)));
+    });
+  });
+  // An idle socket closing just as the client reuses it would look like a network fault.
+  server.keepAliveTimeout = 0;
+  await once(server.listen(0, "127.0.0.1"), "listening");
+  const origin = `http://127.0.0.1:${(server.address() as AddressInfo).port}`;
+  const fake: FakeProvider = {
+    wire,
+    origin,
+    provider: { type: wire.type, baseUrl: origin + wire.basePath, apiKey: KEY },
+    replies: [],
+    requests: [],
+    headers: [],
+    refusals: [],
+    open: 0,
+    async close() {
+      const closed = new Promise((resolve) => server.close(resolve));
+      server.closeAllConnections();
+      await closed;
+    },
+  };
+  return fake;
+}

@@ -1,0 +1,93 @@
+// For Vitest: `Models` in front of fake providers, which end with the test.
+import { onTestFinished } from "vitest";
+import { ConfigFile } from "../../electron/core/config/config-file.ts";
+import { type Provider, parseSettings } from "../../electron/core/config/settings.ts";
+import { Masker } from "../../electron/core/masker.ts";
+import type {
+  AnswerPart,
+  Model,
+  ModelContent,
+  ModelMessage,
+  ModelRequest,
+  ModelTool,
+  StepEvent,
+} from "../../electron/core/models/model.ts";
+import { Models } from "../../electron/core/models/models.ts";
+import { createFetch, type Fetch } from "../../electron/core/network.ts";
+import { type FakeProvider, startProvider } from "./endpoint.ts";
+import type { Wire } from "./wire.ts";
+
+export const PNG = "iVBORw0KGgoAAAANSUhEUgAAAAEAAAABCAYAAAAfFcSJAAAADUlEQVR42mNk+M9QDwADhgGAWjR9awAAAABJRU5ErkJggg==";
+export const IMAGE: ModelContent = { type: "image", mimeType: "image/png", data: PNG };
+
+export const SEARCH: ModelTool = {
+  name: "notes__search",
+  description: "Searches notes.",
+  inputSchema: { type: "object", properties: { query: { type: "string" } }, required: ["query"] },
+};
+
+export const user = (text: string, ...more: ModelContent[]): ModelMessage => ({
+  role: "user",
+  content: [{ type: "text", text }, ...more],
+});
+
+export function modelsFor(providers: Record<string, Provider>, fetch: Fetch = createFetch()): Models {
+  const settings = new ConfigFile("settings.json", () => parseSettings(JSON.stringify({ providers })));
+  const variables = { environment: async () => process.env, secret: async () => undefined, foyer: {} };
+  return new Models(settings, { variables, fetch, masker: new Masker() });
+}
+
+export async function fakeProvider(wire: Wire): Promise<FakeProvider> {
+  const fake = await startProvider(wire);
+  onTestFinished(() => fake.close());
+  return fake;
+}
+
+export interface Heard {
+  events: StepEvent[];
+  /** The answer, as it would go back in the next request. */
+  parts: AnswerPart[];
+  notices: string[];
+}
+
+export async function hear(model: Model, request: Partial<ModelRequest> = {}): Promise<Heard> {
+  const whole = { system: "Be brief.", tools: [SEARCH], messages: [user("Hello")], ...request };
+  const events = await Array.fromAsync(model.step(whole, new AbortController().signal));
+  const parts = new Map<string, AnswerPart>();
+  for (const [index, event] of events.entries()) {
+    if (event.type === "call") {
+      const { input, ...call } = event;
+      parts.set(`${index}`, { ...call, id: call.id || `made${index}`, arguments: JSON.parse(input || "{}") });
+    } else if ("block" in event && (event.text || event.replay)) {
+      const { type, block, text, replay } = event;
+      const earlier = parts.get(`${type}:${block}`) as { text: string; replay?: typeof replay } | undefined;
+      parts.set(`${type}:${block}`, { type, text: (earlier?.text ?? "") + text, replay: replay ?? earlier?.replay });
+    }
+  }
+  const notices = events.flatMap((event) => (event.type === "notice" ? [event.text] : []));
+  return { events, parts: [...parts.values()], notices };
+}
+
+/** An answer and a result for each of its calls. */
+export function exchange({ parts }: Heard, ...more: ModelContent[]): ModelMessage[] {
+  const results = parts
+    .filter((part) => part.type === "call")
+    .map(({ id, name }, index) => {
+      const content: ModelContent[] = [{ type: "text", text: `Result ${index + 1}` }, ...more];
+      return { id, name, isError: false, content };
+    });
+  return [
+    { role: "assistant", parts },
+    { role: "tool", results },
+  ];
+}
+
+export async function connect(
+  wire: Wire,
+  changes: Partial<Provider> = {},
+  modelId = wire.model,
+): Promise<{ fake: FakeProvider; models: Models; model: Model }> {
+  const fake = await fakeProvider(wire);
+  const models = modelsFor({ acme: { ...fake.provider, ...changes } });
+  return { fake, models, model: await models.open(`acme/${modelId}`) };
+}

@@ -1,0 +1,183 @@
+import { describe, expect, onTestFinished, test, vi } from "vitest";
+import { anthropic } from "../../../../e2e/providers/anthropic.ts";
+import { chatChunk, compatible } from "../../../../e2e/providers/compatible.ts";
+import { google } from "../../../../e2e/providers/google.ts";
+import { connect, exchange, hear, modelsFor, SEARCH, user } from "../../../../e2e/providers/harness.ts";
+import { ollama } from "../../../../e2e/providers/ollama.ts";
+import { openai } from "../../../../e2e/providers/openai.ts";
+
+const CALL = { name: SEARCH.name, arguments: { query: "a" } };
+
+/** Answers in place of the network, so that a maker's own address is never contacted. */
+async function firstRequest(provider, modelId) {
+  const fetch = vi.fn(async () => new Response("{}", { status: 401 }));
+  await expect(modelsFor({}, fetch).test("acme", provider, modelId)).rejects.toMatchObject({ kind: "auth" });
+  return fetch.mock.calls[0][1];
+}
+
+describe("anthropic", () => {
+  test("sends back signed and redacted thinking, in order", async () => {
+    const { fake, model } = await connect(anthropic);
+    fake.replies.push({ reasoning: "Hm.", calls: [CALL] });
+    const answer = await hear(model, { reasoningEffort: "high" });
+    await hear(model, { messages: [user("Hello"), ...exchange(answer)], reasoningEffort: "high" });
+    const { messages, thinking } = fake.requests[1];
+    expect(messages[1].content.map(({ type }) => type)).toEqual(["thinking", "redacted_thinking", "tool_use"]);
+    expect(thinking.type).toBe("enabled");
+    expect(fake.refusals).toEqual([]);
+  });
+
+  test("does not start thinking in the middle of a run of calls", async () => {
+    const { fake, model } = await connect(anthropic);
+    fake.replies.push({ calls: [CALL] });
+    await hear(model, { messages: [user("Hello"), ...exchange(await hear(model))], reasoningEffort: "high" });
+    expect(fake.requests).toHaveLength(2);
+    expect(fake.requests[1].thinking).toBeUndefined();
+  });
+
+  test("asks again without thinking whose signature no longer holds", async () => {
+    const { fake, model } = await connect(anthropic);
+    fake.replies.push({ reasoning: "Hm.", calls: [CALL] });
+    await hear(model, { system: "Changed.", messages: [user("Hello"), ...exchange(await hear(model))] });
+    expect(fake.refusals).toEqual(["Invalid `signature` in `thinking` block"]);
+    expect(anthropic.contents(fake.requests[2])).toMatchObject({ reasoning: [], results: ["Result 1"] });
+  });
+
+  test("caches the tools, the system prompt, and the ends of this request and the last", async () => {
+    const { fake, model } = await connect(anthropic);
+    const answer = { role: "assistant", parts: [{ type: "text", text: "Yes." }] };
+    await hear(model, { messages: [user("1"), answer, user("2"), answer, user("3")] });
+    const { tools, system, messages } = fake.requests[0];
+    const marked = [...tools, ...system, ...messages.flatMap((it) => it.content)].filter((it) => it.cache_control);
+    expect(marked.map((it) => it.name ?? it.text)).toEqual([SEARCH.name, "Be brief.", "2", "3"]);
+  });
+});
+
+describe("openai", () => {
+  test("stores nothing, asks for encrypted reasoning, and keeps one cache key for one prefix", async () => {
+    const { fake, model } = await connect(openai);
+    for (const request of [{}, { messages: [user("Other")] }, { system: "Other" }]) await hear(model, request);
+    expect(fake.requests[0]).toMatchObject({
+      store: false,
+      include: ["reasoning.encrypted_content"],
+      reasoning: { summary: "auto" },
+      tools: [{ strict: false }],
+    });
+    const [first, second, third] = fake.requests.map((request) => request.prompt_cache_key);
+    expect([second === first, third === first]).toEqual([true, false]);
+  });
+
+  test("asks no reasoning of a model that has none", async () => {
+    const { fake, model } = await connect(openai, {}, "gpt-4o");
+    await hear(model, { reasoningEffort: "high" });
+    expect(fake.requests.map((request) => request.reasoning)).toEqual([undefined]);
+  });
+
+  test("goes without summaries where the account may not have them", async () => {
+    const { fake, model } = await connect(openai);
+    fake.replies.push(openai.invalid("Your organization must be verified to generate reasoning summaries."));
+    await hear(model, { reasoningEffort: "high" });
+    expect(fake.requests.map((request) => request.reasoning?.summary)).toEqual(["auto", undefined]);
+  });
+});
+
+describe("google", () => {
+  test("sends a thought signature back unchanged, on the first of parallel calls", async () => {
+    const { fake, model } = await connect(google);
+    fake.replies.push({ calls: [CALL, CALL] });
+    const answer = await hear(model);
+    await hear(model, { messages: [user("Hello"), ...exchange(answer)] });
+    const signatures = fake.requests[1].contents[1].parts.map((part) => part.thoughtSignature);
+    expect(signatures).toEqual([answer.parts[0].replay.google.thoughtSignature, undefined]);
+  });
+
+  test("asks no thinking of a model that has none", async () => {
+    const { fake, model } = await connect(google, {}, "gemini-2.0-flash");
+    await hear(model, { reasoningEffort: "high" });
+    expect(fake.requests[0].generationConfig).toEqual({});
+  });
+});
+
+describe("openai-compatible", () => {
+  const call = (fields, name, input) =>
+    chatChunk({ tool_calls: [{ ...fields, function: { name, arguments: input } }] });
+
+  test.each([
+    [
+      "the same index",
+      [
+        { index: 0, id: "x" },
+        { index: 0, id: "y" },
+      ],
+    ],
+    [
+      "the same id",
+      [
+        { index: 0, id: "x" },
+        { index: 1, id: "x" },
+      ],
+    ],
+    ["no index", [{ id: "x" }, { id: "y" }]],
+    ["indexes from 1 and no ids", [{ index: 1 }, { index: 2 }]],
+  ])("tells apart calls with %s, though the finish reason is wrong", async (_, [first, second]) => {
+    const { fake, model } = await connect(compatible);
+    fake.replies.push({ frames: [call(first, "a", '{"n":1}'), call(second, "a", '{"n":2}'), chatChunk({}, "stop")] });
+    const { parts, events } = await hear(model);
+    expect(parts.map((part) => part.arguments)).toEqual([{ n: 1 }, { n: 2 }]);
+    expect(events.at(-1)).toEqual({ type: "finish", reason: "complete", usage: null });
+  });
+
+  test("takes a call with empty arguments", async () => {
+    const { fake, model } = await connect(compatible);
+    fake.replies.push({ frames: [call({ index: 0, id: "x" }, "a", ""), chatChunk({}, "tool_calls")] });
+    expect((await hear(model)).parts).toMatchObject([{ name: "a", arguments: {} }]);
+  });
+
+  test("does not finish on half a call and the finish reason error", async () => {
+    const { fake, model } = await connect(compatible);
+    fake.replies.push({ frames: [call({ index: 0, id: "x" }, "a", '{"n":'), chatChunk({}, "error")] });
+    await expect(hear(model)).rejects.toMatchObject({ kind: "provider", retryAfterMs: 0 });
+  });
+
+  test("joins a gateway's reasoning details and sends them back", async () => {
+    const { fake, model } = await connect(compatible);
+    const piece = (fields) => ({ reasoning_details: [{ type: "reasoning.text", index: 0, ...fields }] });
+    const sealed = { type: "reasoning.encrypted", data: "abc", index: 1 };
+    const deltas = [
+      { reasoning: "Hm", ...piece({ text: "Hm" }) },
+      piece({ signature: "s" }),
+      { reasoning_details: [sealed] },
+    ];
+    const ending = [call({ index: 0, id: "x" }, "a", "{}"), chatChunk({}, "tool_calls")];
+    fake.replies.push({ frames: [...deltas.map((delta) => chatChunk(delta)), ...ending] });
+    await hear(model, { messages: [user("Hello"), ...exchange(await hear(model))] });
+    const joined = { type: "reasoning.text", index: 0, text: "Hm", signature: "s" };
+    expect(fake.requests[1].messages[2].reasoning_details).toEqual([joined, sealed]);
+  });
+
+  test("asks for caching only where it is known and needed", async () => {
+    const bodyFor = async (baseUrl, id) =>
+      JSON.parse((await firstRequest({ type: "openai-compatible", baseUrl }, id)).body);
+    expect((await bodyFor("https://openrouter.ai/api/v1", "anthropic/x")).cache_control).toEqual({ type: "ephemeral" });
+    expect(await bodyFor("https://openrouter.ai/api/v1", "qwen/x")).not.toHaveProperty("cache_control");
+    expect(await bodyFor("https://gateway.invalid/v1", "anthropic/x")).not.toHaveProperty("cache_control");
+  });
+});
+
+describe("ollama", () => {
+  test.each([
+    [undefined, 32_768],
+    [4_096, 4_096],
+  ])("sets the window (%s) and forbids silent truncation", async (contextWindow, num_ctx) => {
+    const { fake, model } = await connect(ollama, { contextWindow });
+    await hear(model);
+    expect(fake.requests[0]).toMatchObject({ options: { num_ctx }, truncate: false });
+  });
+
+  test("keeps its package from adding a key from the environment", async () => {
+    vi.stubEnv("OLLAMA_API_KEY", "from-the-environment");
+    onTestFinished(() => void vi.unstubAllEnvs());
+    const { headers } = await firstRequest({ type: "ollama", baseUrl: "https://ollama.com" }, "qwen3");
+    expect(headers).toEqual({ "content-type": "application/json" });
+  });
+});

@@ -1,0 +1,190 @@
+import { describe, expect, onTestFinished, test, vi } from "vitest";
+import { KEY, WIRES } from "../../../e2e/providers/endpoint.ts";
+import {
+  connect,
+  exchange,
+  fakeProvider,
+  hear,
+  IMAGE,
+  modelsFor,
+  PNG,
+  SEARCH,
+  user,
+} from "../../../e2e/providers/harness.ts";
+import { REASONING_EFFORTS } from "../../../shared/settings.ts";
+import { ModelError } from "./model.ts";
+
+const search = (query: string) => ({ name: SEARCH.name, arguments: { query } });
+const texts = (items, type) => items.filter((it) => it.type === type && it.text).map((it) => it.text);
+
+describe.each(WIRES)("$type", (wire) => {
+  test("streams reasoning and text in pieces, and counts tokens", async () => {
+    const { fake, model } = await connect(wire);
+    fake.replies.push({ reasoning: "Hm, so.", text: "Héllo 😀" });
+    const { events } = await hear(model);
+    expect(texts(events, "reasoning")).toEqual(["Hm,", " so."]);
+    expect(texts(events, "text")).toEqual(["Hél", "lo 😀"]);
+    const [cacheRead, cacheWrite] = [wire.type === "ollama" ? 0 : 60, wire.type === "anthropic" ? 10 : 0];
+    const usage = { input: 100, output: 20, cacheRead, cacheWrite };
+    expect(events.at(-1)).toEqual({ type: "finish", reason: "complete", usage });
+  });
+
+  test("takes parallel calls, and sends them back with their reasoning and results", async () => {
+    const { fake, model } = await connect(wire);
+    fake.replies.push({ reasoning: "Look twice.", text: "Looking.", calls: [search("a"), search("b")] });
+    const first = await hear(model, { reasoningEffort: "low" });
+    await hear(model, { messages: [user("Hello"), ...exchange(first)], reasoningEffort: "low" });
+    expect(wire.contents(fake.requests[1])).toMatchObject({
+      schemas: [SEARCH.inputSchema],
+      arguments: [{ query: "a" }, { query: "b" }],
+      results: ["Result 1", "Result 2"],
+      reasoning: ["Look twice."],
+    });
+    expect(fake.refusals).toEqual([]);
+  });
+
+  test("sends images in messages and results as images, never as text", async () => {
+    const { fake, model } = await connect(wire);
+    fake.replies.push({ calls: [search("a"), search("b")] });
+    const first = await hear(model, { messages: [user("See", IMAGE)] });
+    await hear(model, { messages: [user("See", IMAGE), ...exchange(first, IMAGE)] });
+    expect(wire.contents(fake.requests[1]).images).toEqual([PNG, PNG, PNG]);
+    expect(JSON.stringify(fake.requests[1]).split(PNG)).toHaveLength(4);
+    expect(fake.refusals).toEqual([]);
+  });
+
+  test("hides an odd schema's adaptation from the caller, in both directions", async () => {
+    const { fake, model } = await connect(wire);
+    const either = [{ properties: { "page[size]": { type: "array" } } }, { $ref: "https://example.invalid/schema" }];
+    const tools = [{ ...SEARCH, description: "Half \ud83d", inputSchema: { oneOf: either } }];
+    await hear(model, { tools });
+    const [sentKey] = Object.keys(wire.contents(fake.requests[0]).schemas[0].properties);
+    fake.replies.push({ calls: [{ name: SEARCH.name, arguments: { [sentKey]: [1] } }] });
+    const answer = await hear(model, { tools });
+    expect(answer.parts.at(-1).arguments).toEqual({ "page[size]": [1] });
+    await hear(model, { tools, messages: [user("Hello"), ...exchange(answer)] });
+    expect(wire.contents(fake.requests[2]).arguments).toEqual([{ [sentKey]: [1] }]);
+    expect(fake.refusals).toEqual([]);
+  });
+
+  test("leaves the reasoning effort to the provider unless it is set", async () => {
+    const { fake, model } = await connect(wire);
+    for (const reasoningEffort of [undefined, ...REASONING_EFFORTS]) await hear(model, { reasoningEffort });
+    const [unset, ...efforts] = fake.requests.map((request) => JSON.stringify(wire.contents(request).effort));
+    expect(unset).toBeUndefined();
+    expect(new Set(efforts.filter(Boolean)).size).toBe(REASONING_EFFORTS.length);
+    expect(fake.refusals).toEqual([]);
+  });
+
+  test("says when an answer ended at the length limit", async () => {
+    const { fake, model } = await connect(wire);
+    fake.replies.push({ text: "And", isTooLong: true });
+    expect((await hear(model)).events.at(-1)).toMatchObject({ type: "finish", reason: "length" });
+  });
+
+  test.each([
+    ["wrongKey", "auth", "acme refused the API key. Correct it in Settings."],
+    ["quota", "quota", "The quota at acme is used up. Add credit"],
+    ["unknownModel", "unknown_model", `acme has no model "${wire.model}"`],
+    ["contextFull", "context_full", `This chat is too long for ${wire.model}. Start a new one`],
+  ])("explains %s, and does not ask for a retry", async (failure, kind, advice) => {
+    const { fake, model } = await connect(wire);
+    fake.replies.push(wire.failures[failure]);
+    const error = await hear(model).catch((it) => it);
+    expect(error).toBeInstanceOf(ModelError);
+    expect(error).toMatchObject({ kind, retryAfterMs: undefined, message: expect.stringContaining(advice) });
+    expect(error.message).toMatch(/It said: [^{]+$/);
+    expect(fake.requests).toHaveLength(1);
+  });
+
+  test("passes on how long a rate limit lasts", async () => {
+    const { fake, model } = await connect(wire);
+    fake.replies.push(wire.failures.rateLimit);
+    await expect(hear(model)).rejects.toMatchObject({ kind: "provider", retryAfterMs: 7_000 });
+  });
+
+  test("a gateway's error page is a passing fault, neither quoted nor printed", async () => {
+    const { fake, model } = await connect(wire);
+    const log = vi.spyOn(console, "log");
+    onTestFinished(() => log.mockRestore());
+    fake.replies.push({ status: 502, body: "<html>nginx</html>" });
+    const message = "acme answered with HTTP 502. Try again shortly. It said: Bad Gateway";
+    await expect(hear(model)).rejects.toMatchObject({ message, retryAfterMs: 0 });
+    expect(log).not.toHaveBeenCalled();
+  });
+
+  test.each([
+    ["error", "provider", "Overloaded"],
+    ["stop", "network", "broke off before its end"],
+    ["drop", "network", "was lost"],
+  ])("a stream that ends in %s after a call never finishes", async (ending, kind, words) => {
+    const { fake, model } = await connect(wire);
+    fake.replies.push({ text: "Looking.", calls: [search("a")], ending });
+    await expect(hear(model)).rejects.toMatchObject({ kind, retryAfterMs: 0, message: expect.stringContaining(words) });
+  });
+
+  test("gives up on a provider that stays silent", async () => {
+    const { fake, model } = await connect(wire, { idleSeconds: 0.05 });
+    fake.replies.push({ text: "Well", ending: "hang" });
+    await expect(hear(model)).rejects.toMatchObject({
+      kind: "network",
+      message: expect.stringContaining("sent nothing"),
+    });
+  });
+
+  test("hangs up when stopped", async () => {
+    const { fake, model } = await connect(wire);
+    fake.replies.push({ text: "Well", ending: "hang" });
+    const stop = new AbortController();
+    const reading = async () => {
+      for await (const event of model.step({ system: "S", tools: [], messages: [user("Hi")] }, stop.signal))
+        if (event.text) stop.abort("stop");
+    };
+    await expect(reading()).rejects.toBe("stop");
+    await expect.poll(() => fake.open).toBe(0);
+  });
+
+  test("goes on without images when the model refuses them, and says so once", async () => {
+    const { fake, model } = await connect(wire);
+    fake.replies.push(wire.failures.noImages);
+    const messages = [user("See", IMAGE)];
+    expect((await hear(model, { messages })).notices).toEqual([expect.stringContaining("refused images")]);
+    expect((await hear(model, { messages })).notices).toEqual([]);
+    expect(fake.requests.map((request) => wire.contents(request).images.length)).toEqual([1, 0, 0]);
+  });
+
+  test("lists chat models, however the address is written", async () => {
+    const { origin, provider } = await fakeProvider(wire);
+    const version = wire.type === "google" ? "/v1beta" : "/v1";
+    for (const path of ["", "/", version, `${version}/`]) {
+      const unsaved = { ...provider, baseUrl: origin + path };
+      expect(await modelsFor({}).list("acme", unsaved)).toMatchObject([{ id: wire.model }]);
+      await modelsFor({}).test("acme", unsaved, wire.model);
+    }
+  });
+
+  test("a test hangs up at the first word", async () => {
+    const { fake, models } = await connect(wire);
+    fake.replies.push({ text: "OK", ending: "hang" });
+    await models.test("acme", fake.provider, wire.model);
+    await expect.poll(() => fake.open).toBe(0);
+  });
+
+  test("a list and a test with a wrong key fail plainly, without repeating it", async () => {
+    const { fake, models } = await connect(wire);
+    const provider = { ...fake.provider, apiKey: "wrong-key" };
+    const plain = { kind: "auth", message: expect.not.stringContaining("wrong-key") };
+    await expect(models.list("acme", provider)).rejects.toMatchObject(plain);
+    await expect(models.test("acme", provider, wire.model)).rejects.toMatchObject(plain);
+  });
+
+  test("takes a key from the environment only when the settings name it", async () => {
+    onTestFinished(() => void vi.unstubAllEnvs());
+    for (const maker of ["ANTHROPIC", "OPENAI", "GOOGLE_GENERATIVE_AI", "OLLAMA"]) vi.stubEnv(`${maker}_API_KEY`, KEY);
+    const keyless = await connect(wire, { apiKey: undefined, headers: { "x-team": "blue" } });
+    await expect(hear(keyless.model)).rejects.toMatchObject({ kind: "auth" });
+    expect(keyless.fake.headers).toMatchObject([{ "x-team": "blue" }]);
+    const named = await connect(wire, { apiKey: "${OPENAI_API_KEY}" });
+    expect(texts((await hear(named.model)).parts, "text")).toEqual(["OK"]);
+  });
+});

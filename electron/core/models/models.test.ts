@@ -1,0 +1,85 @@
+import { expect, onTestFinished, test, vi } from "vitest";
+import { compatible } from "../../../e2e/providers/compatible.ts";
+import { connect, fakeProvider, hear, modelsFor } from "../../../e2e/providers/harness.ts";
+import { explainProviderError } from "./provider-errors.ts";
+
+/** Answers in place of the network, so that no address here is contacted. */
+async function addressesAsked(provider, status = 401) {
+  const fetch = vi.fn(async () => new Response("{}", { status }));
+  await expect(modelsFor({}, fetch).test("acme", { apiKey: "key", ...provider }, "m")).rejects.toThrow();
+  return fetch.mock.calls.map(([url]) => String(url));
+}
+
+test.each([
+  ["anthropic", undefined, "https://api.anthropic.com/v1/messages"],
+  ["openai", undefined, "https://api.openai.com/v1/responses"],
+  ["google", undefined, "https://generativelanguage.googleapis.com/v1beta/models/m:streamGenerateContent?alt=sse"],
+  ["ollama", undefined, "http://127.0.0.1:11434/api/chat"],
+  ["anthropic", "https://a.invalid/anthropic/", "https://a.invalid/anthropic/v1/messages"],
+  ["anthropic", "https://a.invalid/v1/v1/messages", "https://a.invalid/v1/messages"],
+  ["openai", " https://a.invalid/openai?api-version=2 ", "https://a.invalid/openai/responses?api-version=2"],
+  ["openai-compatible", "https://a.invalid/v1beta/openai/", "https://a.invalid/v1beta/openai/chat/completions"],
+  ["openai-compatible", "https://a.invalid/chat/completions", "https://a.invalid/chat/completions"],
+  ["ollama", "http://a.invalid:1/api/", "http://a.invalid:1/api/chat"],
+])("%s at %s is asked at %s", async (type, baseUrl, expected) => {
+  onTestFinished(() => void vi.unstubAllEnvs());
+  for (const name of ["ANTHROPIC_BASE_URL", "OPENAI_BASE_URL", "OLLAMA_HOST"]) vi.stubEnv(name, "https://b.invalid");
+  expect(await addressesAsked({ type, baseUrl })).toEqual([expected]);
+});
+
+test("a compatible server's bare address is tried with /v1 and then without", async () => {
+  const asked = await addressesAsked({ type: "openai-compatible", baseUrl: "https://a.invalid" }, 404);
+  expect(asked).toEqual(["https://a.invalid/v1/chat/completions", "https://a.invalid/chat/completions"]);
+});
+
+test.each([
+  [{ type: "openai-compatible" }, 'needs a "baseUrl"'],
+  [{ type: "ollama", baseUrl: "localhost:11434" }, "starts with http://"],
+  [{ type: "openai", baseUrl: "https://me:pass@a.invalid" }, "holds a password"],
+  [{ type: "anthropic" }, "needs an API key"],
+  [{ type: "anthropic", apiKey: "sk-…" }, "a character that no key has"],
+  [{ type: "google", apiKey: "${secret:absent}" }, "foyer secret set absent"],
+])("%j fails before any request", async (provider, advice) => {
+  const fetch = vi.fn();
+  await expect(modelsFor({}, fetch).test("acme", provider, "m")).rejects.toThrow(advice);
+  expect(fetch).not.toHaveBeenCalled();
+});
+
+test.each([
+  ["anthropic", "claude-sonnet-4-5", 200_000],
+  ["openai", "gpt-4o", 128_000],
+  ["openai", "gpt-5.1", 200_000],
+  ["google", "gemini-2.5-pro", 1_000_000],
+  ["google", "gemma-3-1b-it", 32_768],
+  ["builtin", "any", 8_192],
+])("%s's %s has a window of %i unless the settings give one", (type, modelId, window) => {
+  const models = modelsFor({ plain: { type }, sized: { type, contextWindow: 5_000 } });
+  expect([models.contextWindow(`plain/${modelId}`), models.contextWindow(`sized/${modelId}`)]).toEqual([window, 5_000]);
+});
+
+test("a listed model has the name and window that the provider gives", async () => {
+  const { fake, models } = await connect(compatible);
+  const listed = await models.list("acme", fake.provider);
+  expect(listed).toEqual([{ id: compatible.model, name: "Open model", contextWindow: 131_072 }]);
+});
+
+test("an address with no list of models is said to be wrong", async () => {
+  const { origin, provider } = await fakeProvider(compatible);
+  await expect(modelsFor({}).list("acme", { ...provider, baseUrl: `${origin}/app` })).rejects.toThrow(
+    "Check its address",
+  );
+});
+
+test("a server that is not running is named, and not retried", async () => {
+  const { fake, model } = await connect(compatible);
+  await fake.close();
+  const message = expect.stringContaining(`Cannot reach acme at ${fake.origin}/v1`);
+  await expect(hear(model)).rejects.toMatchObject({ kind: "network", message, retryAfterMs: undefined });
+});
+
+test("Retry-After may be a date", () => {
+  vi.setSystemTime("2030-01-01T00:00:00Z");
+  onTestFinished(() => void vi.useRealTimers());
+  const failure = { statusCode: 503, responseHeaders: { "retry-after": "Tue, 01 Jan 2030 00:00:42 GMT" } };
+  expect(explainProviderError(failure, { name: "acme", modelId: "m" }).retryAfterMs).toBe(42_000);
+});
