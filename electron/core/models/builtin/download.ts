@@ -21,8 +21,16 @@ interface Transfer {
 class DownloadError extends Error {}
 
 export const partialPath = (path: string): string => `${path}.part`;
-export const sizeOf = (path: string): number => statSync(path, { throwIfNoEntry: false })?.size ?? 0;
 const gigabytes = (bytes: number): string => `${(bytes / 1e9).toFixed(1)} GB`;
+
+/** A file that cannot be read counts as absent. Downloading it then says what is wrong. */
+export function sizeOf(path: string): number {
+  try {
+    return statSync(path).size;
+  } catch {
+    return 0;
+  }
+}
 
 function addressOf({ repository, revision, file }: RemoteFile): URL {
   const endpoint = (process.env.HF_ENDPOINT || "https://huggingface.co").replace(/\/+$/, "");

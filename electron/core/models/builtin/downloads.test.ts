@@ -163,6 +163,13 @@ test("a model too large for the disk is refused before any request", async () =>
   expect(ranges).toEqual([]);
 });
 
+test("a folder that cannot be used fails the download, not the overview", async () => {
+  const { builtin, home, state } = await setUp([]);
+  writeFileSync(join(home, "models"), "");
+  expect(state()).toEqual({ status: "absent" });
+  await expect(builtin.download("small")).rejects.toThrow(/Cannot download Small.*models/);
+});
+
 test("an endpoint that is down or malformed is explained", async () => {
   const { builtin, server } = await setUp([]);
   await once(server.close(), "close");

@@ -4,7 +4,6 @@ import { isJsonObject, type Json, type JsonObject } from "../../../../shared/jso
 /** The grammar has no optional properties, so each combination of them is an alternative of its own. */
 const MAX_COMBINED_OPTIONALS = 5;
 const MAX_DEPTH = 8;
-const MAX_NODES = 2_000;
 const MAX_ALTERNATIVES = 200;
 
 const SCALARS = ["string", "number", "integer", "boolean", "null"] as const;
@@ -13,35 +12,21 @@ const ANY: GbnfJsonSchema = {
   oneOf: [{ type: ["string", "number", "boolean", "null"] }, ANY_OBJECT, { type: "array" }],
 };
 
-interface Walk {
-  root: JsonObject;
-  nodesLeft: number;
-}
-
-/** The grammar's literals are escaped less completely than JSON's, so only plain ones are spelled out. */
+/** The library does not escape every character that JSON does, so only plain values are spelled out. */
 function isLiteral(value: Json): value is string | number | boolean | null {
   if (typeof value === "string") return value.length <= 200 && !/[\p{C}"\\]/u.test(value);
   return typeof value === "number" ? Number.isSafeInteger(value) : typeof value !== "object" || value === null;
-}
-
-function follow(root: JsonObject, reference: string): Json | undefined {
-  if (!/^#(\/|$)/.test(reference)) return undefined;
-  const keys = reference.split("/").slice(1);
-  return keys.reduce<Json | undefined>(
-    (node, key) => (isJsonObject(node) ? node[key.replaceAll("~1", "/").replaceAll("~0", "~")] : undefined),
-    root,
-  );
 }
 
 function either(alternatives: GbnfJsonSchema[]): GbnfJsonSchema {
   return alternatives.length > 1 ? { oneOf: alternatives } : (alternatives[0] ?? ANY);
 }
 
-function objectSchema(node: JsonObject, walk: Walk, depth: number): GbnfJsonSchema {
+function objectSchema(node: JsonObject, depth: number): GbnfJsonSchema {
   const properties = isJsonObject(node.properties) ? node.properties : {};
   const names = Object.keys(properties);
   const required = Array.isArray(node.required) ? node.required : [];
-  const isComposed = ["allOf", "anyOf", "oneOf", "if", "patternProperties"].some((keyword) => keyword in node);
+  const isComposed = ["$ref", "allOf", "anyOf", "oneOf", "if", "patternProperties"].some((keyword) => keyword in node);
   const isSpellable = names.length <= MAX_ALTERNATIVES && names.every((name) => isLiteral(name) && !(name in {}));
   if (isComposed || !isSpellable || required.some((name) => !names.includes(name as string))) return ANY_OBJECT;
   if (names.length === 0) {
@@ -49,7 +34,7 @@ function objectSchema(node: JsonObject, walk: Walk, depth: number): GbnfJsonSche
     return takesNothing ? { type: "object", properties: {} } : ANY_OBJECT;
   }
 
-  const fields = names.map((name) => [name, convert(properties[name], walk, depth + 1)] as const);
+  const fields = names.map((name) => [name, convert(properties[name], depth + 1)] as const);
   const optional = names.filter((name) => !required.includes(name));
   const shapeWith = (chosen: string[]): { type: "object"; properties: Record<string, GbnfJsonSchema> } => ({
     type: "object",
@@ -62,35 +47,33 @@ function objectSchema(node: JsonObject, walk: Walk, depth: number): GbnfJsonSche
   return either(combinations.map(shapeWith));
 }
 
-function typedSchema(type: Json, node: JsonObject, walk: Walk, depth: number): GbnfJsonSchema {
-  if (type === "object") return objectSchema(node, walk, depth);
+function typedSchema(type: Json, node: JsonObject, depth: number): GbnfJsonSchema {
+  if (type === "object") return objectSchema(node, depth);
   if (type === "array") {
     const hasOneItemType = isJsonObject(node.items) && !node.prefixItems;
-    return hasOneItemType ? { type, items: convert(node.items, walk, depth + 1) } : { type };
+    return hasOneItemType ? { type, items: convert(node.items, depth + 1) } : { type };
   }
   const scalar = SCALARS.find((name) => name === type);
   return scalar ? { type: scalar } : ANY;
 }
 
-function convert(node: Json | undefined, walk: Walk, depth: number): GbnfJsonSchema {
-  if (!isJsonObject(node) || depth > MAX_DEPTH || walk.nodesLeft-- <= 0) return ANY;
-  if (typeof node.$ref === "string") return convert(follow(walk.root, node.$ref), walk, depth + 1);
+function convert(node: Json | undefined, depth: number): GbnfJsonSchema {
+  if (!isJsonObject(node) || depth > MAX_DEPTH) return ANY;
   const values = node.const === undefined ? node.enum : [node.const];
   if (Array.isArray(values) && values.length > 0 && values.length <= MAX_ALTERNATIVES && values.every(isLiteral))
     return { enum: values };
   const type = node.type ?? (node.properties ? "object" : undefined);
   const union = node.anyOf ?? node.oneOf;
   if (type === undefined && Array.isArray(union) && union.length <= MAX_ALTERNATIVES)
-    return either(union.map((member) => convert(member, walk, depth + 1)));
+    return either(union.map((member) => convert(member, depth + 1)));
   const types = [...new Set([type ?? null].flat())].slice(0, SCALARS.length + 2);
-  return either(types.map((name) => typedSchema(name, node, walk, depth)));
+  return either(types.map((name) => typedSchema(name, node, depth)));
 }
 
 /**
- * The shape that the grammar holds a call's arguments to. Whatever it cannot express (patterns, bounds, deep or remote
- * references) is left free rather than forbidden, and the arguments are checked against the tool's own schema later.
+ * The shape that the grammar holds a call's arguments to. Whatever it cannot express (patterns, bounds, references) is
+ * left free rather than forbidden, and the arguments are checked against the tool's own schema later.
  */
 export function grammarSchema(inputSchema: JsonObject): GbnfJsonSchema {
-  if ("$ref" in inputSchema) return ANY_OBJECT;
-  return objectSchema(inputSchema, { root: inputSchema, nodesLeft: MAX_NODES }, 0);
+  return objectSchema(inputSchema, 0);
 }

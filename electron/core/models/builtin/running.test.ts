@@ -68,7 +68,7 @@ test("the grammar makes a call well-formed, however odd the tool's schema", asyn
     [object({ id: { type: "string" }, limit: { type: "integer" } }, { required: ["id"] }), { id: "" }],
     [object({ id: { type: "integer" }, ...optionals }, { required: ["id"] }), { id: 0 }],
     [object({ a: { type: "string", pattern: "^(?!x)", maxLength: 1e9 }, b: { type: "array" } }), { a: "", b: [""] }],
-    [object({ a: { $ref: "#/definitions/n" } }, { definitions: { n: { const: 7 } } }), { a: 7 }],
+    [object({ a: { anyOf: [object({ n: { const: 7 } })] } }), { a: { n: 7 } }],
     [object({ a: { $ref: "#/properties/a" }, b: { $ref: "other.json" }, c: true }), { a: "", b: "", c: "" }],
     [object({ a: { enum: [] }, b: { type: "text" }, c: { anyOf: [] }, d: null }), { a: "", b: "", c: "", d: "" }],
     [object({ "größe in m": { type: "number" } }), { "größe in m": 0 }],
