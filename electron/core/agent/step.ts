@@ -23,9 +23,10 @@ async function prepareTurn(services: Services, { chatId, signal }: Run): Promise
   const { store, servers, models, settings } = services;
   const turn = store.turns.current(chatId);
   if (turn.model && turn.prefixId) return turn as PreparedTurn;
-  const model = models.choose(store.chats.get(chatId).model);
+  const chat = store.chats.get(chatId);
+  const model = models.choose(chat.model);
   const type = models.typeOf(model);
-  const catalogue = await servers.catalogue(signal);
+  const catalogue = await servers.catalogue(signal, chat.switchedOff);
   signal.throwIfAborted();
   const { prefix, notices } = buildPrefix({
     tools: catalogue.tools,

@@ -4,16 +4,18 @@ import { PROVIDER_TYPES, REASONING_EFFORTS, type SettingsOverview } from "../../
 import type { ConfigFile } from "./config-file.ts";
 import { DocumentError, parseDocument } from "./jsonc.ts";
 
+/** People often write a number in quotes. */
+function numeric(schema: z.ZodNumber): z.ZodType<number> {
+  return z.preprocess((value) => (typeof value === "string" && /^[\d.]+$/.test(value) ? Number(value) : value), schema);
+}
+
 const providerSchema = z.object({
   type: z.enum(PROVIDER_TYPES),
   baseUrl: z.string().optional().describe("The address of the provider's API, such as http://127.0.0.1:8080/v1"),
   apiKey: z.string().optional().describe("The key, best as ${secret:NAME} or ${ENVIRONMENT_VARIABLE}"),
   headers: z.record(z.string(), z.string()).optional().describe("Extra HTTP headers for every request"),
-  contextWindow: z.int().positive().optional().describe("How many tokens the model takes"),
-  idleSeconds: z
-    .number()
-    .positive()
-    .max(86_400)
+  contextWindow: numeric(z.int().positive()).optional().describe("How many tokens the model takes"),
+  idleSeconds: numeric(z.number().positive().max(86_400))
     .optional()
     .describe("How long the provider may be silent before Foyer gives up on an answer: 900 unless set"),
 });
@@ -25,12 +27,18 @@ export const settingsSchema = z.object({
     .optional()
     .describe("The default model: a provider's name, a slash, then that provider's model id"),
   providers: z.record(z.string(), providerSchema).default({}),
-  stepLimit: z.int().positive().default(250).describe("Model requests in one turn before Foyer asks to continue"),
+  stepLimit: numeric(z.int().positive())
+    .default(250)
+    .describe("Model requests in one turn before Foyer asks to continue"),
   systemPrompt: z.string().optional().describe("Your own instructions, added to Foyer's system prompt"),
   reasoningEffort: z
     .enum(REASONING_EFFORTS)
     .optional()
     .describe("How much models that can reason do so. Without it, each provider's default holds"),
+  clientMetadataUrl: z
+    .url({ protocol: /^https$/ })
+    .optional()
+    .describe("The address of an OAuth client metadata document, for signing in to servers that take one"),
 });
 
 export type Provider = z.infer<typeof providerSchema>;
