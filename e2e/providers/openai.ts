@@ -126,7 +126,7 @@ export const openai: Wire = {
   }),
   invalid: (message) => failure(400, null, message),
   failures: {
-    wrongKey: failure(401, "invalid_api_key", "Incorrect API key provided: wrong-key."),
+    wrongKey: failure(401, "invalid_api_key", "Incorrect API key provided: wrong-key-0123456789."),
     quota: failure(429, "insufficient_quota", "You exceeded your current quota, please check your plan."),
     unknownModel: failure(400, "model_not_found", "The requested model 'gpt-5.1' does not exist."),
     contextFull: failure(400, "context_length_exceeded", "Your input exceeds the context window of this model."),

@@ -40,7 +40,8 @@ test.each([
 });
 
 test("one spoilt image does not hide a later one", async () => {
-  const { fake, model } = await connect(compatible);
+  // The model's name is a part of the word "image".
+  const { fake, model } = await connect(compatible, {}, "m");
   fake.replies.push(compatible.invalid("Could not process image"));
   await hear(model, { messages: [user("Old", IMAGE), ANSWER, user("New", IMAGE)] });
   expect(JSON.stringify(fake.requests[1].messages)).toMatch(/Old.*left out.*New.*image_url/);

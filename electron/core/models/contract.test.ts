@@ -172,8 +172,8 @@ describe.each(WIRES)("$type", (wire) => {
 
   test("a list and a test with a wrong key fail plainly, without repeating it", async () => {
     const { fake, models } = await connect(wire);
-    const provider = { ...fake.provider, apiKey: "wrong-key" };
-    const plain = { kind: "auth", message: expect.not.stringContaining("wrong-key") };
+    const provider = { ...fake.provider, apiKey: "wrong-key-0123456789" };
+    const plain = { kind: "auth", message: expect.not.stringContaining("wrong-key-0123456789") };
     await expect(models.list("acme", provider)).rejects.toMatchObject(plain);
     await expect(models.test("acme", provider, wire.model)).rejects.toMatchObject(plain);
   });

@@ -11,6 +11,9 @@ export interface Outside {
   masker: Masker;
 }
 
+// Anything shorter is a placeholder such as "ollama", which must not be masked wherever it occurs.
+const MIN_KEY_LENGTH = 16;
+
 const DEFAULT_ADDRESSES: Record<RemoteType, string> = {
   anthropic: "https://api.anthropic.com",
   openai: "https://api.openai.com",
@@ -63,10 +66,10 @@ export async function resolveEndpoint(
   });
 
   const apiKey = key.trim();
-  masker.add(apiKey);
-  for (const [header, value] of Object.entries(headers)) {
-    if (SECRET_NAME.test(header)) masker.add(value.replace(/^(Bearer|Basic) /i, ""));
-  }
+  const tokens = Object.entries(headers).flatMap(([header, value]) =>
+    SECRET_NAME.test(header) ? [value.replace(/^(Bearer|Basic) /i, "")] : [],
+  );
+  for (const secret of [apiKey, ...tokens]) if (secret.length >= MIN_KEY_LENGTH) masker.add(secret);
   if (/[^ -~]/.test(apiKey)) throw misconfigured("Its API key holds a character that no key has. Enter it again.");
 
   const url = URL.parse(address.trim() || DEFAULT_ADDRESSES[type]);

@@ -55,8 +55,9 @@ function explainRefusal(failure: Failure, { name, type, baseUrl, modelId }: Prov
   const words = wordsIn(responseBody) || message || "nothing";
   const said = `It said: ${words.slice(0, MAX_QUOTE).toWellFormed()}`;
   const details = [message, code, failure.type, responseBody, JSON.stringify(failure.data)].join(" ");
-  const objecting = (error: ModelError): ModelError =>
-    Object.assign(error, { objection: words.replaceAll(modelId, "") });
+  // A model may have "vision" or "thinking" in its name.
+  const objection = words.replace(new RegExp(`(?<!\\w)${RegExp.escape(modelId)}(?!\\w)`, "g"), "");
+  const objecting = (error: ModelError): ModelError => Object.assign(error, { objection });
 
   if (status === 402 || OUT_OF_CREDIT.test(details) || (status === 429 && OUT_FOR_TODAY.test(details))) {
     const advice = "Add credit or wait for it to renew, or choose another model.";
