@@ -1,0 +1,47 @@
+import "./confirm-dialog.css";
+import { type ReactNode, useEffect, useId, useRef } from "react";
+import { useAction } from "../bridge/use-action.ts";
+import { Button } from "./button.tsx";
+import { InlineError } from "./callout.tsx";
+
+interface ConfirmDialogProps {
+  title: string;
+  /** The words on the button that goes ahead. */
+  action: string;
+  onConfirm(): Promise<unknown>;
+  onClose(): void;
+  children: ReactNode;
+}
+
+/** Asks before something that cannot be undone. Cancel comes first, so it has the focus. */
+export function ConfirmDialog({ title, action, onConfirm, onClose, children }: ConfirmDialogProps): ReactNode {
+  const id = useId();
+  const dialog = useRef<HTMLDialogElement>(null);
+  const { error, run } = useAction();
+  const close = (): void => dialog.current?.close();
+  useEffect(() => dialog.current?.showModal(), []);
+  return (
+    <dialog
+      ref={dialog}
+      className="confirm-dialog"
+      role="alertdialog"
+      aria-labelledby={`${id}-title`}
+      aria-describedby={`${id}-text`}
+      onClose={onClose}
+    >
+      <div className="stack">
+        <h2 id={`${id}-title`}>{title}</h2>
+        <p className="muted" id={`${id}-text`}>
+          {children}
+        </p>
+        <InlineError error={error} />
+        <div className="row push">
+          <Button onClick={close}>Cancel</Button>
+          <Button className="confirm-action" onClick={() => run(() => onConfirm().then(close))}>
+            {action}
+          </Button>
+        </div>
+      </div>
+    </dialog>
+  );
+}
