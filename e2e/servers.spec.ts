@@ -2,10 +2,10 @@ import { execFileSync } from "node:child_process";
 import { readFileSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
 import { expect, test } from "./support/app.ts";
+import { audit } from "./support/audit.ts";
 import { nodeEntry, readCalls, readLog, stdioFixture, tapped } from "./support/servers.ts";
 
 const startedPids = (log) => readLog(log).flatMap((entry) => (entry.event === "start" ? [entry.pid] : []));
-const row = (foyer, name) => foyer.button(new RegExp(`^${name} `), foyer.page.getByRole("list", { name: "Servers" }));
 
 test("saving servers.json applies it live, and a broken file leaves servers running", async ({ foyer }) => {
   const [steadyLog, changingLog] = [foyer.file("steady"), foyer.file("changing")];
@@ -13,14 +13,14 @@ test("saving servers.json applies it live, and a broken file leaves servers runn
   await foyer.launch({ servers: { steady, changing: stdioFixture("modern", { log: changingLog }) } });
   await foyer.show("Servers");
   await foyer.serversReady(2);
-  await row(foyer, "steady").click();
+  await foyer.serverRow("steady").click();
   await expect(foyer.page.getByRole("region", { name: "steady" })).toContainText("2025-11-25");
-  await expect(row(foyer, "steady")).toContainText("13 tools");
+  await expect(foyer.serverRow("steady")).toContainText("13 tools");
   const [steadyPids, changingPids] = [startedPids(steadyLog), startedPids(changingLog)];
 
   const changing = stdioFixture("modern", { log: changingLog, args: ["--dual"] });
   foyer.writeServers({ steady, changing, off: { ...steady, disabled: true } });
-  await expect(row(foyer, "off")).toContainText("Disabled");
+  await expect(foyer.serverRow("off")).toContainText("Disabled");
   await expect.poll(() => startedPids(changingLog).length).toBeGreaterThan(changingPids.length);
   await foyer.serversReady(2);
 
@@ -29,7 +29,7 @@ test("saving servers.json applies it live, and a broken file leaves servers runn
   writeFileSync(path, broken);
   await expect(foyer.page.getByRole("alert")).toContainText("servers.json has a problem at line 3, column 15");
   await expect(foyer.page.getByRole("alert")).toContainText(path);
-  await expect(row(foyer, "steady")).toContainText("Ready");
+  await expect(foyer.serverRow("steady")).toContainText("Ready");
   expect(readFileSync(path, "utf8")).toBe(broken);
 
   foyer.writeServers({ steady });
@@ -46,16 +46,16 @@ test("a server that fails says why, holds up no other, and can be restarted", as
   await foyer.launch({ servers: { fragile: nodeEntry(script), missing, working } });
   await expect(foyer.button("Servers 2 servers down")).toBeVisible();
   await foyer.show("Servers");
-  await expect(row(foyer, "working")).toContainText("Ready");
-  await row(foyer, "missing").click();
+  await expect(foyer.serverRow("working")).toContainText("Ready");
+  await foyer.serverRow("missing").click();
   await expect(foyer.page.getByRole("region", { name: "missing" }).locator(".callout")).toContainText(
     "no-such-command",
   );
 
-  await row(foyer, "fragile").click();
+  await foyer.serverRow("fragile").click();
   const details = foyer.page.getByRole("region", { name: "fragile" });
   await expect(details).toContainText("Exit code 3");
-  await expect(details.getByRole("figure", { name: /stderr/ })).toContainText("The database is locked.");
+  await expect(details.getByRole("figure", { name: "Last output" })).toContainText("The database is locked.");
   writeFileSync(script, 'console.error("The disk is full."); process.exit(4);');
   await foyer.button("Restart").click();
   await expect(details).toContainText("Exit code 4");
@@ -105,4 +105,77 @@ test("quitting leaves no process behind, not even a busy grandchild", async ({ f
   expect(marked().filter((line) => line.includes("modern.ts"))).toHaveLength(2);
   await foyer.quit();
   await expect.poll(marked).toEqual([]);
+});
+
+test("servers and tools switch off in servers.json, and removing one asks first", async ({ foyer }) => {
+  const entry = JSON.stringify(stdioFixture("modern"));
+  writeFileSync(
+    foyer.serversFile,
+    `{\n  // Mine\n  "mcpServers": {\n    "box": ${entry},\n    "spare": ${entry}\n  }\n}`,
+  );
+  await foyer.launch();
+  await foyer.resize(800, 700);
+  await foyer.show("Servers");
+  const toggle = (name) => foyer.page.getByRole("switch", { name: `Use ${name}`, exact: true });
+  await toggle("write_note").click();
+  await expect(toggle("write_note")).not.toBeChecked();
+  await expect(foyer.serverRow("box")).toContainText("12 tools");
+  expect(foyer.readServersFile()).toMatch(/"disabledTools": \[\s*"write_note"/);
+  await audit(foyer, "a tool switched off");
+  await toggle("write_note").click();
+  await expect(foyer.serverRow("box")).toContainText("13 tools");
+
+  await toggle("box").click();
+  await expect(foyer.serverRow("box")).toContainText("Disabled");
+  await toggle("box").click();
+  await foyer.serversReady(2);
+  expect(foyer.readServersFile()).not.toContain('"disabled');
+
+  const question = foyer.page.getByRole("alertdialog", { name: "Remove box?" });
+  await foyer.button("Remove this server").click();
+  await audit(foyer, "removing a server");
+  await expect(foyer.button("Cancel", question)).toBeFocused();
+  await foyer.page.keyboard.press("Enter");
+  await expect(question).toBeHidden();
+  expect(foyer.readServersFile()).toContain('"box"');
+  await foyer.button("Remove this server").click();
+  await foyer.button("Remove", question).click();
+  await expect(foyer.page.getByRole("region", { name: "spare" })).toBeVisible();
+  expect(foyer.readServersFile()).not.toContain('"box"');
+  expect(foyer.readServersFile()).toContain("// Mine");
+});
+
+test("a chat does without what is switched off in it, and other chats do not", async ({ foyer, model }) => {
+  model.push({ text: "One." }, { text: "Two." }, { text: "Three." });
+  await foyer.launch({
+    servers: { box: stdioFixture("modern"), old: stdioFixture("legacy") },
+    settings: model.settings,
+  });
+  await foyer.resize(800, 700);
+  await foyer.serversReady(2);
+  const popover = foyer.page.getByRole("region", { name: "Tools in this chat" });
+  const toggle = (name) => popover.getByRole("switch", { name: `Use ${name}`, exact: true });
+  async function offered(answer) {
+    await foyer.page.keyboard.press("Escape");
+    await foyer.send("Hello");
+    await foyer.answered(answer);
+    const names = model.requests.at(-1).tools.map((tool) => tool.function.name);
+    return ["box__echo", "box__fail", "old__echo"].filter((name) => names.includes(name));
+  }
+
+  await foyer.button("Tools").click();
+  await toggle("old").click();
+  await foyer.button(/^box /, popover).click();
+  await toggle("box fail").click();
+  await audit(foyer, "a chat's tools");
+  expect(await offered("One.")).toEqual(["box__echo"]);
+
+  await foyer.button("Tools 2 off").click();
+  await toggle("old").click();
+  await expect(foyer.button("Tools 1 off")).toBeVisible();
+  expect(await offered("Two.")).toEqual(["box__echo", "old__echo"]);
+
+  await foyer.show("New chat");
+  expect(await offered("Three.")).toEqual(["box__echo", "box__fail", "old__echo"]);
+  expect(foyer.readServersFile()).not.toContain('"disabled');
 });

@@ -1,5 +1,5 @@
 import { once } from "node:events";
-import { mkdirSync, mkdtempSync, realpathSync, rmSync, writeFileSync } from "node:fs";
+import { mkdirSync, mkdtempSync, readFileSync, realpathSync, rmSync, writeFileSync } from "node:fs";
 import { tmpdir } from "node:os";
 import { join } from "node:path";
 import { _electron, test as base, type ElectronApplication, expect, type Locator, type Page } from "@playwright/test";
@@ -20,6 +20,7 @@ interface LaunchOptions {
 export class Foyer {
   readonly scratch = realpathSync(mkdtempSync(join(tmpdir(), "foyer-e2e-")));
   readonly home = join(this.scratch, "home");
+  readonly serversFile = join(this.home, "servers.json");
   /** Exceptions that the window did not catch. Any of them fails the test. */
   readonly pageErrors: string[] = [];
   #running: { app: ElectronApplication; page: Page } | null = null;
@@ -59,7 +60,11 @@ export class Foyer {
   }
 
   writeServers(mcpServers: object): void {
-    writeFileSync(join(this.home, "servers.json"), JSON.stringify({ mcpServers }, null, 2));
+    writeFileSync(this.serversFile, JSON.stringify({ mcpServers }, null, 2));
+  }
+
+  readServersFile(): string {
+    return readFileSync(this.serversFile, "utf8");
   }
 
   writeSettings(settings: object): void {
@@ -106,6 +111,11 @@ export class Foyer {
   /** One call's part of the approval dialog. */
   card(server: string, tool: string): Locator {
     return this.approval.getByRole("group", { name: `${server} ${tool}`, exact: true });
+  }
+
+  /** A server's row in the Servers view. */
+  serverRow(name: string): Locator {
+    return this.button(new RegExp(`^${name} `), this.page.getByRole("list", { name: "Servers" }));
   }
 
   /** A call's line in the conversation. */

@@ -1,38 +1,40 @@
 import { Braces, Pencil, Undo2 } from "lucide-react";
 import { type KeyboardEvent, type ReactNode, useMemo, useState } from "react";
-import type { Call, Decision } from "../../shared/call.ts";
+import type { Call } from "../../shared/call.ts";
 import { revealHidden, visibleJson } from "../../shared/hidden-characters.ts";
 import { ArgumentList } from "../arguments/argument-list.tsx";
 import { type ArgumentsDraft, draftToJson, inOtherMode, startDraft } from "../arguments/draft.ts";
-import { request } from "../bridge/request.ts";
 import { useAction } from "../bridge/use-action.ts";
+import { useSignInAddress } from "../sign-in/browser.ts";
 import { Button } from "../ui/button.tsx";
 import { Callout, InlineError } from "../ui/callout.tsx";
 import { isComposing } from "../ui/keyboard.ts";
 import { onDemand } from "../ui/on-demand.tsx";
 import { VisibleText } from "../ui/visible-text.tsx";
+import { decide, serverToSignIn } from "./decide.ts";
 import { DecisionButton } from "./decision-button.tsx";
 import { holdsHidden } from "./holds-hidden.ts";
 import { setEdit, useEdits } from "./store.ts";
 
 const ArgumentsForm = onDemand(async () => (await import("../arguments/arguments-form.tsx")).ArgumentsForm);
+const SignInNotice = onDemand(async () => (await import("./sign-in-notice.tsx")).SignInNotice);
 
 export function ApprovalCard({ call }: { call: Call }): ReactNode {
   const edit = useEdits((edits) => edits[call.id]);
   const [showsRaw, setShowsRaw] = useState(false);
   const [note, setNote] = useState("");
   const { error, clearError, run } = useAction();
+  // Apart from the other actions, so that Deny works while an approval waits for the browser.
+  const denial = useAction();
+  const signInServer = serverToSignIn(call);
+  const isSigningIn = useSignInAddress(signInServer) !== null;
   const hasHidden = useMemo(() => holdsHidden(call.arguments), [call.arguments]);
   const schema = call.definition?.inputSchema ?? {};
   const isRaw = edit ? edit.mode === "json" : showsRaw;
 
-  async function decide(decision: Decision): Promise<void> {
-    await request("call.decide", { callId: call.id, decision });
-    setEdit(call.id, null);
-  }
   const allow = (scope: "once" | "chat") =>
-    run(() => decide({ action: "allow", scope, ...(edit && { editedArguments: draftToJson(edit) }) }));
-  const deny = () => run(() => decide({ action: "deny", ...(note.trim() && { note: note.trim() }) }));
+    run(() => decide(call, { action: "allow", scope, ...(edit && { editedArguments: draftToJson(edit) }) }));
+  const deny = () => denial.run(() => decide(call, { action: "deny", ...(note.trim() && { note: note.trim() }) }));
 
   function changeEdit(draft: ArgumentsDraft | null): void {
     clearError();
@@ -66,7 +68,7 @@ export function ApprovalCard({ call }: { call: Call }): ReactNode {
           <Button variant="quiet" className="push" icon={Braces} aria-pressed={isRaw} onClick={toggleRaw}>
             Raw JSON
           </Button>
-          <Button variant="quiet" icon={edit ? Undo2 : Pencil} onClick={toggleEdit}>
+          <Button variant="quiet" icon={edit ? Undo2 : Pencil} disabled={isSigningIn} onClick={toggleEdit}>
             {edit ? "Discard changes" : "Edit"}
           </Button>
         </div>
@@ -80,12 +82,18 @@ export function ApprovalCard({ call }: { call: Call }): ReactNode {
         </Callout>
       )}
       {edit ? (
-        <ArgumentsForm draft={edit} onChange={changeEdit} />
+        <fieldset disabled={isSigningIn}>
+          <ArgumentsForm draft={edit} onChange={changeEdit} />
+        </fieldset>
       ) : (
         <ArgumentList values={call.arguments} isRaw={isRaw} />
       )}
-      {call.reason && <p className="hint">{call.reason}</p>}
-      <InlineError error={error} />
+      {signInServer ? (
+        <SignInNotice server={signInServer} scopes={call.problem?.scopes ?? []} reason={call.reason} />
+      ) : (
+        call.reason && <p className="hint">{call.reason}</p>
+      )}
+      <InlineError error={denial.error ?? error} />
       <div className="row approval-actions">
         <div className="row approval-denial">
           <input
@@ -99,10 +107,14 @@ export function ApprovalCard({ call }: { call: Call }): ReactNode {
           <DecisionButton onDecide={deny}>Deny</DecisionButton>
         </div>
         <div className="row push">
-          <DecisionButton title="Stop asking about this tool in this chat" onDecide={() => allow("chat")}>
+          <DecisionButton
+            title="Stop asking about this tool in this chat"
+            disabled={isSigningIn}
+            onDecide={() => allow("chat")}
+          >
             Allow for this chat
           </DecisionButton>
-          <DecisionButton variant="primary" onDecide={() => allow("once")}>
+          <DecisionButton variant="primary" disabled={isSigningIn} onDecide={() => allow("once")}>
             Allow once
           </DecisionButton>
         </div>

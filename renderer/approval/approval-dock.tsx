@@ -2,14 +2,15 @@ import "./approval.css";
 import { ShieldQuestionMark } from "lucide-react";
 import { type ReactNode, useEffect, useId, useLayoutEffect, useRef, useState } from "react";
 import { useShallow } from "zustand/react/shallow";
-import type { Call, Decision } from "../../shared/call.ts";
-import { request } from "../bridge/request.ts";
+import type { Call } from "../../shared/call.ts";
+import { useAction } from "../bridge/use-action.ts";
 import { focusComposer } from "../composer/focus.ts";
 import { useConversation } from "../conversation/store.ts";
 import type { Transcript } from "../conversation/transcript.ts";
 import { plural } from "../ui/format.ts";
 import { reportFailure } from "../ui/toasts.tsx";
 import { ApprovalCard } from "./approval-card.tsx";
+import { decideAll } from "./decide.ts";
 import { DecisionButton } from "./decision-button.tsx";
 import { useEdits } from "./store.ts";
 
@@ -35,14 +36,16 @@ function useSettled(arrangement: string): boolean {
 
 function DecideAll({ calls }: { calls: Call[] }): ReactNode {
   const isEditing = useEdits((edits) => calls.some(({ id }) => id in edits));
-  const decideAll = (decision: Decision) =>
-    Promise.all(calls.map(({ id }) => request("call.decide", { callId: id, decision }))).catch(reportFailure);
+  const allowing = useAction();
   return (
     <div className="row approval-all">
-      <DecisionButton variant="quiet" onDecide={() => decideAll({ action: "deny" })}>
+      <DecisionButton variant="quiet" onDecide={() => decideAll(calls, { action: "deny" }).catch(reportFailure)}>
         Deny all
       </DecisionButton>
-      <DecisionButton disabled={isEditing} onDecide={() => decideAll({ action: "allow", scope: "once" })}>
+      <DecisionButton
+        disabled={isEditing}
+        onDecide={() => allowing.run(() => decideAll(calls, { action: "allow", scope: "once" }).catch(reportFailure))}
+      >
         Allow all {calls.length}
       </DecisionButton>
     </div>

@@ -1,6 +1,10 @@
+import { ArrowLeftRight } from "lucide-react";
 import type { ReactNode } from "react";
 import type { Call, Decider } from "../../shared/call.ts";
 import { StoredContent } from "../content/stored-content.tsx";
+import { showMessagesOf } from "../servers/place.ts";
+import { useServers } from "../servers/store.ts";
+import { Button } from "../ui/button.tsx";
 import { Callout } from "../ui/callout.tsx";
 import { formatBytes, formatDuration } from "../ui/format.ts";
 import { TextInPortions } from "../ui/portions.tsx";
@@ -59,6 +63,16 @@ function factsOf({ chatId, decidedBy, startedAt, finishedAt, result, status }: C
     .join(" · ");
 }
 
+function MessagesLink({ call: { id, server, startedAt } }: { call: Call }): ReactNode {
+  const isListed = useServers(({ servers }) => servers.some(({ name }) => name === server));
+  if (!server || !isListed || startedAt === null) return null;
+  return (
+    <Button variant="quiet" className="call-messages" icon={ArrowLeftRight} onClick={() => showMessagesOf(server, id)}>
+      Show messages
+    </Button>
+  );
+}
+
 export function CallResult({ call }: { call: Call }): ReactNode {
   const facts = factsOf(call);
   return (
@@ -71,7 +85,10 @@ export function CallResult({ call }: { call: Call }): ReactNode {
           <StoredContent key={call.result.id} reference={call.result} />
         </div>
       )}
-      {facts && <p className="hint">{facts}</p>}
+      <div className="row call-facts">
+        {facts && <p className="hint">{facts}</p>}
+        <MessagesLink call={call} />
+      </div>
     </>
   );
 }

@@ -7,6 +7,7 @@ import {
   CircleX,
   FileExclamationPoint,
   Hand,
+  KeyRound,
   type LucideIcon,
   SearchX,
   ServerCrash,
@@ -39,6 +40,7 @@ const BY_PROBLEM: Partial<Record<ProblemKind, Outcome>> = {
   invalid_arguments: { label: "Invalid arguments", icon: FileExclamationPoint, tone: "warning" },
   unknown_tool: { label: "Unknown tool", icon: SearchX, tone: "warning" },
   server_unavailable: { label: "Server unavailable", icon: Unplug, tone: "danger" },
+  needs_sign_in: { label: "Needs sign-in", icon: KeyRound, tone: "warning" },
   timeout: { label: "Timed out", icon: TimerOff, tone: "warning" },
 };
 

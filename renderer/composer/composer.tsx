@@ -12,6 +12,7 @@ import { canSend, sendDraft, updateDraft, useDraft } from "./drafts.ts";
 import { COMPOSER_ID, focusComposer } from "./focus.ts";
 import { ResourcePicker } from "./resource-picker.tsx";
 import { type Mention, mentionAt, resourceKey } from "./resource-search.ts";
+import { ToolsButton } from "./tools-button.tsx";
 import { usePicker } from "./use-picker.ts";
 
 function Attachments({ chatId, attachments }: { chatId: string | null; attachments: Resource[] }): ReactNode {
@@ -123,6 +124,7 @@ export function Composer(): ReactNode {
             onMouseDown={(event) => event.preventDefault()}
             onClick={() => (search === null ? setSearch("") : closePicker())}
           />
+          <ToolsButton key={chatId} chatId={chatId} />
           <span className="hint truncate push">{hint()}</span>
           {(isRunning || isWaiting) && (
             <Button className="stop-button" icon={Square} onClick={(event) => event.detail < 2 && stop()}>

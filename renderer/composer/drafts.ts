@@ -1,18 +1,22 @@
 import { create } from "zustand";
+import type { Switch } from "../../shared/chat.ts";
 import { messageOf } from "../../shared/errors.ts";
 import type { Resource } from "../../shared/server.ts";
 import { request } from "../bridge/request.ts";
 import { showConversation, useConversation } from "../conversation/store.ts";
+import { modelToSend } from "../models/new-chat-model.ts";
 import { reportFailure } from "../ui/toasts.tsx";
 
 export interface Draft {
   text: string;
   attachments: Resource[];
+  /** For the new chat only. A stored chat has its own. */
+  switchedOff: Switch[];
   isSending: boolean;
   error: string | null;
 }
 
-const EMPTY: Draft = { text: "", attachments: [], isSending: false, error: null };
+const EMPTY: Draft = { text: "", attachments: [], switchedOff: [], isSending: false, error: null };
 
 /** What is being written in each chat. The key null is the new chat. */
 const useDrafts = create<ReadonlyMap<string | null, Draft>>(() => new Map());
@@ -41,7 +45,14 @@ export async function sendDraft(chatId: string | null): Promise<void> {
   updateDraft(chatId, () => ({ isSending: true, error: null }));
   try {
     const attachments = sent.attachments.map(({ server, uri }) => ({ server, uri }));
-    const chat = await request("chat.send", { chatId, text: sent.text, attachments });
+    const switchedOff = chatId ? undefined : sent.switchedOff;
+    const chat = await request("chat.send", {
+      chatId,
+      text: sent.text,
+      attachments,
+      switchedOff,
+      model: modelToSend(chatId),
+    });
 
     // Whatever was added while the message was on its way starts the next one.
     const current = draftOf(chatId);

@@ -1,104 +1,134 @@
 import { RotateCw } from "lucide-react";
 import type { ReactNode } from "react";
-import type { FailureStep, Server, ServerState } from "../../shared/server.ts";
+import { revealHidden } from "../../shared/hidden-characters.ts";
+import type { Server } from "../../shared/server.ts";
 import { request } from "../bridge/request.ts";
-import { Button } from "../ui/button.tsx";
+import { ServerLog } from "../server-log/server-log.tsx";
+import { cancelSignIn } from "../sign-in/browser.ts";
+import { SignIn } from "../sign-in/sign-in.tsx";
+import { Button, IconButton } from "../ui/button.tsx";
 import { Callout } from "../ui/callout.tsx";
-import { Countdown } from "../ui/countdown.tsx";
 import { plural } from "../ui/format.ts";
+import { Switch } from "../ui/switch.tsx";
+import { Tabs } from "../ui/tabs.tsx";
 import { reportFailure } from "../ui/toasts.tsx";
 import { VisibleText } from "../ui/visible-text.tsx";
+import { Failure, LastOutput } from "./failure.tsx";
+import { usePlace } from "./place.ts";
+import { RemoveServer } from "./remove-server.tsx";
 import { SERVER_STATUS } from "./status.ts";
 import { ToolList } from "./tool-list.tsx";
 
 const TRANSPORTS: Record<Server["transport"], string> = { stdio: "stdio", http: "Streamable HTTP", sse: "HTTP+SSE" };
 
-const FAILURE_TITLES: Record<FailureStep, string> = {
-  file: "Its entry in servers.json cannot be used",
-  variable: "A variable has no value",
-  command: "Its command failed",
-  network: "It could not be reached",
-  tls: "The secure connection failed",
-  "sign-in": "It asks you to sign in",
-  handshake: "The MCP handshake failed",
-  listing: "Its tools could not be listed",
-};
-
-function Stderr({ lines }: { lines: string[] }): ReactNode {
-  if (lines.length === 0) return null;
+function Heading({ server }: { server: Server }): ReactNode {
+  const { name, state } = server;
+  const { label, tone } = SERVER_STATUS[state.status];
+  const isOn = state.status !== "disabled";
   return (
-    <figure className="captioned">
-      <figcaption className="section-title">Last output on stderr</figcaption>
-      <pre className="code-box">{lines.join("\n")}</pre>
-    </figure>
+    <div className="row">
+      <h2 className="truncate">{revealHidden(name)}</h2>
+      <span className="badge" data-tone={tone} role="status">
+        {label}
+      </span>
+      <div className="row push server-actions">
+        <IconButton
+          icon={RotateCw}
+          label="Restart"
+          disabled={!isOn}
+          onClick={() => request("servers.restart", { server: name }).catch(reportFailure)}
+        />
+        <RemoveServer server={server} />
+      </div>
+      <Switch
+        label={`Use ${name}`}
+        isOn={isOn}
+        onChange={(isOn) => request("servers.switch", { server: name, tool: null, isOn }).catch(reportFailure)}
+      />
+    </div>
   );
 }
 
-function StateDetails({ state }: { state: ServerState }): ReactNode {
-  if (state.status === "ready") return null;
-  if (state.status === "disabled") {
-    return <Callout tone="neutral">This server is turned off. Remove "disabled" from its entry to start it.</Callout>;
-  }
-  if (state.status === "connecting") return <Stderr lines={state.stderr} />;
-  const { step, reason, fix, exitCode, stderr } = state.failure;
+function Facts({ server: { name, target, transport, state, signIn } }: { server: Server }): ReactNode {
+  // An entry that cannot be read has neither.
+  if (!target) return null;
   return (
-    <>
-      <Callout tone={SERVER_STATUS[state.status].tone} title={FAILURE_TITLES[step]}>
-        <p>{reason}</p>
-        <p>{fix}</p>
-        {exitCode !== undefined && <p className="hint">Exit code {exitCode}</p>}
-        {state.status === "failed" && state.retryAt !== null && (
-          <p className="hint">
-            Trying again <Countdown to={state.retryAt} />
-          </p>
-        )}
-      </Callout>
-      <Stderr lines={stderr} />
-    </>
+    <dl className="server-facts">
+      <dt>{transport === "stdio" ? "Command" : "Address"}</dt>
+      <dd className="mono">
+        <VisibleText text={target} />
+      </dd>
+      <dt>Transport</dt>
+      <dd>
+        {TRANSPORTS[transport]}
+        {state.status === "ready" && <span className="muted"> · revision {state.protocol}</span>}
+      </dd>
+      {signIn.status === "signed_in" && (
+        <>
+          <dt>Account</dt>
+          <dd className="row">
+            {state.status === "needs_login" ? "No longer accepted" : "Signed in"}
+            <Button onClick={() => request("servers.signOut", { server: name }).catch(reportFailure)}>Sign out</Button>
+          </dd>
+        </>
+      )}
+      {signIn.status === "waiting" && state.status !== "needs_login" && (
+        <>
+          <dt>Account</dt>
+          <dd className="row">
+            Signing in through the browser
+            <Button onClick={() => cancelSignIn(name).catch(reportFailure)}>Cancel the sign-in</Button>
+          </dd>
+        </>
+      )}
+    </dl>
   );
+}
+
+function StateDetails({ server: { name, state, signIn } }: { server: Server }): ReactNode {
+  switch (state.status) {
+    case "disabled":
+      return <Callout tone="neutral">This server is switched off, so no chat can use it.</Callout>;
+    case "connecting":
+      return <LastOutput lines={state.stderr} />;
+    case "failed":
+      return <Failure state={state} />;
+    case "needs_login":
+      return (
+        <>
+          {signIn.status !== "waiting" && <Failure state={state} />}
+          <SignIn server={name} />
+        </>
+      );
+    case "ready":
+      return null;
+  }
 }
 
 export function ServerDetails({ server }: { server: Server }): ReactNode {
-  const { name, state, warnings } = server;
-  const { label, tone } = SERVER_STATUS[state.status];
+  const { name, warnings } = server;
+  const { tab, callId } = usePlace();
+  const log = <ServerLog server={name} callId={callId} onShowAll={() => usePlace.setState({ callId: null })} />;
   return (
     <section className="server-details" aria-label={name}>
       <div className="column stack">
-        <div className="row">
-          <h2 className="truncate">{name}</h2>
-          <span className="badge" data-tone={tone} role="status">
-            {label}
-          </span>
-          <Button
-            className="push"
-            icon={RotateCw}
-            disabled={state.status === "disabled"}
-            onClick={() => request("servers.restart", { server: name }).catch(reportFailure)}
-          >
-            Restart
-          </Button>
-        </div>
-        <dl className="server-facts">
-          <dt>{server.transport === "stdio" ? "Command" : "Address"}</dt>
-          <dd className="mono">
-            <VisibleText text={server.target} />
-          </dd>
-          <dt>Transport</dt>
-          <dd>{TRANSPORTS[server.transport]}</dd>
-          {state.status === "ready" && (
-            <>
-              <dt>Revision</dt>
-              <dd>{state.protocol}</dd>
-            </>
-          )}
-        </dl>
-        <StateDetails state={state} />
+        <Heading server={server} />
+        <Facts server={server} />
+        <StateDetails server={server} />
         {warnings.length > 0 && (
           <Callout tone="warning" title={plural(warnings.length, "warning")}>
             {warnings.join("\n")}
           </Callout>
         )}
-        {(state.status === "ready" || server.toolCount > 0) && <ToolList server={server} />}
+        <Tabs
+          label="Tools and log"
+          shown={tab}
+          onShow={(tab) => usePlace.setState({ tab })}
+          tabs={[
+            { id: "tools", title: "Tools", panel: <ToolList server={server} /> },
+            { id: "log", title: "Log", panel: tab === "log" && log },
+          ]}
+        />
       </div>
     </section>
   );

@@ -1,17 +1,20 @@
 import "./servers.css";
-import { FlaskConical, Plug } from "lucide-react";
-import { type ReactNode, useState } from "react";
-import type { Server } from "../../shared/server.ts";
+import { ArrowLeft, Braces, FlaskConical, Plug, Plus } from "lucide-react";
+import type { ReactNode } from "react";
+import { AddServer } from "../add-server/add-server.tsx";
 import { request } from "../bridge/request.ts";
-import { Button, type ButtonProps } from "../ui/button.tsx";
+import { isUnsaved, useEditorDraft } from "../editor/draft.ts";
+import { Button, type ButtonProps, IconButton } from "../ui/button.tsx";
 import { FileProblemNotice, OpenFileButton } from "../ui/file-problem.tsx";
-import { plural } from "../ui/format.ts";
-import { EmptyState, Spinner } from "../ui/states.tsx";
+import { onDemand } from "../ui/on-demand.tsx";
+import { EmptyState } from "../ui/states.tsx";
 import { reportFailure } from "../ui/toasts.tsx";
+import { showPage, usePlace } from "./place.ts";
 import { SAMPLE_SERVERS } from "./samples.ts";
-import { ServerDetails } from "./server-details.tsx";
-import { SERVER_STATUS } from "./status.ts";
-import { isDown, useServers } from "./store.ts";
+import { ServerList } from "./server-list.tsx";
+import { useServers } from "./store.ts";
+
+const ServersEditor = onDemand(async () => (await import("../editor/servers-editor.tsx")).ServersEditor);
 
 function AddSamplesButton(props: ButtonProps): ReactNode {
   return (
@@ -19,68 +22,91 @@ function AddSamplesButton(props: ButtonProps): ReactNode {
   );
 }
 
-function ServerRow({ server, isShown, onShow }: { server: Server; isShown: boolean; onShow(): void }): ReactNode {
-  const { status } = server.state;
-  const { label, tone } = SERVER_STATUS[status];
+function PageHeader({ title, children }: { title: string; children?: ReactNode }): ReactNode {
   return (
-    <li>
-      <button type="button" className="nav-item server-row" aria-current={isShown} onClick={onShow}>
-        <span className="row toned" data-tone={tone}>
-          {status === "connecting" ? <Spinner /> : <span className="dot" />}
-        </span>
-        <span className="truncate">{server.name}</span>
-        <span className="hint truncate">
-          {status === "ready" ? `${label} · ${plural(server.toolCount, "tool")}` : label}
-        </span>
-      </button>
-    </li>
+    <header className="view-header servers-page-header">
+      <IconButton icon={ArrowLeft} label="Back to the servers" onClick={() => showPage("list")} />
+      <h1>{title}</h1>
+      {children}
+    </header>
   );
 }
 
-export function ServersView(): ReactNode {
+function ListPage(): ReactNode {
   const { servers, problem } = useServers();
-  // Whoever comes here while a server is down most likely came for that one.
-  const [chosen, setChosen] = useState(() => servers.find(isDown)?.name);
-  const shown = servers.find(({ name }) => name === chosen) ?? servers[0];
-  const hasAnySample = servers.some(({ name }) => SAMPLE_SERVERS.includes(name));
+  const hasDraft = useEditorDraft(({ draft }) => draft !== null && isUnsaved(draft));
+  const firstSteps = (
+    <>
+      <Button variant="primary" icon={Plus} onClick={() => showPage("add")}>
+        Add your first server
+      </Button>
+      <AddSamplesButton>Try the sample workspace</AddSamplesButton>
+    </>
+  );
   return (
     <>
       <header className="view-header">
         <h1>Servers</h1>
-        <div className="row push">
-          {shown && !hasAnySample && !problem && <AddSamplesButton variant="quiet">Add samples</AddSamplesButton>}
-          <OpenFileButton file="servers" variant="quiet" />
-        </div>
+        <Button variant="quiet" className="push" icon={Braces} onClick={() => showPage("editor")}>
+          Edit servers.json
+          {hasDraft && (
+            <span className="badge" data-tone="warning">
+              Unsaved
+            </span>
+          )}
+        </Button>
+        <Button icon={Plus} disabled={problem !== null} onClick={() => showPage("add")}>
+          Add server
+        </Button>
       </header>
       {problem && (
         <div className="servers-problem">
           <FileProblemNotice file="servers" problem={problem} />
         </div>
       )}
-      {shown ? (
-        <div className="servers">
-          <ul className="plain-list server-list" aria-label="Servers">
-            {servers.map((server) => (
-              <ServerRow
-                key={server.name}
-                server={server}
-                isShown={server === shown}
-                onShow={() => setChosen(server.name)}
-              />
-            ))}
-          </ul>
-          <ServerDetails key={shown.name} server={shown} />
-        </div>
+      {servers.length > 0 ? (
+        <ServerList servers={servers} />
       ) : (
-        <EmptyState
-          icon={Plug}
-          title="No servers yet"
-          actions={!problem && <AddSamplesButton variant="primary">Try the sample workspace</AddSamplesButton>}
-        >
-          MCP servers give the model its tools. Add yours to servers.json and they start as soon as you save, or begin
-          with three small samples.
+        <EmptyState icon={Plug} title="No servers yet" actions={!problem && firstSteps}>
+          MCP servers give the model its tools. Paste one from its README, import those of another app, or begin with
+          three small samples.
         </EmptyState>
       )}
     </>
   );
+}
+
+function AddPage(): ReactNode {
+  const hasAnySample = useServers(({ servers }) => servers.some(({ name }) => SAMPLE_SERVERS.includes(name)));
+  const addSamples = () => request("servers.addSamples", {}).then(() => showPage("list"), reportFailure);
+  return (
+    <>
+      <PageHeader title="Add a server">
+        {!hasAnySample && (
+          <AddSamplesButton variant="quiet" className="push" onClick={addSamples}>
+            Add samples
+          </AddSamplesButton>
+        )}
+      </PageHeader>
+      <AddServer />
+    </>
+  );
+}
+
+function EditorPage(): ReactNode {
+  return (
+    <>
+      <PageHeader title="servers.json">
+        <OpenFileButton file="servers" variant="quiet" className="push" title="In the system's editor" />
+      </PageHeader>
+      <ServersEditor />
+    </>
+  );
+}
+
+const PAGES = { list: ListPage, add: AddPage, editor: EditorPage };
+
+export function ServersView(): ReactNode {
+  const Page = PAGES[usePlace((place) => place.page)];
+  return <Page />;
 }

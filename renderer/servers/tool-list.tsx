@@ -1,48 +1,63 @@
 import { ChevronRight } from "lucide-react";
-import { type ReactNode, useCallback, useState } from "react";
+import { type ReactNode, useState } from "react";
 import { revealHidden } from "../../shared/hidden-characters.ts";
-import type { Server, Tool } from "../../shared/server.ts";
+import type { Server } from "../../shared/server.ts";
 import { request } from "../bridge/request.ts";
-import { useLoaded } from "../bridge/use-loaded.ts";
 import { InlineError } from "../ui/callout.tsx";
 import { plural } from "../ui/format.ts";
 import { ItemsInPortions } from "../ui/portions.tsx";
 import { Loading } from "../ui/states.tsx";
+import { Switch } from "../ui/switch.tsx";
+import { reportFailure } from "../ui/toasts.tsx";
 import { ToolRunner } from "./tool-runner.tsx";
+import { type ListedTool, useTools } from "./use-tools.ts";
 
 const FILTER_FROM = 8;
 
-function ToolRow({ server, tool }: { server: string; tool: Tool }): ReactNode {
+function ToolRow({ server, tool }: { server: string; tool: ListedTool }): ReactNode {
   const [isOpen, setOpen] = useState(false);
   return (
     <div className="tool">
-      <button type="button" className="row tool-line" aria-expanded={isOpen} onClick={() => setOpen(!isOpen)}>
-        <ChevronRight className="chevron" />
-        <strong className="truncate">{revealHidden(tool.name)}</strong>
-        {!isOpen && <span className="muted truncate">{tool.description.slice(0, 200)}</span>}
-      </button>
+      <div className="row tool-head" data-on={tool.isOn}>
+        <button type="button" className="row tool-line" aria-expanded={isOpen} onClick={() => setOpen(!isOpen)}>
+          <ChevronRight className="chevron" />
+          <strong className="truncate">{revealHidden(tool.name)}</strong>
+          {!isOpen && <span className="muted truncate">{tool.description.slice(0, 200)}</span>}
+        </button>
+        <Switch
+          label={`Use ${tool.name}`}
+          isOn={tool.isOn}
+          onChange={(isOn) => request("servers.switch", { server, tool: tool.name, isOn }).catch(reportFailure)}
+        />
+      </div>
       {/* The form starts afresh when the server changes the schema under it. */}
       {isOpen && <ToolRunner key={JSON.stringify(tool.inputSchema)} server={server} tool={tool} />}
     </div>
   );
 }
 
-export function ToolList({ server: { name, toolsVersion, state } }: { server: Server }): ReactNode {
-  // Fetched again whenever the version changes.
-  const tools = useLoaded(useCallback(() => request("servers.tools", { server: name }), [name, toolsVersion]));
+export function ToolList({ server }: { server: Server }): ReactNode {
+  const isReady = server.state.status === "ready";
+  const tools = useTools(server);
   const [filter, setFilter] = useState("");
   if (tools.status === "loading") return <Loading />;
   if (tools.status === "failed") return <InlineError error={tools.error} />;
 
   const all = tools.value;
-  if (all.length === 0) return <p className="muted">This server offers no tools.</p>;
+  if (all.length === 0) {
+    return (
+      <p className="muted">{isReady ? "This server offers no tools." : "Its tools show once it has connected."}</p>
+    );
+  }
+  const offCount = all.filter(({ isOn }) => !isOn).length;
   const wanted = filter.trim().toLowerCase();
   const shown = all.filter((tool) => `${tool.name} ${tool.description}`.toLowerCase().includes(wanted));
   return (
     <>
       <div className="row tools-heading">
         <h3>{plural(all.length, "tool")}</h3>
-        {state.status !== "ready" && <span className="hint">as last listed</span>}
+        {offCount > 0 && <span className="hint">{offCount} switched off</span>}
+        {!isReady && <span className="hint">as last listed</span>}
         {(all.length >= FILTER_FROM || filter !== "") && (
           <input
             type="search"
@@ -59,7 +74,7 @@ export function ToolList({ server: { name, toolsVersion, state } }: { server: Se
       ) : (
         <div className="tools">
           <ItemsInPortions items={shown} portion={100}>
-            {(tool) => <ToolRow key={tool.name} server={name} tool={tool} />}
+            {(tool) => <ToolRow key={tool.name} server={server.name} tool={tool} />}
           </ItemsInPortions>
         </div>
       )}

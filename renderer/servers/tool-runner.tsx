@@ -1,7 +1,6 @@
 import { Braces, Play } from "lucide-react";
 import { type ReactNode, useState } from "react";
 import type { Call } from "../../shared/call.ts";
-import type { Tool } from "../../shared/server.ts";
 import { ArgumentsForm } from "../arguments/arguments-form.tsx";
 import { draftToJson, inOtherMode, startDraft } from "../arguments/draft.ts";
 import { request } from "../bridge/request.ts";
@@ -9,11 +8,13 @@ import { useAction } from "../bridge/use-action.ts";
 import { recordStartedCall, useActivity } from "../calls/activity.ts";
 import { CallProgressBar, CallResult } from "../calls/call-result.tsx";
 import { isUnderWay } from "../calls/outcome.ts";
+import { SignIn } from "../sign-in/sign-in.tsx";
 import { Button } from "../ui/button.tsx";
-import { InlineError } from "../ui/callout.tsx";
+import { Callout, InlineError } from "../ui/callout.tsx";
 import { Spinner } from "../ui/states.tsx";
 import { reportFailure } from "../ui/toasts.tsx";
 import { VisibleText } from "../ui/visible-text.tsx";
+import type { ListedTool } from "./use-tools.ts";
 
 /** From the store rather than this component, so that a long call is still there after a look elsewhere. */
 function useLatestCall(server: string, tool: string): Call | undefined {
@@ -25,8 +26,15 @@ function useLatestCall(server: string, tool: string): Call | undefined {
   );
 }
 
+/** The call is not sent again by itself: the form may have changed, and the person may have moved on. */
+function SignInFor({ server, scopes }: { server: string; scopes?: string[] }): ReactNode {
+  const [isDone, setDone] = useState(false);
+  if (!isDone) return <SignIn server={server} scopes={scopes} onSignedIn={() => setDone(true)} />;
+  return <Callout tone="success">You are signed in. Run the tool again.</Callout>;
+}
+
 /** Runs a tool by hand, from a form built from its schema. */
-export function ToolRunner({ server, tool }: { server: string; tool: Tool }): ReactNode {
+export function ToolRunner({ server, tool }: { server: string; tool: ListedTool }): ReactNode {
   const [draft, setDraft] = useState(() => startDraft(tool.inputSchema, {}));
   const { isBusy, error, run } = useAction();
   const call = useLatestCall(server, tool.name);
@@ -49,6 +57,8 @@ export function ToolRunner({ server, tool }: { server: string; tool: Tool }): Re
         <Button
           variant="primary"
           icon={isRunning ? undefined : Play}
+          disabled={!tool.isOn}
+          title={tool.isOn ? undefined : "This tool is switched off"}
           aria-disabled={isBusy || isRunning}
           onClick={(event) => event.detail < 2 && !isRunning && run(start)}
           onKeyDown={(event) => event.repeat && event.key === "Enter" && event.preventDefault()}
@@ -72,6 +82,9 @@ export function ToolRunner({ server, tool }: { server: string; tool: Tool }): Re
       {call && (
         <div className="stack" aria-live="polite">
           {isRunning ? <CallProgressBar callId={call.id} /> : <CallResult call={call} />}
+          {call.problem?.kind === "needs_sign_in" && (
+            <SignInFor key={call.id} server={server} scopes={call.problem.scopes} />
+          )}
         </div>
       )}
     </fieldset>

@@ -1,0 +1,90 @@
+import { SearchX } from "lucide-react";
+import { type ReactNode, type SubmitEvent, useState } from "react";
+import type { Findings } from "../../shared/ipc.ts";
+import type { Candidate } from "../../shared/server.ts";
+import { request } from "../bridge/request.ts";
+import { useAction } from "../bridge/use-action.ts";
+import { showServer } from "../servers/place.ts";
+import { Button } from "../ui/button.tsx";
+import { Callout, InlineError } from "../ui/callout.tsx";
+import { plural } from "../ui/format.ts";
+import { EmptyState } from "../ui/states.tsx";
+import { CandidateCard, type Choice } from "./candidate-card.tsx";
+import { MoveSecrets } from "./move-secrets.tsx";
+
+/** The focus lands where a held Enter does nothing. */
+function takeFocus(heading: HTMLElement | null): void {
+  heading?.focus();
+}
+
+export function Preview({ findings, onBack }: { findings: Findings; onBack(): void }): ReactNode {
+  const { candidates, problems } = findings;
+  const [choices, setChoices] = useState<Record<string, Choice>>({});
+  const [moveSecrets, setMoveSecrets] = useState(true);
+  const { error, clearError, run } = useAction();
+  const choiceOf = ({ id, name, problem }: Candidate): Choice => choices[id] ?? { name, isChosen: !problem };
+  const picked = candidates.filter((candidate) => choiceOf(candidate).isChosen);
+  const chosen = picked.map((candidate) => ({ id: candidate.id, name: choiceOf(candidate).name.trim() }));
+  const secretCount = picked.reduce((sum, candidate) => sum + candidate.secretCount, 0);
+  const back = <Button onClick={onBack}>Back</Button>;
+
+  function add(event: SubmitEvent): void {
+    event.preventDefault();
+    run(async () => {
+      if (chosen.some(({ name }) => !name)) throw new Error("Every server needs a name.");
+      const [first] = await request("import.add", { chosen, moveSecrets });
+      if (first) showServer(first);
+    });
+  }
+
+  const unreadable = problems.length > 0 && (
+    <Callout tone="warning" title={`${plural(problems.length, "file")} could not be read`}>
+      {problems.join("\n")}
+    </Callout>
+  );
+  if (candidates.length === 0) {
+    return (
+      <div className="column stack">
+        {unreadable}
+        <EmptyState icon={SearchX} title="No servers found" actions={back}>
+          Paste a server from its README, fill in the form, or choose the file that holds it.
+        </EmptyState>
+      </div>
+    );
+  }
+  return (
+    <form className="column stack" aria-label="Preview" onSubmit={add} onChange={clearError}>
+      <div>
+        <h2 ref={takeFocus} tabIndex={-1}>
+          Check before adding
+        </h2>
+        <p className="muted">A server starts once it is added, and a command can do whatever you can.</p>
+      </div>
+      {unreadable}
+      <div className="candidates">
+        {candidates.map((candidate) => (
+          <CandidateCard
+            key={candidate.id}
+            candidate={candidate}
+            choice={choiceOf(candidate)}
+            onChange={(choice) => setChoices({ ...choices, [candidate.id]: choice })}
+          />
+        ))}
+      </div>
+      {secretCount > 0 && <MoveSecrets count={secretCount} isOn={moveSecrets} onChange={setMoveSecrets} />}
+      <InlineError error={error} />
+      <div className="row">
+        {back}
+        <Button
+          type="submit"
+          variant="primary"
+          className="push"
+          disabled={chosen.length === 0}
+          onClick={(event) => event.detail > 1 && event.preventDefault()}
+        >
+          {chosen.length > 0 ? `Add ${plural(chosen.length, "server")}` : "Add"}
+        </Button>
+      </div>
+    </form>
+  );
+}

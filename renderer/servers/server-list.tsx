@@ -1,0 +1,50 @@
+import { type ReactNode, useState } from "react";
+import { revealHidden } from "../../shared/hidden-characters.ts";
+import type { Server } from "../../shared/server.ts";
+import { plural } from "../ui/format.ts";
+import { Spinner } from "../ui/states.tsx";
+import { showServer, usePlace } from "./place.ts";
+import { ServerDetails } from "./server-details.tsx";
+import { SERVER_STATUS } from "./status.ts";
+import { isDown } from "./store.ts";
+
+function ServerRow({ server, isShown }: { server: Server; isShown: boolean }): ReactNode {
+  const { status } = server.state;
+  const { label, tone } = SERVER_STATUS[status];
+  return (
+    <li>
+      <button
+        type="button"
+        className="nav-item server-row"
+        aria-current={isShown}
+        onClick={() => showServer(server.name)}
+      >
+        <span className="row toned" data-tone={tone}>
+          {status === "connecting" ? <Spinner /> : <span className="dot" />}
+        </span>
+        <span className="truncate">{revealHidden(server.name)}</span>
+        <span className="hint truncate">
+          {status === "ready" ? `${label} · ${plural(server.toolCount, "tool")}` : label}
+        </span>
+      </button>
+    </li>
+  );
+}
+
+/** The servers, with the chosen one's details beside them. */
+export function ServerList({ servers }: { servers: Server[] }): ReactNode {
+  // Whoever comes here while a server is down most likely came for that one.
+  const [downOnArrival] = useState(() => servers.find(isDown)?.name);
+  const chosen = usePlace((place) => place.server) ?? downOnArrival;
+  const shown = servers.find(({ name }) => name === chosen) ?? servers[0];
+  return (
+    <div className="servers">
+      <ul className="plain-list server-list" aria-label="Servers">
+        {servers.map((server) => (
+          <ServerRow key={server.name} server={server} isShown={server === shown} />
+        ))}
+      </ul>
+      {shown && <ServerDetails key={shown.name} server={shown} />}
+    </div>
+  );
+}
