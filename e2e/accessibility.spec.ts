@@ -1,5 +1,5 @@
-import { AxeBuilder } from "@axe-core/playwright";
 import { expect, test } from "./support/app.ts";
+import { audit } from "./support/audit.ts";
 import { stdioFixture } from "./support/servers.ts";
 
 const ANSWER = `## Findings
@@ -20,24 +20,6 @@ SELECT 1;
 \`\`\`
 
 That is all.`;
-
-/** Axe in both themes, and nothing wider than its place. */
-async function audit({ page }, view) {
-  await expect(page.locator(".loading")).toHaveCount(0);
-  for (const colorScheme of ["light", "dark"]) {
-    await page.emulateMedia({ colorScheme });
-    // Legacy mode stays in this page: Electron cannot open the blank one that the default mode wants.
-    const { violations } = await new AxeBuilder({ page }).setLegacyMode().analyze();
-    const found = violations.flatMap(({ id, nodes }) =>
-      nodes.map((node) => `${id}: ${node.target} ${node.failureSummary}`),
-    );
-    expect.soft(found, `${view}, ${colorScheme}`).toEqual([]);
-  }
-  const overflowing = await page
-    .locator("body, .view, .log, .approval-list, .server-details, .settings")
-    .evaluateAll((all) => all.filter((box) => box.scrollWidth > box.clientWidth).map((box) => box.className));
-  expect.soft(overflowing, view).toEqual([]);
-}
 
 test("every view passes axe in both themes and fits a window 800 pixels wide", async ({ foyer, model }) => {
   const calls = [
@@ -73,6 +55,7 @@ test("every view passes axe in both themes and fits a window 800 pixels wide", a
   await audit(foyer, "a tool's form");
 
   await foyer.show("Settings");
+  await foyer.button("Edit").click();
   await expect(foyer.page.getByLabel("Base URL")).toHaveValue(model.url);
   await audit(foyer, "the settings");
 });

@@ -93,8 +93,8 @@ test("ENG-101 is investigated across the three samples, with an edit, a denial a
   expect(denial).toContain("Do not close it yet");
 });
 
-test("one click on the empty state starts the sample workspace", async ({ foyer }) => {
-  await foyer.launch();
+test("one click on the empty state starts the sample workspace", async ({ foyer, model }) => {
+  await foyer.launch({ settings: model.settings });
   await foyer.button(/^Try the sample workspace/).click();
   await foyer.serversReady(3);
   await foyer.button(/^Investigate ENG-101/).click();

@@ -1,35 +1,24 @@
 import "./conversation.css";
 import type { ReactNode } from "react";
-import { showView } from "../app/navigation.ts";
 import { ApprovalDock } from "../approval/approval-dock.tsx";
 import { Composer } from "../composer/composer.tsx";
+import { useNewChatModel } from "../models/new-chat-model.ts";
 import { useSettings } from "../settings/store.ts";
-import { Button } from "../ui/button.tsx";
+import { onDemand } from "../ui/on-demand.tsx";
+import { ChatHeader } from "./chat-header.tsx";
 import { Log } from "./log.tsx";
 import { useConversation } from "./store.ts";
 
-function ChatHeader(): ReactNode {
-  const title = useConversation(({ chatId, transcript }) => (chatId ? (transcript?.chat.title ?? "Chat") : "New chat"));
-  const chatModel = useConversation((state) => state.transcript?.chat.model);
-  const defaultModel = useSettings((state) => state.model);
-  return (
-    <header className="view-header">
-      <h1 className="truncate" dir="auto">
-        {title}
-      </h1>
-      <Button variant="quiet" className="push chat-model" title="Model settings" onClick={() => showView("settings")}>
-        <span className="truncate">{chatModel ?? defaultModel ?? "No model"}</span>
-      </Button>
-    </header>
-  );
-}
+const FirstRun = onDemand(async () => (await import("../first-run/first-run.tsx")).FirstRun);
 
 export function ChatView(): ReactNode {
   const chatId = useConversation((state) => state.chatId);
+  const hasDefault = useSettings((state) => state.model !== null);
+  const hasChoice = useNewChatModel((state) => state.model !== null);
   return (
     <>
       <ChatHeader />
-      <Log key={chatId} />
+      {chatId === null && !hasDefault && !hasChoice ? <FirstRun /> : <Log key={chatId} />}
       <div className="dock column">
         <ApprovalDock />
         <Composer />

@@ -9,6 +9,7 @@ import { ErrorBoundary } from "../ui/error-boundary.tsx";
 import { TextInPortions } from "../ui/portions.tsx";
 import { positioned } from "../ui/positioned.ts";
 import { useConversation } from "./store.ts";
+import { UsageNote } from "./usage-note.tsx";
 
 function Reasoning({ text, isStreaming }: { text: string; isStreaming: boolean }): ReactNode {
   const [isOpen, setOpen] = useState(false);
@@ -80,12 +81,13 @@ const PartView = memo(function PartView({ part, isFromUser, isStreaming }: PartP
   }
 });
 
-function AnswerFooter({ message: { parts, status } }: { message: Message }): ReactNode {
+function AnswerFooter({ message: { parts, status, model, usage } }: { message: Message }): ReactNode {
   const text = parts.flatMap((part) => (part.type === "text" ? [part.text] : [])).join("\n\n");
   if (text === "" || parts.some(({ type }) => type === "call")) return null;
   return (
     <div className="row answer-footer">
       {status === "incomplete" && <span className="hint">This answer was cut short.</span>}
+      {usage && <UsageNote model={model} usage={usage} />}
       <CopyButton text={text} label="Copy answer" />
     </div>
   );

@@ -2,6 +2,7 @@ import { create } from "zustand";
 import { messageOf } from "../../shared/errors.ts";
 import { changedElsewhere, createMirror, type Mirror } from "../bridge/mirror.ts";
 import { request } from "../bridge/request.ts";
+import { useNewChatModel } from "../models/new-chat-model.ts";
 import { type Transcript, withEarlierPage, withEvent, withLatestPage } from "./transcript.ts";
 
 interface Conversation {
@@ -25,6 +26,7 @@ export function showConversation(chatId: string | null): void {
   mirror = undefined;
   useConversation.setState({ chatId, transcript: null, error: null });
   if (chatId === null) return;
+  useNewChatModel.setState({ model: null });
 
   mirror = createMirror({
     fetch: () => request("chat.page", { chatId }),

@@ -1,30 +1,33 @@
 import { CirclePause, RefreshCw } from "lucide-react";
 import { memo, type ReactNode } from "react";
 import type { Chat, TurnError, TurnErrorKind } from "../../shared/chat.ts";
-import { showView } from "../app/navigation.ts";
+import { openChat, showView } from "../app/navigation.ts";
 import { request } from "../bridge/request.ts";
 import { useActivity } from "../calls/activity.ts";
 import { focusComposer } from "../composer/focus.ts";
+import { MODEL_MENU_ID } from "../models/model-menu.tsx";
+import { useSettings } from "../settings/store.ts";
 import { Button } from "../ui/button.tsx";
 import { Callout } from "../ui/callout.tsx";
 import { Countdown } from "../ui/countdown.tsx";
 import { Spinner } from "../ui/states.tsx";
 import { reportFailure } from "../ui/toasts.tsx";
 
-const ERROR_TITLES: Record<TurnErrorKind, string> = {
-  setup: "The model is not set up",
-  auth: "The provider refused the key",
-  quota: "The provider's quota is used up",
-  unknown_model: "The provider does not know this model",
-  context_full: "This chat no longer fits the model",
-  network: "The provider could not be reached",
-  provider: "The provider reported an error",
-  cut_off: "The answer was cut off",
-  interrupted: "This turn was interrupted",
-  internal: "Something went wrong in Foyer",
-};
+type WayForward = "firstRun" | "settings" | "model" | "newChat" | "continue";
 
-const FIXED_IN_SETTINGS = new Set<TurnErrorKind>(["setup", "auth", "unknown_model", "network", "context_full"]);
+/** The likeliest way forward comes first. Continue is always there, for when the cause has been dealt with. */
+const FAILURES: Record<TurnErrorKind, { title: string; ways: WayForward[] }> = {
+  setup: { title: "The model is not set up", ways: ["settings", "model", "continue"] },
+  auth: { title: "The provider refused the key", ways: ["settings", "model", "continue"] },
+  quota: { title: "The provider's quota is used up", ways: ["model", "continue"] },
+  unknown_model: { title: "The provider does not know this model", ways: ["model", "settings", "continue"] },
+  context_full: { title: "This chat no longer fits the model", ways: ["newChat", "model", "settings", "continue"] },
+  network: { title: "The provider could not be reached", ways: ["continue", "settings", "model"] },
+  provider: { title: "The provider reported an error", ways: ["continue", "model"] },
+  cut_off: { title: "The answer was cut off", ways: ["continue"] },
+  interrupted: { title: "This turn was interrupted", ways: ["continue"] },
+  internal: { title: "Something went wrong in Foyer", ways: ["continue"] },
+};
 
 function ContinueButton({ chatId }: { chatId: string }): ReactNode {
   function goOn(): void {
@@ -34,16 +37,28 @@ function ContinueButton({ chatId }: { chatId: string }): ReactNode {
   return <Button onClick={(event) => event.detail < 2 && goOn()}>Continue</Button>;
 }
 
+function WayButton({ way, chatId }: { way: WayForward; chatId: string }): ReactNode {
+  switch (way) {
+    case "firstRun":
+      return <Button onClick={() => openChat(null)}>Set up a model</Button>;
+    case "settings":
+      return <Button onClick={() => showView("settings")}>Open settings</Button>;
+    case "model":
+      return <Button popoverTarget={MODEL_MENU_ID}>Choose another model</Button>;
+    case "newChat":
+      return <Button onClick={() => openChat(null)}>Start a new chat</Button>;
+    case "continue":
+      return <ContinueButton chatId={chatId} />;
+  }
+}
+
 function Failure({ chatId, error }: { chatId: string; error: TurnError | null }): ReactNode {
-  const kind = error?.kind ?? "internal";
-  const actions = (
-    <>
-      <ContinueButton chatId={chatId} />
-      {FIXED_IN_SETTINGS.has(kind) && <Button onClick={() => showView("settings")}>Open settings</Button>}
-    </>
-  );
+  const { title, ways } = FAILURES[error?.kind ?? "internal"];
+  const hasNoProvider = useSettings(({ model, providers, problem }) => !model && !problem && providers.length === 0);
+  const offered: WayForward[] = hasNoProvider ? ["firstRun"] : ways;
+  const actions = offered.map((way) => <WayButton key={way} way={way} chatId={chatId} />);
   return (
-    <Callout tone="danger" role="alert" title={ERROR_TITLES[kind]} actions={actions}>
+    <Callout tone="danger" role="alert" title={title} actions={actions}>
       {error?.message}
     </Callout>
   );

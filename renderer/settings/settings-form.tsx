@@ -34,10 +34,10 @@ export function SettingsForm({ label, onSave, children }: SettingsFormProps): Re
   }
 
   return (
-    <form className="settings-form" aria-label={label} onSubmit={submit} onChange={() => setSaved(false)}>
-      <div className="settings-fields">{children}</div>
+    <form className="form-card card-form" aria-label={label} onSubmit={submit} onChange={() => setSaved(false)}>
+      <div className="form-fields">{children}</div>
       <InlineError error={error} />
-      <div className="row settings-actions">
+      <div className="row form-actions">
         <span className="row toned" data-tone="success" role="status">
           {isSaved && <Check />}
           {isSaved && "Saved"}

@@ -1,7 +1,12 @@
+import "../ui/forms.css";
 import "./settings.css";
 import type { ReactNode } from "react";
+import { BuiltinModels } from "../models/builtin-models.tsx";
 import { FileProblemNotice, OpenFileButton } from "../ui/file-problem.tsx";
+import { AnswersForm } from "./answers-form.tsx";
+import { DefaultModel } from "./default-model.tsx";
 import { ProviderSection } from "./provider-section.tsx";
+import { SettingsSection } from "./settings-form.tsx";
 import { StepLimitForm } from "./step-limit-form.tsx";
 import { useSettings } from "./store.ts";
 
@@ -16,7 +21,17 @@ export function SettingsView(): ReactNode {
       <div className="settings">
         <div className="column stack">
           {problem && <FileProblemNotice file="settings" problem={problem} />}
+          <DefaultModel />
           <ProviderSection />
+          <SettingsSection
+            title="Built-in models"
+            summary="Downloaded from Hugging Face, then run on this computer with no account."
+          >
+            <div className="form-card">
+              <BuiltinModels />
+            </div>
+          </SettingsSection>
+          <AnswersForm />
           <StepLimitForm />
         </div>
       </div>

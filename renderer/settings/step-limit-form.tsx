@@ -10,7 +10,7 @@ export function StepLimitForm(): ReactNode {
   const entry = typed ?? String(stepLimit);
   return (
     <SettingsSection title="Long turns" summary="A step is one request to the model, with the tool calls it leads to.">
-      <SettingsForm label="Long turns" onSave={() => request("settings.setStepLimit", { stepLimit: Number(entry) })}>
+      <SettingsForm label="Long turns" onSave={() => request("settings.update", { stepLimit: Number(entry) })}>
         <Field label="Step limit" hint="A turn pauses here until you continue it.">
           {(control) => (
             <input

@@ -1,0 +1,54 @@
+import { type ReactNode, useState } from "react";
+import { REASONING_EFFORTS, type ReasoningEffort, type SettingsOverview } from "../../shared/settings.ts";
+import { request } from "../bridge/request.ts";
+import { Field } from "../ui/field.tsx";
+import { SettingsForm, SettingsSection } from "./settings-form.tsx";
+import { useSettings } from "./store.ts";
+
+const EFFORT_LABELS: Record<ReasoningEffort, string> = { none: "Off", low: "Low", medium: "Medium", high: "High" };
+
+export function AnswersForm(): ReactNode {
+  const saved = useSettings();
+  // Only what was changed is held and saved, so that the rest follows edits to the file.
+  const [changes, setChanges] = useState<Partial<Pick<SettingsOverview, "systemPrompt" | "reasoningEffort">>>({});
+  const { systemPrompt, reasoningEffort } = { ...saved, ...changes };
+  return (
+    <SettingsSection title="Answers" summary="These hold for every model, from its next turn.">
+      <SettingsForm label="Answers" onSave={() => request("settings.update", changes)}>
+        <div className="form-wide">
+          <Field label="System prompt" hint="Added to Foyer's own instructions about tools.">
+            {(control) => (
+              <textarea
+                {...control}
+                className="input system-prompt"
+                dir="auto"
+                placeholder="For example: Answer briefly, and name the source of each fact."
+                value={systemPrompt}
+                onChange={({ target }) => setChanges({ ...changes, systemPrompt: target.value })}
+              />
+            )}
+          </Field>
+        </div>
+        <Field label="Reasoning effort" hint="More is slower and uses more tokens.">
+          {(control) => (
+            <select
+              {...control}
+              className="input"
+              value={reasoningEffort ?? ""}
+              onChange={({ target }) =>
+                setChanges({ ...changes, reasoningEffort: REASONING_EFFORTS.find((it) => it === target.value) ?? null })
+              }
+            >
+              <option value="">The provider's default</option>
+              {REASONING_EFFORTS.map((effort) => (
+                <option key={effort} value={effort}>
+                  {EFFORT_LABELS[effort]}
+                </option>
+              ))}
+            </select>
+          )}
+        </Field>
+      </SettingsForm>
+    </SettingsSection>
+  );
+}
