@@ -2,10 +2,21 @@ import { defineConfig } from "vitest/config";
 
 const reportFile = process.env.VITEST_JSON_OUTPUT_FILE;
 
+function project(name: string, test: object): { extends: true; test: object } {
+  return { extends: true, test: { name, ...test } };
+}
+
 export default defineConfig({
   test: {
-    include: ["**/*.test.{ts,tsx}"],
-    exclude: ["**/node_modules/**", "dist/**", "release/**"],
+    projects: [
+      project("unit", {
+        include: ["**/*.test.{ts,tsx}"],
+        exclude: ["**/node_modules/**", "dist/**", "release/**", "e2e/{conformance,interop}/**"],
+      }),
+      project("conformance", { include: ["e2e/conformance/*.test.ts"] }),
+      // A first run downloads each server.
+      project("interop", { include: ["e2e/interop/*.test.ts"], testTimeout: 480_000 }),
+    ],
     // Tests start real processes, which is slow on a small or busy machine.
     testTimeout: 60_000,
     hookTimeout: 60_000,

@@ -24,7 +24,7 @@ const TEST_PROGRAMS = {
 const EXTRAS = ["libxss1", "fonts-liberation", "fonts-noto-color-emoji"];
 
 /** @param {string} program */
-function isOnPath(program) {
+export function isOnPath(program) {
   return (process.env.PATH ?? "").split(delimiter).some((folder) => existsSync(join(folder, program)));
 }
 
@@ -40,11 +40,17 @@ export function ensureLinuxPackages(executable, { forTests }) {
     ...Object.entries(LIBRARIES).filter(([library]) => linked.includes(`${library} => not found`)),
     ...Object.entries(forTests ? TEST_PROGRAMS : {}).filter(([program]) => !isOnPath(program)),
   ];
-  if (missing.length === 0) return;
+  if (missing.length > 0) installPackages(missing, EXTRAS);
+}
 
+/**
+ * @param {[string, string][]} missing What is lacking, and the Debian package that holds it.
+ * @param {string[]} [extras]
+ */
+export function installPackages(missing, extras = []) {
   const problem = `This machine lacks ${missing.map(([name]) => name).join(", ")}.`;
   if (!isOnPath("apt-get")) throw new Error(`${problem} Install them with its package manager and run this again.`);
-  const packages = [...missing.map(([, name]) => name), ...EXTRAS].join(", ");
+  const packages = [...missing.map(([, name]) => name), ...extras].join(", ");
   if (process.getuid?.() !== 0) {
     throw new Error(`${problem} Install them with:\n\n  sudo apt-get update && sudo apt-get satisfy "${packages}"\n`);
   }

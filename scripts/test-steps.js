@@ -1,3 +1,4 @@
+import { prepareInterop } from "./interop.js";
 import { fromRoot } from "./paths.js";
 
 /**
@@ -7,23 +8,36 @@ import { fromRoot } from "./paths.js";
  * @property {string[]} command A script and its arguments.
  * @property {"electron"} [node] Runs on Electron's Node, as the app does, rather than on this one.
  * @property {boolean} [needsDisplay]
+ * @property {boolean} [isExtra] Runs only when it is named, because it downloads a lot.
+ * @property {(electron: string) => NodeJS.ProcessEnv} [prepare] Installs what it needs, and gives its variables.
  * @property {{ variable: string, counts: (report: any) => Counts }} [report] The variable that tells a test runner
  *   where to write its JSON report, and how to read that report.
  */
 
-/** @type {Record<string, Step>} */
-export const steps = {
-  lint: { command: [fromRoot("node_modules/@biomejs/biome/bin/biome"), "check", "--error-on-warnings"] },
-  types: { command: [fromRoot("node_modules/typescript/bin/tsc"), "--build"] },
-  build: { command: [fromRoot("scripts/build.js")] },
-  unit: {
-    command: [fromRoot("node_modules/vitest/vitest.mjs"), "run"],
+/**
+ * @param {string} project
+ * @returns {Step}
+ */
+function vitest(project) {
+  return {
+    command: [fromRoot("node_modules/vitest/vitest.mjs"), "run", `--project=${project}`],
     node: "electron",
     report: {
       variable: "VITEST_JSON_OUTPUT_FILE",
       counts: (report) => ({ passed: report.numPassedTests, failed: report.numFailedTests }),
     },
-  },
+  };
+}
+
+/** @type {Record<string, Step>} */
+export const steps = {
+  lint: { command: [fromRoot("node_modules/@biomejs/biome/bin/biome"), "check", "--error-on-warnings"] },
+  types: { command: [fromRoot("node_modules/typescript/bin/tsc"), "--build"] },
+  knip: { command: [fromRoot("node_modules/knip/bin/knip.js")] },
+  build: { command: [fromRoot("scripts/build.js")] },
+  unit: vitest("unit"),
+  conformance: vitest("conformance"),
+  interop: { ...vitest("interop"), isExtra: true, prepare: prepareInterop },
   e2e: {
     command: [fromRoot("node_modules/@playwright/test/cli.js"), "test"],
     needsDisplay: true,

@@ -26,6 +26,7 @@ function runStep(step, extraArgs, electron) {
   const isVirtual = step.needsDisplay && process.platform === "linux";
   const env = {
     ...process.env,
+    ...step.prepare?.(electron),
     ELECTRON_RUN_AS_NODE: step.node === "electron" ? "1" : undefined,
     ...(isVirtual && { WAYLAND_DISPLAY: undefined, XDG_SESSION_TYPE: "x11" }),
     ...(step.report && { [step.report.variable]: reportFile }),
@@ -46,7 +47,7 @@ function runStep(step, extraArgs, electron) {
 
 await runScript(() => {
   const [selection, ...extraArgs] = process.argv.slice(2);
-  const chosen = (selection?.split(",") ?? Object.keys(steps)).map((name) => {
+  const chosen = (selection?.split(",") ?? Object.keys(steps).filter((name) => !steps[name]?.isExtra)).map((name) => {
     const step = steps[name];
     if (!step) throw new Error(`There is no step "${name}". Choose from: ${Object.keys(steps).join(", ")}.`);
     return { name, step };

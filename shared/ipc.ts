@@ -86,7 +86,7 @@ export const requestSchemas = {
   /** Entries after the id `after`. The view asks again while it is open. */
   "servers.log": z.strictObject({ server: name, after: z.int().nonnegative() }),
   /** Resolves when the person has finished in the browser. */
-  "servers.signIn": ofServer,
+  "servers.signIn": ofServer.extend({ scopes: z.array(name).max(100).optional() }),
   "servers.cancelSignIn": ofServer,
   "servers.signOut": ofServer,
   "resources.list": none,
@@ -119,7 +119,6 @@ export const requestSchemas = {
     systemPrompt: text.optional(),
     reasoningEffort: z.enum(REASONING_EFFORTS).nullable().optional(),
   }),
-  "settings.setStepLimit": z.strictObject({ stepLimit: z.int().positive() }),
   "settings.foundKeys": none,
   /** These two ask the provider. For a saved one, its name is enough. */
   "models.list": providerForm,

@@ -15,6 +15,7 @@ import { Servers } from "./mcp/servers.ts";
 import { Builtin } from "./models/builtin/builtin.ts";
 import { Models } from "./models/models.ts";
 import { createFetch, type SystemProxy } from "./network.ts";
+import type { Questions } from "./questions.ts";
 import { Secrets } from "./secrets/secrets.ts";
 import { openStore, type Store } from "./store/store.ts";
 
@@ -24,6 +25,8 @@ export interface Ports {
   frontEnd: "window" | "command";
   /** Sends the system's browser to a sign-in page. */
   openLink(url: string): Promise<void>;
+  /** Given by a front end that can put servers' questions to a person. */
+  questions?: Questions;
   systemProxy?: SystemProxy;
   /** `--allow` patterns. */
   allowed?: string[];
@@ -87,6 +90,7 @@ export function createHost(ports: Ports): Host {
     secrets,
     openLink: ports.openLink,
     clientMetadataUrl: () => files.settings.value.clientMetadataUrl,
+    questions: ports.questions,
     reaper: new Reaper(),
     memory: store.memory,
     restartsServers: ports.frontEnd === "window",

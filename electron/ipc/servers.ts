@@ -19,7 +19,7 @@ export function serverHandlers({ servers, files }: Host): Handlers<"servers" | "
     },
     "servers.switch": ({ server, tool, isOn }) => files.servers.edit((file) => switchEdits(file, server, tool, isOn)),
     "servers.log": ({ server, after }) => servers.get(server).log.after(after),
-    "servers.signIn": ({ server }) => servers.signIn(server),
+    "servers.signIn": ({ server, scopes }) => servers.signIn(server, scopes),
     "servers.cancelSignIn": ({ server }) => servers.get(server).account.cancelSignIn(),
     "servers.signOut": ({ server }) => servers.signOut(server),
     "resources.list": () => servers.resources(),

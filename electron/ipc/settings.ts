@@ -1,4 +1,4 @@
-import type { Edit } from "../core/config/jsonc.ts";
+import type { Edit } from "../core/config/edits.ts";
 import { keysIn, providerFrom, removeProvider, saveProvider } from "../core/config/provider-forms.ts";
 import type { Host } from "../core/host.ts";
 import type { Handlers } from "./handlers.ts";
@@ -20,7 +20,6 @@ export function settingsHandlers({
           value === undefined ? [] : [[[key], value || undefined]],
         ),
       ),
-    "settings.setStepLimit": ({ stepLimit }) => settings.edit(() => [[["stepLimit"], stepLimit]]),
     "settings.foundKeys": async () => keysIn(await variables.environment()),
     "models.list": (form) => models.list(form.name, providerFrom(settings.value, form)),
     "models.test": (form) => models.test(form.name, providerFrom(settings.value, form), form.model),

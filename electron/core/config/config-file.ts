@@ -3,7 +3,8 @@ import { legacyHookDecode } from "@exodus/bytes/encoding-lite.js";
 import writeFileAtomic from "write-file-atomic";
 import { messageOf } from "../../../shared/errors.ts";
 import type { FileProblem } from "../../../shared/server.ts";
-import { DocumentError, type Edit, editDocument } from "./jsonc.ts";
+import { type Edit, editDocument } from "./edits.ts";
+import { DocumentError } from "./jsonc.ts";
 
 export function problemIn(path: string, error: unknown): FileProblem {
   return { path, ...(error instanceof DocumentError && error.place), message: messageOf(error) };

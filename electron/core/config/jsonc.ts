@@ -1,12 +1,4 @@
-import {
-  applyEdits,
-  type JSONPath,
-  modify,
-  type Node,
-  type ParseError,
-  parseTree,
-  printParseErrorCode,
-} from "jsonc-parser";
+import { type Node, type ParseError, parseTree, printParseErrorCode } from "jsonc-parser";
 
 const MAX_CHARACTERS = 32_000_000;
 
@@ -66,18 +58,4 @@ export function parseDocument(text: string): Node | undefined {
 export function properties(node: Node | undefined): [string, Node][] {
   if (node?.type !== "object") return [];
   return (node.children ?? []).flatMap(({ children: [key, value] = [] }) => (key && value ? [[key.value, value]] : []));
-}
-
-/** A path and its new value; undefined removes it. */
-export type Edit = [JSONPath, unknown];
-
-/** Keeps comments, unknown keys, indentation and line endings. */
-export function editDocument(text: string, edits: Edit[]): string {
-  const indent = /^[\t ]+(?=")/m.exec(text)?.[0] ?? "  ";
-  const formattingOptions = { insertSpaces: indent[0] === " ", tabSize: indent.length, insertFinalNewline: true };
-  const start = parseDocument(text) ? text : `${text.trim() && `${text.trimEnd()}\n`}{}\n`;
-  return edits.reduce(
-    (current, [path, value]) => applyEdits(current, modify(current, path, value, { formattingOptions })),
-    start,
-  );
 }

@@ -2,7 +2,7 @@ import type { ProviderForm } from "../../../shared/ipc.ts";
 import type { FoundKey } from "../../../shared/settings.ts";
 import { type Secrets, secretName, secretReference } from "../secrets/secrets.ts";
 import type { ConfigFile } from "./config-file.ts";
-import type { Edit } from "./jsonc.ts";
+import type { Edit } from "./edits.ts";
 import type { Provider, Settings } from "./settings.ts";
 
 const KNOWN_KEYS: FoundKey[] = [

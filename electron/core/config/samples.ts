@@ -1,4 +1,4 @@
-import type { Edit } from "./jsonc.ts";
+import type { Edit } from "./edits.ts";
 import type { ServersFile } from "./servers-file.ts";
 
 const SAMPLES = ["tracker", "orders", "logs"];

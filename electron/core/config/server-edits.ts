@@ -1,6 +1,7 @@
 import { isJsonObject } from "../../../shared/json.ts";
 import type { Diagnostic } from "../../../shared/server.ts";
-import { DocumentError, type Edit } from "./jsonc.ts";
+import type { Edit } from "./edits.ts";
+import { DocumentError } from "./jsonc.ts";
 import { type ConfiguredServer, parseServers, type ServersFile } from "./servers-file.ts";
 
 function find({ servers }: ServersFile, name: string): ConfiguredServer {

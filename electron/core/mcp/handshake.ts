@@ -1,13 +1,16 @@
 import {
   Client,
+  type ElicitResult,
   SdkHttpError,
   SseError,
   type Transport,
   UnsupportedProtocolVersionError,
 } from "@modelcontextprotocol/client";
 import manifest from "../../../package.json" with { type: "json" };
+import type { JsonObject } from "../../../shared/json.ts";
 import type { Entry } from "../config/server-entry.ts";
 import { type Fetch, networkFaultOf } from "../network.ts";
+import type { Questions } from "../questions.ts";
 import { SignInNeeded, StepError } from "./failure.ts";
 import { httpTransport } from "./http-transport.ts";
 import type { Launch } from "./launch.ts";
@@ -34,6 +37,9 @@ export interface Session {
 }
 
 export interface HandshakeOptions {
+  name: string;
+  /** Absent when the front end cannot put a server's questions to anyone. */
+  questions: Questions | undefined;
   launch: Launch;
   protocol: Entry["protocol"];
   remembered: Dialect | undefined;
@@ -82,18 +88,30 @@ function isFinal(error: unknown): boolean {
   );
 }
 
-function createClient(dialect: Dialect): Client {
+function createClient(dialect: Dialect, { name, questions }: HandshakeOptions): Client {
   const mode = dialect === "auto" ? "auto" : dialect === "modern" ? { pin: MODERN } : "legacy";
   const probe = { timeoutMs: dialect === "auto" ? PROBE_MS : NO_TIMEOUT };
-  return new Client(
+  const capabilities = questions && { elicitation: { form: {} } };
+  const client = new Client(
     { name: "foyer", title: "Foyer", version: manifest.version },
-    { versionNegotiation: { mode, probe } },
+    { capabilities, versionNegotiation: { mode, probe } },
   );
+  if (!questions) return client;
+  client.setRequestHandler("elicitation/create", async ({ params }, { mcpReq }) => {
+    const schema = ("requestedSchema" in params ? params.requestedSchema : {}) as JsonObject;
+    const asker = { server: name, chatId: null, callId: null };
+    return (await questions.ask(
+      asker,
+      { kind: "form", message: params.message, schema },
+      mcpReq.signal,
+    )) as ElicitResult;
+  });
+  return client;
 }
 
 async function greet(transport: Transport, dialect: Dialect, options: HandshakeOptions): Promise<Session> {
   const { log, signal } = options;
-  const client = createClient(dialect);
+  const client = createClient(dialect, options);
   const isStdio = transport instanceof ServerProcess;
   const wire = new Wire(transport, log, { isStdio });
   const aborted = Promise.withResolvers<never>();

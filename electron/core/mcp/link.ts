@@ -6,6 +6,7 @@ import type { Entry } from "../config/server-entry.ts";
 import type { VariableSources } from "../config/variables.ts";
 import type { Masker } from "../masker.ts";
 import type { Fetch } from "../network.ts";
+import type { Questions } from "../questions.ts";
 import { settlesWithin } from "../waiting.ts";
 import { resourceContent } from "./content.ts";
 import { diagnose } from "./diagnosis.ts";
@@ -29,6 +30,7 @@ export interface LinkServices {
   variables: VariableSources;
   fetch: Fetch;
   reaper: Reaper;
+  questions: Questions | undefined;
   /** Knows the secrets that must not reach a model even if a server repeats them. */
   masker: Masker;
 }

@@ -7,6 +7,8 @@ const MAX_TEXT = 8_000;
 // Masking comes before the cut, so that a secret that straddles the cut is still recognised.
 const MASKING_MARGIN = 4_000;
 const TAIL_LINES = 12;
+// These would push the error itself out of the last lines.
+const STACK_FRAME = /^\s+at /;
 
 export class ServerLog {
   readonly masker: Masker;
@@ -36,7 +38,7 @@ export class ServerLog {
 
   /** The last lines that the server printed after the entry `id`. */
   output(id: number): string[] {
-    const printed = this.after(id).filter(({ kind }) => kind === "stderr" || kind === "stdout");
+    const printed = this.after(id).filter(({ kind, text }) => /^std/.test(kind) && !STACK_FRAME.test(text));
     return printed.slice(-TAIL_LINES).map(({ text }) => text.slice(0, 500));
   }
 }

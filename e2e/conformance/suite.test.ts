@@ -1,0 +1,75 @@
+import { spawn } from "node:child_process";
+import { once } from "node:events";
+import { readdirSync, readFileSync } from "node:fs";
+import { join } from "node:path";
+import { text } from "node:stream/consumers";
+import { expect, test } from "vitest";
+import { fromRoot, root } from "../../scripts/paths.js";
+import { scratchHome } from "../support/host.ts";
+import { NO_KEYCHAIN } from "../support/keychain.ts";
+
+const SUITE = fromRoot("node_modules/@modelcontextprotocol/conformance");
+const LIMIT_MS = 600_000;
+
+function requiredScenarios(revision: string): string[] {
+  const [, section] =
+    /^client:\n((?:(?: .*|#.*|)\n)*)/m.exec(readFileSync(join(SUITE, `requirements/${revision}.yaml`), "utf8")) ?? [];
+  return Array.from(section.matchAll(/^ +- (\S+)/gm), ([, name]) => name);
+}
+
+/** Runs the suite, and reads each scenario's own record: a client that crashes early still gets some ticks. */
+async function run(...selection: string[]) {
+  const { path } = scratchHome();
+  const client = `"${process.execPath}" --no-warnings e2e/conformance/client.ts`;
+  const args = ["client", "--command", client, "--timeout", String(LIMIT_MS), "--output-dir", path, ...selection];
+  const suite = spawn(
+    process.execPath,
+    ["--no-warnings", "--import=./e2e/conformance/confine.ts", join(SUITE, "dist/index.js"), ...args],
+    {
+      cwd: root,
+      env: {
+        ELECTRON_RUN_AS_NODE: "1",
+        CONFORMANCE_LOCK: join(path, "turn"),
+        NODE_COMPILE_CACHE: join(path, "cache"),
+        ...NO_KEYCHAIN,
+      },
+    },
+  );
+  const [output, errors, [code]] = await Promise.all([text(suite.stdout), text(suite.stderr), once(suite, "close")]);
+  const records = readdirSync(path, { recursive: true, encoding: "utf8" }).filter((file) =>
+    file.endsWith("checks.json"),
+  );
+  const faultsIn = (scenario: string): string[] => {
+    const record = records.find((file) => file.replace(/-\d{4}-\d\d-\d\dT.*/, "") === scenario);
+    const checks: { id: string; status: string }[] = record ? JSON.parse(readFileSync(join(path, record), "utf8")) : [];
+    const faults = checks
+      .filter(({ status }) => status === "FAILURE" || status === "WARNING")
+      .map(({ id }) => `${scenario}: ${id}`);
+    return checks.some(({ status }) => status === "SUCCESS") ? faults : [`${scenario}: no check passed`, ...faults];
+  };
+  return {
+    code,
+    faultsIn,
+    report: `${errors.replace(/^(Starting|Executing|With context|Results saved).*\n/gm, "")}${output}`,
+  };
+}
+
+test.each([
+  ["2025-11-25", 18],
+  ["2026-07-28", 32],
+])(
+  "every client scenario that %s requires passes, %i in all",
+  async (revision, count) => {
+    const required = requiredScenarios(revision);
+    expect(required).toHaveLength(count);
+    const { code, faultsIn, report } = await run("--requirements", revision);
+    expect(required.flatMap(faultsIn), report).toEqual([]);
+    expect(code, report).toBe(0);
+  },
+  LIMIT_MS,
+);
+
+test.each(["auth/client-credentials-basic", "auth/client-credentials-jwt"])("%s passes", async (scenario) => {
+  const { code, faultsIn, report } = await run("--scenario", scenario);
+  expect([code, faultsIn(scenario)], report).toEqual([0, []]);
+});

@@ -1,0 +1,84 @@
+import { applyEdits, createScanner, findNodeAtLocation, type Node } from "jsonc-parser";
+import { parseDocument } from "./jsonc.ts";
+
+// jsonc-parser's own `modify` drops the comments around a removed property and moves those before an added one.
+
+/** A path of keys and its new value; undefined removes it. */
+export type Edit = [string[], unknown];
+
+function endOf({ offset, length }: Node): number {
+  return offset + length;
+}
+
+function commaAfter(text: string, node: Node): number | undefined {
+  const scanner = createScanner(text, true);
+  scanner.setPosition(endOf(node));
+  scanner.scan();
+  return text[scanner.getTokenOffset()] === "," ? scanner.getTokenOffset() : undefined;
+}
+
+/** The offset at which the blanks before `offset` start. */
+function blanksBefore(text: string, offset: number): number {
+  return text.slice(0, offset).trimEnd().length;
+}
+
+function indentAt(text: string, offset: number): string {
+  return /^[\t ]*/.exec(text.slice(text.lastIndexOf("\n", offset) + 1))?.[0] ?? "";
+}
+
+function layout(text: string): { unit: string; newline: string; write(value: unknown, indent: string): string } {
+  const unit = /^[\t ]+(?=")/m.exec(text)?.[0] ?? "  ";
+  const newline = text.includes("\r\n") ? "\r\n" : "\n";
+  return {
+    unit,
+    newline,
+    write: (value, indent) => JSON.stringify(value, null, unit).replaceAll("\n", newline + indent),
+  };
+}
+
+function remove(text: string, property: Node): string {
+  const siblings = property.parent?.children ?? [];
+  const previous = siblings[siblings.indexOf(property) - 1];
+  const comma = commaAfter(text, property) ?? (previous && commaAfter(text, previous));
+  // Its line goes too, unless the line above ends in a comment that would swallow what follows.
+  const hasLineToItself = /^,?[\t ]*\r?\n/.test(text.slice(endOf(property)));
+  const offset = hasLineToItself ? blanksBefore(text, property.offset) : property.offset;
+  const cuts = [
+    { offset, length: endOf(property) - offset },
+    ...(comma === undefined ? [] : [{ offset: comma, length: 1 }]),
+  ];
+  return applyEdits(
+    text,
+    cuts.map((cut) => ({ ...cut, content: "" })),
+  );
+}
+
+function append(text: string, object: Node, key: string, value: unknown): string {
+  const { unit, newline, write } = layout(text);
+  const outer = indentAt(text, object.offset);
+  const last = object.children?.at(-1);
+  const brace = endOf(object) - 1;
+  const offset = blanksBefore(text, brace);
+  const line = `${newline}${outer}${unit}${JSON.stringify(key)}: ${write(value, outer + unit)}${newline}${outer}`;
+  const extended = text.slice(0, offset) + line + text.slice(brace);
+  const needsComma = last && commaAfter(text, last) === undefined;
+  return needsComma ? `${extended.slice(0, endOf(last))},${extended.slice(endOf(last))}` : extended;
+}
+
+function applyEdit(text: string, [path, value]: Edit): string {
+  const root = parseDocument(text) as Node;
+  const node = findNodeAtLocation(root, path);
+  if (value === undefined) return node?.parent ? remove(text, node.parent) : text;
+  if (node)
+    return (
+      text.slice(0, node.offset) + layout(text).write(value, indentAt(text, node.offset)) + text.slice(endOf(node))
+    );
+  const [parentPath, key = ""] = [path.slice(0, -1), path.at(-1)];
+  const parent = findNodeAtLocation(root, parentPath);
+  return parent?.type === "object" ? append(text, parent, key, value) : applyEdit(text, [parentPath, { [key]: value }]);
+}
+
+/** Keeps comments, unknown keys, indentation and line endings. */
+export function editDocument(text: string, edits: Edit[]): string {
+  return edits.reduce(applyEdit, parseDocument(text) ? text : `${text.trim() && `${text.trimEnd()}\n`}{}\n`);
+}
