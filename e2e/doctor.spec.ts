@@ -36,7 +36,7 @@ test("a missing secret is entered in place, and the next failure shows all that 
   await expect(logLines(foyer)).toHaveCount(1_000);
   await expect(details).not.toContainText(TOKEN);
   await foyer.button("Edit the entry").click();
-  await expect(foyer.page.getByRole("textbox", { name: "servers.json" })).toContainText("${secret:noisy}");
+  await expect(foyer.page.locator(".cm-activeLine")).toContainText('"noisy": {');
 });
 
 test("a call links to its messages, in a log that is live and can be filtered", async ({ foyer, model }) => {

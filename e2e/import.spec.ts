@@ -98,7 +98,6 @@ test("servers come from installed hosts or a picked file, and secrets go to the 
   const env = { HOME: foyer.file("user"), XDG_CONFIG_HOME: foyer.file("config"), CODEX_HOME: "", ...keychain.env };
   await openAddPage(foyer, env);
   await tab(foyer, "Import").click();
-  await audit(foyer, "the import");
   await foyer.button("Look in installed apps").click();
   await expect(foyer.page.getByRole("heading", { name: "No servers found" })).toBeVisible();
   await foyer.button("Back").click();

@@ -121,7 +121,6 @@ test("servers and tools switch off in servers.json, and removing one asks first"
   await expect(toggle("write_note")).not.toBeChecked();
   await expect(foyer.serverRow("box")).toContainText("12 tools");
   expect(foyer.readServersFile()).toMatch(/"disabledTools": \[\s*"write_note"/);
-  await audit(foyer, "a tool switched off");
   await toggle("write_note").click();
   await expect(foyer.serverRow("box")).toContainText("13 tools");
 

@@ -16,7 +16,10 @@ interface SignInNoticeProps {
 export function SignInNotice({ server, scopes, reason }: SignInNoticeProps): ReactNode {
   const url = useSignInAddress(server);
   if (url) return <WaitingForBrowser server={server} url={url} />;
-  const title = scopes.length > 0 ? `Needs more access: ${revealHidden(scopes.join(", "))}` : "Needs you to sign in";
+  const title =
+    scopes.length > 0
+      ? `Missing ${scopes.length > 1 ? "scopes" : "scope"}: ${revealHidden(scopes.join(", "))}`
+      : "Needs you to sign in";
   return (
     <>
       <Callout tone="warning" icon={KeyRound} title={title}>

@@ -5,6 +5,7 @@ import { type Diagnostic, forEachDiagnostic, linter, lintGutter } from "@codemir
 import { EditorState } from "@codemirror/state";
 import { EditorView } from "@codemirror/view";
 import { basicSetup } from "codemirror";
+import { findNodeAtLocation, parseTree } from "jsonc-parser";
 import type { JsonObject } from "../../shared/json.ts";
 import { request } from "../bridge/request.ts";
 import { completionFrom } from "./completion.ts";
@@ -52,6 +53,17 @@ export function diagnosticsIn(state: EditorState): Diagnostic[] {
   const all: Diagnostic[] = [];
   forEachDiagnostic(state, (diagnostic, from, to) => all.push({ ...diagnostic, from, to }));
   return all;
+}
+
+export function moveCaret(view: EditorView, anchor: number): void {
+  view.dispatch({ selection: { anchor }, effects: EditorView.scrollIntoView(anchor, { y: "center" }) });
+  view.focus();
+}
+
+/** Looks in every section, because other hosts' files have their own names for it. */
+export function offsetOfEntry({ doc }: EditorState, server: string): number | undefined {
+  const sections = parseTree(doc.toString())?.children?.flatMap((property) => property.children?.[1] ?? []);
+  return sections?.map((section) => findNodeAtLocation(section, [server])).find(Boolean)?.offset;
 }
 
 /** Replaces only the stretch that differs, which keeps the caret in place. Undo brings the old text back. */

@@ -4,23 +4,17 @@ import { CircleAlert, TriangleAlert } from "lucide-react";
 import type { ReactNode } from "react";
 import { positioned } from "../ui/positioned.ts";
 import { StatusMark } from "../ui/states.tsx";
-import { diagnosticsIn } from "./editor-state.ts";
+import { diagnosticsIn, moveCaret } from "./editor-state.ts";
 
 /** The underlined problems in words, for those who do not hover. Each leads to its place. */
 export function ProblemList({ state, view }: { state: EditorState; view: EditorView }): ReactNode {
   const diagnostics = diagnosticsIn(state);
   if (diagnostics.length === 0) return null;
-
-  function goTo(anchor: number): void {
-    view.dispatch({ selection: { anchor }, scrollIntoView: true });
-    view.focus();
-  }
-
   return (
     <ul className="plain-list" aria-label="Problems">
       {positioned(diagnostics).map(([key, { from, severity, message }]) => (
         <li key={key}>
-          <button type="button" className="nav-item editor-problem" onClick={() => goTo(from)}>
+          <button type="button" className="nav-item editor-problem" onClick={() => moveCaret(view, from)}>
             {severity === "error" ? (
               <StatusMark tone="danger" icon={CircleAlert} label="Error" />
             ) : (

@@ -5,13 +5,14 @@ import type { Responses } from "../../shared/ipc.ts";
 import { request } from "../bridge/request.ts";
 import { useAction } from "../bridge/use-action.ts";
 import { useLoaded } from "../bridge/use-loaded.ts";
+import { usePlace } from "../servers/place.ts";
 import { useServers } from "../servers/store.ts";
 import { Button } from "../ui/button.tsx";
 import { InlineError } from "../ui/callout.tsx";
 import { Loading } from "../ui/states.tsx";
 import { Conflict } from "./conflict.tsx";
 import { editorTextOf, fileTextOf, isUnsaved, updateEditorDraft, useEditorDraft } from "./draft.ts";
-import { createEditorState, replaceText } from "./editor-state.ts";
+import { createEditorState, moveCaret, offsetOfEntry, replaceText } from "./editor-state.ts";
 import { ProblemList } from "./problem-list.tsx";
 
 type SavedFile = Responses["serversFile.read"];
@@ -31,6 +32,7 @@ function Editor({ file }: { file: SavedFile }): ReactNode {
   const [firstReading] = useState(file);
   const [view, setView] = useState<EditorView | null>(null);
   const draft = useEditorDraft((state) => state.draft);
+  const entry = usePlace((place) => place.entry);
   const { isBusy, error, clearError, run } = useAction();
   const savedText = draft?.savedText ?? file.text;
   const hasChanges = draft !== null && isUnsaved(draft);
@@ -56,6 +58,10 @@ function Editor({ file }: { file: SavedFile }): ReactNode {
   useEffect(() => {
     if (view && !hasChanges) loadSaved();
   }, [view, hasChanges, loadSaved]);
+  useEffect(() => {
+    const offset = view && entry ? offsetOfEntry(view.state, entry) : undefined;
+    if (view && offset !== undefined) moveCaret(view, offset);
+  }, [view, entry]);
 
   async function save(basedOn: string): Promise<void> {
     if (!draft) return;

@@ -7,8 +7,9 @@ import { Countdown } from "../ui/countdown.tsx";
 import { positioned } from "../ui/positioned.ts";
 import { VisibleText } from "../ui/visible-text.tsx";
 import { MissingSecret, missingSecretIn } from "./missing-secret.tsx";
-import { showPage } from "./place.ts";
-import { SERVER_STATUS } from "./status.ts";
+import { editEntry } from "./place.ts";
+
+export type FailedState = Extract<ServerState, { status: "failed" }>;
 
 const STEPS: Record<FailureStep, { label: string; title: string }> = {
   file: { label: "File", title: "Its entry in servers.json cannot be used" },
@@ -50,19 +51,14 @@ function withCode(text: string): ReactNode {
   return positioned(text.split("`")).map(([key, piece]) => (key % 2 ? <code key={key}>{piece}</code> : piece));
 }
 
-export function Failure({ state }: { state: Extract<ServerState, { failure: unknown }> }): ReactNode {
+export function Failure({ server, state }: { server: string; state: FailedState }): ReactNode {
   const { step, reason, fix, command, exitCode, stderr } = state.failure;
   const secret = missingSecretIn(state.failure);
-  const asksForSignIn = state.status === "needs_login";
-  const retryAt = asksForSignIn ? null : state.retryAt;
-  const editButton = <Button onClick={() => showPage("editor")}>Edit the entry</Button>;
+  const { retryAt } = state;
+  const editButton = <Button onClick={() => editEntry(server)}>Edit the entry</Button>;
   return (
     <>
-      <Callout
-        tone={SERVER_STATUS[state.status].tone}
-        title={asksForSignIn ? "It asks you to sign in" : STEPS[step].title}
-        actions={!asksForSignIn && !secret && editButton}
-      >
+      <Callout tone="danger" title={STEPS[step].title} actions={!secret && editButton}>
         <p>{reason}</p>
         <p>
           <strong>What to do: </strong>

@@ -16,6 +16,7 @@ export function MissingSecret({ name }: { name: string }): ReactNode {
   const [value, setValue] = useState("");
   const secrets = useSecretsStatus();
   const { error, run } = useAction();
+  const canStore = secrets === null || !hasNoStore(secrets);
   const place = secrets?.usesFile ? "in your private secrets file" : "in the system's keychain";
 
   function save(event: SubmitEvent): void {
@@ -26,7 +27,7 @@ export function MissingSecret({ name }: { name: string }): ReactNode {
   return (
     <form className="stack" onSubmit={save}>
       <KeychainNotice />
-      <Field label={`Or enter "${name}" here`} hint={`It is kept ${place}, never in servers.json.`}>
+      <Field label={`Or enter "${name}" here`} hint={canStore && `It is kept ${place}, never in servers.json.`}>
         {(control) => (
           <div className="row">
             <input
@@ -36,11 +37,7 @@ export function MissingSecret({ name }: { name: string }): ReactNode {
               value={value}
               onChange={(event) => setValue(event.target.value)}
             />
-            <Button
-              type="submit"
-              variant="primary"
-              disabled={!value.trim() || (secrets !== null && hasNoStore(secrets))}
-            >
+            <Button type="submit" variant="primary" disabled={!value.trim() || !canStore}>
               Save and start
             </Button>
           </div>

@@ -8,9 +8,11 @@ interface Place {
   tab: "tools" | "log";
   /** Narrows the log to one call. */
   callId: string | null;
+  /** The server whose entry the editor opens at. */
+  entry: string | null;
 }
 
-const START: Place = { page: "list", server: null, tab: "tools", callId: null };
+const START: Place = { page: "list", server: null, tab: "tools", callId: null, entry: null };
 
 export const usePlace = create<Place>(() => START);
 
@@ -18,7 +20,11 @@ export const usePlace = create<Place>(() => START);
 useNavigation.subscribe(() => usePlace.setState(START));
 
 export function showPage(page: Place["page"]): void {
-  usePlace.setState({ page });
+  usePlace.setState({ page, entry: null });
+}
+
+export function editEntry(server: string): void {
+  usePlace.setState({ page: "editor", server, entry: server });
 }
 
 export function showServer(server: string): void {

@@ -1,5 +1,5 @@
-import { RotateCw } from "lucide-react";
-import type { ReactNode } from "react";
+import { KeyRound, RotateCw } from "lucide-react";
+import { type ReactNode, useState } from "react";
 import { revealHidden } from "../../shared/hidden-characters.ts";
 import type { Server } from "../../shared/server.ts";
 import { request } from "../bridge/request.ts";
@@ -13,7 +13,7 @@ import { Switch } from "../ui/switch.tsx";
 import { Tabs } from "../ui/tabs.tsx";
 import { reportFailure } from "../ui/toasts.tsx";
 import { VisibleText } from "../ui/visible-text.tsx";
-import { Failure, LastOutput } from "./failure.tsx";
+import { type FailedState, Failure, LastOutput } from "./failure.tsx";
 import { usePlace } from "./place.ts";
 import { RemoveServer } from "./remove-server.tsx";
 import { SERVER_STATUS } from "./status.ts";
@@ -86,17 +86,26 @@ function Facts({ server: { name, target, transport, state, signIn } }: { server:
 }
 
 function StateDetails({ server: { name, state, signIn } }: { server: Server }): ReactNode {
+  const [lastFailed, setLastFailed] = useState<FailedState | null>(null);
+  const failed = state.status === "failed" ? state : state.status === "connecting" ? lastFailed : null;
+  if (failed !== lastFailed) setLastFailed(failed);
   switch (state.status) {
     case "disabled":
       return <Callout tone="neutral">This server is switched off, so no chat can use it.</Callout>;
     case "connecting":
+      // A diagnosis stays through the retries, or it would vanish while it is being read.
+      if (lastFailed?.retryAt) return <Failure server={name} state={{ ...lastFailed, retryAt: state.since }} />;
       return <LastOutput lines={state.stderr} />;
     case "failed":
-      return <Failure state={state} />;
+      return <Failure server={name} state={state} />;
     case "needs_login":
       return (
         <>
-          {signIn.status !== "waiting" && <Failure state={state} />}
+          {signIn.status !== "waiting" && (
+            <Callout tone="warning" icon={KeyRound} title={state.failure.reason}>
+              Signing in opens your browser. Foyer keeps the sign-in and renews it by itself.
+            </Callout>
+          )}
           <SignIn server={name} />
         </>
       );

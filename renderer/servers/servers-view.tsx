@@ -1,6 +1,6 @@
 import "./servers.css";
 import { ArrowLeft, Braces, FlaskConical, Plug, Plus } from "lucide-react";
-import type { ReactNode } from "react";
+import type { MouseEvent, ReactNode } from "react";
 import { AddServer } from "../add-server/add-server.tsx";
 import { request } from "../bridge/request.ts";
 import { isUnsaved, useEditorDraft } from "../editor/draft.ts";
@@ -78,7 +78,12 @@ function ListPage(): ReactNode {
 
 function AddPage(): ReactNode {
   const hasAnySample = useServers(({ servers }) => servers.some(({ name }) => SAMPLE_SERVERS.includes(name)));
-  const addSamples = () => request("servers.addSamples", {}).then(() => showPage("list"), reportFailure);
+
+  // The button appears where "Add server" was, so the rest of a double click must not count.
+  function addSamples(event: MouseEvent): void {
+    if (event.detail < 2) request("servers.addSamples", {}).then(() => showPage("list"), reportFailure);
+  }
+
   return (
     <>
       <PageHeader title="Add a server">
