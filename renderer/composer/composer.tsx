@@ -1,7 +1,7 @@
 import "./composer.css";
 import { ArrowUp, AtSign, FileText, Square, X } from "lucide-react";
 import { type ChangeEvent, type KeyboardEvent, type ReactNode, useLayoutEffect, useState } from "react";
-import type { Resource } from "../../shared/server.ts";
+import type { Resource } from "../../shared/library.ts";
 import { request } from "../bridge/request.ts";
 import { useConversation } from "../conversation/store.ts";
 import { Button, IconButton } from "../ui/button.tsx";

@@ -1,22 +1,30 @@
 import { create } from "zustand";
 import type { Switch } from "../../shared/chat.ts";
 import { messageOf } from "../../shared/errors.ts";
-import type { Resource } from "../../shared/server.ts";
+import type { Resource } from "../../shared/library.ts";
 import { request } from "../bridge/request.ts";
 import { showConversation, useConversation } from "../conversation/store.ts";
 import { modelToSend } from "../models/new-chat-model.ts";
 import { reportFailure } from "../ui/toasts.tsx";
 
+/** What a call's view wants the model to know. */
+export interface ViewContext {
+  callId: string;
+  label: string;
+  text: string;
+}
+
 export interface Draft {
   text: string;
   attachments: Resource[];
+  fromViews: ViewContext[];
   /** For the new chat only. A stored chat has its own. */
   switchedOff: Switch[];
   isSending: boolean;
   error: string | null;
 }
 
-const EMPTY: Draft = { text: "", attachments: [], switchedOff: [], isSending: false, error: null };
+const EMPTY: Draft = { text: "", attachments: [], fromViews: [], switchedOff: [], isSending: false, error: null };
 
 /** What is being written in each chat. The key null is the new chat. */
 const useDrafts = create<ReadonlyMap<string | null, Draft>>(() => new Map());
@@ -32,6 +40,19 @@ export function useDraft(chatId: string | null): Draft {
 export function updateDraft(chatId: string | null, change: (draft: Draft) => Partial<Draft>): void {
   const draft = draftOf(chatId);
   useDrafts.setState((drafts) => new Map(drafts).set(chatId, { ...draft, ...change(draft) }), true);
+}
+
+/** Appends a paragraph to what is being written. */
+export function addToDraft(chatId: string | null, addition: string): void {
+  updateDraft(chatId, ({ text }) => ({ text: text.trim() === "" ? addition : `${text.trimEnd()}\n\n${addition}` }));
+}
+
+/** Replaces whatever the same call's view said before. An empty text withdraws it. */
+export function setViewContext(chatId: string | null, context: ViewContext): void {
+  updateDraft(chatId, ({ fromViews }) => {
+    const others = fromViews.filter(({ callId }) => callId !== context.callId);
+    return { fromViews: context.text === "" ? others : [...others, context] };
+  });
 }
 
 export function canSend({ text, attachments, isSending }: Draft): boolean {
@@ -50,6 +71,7 @@ export async function sendDraft(chatId: string | null): Promise<void> {
       chatId,
       text: sent.text,
       attachments,
+      fromViews: sent.fromViews.map(({ callId, text }) => ({ callId, text })),
       switchedOff,
       model: modelToSend(chatId),
     });
@@ -60,6 +82,7 @@ export async function sendDraft(chatId: string | null): Promise<void> {
     updateDraft(chat.id, () => ({
       text: current.text.startsWith(sent.text) ? current.text.slice(sent.text.length) : current.text,
       attachments: current.attachments.filter((resource) => !sent.attachments.includes(resource)),
+      fromViews: current.fromViews.filter((context) => !sent.fromViews.includes(context)),
     }));
     if (chatId === null && useConversation.getState().chatId === null) {
       showConversation(chat.id);

@@ -1,4 +1,4 @@
-import type { Resource } from "../../shared/server.ts";
+import type { Resource } from "../../shared/library.ts";
 
 export interface Mention {
   start: number;

@@ -1,6 +1,6 @@
 import { type KeyboardEvent, useCallback, useId, useMemo, useState } from "react";
 import type { Responses } from "../../shared/ipc.ts";
-import type { Resource } from "../../shared/server.ts";
+import type { Resource } from "../../shared/library.ts";
 import { request } from "../bridge/request.ts";
 import { type Loaded, useLoaded } from "../bridge/use-loaded.ts";
 import { useServers } from "../servers/store.ts";
