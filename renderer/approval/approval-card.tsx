@@ -1,10 +1,11 @@
-import { Braces, Pencil, Undo2 } from "lucide-react";
+import { AppWindow, Braces, Pencil, Undo2 } from "lucide-react";
 import { type KeyboardEvent, type ReactNode, useMemo, useState } from "react";
 import type { Call } from "../../shared/call.ts";
 import { revealHidden, visibleJson } from "../../shared/hidden-characters.ts";
 import { ArgumentList } from "../arguments/argument-list.tsx";
 import { type ArgumentsDraft, draftToJson, inOtherMode, startDraft } from "../arguments/draft.ts";
 import { useAction } from "../bridge/use-action.ts";
+import { isFromView } from "../calls/outcome.ts";
 import { useSignInAddress } from "../sign-in/browser.ts";
 import { Button } from "../ui/button.tsx";
 import { Callout, InlineError } from "../ui/callout.tsx";
@@ -76,6 +77,11 @@ export function ApprovalCard({ call }: { call: Call }): ReactNode {
           <VisibleText text={call.definition?.description.trim() || "The server does not describe this tool."} />
         </p>
       </div>
+      {isFromView(call) && (
+        <Callout tone="neutral" icon={AppWindow}>
+          This server's view asks for this call, not the model. The result goes to the view.
+        </Callout>
+      )}
       {hasHidden && (
         <Callout tone="warning">
           These arguments hold invisible or direction-changing characters. Each is shown by its code.
@@ -96,14 +102,16 @@ export function ApprovalCard({ call }: { call: Call }): ReactNode {
       <InlineError error={denial.error ?? error} />
       <div className="row approval-actions">
         <div className="row approval-denial">
-          <input
-            className="input"
-            aria-label="Note for the model"
-            placeholder="Why not? (optional)"
-            value={note}
-            onChange={(event) => setNote(event.target.value)}
-            onKeyDown={denyOnEnter}
-          />
+          {!isFromView(call) && (
+            <input
+              className="input"
+              aria-label="Note for the model"
+              placeholder="Why not? (optional)"
+              value={note}
+              onChange={(event) => setNote(event.target.value)}
+              onKeyDown={denyOnEnter}
+            />
+          )}
           <DecisionButton onDecide={deny}>Deny</DecisionButton>
         </div>
         <div className="row push">

@@ -1,37 +1,28 @@
 import "./approval.css";
 import { ShieldQuestionMark } from "lucide-react";
-import { type ReactNode, useEffect, useId, useLayoutEffect, useRef, useState } from "react";
+import { type ReactNode, useEffect, useId, useLayoutEffect, useRef } from "react";
 import { useShallow } from "zustand/react/shallow";
 import type { Call } from "../../shared/call.ts";
 import { useAction } from "../bridge/use-action.ts";
+import { isFromView } from "../calls/outcome.ts";
 import { focusComposer } from "../composer/focus.ts";
 import { useConversation } from "../conversation/store.ts";
 import type { Transcript } from "../conversation/transcript.ts";
 import { plural } from "../ui/format.ts";
 import { reportFailure } from "../ui/toasts.tsx";
+import { useSettled } from "../ui/use-settled.ts";
 import { ApprovalCard } from "./approval-card.tsx";
 import { decideAll } from "./decide.ts";
 import { DecisionButton } from "./decision-button.tsx";
 import { useEdits } from "./store.ts";
 
-const SETTLE_MS = 400;
-
-/** In the order the model asked. Only the last message can have calls that wait. */
+/** The model's in the order it asked, which only the last message can have, and then those of views. */
 function waitingCalls(transcript: Transcript | null): Call[] {
-  return (transcript?.messages.at(-1)?.parts ?? []).flatMap((part) => {
-    const call = part?.type === "call" ? transcript?.calls[part.callId] : undefined;
-    return call?.status === "awaiting_approval" ? [call] : [];
-  });
-}
-
-/** False for a moment after the buttons have moved, so that a click aimed at what was there cannot land on them. */
-function useSettled(arrangement: string): boolean {
-  const [settled, setSettled] = useState<string | null>(null);
-  useEffect(() => {
-    const timer = setTimeout(() => setSettled(arrangement), SETTLE_MS);
-    return () => clearTimeout(timer);
-  }, [arrangement]);
-  return settled === arrangement;
+  if (!transcript) return [];
+  const { messages, calls } = transcript;
+  const ofModel = (messages.at(-1)?.parts ?? []).flatMap((part) => (part?.type === "call" && calls[part.callId]) || []);
+  const ofViews = Object.values(calls).filter(isFromView);
+  return [...ofModel, ...ofViews].filter(({ status }) => status === "awaiting_approval");
 }
 
 function DecideAll({ calls }: { calls: Call[] }): ReactNode {

@@ -25,7 +25,7 @@ export function SignInNotice({ server, scopes, reason }: SignInNoticeProps): Rea
       <Callout tone="warning" icon={KeyRound} title={title}>
         {revealHidden(reason)}
       </Callout>
-      <KeychainNotice />
+      <KeychainNotice isForSignIn />
     </>
   );
 }

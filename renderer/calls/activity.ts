@@ -1,6 +1,7 @@
 import { create } from "zustand";
 import type { Call, CallProgress } from "../../shared/call.ts";
 import type { HostEvent } from "../../shared/events.ts";
+import { isUnderWay } from "./outcome.ts";
 
 export type Retry = NonNullable<Extract<HostEvent, { type: "retry" }>["retry"]>;
 
@@ -29,7 +30,7 @@ export function followActivity(): void {
       if (event.type === "progress") record("progressByCall", event.callId, event.progress);
       if (event.type === "retry") record("retryByChat", event.chatId, event.retry);
       if (event.type === "chat" && event.chat.status !== "running") record("retryByChat", event.chat.id, null);
-      if (event.type === "call" && event.call.status !== "running") record("progressByCall", event.call.id, null);
+      if (event.type === "call" && !isUnderWay(event.call)) record("progressByCall", event.call.id, null);
       if (event.type === "call" && event.call.chatId === null) record("callsByHand", event.call.id, event.call);
     }
   });

@@ -27,6 +27,7 @@ const BY_STATUS: Record<CallStatus, Outcome> = {
   awaiting_approval: { label: "Waiting for you", icon: Hand, tone: "accent" },
   approved: { label: "Allowed", icon: CircleDashed, tone: "neutral" },
   running: { label: "Running", icon: CircleDashed, tone: "neutral" },
+  in_task: { label: "Running as a task", icon: CircleDashed, tone: "neutral" },
   succeeded: { label: "Succeeded", icon: Check, tone: "success" },
   failed: { label: "Failed", icon: CircleX, tone: "danger" },
   denied: { label: "Denied", icon: Ban, tone: "neutral" },
@@ -51,5 +52,9 @@ export function outcomeOf({ status, problem }: Pick<Call, "status" | "problem">)
 }
 
 export function isUnderWay({ status }: Call): boolean {
-  return status === "approved" || status === "running";
+  return status === "approved" || status === "running" || status === "in_task";
+}
+
+export function isFromView({ chatId, messageId }: Call): boolean {
+  return chatId !== null && messageId === null;
 }

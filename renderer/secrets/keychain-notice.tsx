@@ -7,10 +7,12 @@ import { chooseSecretsFile, hasNoStore, useSecretsStatus } from "./store.ts";
 interface KeychainNoticeProps {
   /** The environment variable to give as an example. */
   variable?: string;
+  /** A sign-in's tokens come from the server, so no variable can stand in for them. */
+  isForSignIn?: boolean;
 }
 
 /** Goes wherever a secret is about to be saved. It shows nothing while secrets can be stored. */
-export function KeychainNotice({ variable = "NAME" }: KeychainNoticeProps): ReactNode {
+export function KeychainNotice({ variable = "NAME", isForSignIn = false }: KeychainNoticeProps): ReactNode {
   const status = useSecretsStatus();
   const { error, run } = useAction();
   if (!status || !hasNoStore(status)) return null;
@@ -21,10 +23,17 @@ export function KeychainNotice({ variable = "NAME" }: KeychainNoticeProps): Reac
   );
   return (
     <Callout tone="warning" role="status" title="There is no keychain to keep secrets in" actions={actions}>
-      <p>
-        Set an environment variable and write <code>{`\${${variable}}`}</code> in place of the secret. Or keep secrets
-        in a file that only you can read, which is not encrypted.
-      </p>
+      {isForSignIn ? (
+        <p>
+          Signing in gives Foyer a token that it has to keep. Start or unlock a keychain, or keep secrets in a file that
+          only you can read, which is not encrypted.
+        </p>
+      ) : (
+        <p>
+          Set an environment variable and write <code>{`\${${variable}}`}</code> in place of the secret. Or keep secrets
+          in a file that only you can read, which is not encrypted.
+        </p>
+      )}
       <details className="hint">
         <summary>What the system said</summary>
         {status.keychainProblem}
