@@ -2,6 +2,7 @@ import "./app.css";
 import { type ReactNode, useEffect } from "react";
 import { Sidebar } from "../chats/sidebar.tsx";
 import { ChatView } from "../conversation/chat-view.tsx";
+import { QuestionDock } from "../questions/question-dock.tsx";
 import { ErrorBoundary } from "../ui/error-boundary.tsx";
 import { onDemand } from "../ui/on-demand.tsx";
 import { Toasts } from "../ui/toasts.tsx";
@@ -9,6 +10,7 @@ import { openChat, showView, useNavigation } from "./navigation.ts";
 
 const views = {
   chat: ChatView,
+  inbox: onDemand(async () => (await import("../inbox/inbox-view.tsx")).InboxView),
   servers: onDemand(async () => (await import("../servers/servers-view.tsx")).ServersView),
   settings: onDemand(async () => (await import("../settings/settings-view.tsx")).SettingsView),
 };
@@ -39,6 +41,11 @@ export function App(): ReactNode {
         <ErrorBoundary key={view}>
           <CurrentView />
         </ErrorBoundary>
+        {view !== "chat" && (
+          <div className="dock column view-dock">
+            <QuestionDock chatId={null} />
+          </div>
+        )}
       </main>
       <Toasts />
     </div>

@@ -3,8 +3,10 @@ import { request } from "../bridge/request.ts";
 import { followActivity } from "../calls/activity.ts";
 import { followChats } from "../chats/store.ts";
 import { showConversation } from "../conversation/store.ts";
+import { followInbox } from "../inbox/store.ts";
 import { useServers } from "../servers/store.ts";
 import { useSettings } from "../settings/store.ts";
+import { openChat, showView } from "./navigation.ts";
 
 /** Connects the stores to the core and reopens the last chat. */
 export async function start(): Promise<void> {
@@ -20,10 +22,13 @@ export async function start(): Promise<void> {
       for (const event of events) {
         if (event.type === "servers") useServers.setState(event.servers);
         if (event.type === "settings") useSettings.setState(event.settings);
+        if (event.type === "show" && event.chatId) openChat(event.chatId);
+        if (event.type === "show" && !event.chatId) showView("inbox");
       }
     },
   });
   const loading = app.load();
   followChats();
+  followInbox();
   await loading;
 }

@@ -1,18 +1,9 @@
 import type { ReactNode } from "react";
 import { type ControlProps, Field } from "../ui/field.tsx";
-import { hasHidden, VisibleText } from "../ui/visible-text.tsx";
+import { VisibleText } from "../ui/visible-text.tsx";
 import type { ArgumentsDraft } from "./draft.ts";
 import { type ArgumentField, withEntry } from "./fields.ts";
-
-/** An input cannot mark what was pasted into it, so such text is repeated below it. */
-function HiddenCharacters({ text }: { text: string }): ReactNode {
-  if (!hasHidden(text)) return null;
-  return (
-    <p className="hint wrap">
-      With hidden characters shown: <VisibleText text={text} />
-    </p>
-  );
-}
+import { HiddenCharacters } from "./hidden-characters.tsx";
 
 function choiceLabel(json: string): string {
   return /^"[a-z][^"\\]*"$/i.test(json) && !/^"(true|false|null)"$/.test(json) ? json.slice(1, -1) : json;

@@ -1,8 +1,9 @@
-import { CircleAlert, CirclePause, Hand } from "lucide-react";
+import { CircleAlert, CirclePause, Hand, MessageCircleQuestionMark } from "lucide-react";
 import { memo, type ReactNode } from "react";
 import type { Chat, TurnStatus } from "../../shared/chat.ts";
 import { openChat, useNavigation } from "../app/navigation.ts";
 import { useConversation } from "../conversation/store.ts";
+import { useHasQuestion } from "../inbox/store.ts";
 import { Button } from "../ui/button.tsx";
 import { Callout } from "../ui/callout.tsx";
 import { Loading, StatusMark } from "../ui/states.tsx";
@@ -15,14 +16,17 @@ const MARKS: Partial<Record<TurnStatus, ReactNode>> = {
   failed: <StatusMark tone="danger" icon={CircleAlert} label="Failed" />,
 };
 
+const QUESTION_MARK = <StatusMark tone="accent" icon={MessageCircleQuestionMark} label="Waiting for your answer" />;
+
 const ChatRow = memo(function ChatRow({ chat, isOpen }: { chat: Chat; isOpen: boolean }): ReactNode {
+  const hasQuestion = useHasQuestion(chat.id);
   return (
     <li>
       <button type="button" className="nav-item" aria-current={isOpen} onClick={() => openChat(chat.id)}>
         <span className="sidebar-label truncate" title={chat.title} dir="auto">
           {chat.title}
         </span>
-        {MARKS[chat.status]}
+        {hasQuestion ? QUESTION_MARK : MARKS[chat.status]}
       </button>
     </li>
   );

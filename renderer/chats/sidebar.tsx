@@ -1,7 +1,8 @@
 import "./sidebar.css";
-import { CircleAlert, DoorOpen, Plug, Settings2, SquarePen } from "lucide-react";
+import { CircleAlert, DoorOpen, Inbox, Plug, Settings2, SquarePen } from "lucide-react";
 import type { ReactNode } from "react";
 import { openChat, showView, useNavigation } from "../app/navigation.ts";
+import { InboxMark } from "../inbox/inbox-mark.tsx";
 import { isDown, useServers } from "../servers/store.ts";
 import { useSettings } from "../settings/store.ts";
 import { plural } from "../ui/format.ts";
@@ -34,6 +35,11 @@ export function Sidebar(): ReactNode {
       <button type="button" className="nav-item" onClick={() => openChat(null)}>
         <SquarePen />
         New chat
+      </button>
+      <button type="button" className="nav-item" aria-current={view === "inbox"} onClick={() => showView("inbox")}>
+        <Inbox />
+        <span className="sidebar-label">Inbox</span>
+        <InboxMark />
       </button>
       <ChatList />
       <button type="button" className="nav-item" aria-current={view === "servers"} onClick={() => showView("servers")}>

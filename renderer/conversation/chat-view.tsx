@@ -3,6 +3,7 @@ import type { ReactNode } from "react";
 import { ApprovalDock } from "../approval/approval-dock.tsx";
 import { Composer } from "../composer/composer.tsx";
 import { useNewChatModel } from "../models/new-chat-model.ts";
+import { QuestionDock } from "../questions/question-dock.tsx";
 import { useSettings } from "../settings/store.ts";
 import { onDemand } from "../ui/on-demand.tsx";
 import { ChatHeader } from "./chat-header.tsx";
@@ -20,6 +21,7 @@ export function ChatView(): ReactNode {
       <ChatHeader />
       {chatId === null && !hasDefault && !hasChoice ? <FirstRun /> : <Log key={chatId} />}
       <div className="dock column">
+        <QuestionDock chatId={chatId} />
         <ApprovalDock />
         <Composer />
       </div>

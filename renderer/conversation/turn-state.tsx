@@ -5,6 +5,7 @@ import { openChat, showView } from "../app/navigation.ts";
 import { request } from "../bridge/request.ts";
 import { useActivity } from "../calls/activity.ts";
 import { focusComposer } from "../composer/focus.ts";
+import { useHasQuestion } from "../inbox/store.ts";
 import { MODEL_MENU_ID } from "../models/model-menu.tsx";
 import { useSettings } from "../settings/store.ts";
 import { Button } from "../ui/button.tsx";
@@ -66,6 +67,7 @@ function Failure({ chatId, error }: { chatId: string; error: TurnError | null })
 
 function Working({ chatId, isWriting }: { chatId: string; isWriting: boolean }): ReactNode {
   const retry = useActivity((state) => state.retryByChat[chatId]);
+  const hasQuestion = useHasQuestion(chatId);
   if (retry) {
     return (
       <Callout tone="warning" icon={RefreshCw} role="status">
@@ -76,7 +78,7 @@ function Working({ chatId, isWriting }: { chatId: string; isWriting: boolean }):
       </Callout>
     );
   }
-  if (isWriting) return null;
+  if (isWriting || hasQuestion) return null;
   return (
     <p className="row muted">
       <Spinner />
