@@ -7,6 +7,7 @@ import { forwardEvents } from "./ipc/forward-events.ts";
 import { serveRequests } from "./ipc/router.ts";
 import { registerAppScheme, serveApp } from "./shell/app-origin.ts";
 import { openLink } from "./shell/links.ts";
+import { notifyInBackground } from "./shell/notifications.ts";
 import { systemProxy } from "./shell/system-proxy.ts";
 import { createWindow } from "./shell/window.ts";
 
@@ -25,6 +26,7 @@ async function start(home: string): Promise<void> {
   const host = createHost({ home, frontEnd: "window", systemProxy, openLink });
   serveRequests(host, window.webContents);
   forwardEvents(host.events, window.webContents);
+  notifyInBackground(host, window);
   closeBeforeQuitting(host);
   app.on("second-instance", () => window.show());
   powerMonitor.on("resume", () => host.servers.check());

@@ -7,6 +7,8 @@ export type CallStatus =
   /** Allowed, and provably not sent yet. */
   | "approved"
   | "running"
+  /** The server has given a handle for it, so it can be followed after a restart. */
+  | "in_task"
   | "succeeded"
   | "failed"
   | "denied"
@@ -39,9 +41,12 @@ export type Decider = "person" | "chat_grant" | "allow_flag" | "foyer";
 
 export interface Call {
   id: string;
-  /** Both are null for a call made by hand. */
+  /** Null for a call made by hand. */
   chatId: string | null;
+  /** Null for a call that no model made: one made by hand, or by a view in the chat. */
   messageId: string | null;
+  /** Set when the view of that call asked for this one. */
+  originCallId: string | null;
   /** Null when no server is involved: one of Foyer's own tools, or a name that the model made up. */
   server: string | null;
   tool: string;

@@ -32,6 +32,15 @@ export function isSwitchedOff(switchedOff: Switch[], server: string, tool: strin
   return switchedOff.some((it) => it.server === server && (it.tool === null || it.tool === tool));
 }
 
+/** A resource that goes with a chat's next message whenever it has changed. */
+export interface Pin {
+  server: string;
+  uri: string;
+  name: string;
+  /** Of the content that the model last saw. Null until it has, and once the server announces a change. */
+  sent: string | null;
+}
+
 export interface Chat {
   id: string;
   title: string;
@@ -39,6 +48,7 @@ export interface Chat {
   model: string | null;
   /** What this chat does without, beyond what servers.json switches off. */
   switchedOff: Switch[];
+  pins: Pin[];
   /** The state of the latest turn. */
   status: TurnStatus;
   error: TurnError | null;
@@ -50,7 +60,12 @@ export interface Chat {
 
 export interface Attachment {
   type: "attachment";
+  /** A `prompt` is one message of a server's prompt, and a `view` is what a call's view added. */
+  kind: "resource" | "pinned" | "prompt" | "view";
+  /** A prompt can also put words in the model's mouth. */
+  role?: "assistant";
   server: string;
+  /** A resource's address, a prompt's name or a view's address. */
   uri: string;
   name: string;
   content: ContentRef;
@@ -83,7 +98,7 @@ export interface Message {
   createdAt: number;
 }
 
-/** A stretch of a chat's current branch, oldest first, with the calls that its messages made. */
+/** A stretch of a chat's current branch, oldest first, with its messages' calls and those that views have open. */
 export interface ChatPage {
   chat: Chat;
   messages: Message[];

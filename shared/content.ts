@@ -13,6 +13,8 @@ export type ContentBlock =
 export interface Content {
   blocks: ContentBlock[];
   structured?: Json;
+  /** A result's `_meta`, which its view may need. No model sees it. */
+  meta?: Json;
 }
 
 /** Stands for stored content, which is loaded only when someone looks at it. */

@@ -1,6 +1,7 @@
 import type { BuiltinModel } from "./builtin.ts";
 import type { Call, CallProgress } from "./call.ts";
 import type { Chat, Message } from "./chat.ts";
+import type { Question } from "./question.ts";
 import type { ServersOverview } from "./server.ts";
 import type { SettingsOverview } from "./settings.ts";
 
@@ -17,6 +18,11 @@ export type HostEvent =
   | { type: "progress"; callId: string; progress: CallProgress }
   /** The model's request will be sent again at `at`; null once it has been. */
   | { type: "retry"; chatId: string; retry: { at: number; attempt: number; reason: string } | null }
+  | { type: "questions"; questions: Question[] }
+  /** A server's resources, templates or prompts are no longer as listed. */
+  | { type: "library_changed"; server: string }
+  /** The person clicked a notification. A null `chatId` means the inbox. */
+  | { type: "show"; chatId: string | null }
   /** Another process wrote to the database, so any chat may have changed. */
   | { type: "changed_elsewhere" };
 

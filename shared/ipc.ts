@@ -4,8 +4,11 @@ import type { Call } from "./call.ts";
 import type { Chat, ChatPage } from "./chat.ts";
 import type { Content } from "./content.ts";
 import type { HostEvent, Numbered } from "./events.ts";
+import { type ViewResponses, viewRequests } from "./ipc-views.ts";
 import type { JsonObject } from "./json.ts";
-import type { Candidate, Diagnostic, LogEntry, Resource, ServersOverview, Tool } from "./server.ts";
+import type { ListProblems, Prompt, PromptMessage, Resource, ResourceTemplate } from "./library.ts";
+import type { Question } from "./question.ts";
+import type { Candidate, Diagnostic, LogEntry, ServersOverview, Tool } from "./server.ts";
 import {
   type FoundKey,
   type ListedModel,
@@ -22,6 +25,7 @@ const none = z.strictObject({});
 const inChat = z.strictObject({ chatId: id });
 const resource = z.strictObject({ server: name, uri: z.string().min(1).max(8_000) });
 
+const values = z.record(z.string(), text);
 const ofServer = z.strictObject({ server: name });
 const switchedOff = z.array(z.strictObject({ server: name, tool: name.nullable() })).max(20_000);
 
@@ -53,10 +57,18 @@ export const requestSchemas = {
   "chat.send": z.strictObject({
     chatId: id.nullable(),
     text,
-    attachments: z.array(resource).max(100),
+    attachments: z.array(resource.extend({ isPinned: z.boolean().optional() })).max(100),
+    /** From `prompts.get`. Exactly the previewed messages are sent, before `text`. */
+    promptId: id.optional(),
+    /** What the views of these calls have added. */
+    fromViews: z
+      .array(z.strictObject({ callId: id, text }))
+      .max(100)
+      .optional(),
     model: name.optional(),
     switchedOff: switchedOff.optional(),
   }),
+  "chat.setPinned": resource.extend({ chatId: id, isPinned: z.boolean() }),
   /** Both apply from the next turn. A null `model` follows the default. */
   "chat.setModel": z.strictObject({ chatId: id, model: name.nullable() }),
   "chat.setSwitchedOff": z.strictObject({ chatId: id, switchedOff }),
@@ -89,7 +101,35 @@ export const requestSchemas = {
   "servers.signIn": ofServer.extend({ scopes: z.array(name).max(100).optional() }),
   "servers.cancelSignIn": ofServer,
   "servers.signOut": ofServer,
+  /** Changes the fields that are given. New `roots` restart the server. */
+  "servers.update": ofServer.extend({
+    roots: z.array(name).max(100).optional(),
+    modelReadsResources: z.boolean().optional(),
+  }),
+
   "resources.list": none,
+  "resources.preview": resource,
+  "resources.expand": z.strictObject({ uriTemplate: resource.shape.uri, values }),
+  "prompts.list": none,
+  "prompts.get": z.strictObject({ server: name, name, values }),
+  /** Suggests values for one of a prompt's arguments or a template's variables, given all `values` so far. */
+  "completions.get": z.strictObject({
+    server: name,
+    of: z.union([z.strictObject({ prompt: name }), z.strictObject({ uriTemplate: resource.shape.uri })]),
+    argument: name,
+    values,
+  }),
+
+  /** Everything that waits for the person or for a task, from all chats. `call` and `questions` events follow. */
+  "inbox.get": none,
+  /** Rejects, leaving the question open, when a form's answer does not fit it. `content` is JSON text. */
+  "inbox.reply": z.strictObject({
+    questionId: id,
+    action: z.enum(["accept", "decline", "cancel"]),
+    content: text.optional(),
+    text: text.optional(),
+  }),
+  ...viewRequests,
 
   "serversFile.read": none,
   "serversFile.check": z.strictObject({ text }),
@@ -139,7 +179,7 @@ export interface Findings {
   problems: string[];
 }
 
-export interface Responses extends Record<Channel, unknown> {
+export interface Responses extends Record<Exclude<Channel, keyof ViewResponses>, unknown>, ViewResponses {
   "app.snapshot": Numbered<{ servers: ServersOverview; settings: SettingsOverview; lastChatId: string | null }>;
   "chats.list": Numbered<{ chats: Chat[]; hasMore: boolean }>;
   "chat.page": Numbered<ChatPage>;
@@ -159,7 +199,14 @@ export interface Responses extends Record<Channel, unknown> {
   "models.list": ListedModel[];
   "builtin.list": BuiltinModel[];
   "builtin.pickFile": string | null;
-  "resources.list": { resources: Resource[]; problems: { server: string; message: string }[] };
+  "resources.list": { resources: Resource[]; templates: ResourceTemplate[]; problems: ListProblems };
+  /** `tokens` is an estimate for the whole; a `shortened` resource reaches the model only in part. */
+  "resources.preview": { content: Content; tokens: number; shortened: boolean };
+  "resources.expand": string;
+  "prompts.list": { prompts: Prompt[]; problems: ListProblems };
+  "prompts.get": { id: string; messages: PromptMessage[] };
+  "completions.get": string[];
+  "inbox.get": Numbered<{ calls: Call[]; questions: Question[]; chats: Chat[] }>;
 }
 
 export type Channel = keyof typeof requestSchemas;

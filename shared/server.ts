@@ -8,15 +8,14 @@ export interface Tool {
   outputSchema?: JsonObject;
   /** The server's own claims, such as `readOnlyHint`. They grant nothing. */
   annotations?: JsonObject;
-}
-
-export interface Resource {
-  server: string;
-  uri: string;
-  name: string;
-  description?: string;
-  mimeType?: string;
-  size?: number;
+  /** The `ui://` resource that shows its results. */
+  view?: string;
+  /** Who may call it besides a person: absent means both. */
+  visibility?: ("model" | "app")[];
+  /** On the handshake revisions, it is called as a task. */
+  runsAsTask?: true;
+  /** Foyer provides it, for reading the server's resources. */
+  readsResources?: true;
 }
 
 export type FailureStep = "file" | "variable" | "command" | "network" | "tls" | "sign-in" | "handshake" | "listing";
@@ -52,6 +51,12 @@ export interface Server {
   transport: "stdio" | "http" | "sse";
   state: ServerState;
   signIn: SignInState;
+  /** What the server tells models about itself. */
+  instructions: string;
+  /** Folders that the server is told of, as written in its entry. */
+  roots: string[];
+  /** The model is offered tools to list and read this server's resources. */
+  modelReadsResources: boolean;
   toolCount: number;
   /** Changes whenever the tools do. */
   toolsVersion: string;
@@ -78,8 +83,8 @@ export interface LogEntry {
   /** Rises by one with each entry. */
   id: number;
   time: number;
-  /** `stdout` is output that was no JSON-RPC message; `foyer` is a note of the host's own. */
-  kind: "stderr" | "stdout" | "sent" | "received" | "foyer";
+  /** `stdout` is output that was no JSON-RPC message, `log` an MCP log message, and `foyer` the host's own note. */
+  kind: "stderr" | "stdout" | "log" | "sent" | "received" | "foyer";
   text: string;
   /** For a response, that of its request. */
   method?: string;

@@ -4,9 +4,9 @@ import { mkdtempSync, rmSync, writeFileSync } from "node:fs";
 import { tmpdir } from "node:os";
 import { join } from "node:path";
 import { createHost } from "../../electron/core/host.ts";
-import { Questions } from "../../electron/core/questions.ts";
 import { messageOf } from "../../shared/errors.ts";
 import { isJsonObject, type JsonObject } from "../../shared/json.ts";
+import { defaultsOf } from "../../shared/question.ts";
 
 const SERVER = "scenario";
 const MAX_SIGN_INS = 3;
@@ -29,10 +29,14 @@ const clientMetadataUrl = "https://conformance-test.local/client-metadata.json";
 writeFileSync(join(home, "settings.json"), JSON.stringify({ clientMetadataUrl }));
 
 const openLink = async (url: string): Promise<void> => void (await fetch(url));
-const questions: Questions = new Questions(() => {
-  for (const { id } of questions.list()) questions.reply(id, { action: "accept" }).catch(() => {});
-}, openLink);
-const host = createHost({ home, frontEnd: "command", openLink, questions });
+const host = createHost({ home, frontEnd: "command", openLink });
+host.events.subscribe((event) => {
+  for (const question of event.type === "questions" ? event.questions : []) {
+    const content =
+      question.kind === "form" ? { ...requiredArguments(question.schema), ...defaultsOf(question.schema) } : {};
+    host.questions.reply(question.id, { action: "accept", content }).catch(() => {});
+  }
+});
 const connection = host.servers.get(SERVER);
 
 let signIns = 0;
@@ -56,8 +60,15 @@ async function call(name: string, values: JsonObject): Promise<void> {
   await connect();
   const tool = connection.tools.find((it) => it.name === name);
   if (!tool) throw new Error(`There is no tool named ${name}.`);
-  const request = { id: name, tool, arguments: values, signal: new AbortController().signal, onProgress() {} };
-  const delivery = await (await connection.ready()).call(request, connection.callSeconds);
+  const request = {
+    id: name,
+    chatId: null,
+    tool,
+    arguments: values,
+    signal: new AbortController().signal,
+    onProgress() {},
+  };
+  const delivery = await (await connection.ready()).caller.call(request);
   if (delivery.status !== "refused" || delivery.needs === "connection") return console.log(name, delivery);
   await signIn(delivery.needs.scopes);
   await call(name, values);
@@ -76,7 +87,9 @@ try {
     context.toolCalls ??
     connection.tools.map(({ name, inputSchema }) => ({ name, arguments: requiredArguments(inputSchema) }));
   for (const { name, arguments: values } of planned) await call(name, values);
-  for (const { uri } of (await host.servers.resources()).resources) await (await connection.ready()).read(uri, 20);
+  for (const { uri } of (await host.servers.resources()).resources) await (await connection.ready()).library.read(uri);
+  for (const { name } of (await host.servers.prompts()).prompts)
+    await (await connection.ready()).library.prompt(name, {}).catch(console.log);
 } catch (error) {
   console.error(messageOf(error));
   process.exitCode = 1;

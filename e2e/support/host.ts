@@ -5,7 +5,7 @@ import { mkdtempSync, readFileSync, rmSync, writeFileSync } from "node:fs";
 import { tmpdir } from "node:os";
 import { join } from "node:path";
 import { text } from "node:stream/consumers";
-import { onTestFinished } from "vitest";
+import { expect, onTestFinished } from "vitest";
 import { createHost, type Host, type Ports } from "../../electron/core/host.ts";
 import { fromRoot } from "../../scripts/paths.js";
 import type { Quirks } from "../fixtures/odd.ts";
@@ -110,4 +110,33 @@ export function spawnFoyer(home: Home, args: string[], { input = "", env }: Comm
 
 export function foyer(home: Home, args: string[], options?: CommandOptions) {
   return spawnFoyer(home, args, options).finished;
+}
+
+/** The command line on a pseudo-terminal. */
+export function onTerminal(home: Home, args: string[]) {
+  const entry = nodeEntry(fromRoot("dist/electron/cli.js"), args);
+  const line = [entry.command, ...entry.args].map((word) => `'${word}'`).join(" ");
+  const child = spawn("script", ["-qec", line, "/dev/null"], {
+    env: { ...process.env, ...entry.env, FOYER_HOME: home.path },
+  });
+  onTestFinished(() => void child.kill());
+  let screen = "";
+  let answeredUpTo = 0;
+  child.stdout.setEncoding("utf8").on("data", (chunk) => {
+    screen += chunk;
+  });
+  const shows = (prompt: string) => expect.poll(() => screen.slice(answeredUpTo)).toContain(prompt);
+  return {
+    shows,
+    async answer(prompt: string, typed: string) {
+      await shows(prompt);
+      answeredUpTo = screen.length;
+      child.stdin.write(`${typed}\n`);
+    },
+    /** Waits for a clean exit, and gives all that was shown. */
+    async finished() {
+      await expect.poll(() => child.stdout.readableEnded && child.exitCode).toBe(0);
+      return screen;
+    },
+  };
 }

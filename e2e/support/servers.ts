@@ -7,7 +7,7 @@ import { fromRoot } from "../../scripts/paths.js";
 import type { LogEntry } from "../fixtures/log.ts";
 
 export type { LogEntry };
-export type FixtureKind = "modern" | "legacy";
+export type FixtureKind = "modern" | "legacy" | "protocol";
 export type SampleName = "tracker" | "orders" | "logs";
 
 export interface StdioEntry {

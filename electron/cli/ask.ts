@@ -7,15 +7,21 @@ export function hasTerminal(): boolean {
   return Boolean(process.stdin.isTTY);
 }
 
-function answerFrom(terminal: Interface, question: string): Promise<string | null> {
+function answerFrom(terminal: Interface, question: string, signal?: AbortSignal): Promise<string | null> {
   const closed = new Promise<null>((resolve) => terminal.once("close", () => resolve(null)));
-  return Promise.race([terminal.question(question).catch(() => null), closed]).finally(() => terminal.close());
+  return Promise.race([terminal.question(question, { signal }).catch(() => null), closed]).finally(() =>
+    terminal.close(),
+  );
 }
 
 /** Resolves to null when the person closes the input. */
-export async function ask(question: string): Promise<string | null> {
+export async function ask(question: string, signal?: AbortSignal): Promise<string | null> {
   if (process.stdin.readableEnded) return null;
-  return answerFrom(createInterface({ input: process.stdin, output: process.stderr, terminal: false }), question);
+  return answerFrom(
+    createInterface({ input: process.stdin, output: process.stderr, terminal: false }),
+    question,
+    signal,
+  );
 }
 
 /** Like `ask`, without showing what is typed. */

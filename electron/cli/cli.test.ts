@@ -1,16 +1,17 @@
-import { spawn, spawnSync } from "node:child_process";
+import { spawnSync } from "node:child_process";
 import { expect, test } from "vitest";
 import {
   foyer,
   isRunning,
   oddServer,
+  onTerminal,
   scratchHome,
   scriptedModel,
   spawnFoyer,
   startedPids,
 } from "../../e2e/support/host.ts";
 import { type Script, textOf } from "../../e2e/support/scripted-model.ts";
-import { nodeEntry, readCalls, stdioFixture } from "../../e2e/support/servers.ts";
+import { readCalls, stdioFixture } from "../../e2e/support/servers.ts";
 import { fromRoot } from "../../scripts/paths.js";
 
 const note = (text: string) => ({ name: "box__write_note", arguments: { text } });
@@ -68,21 +69,14 @@ test("without a terminal a call waits, and approve and deny finish the turn from
 
 test("on a terminal it shows each call's inputs and asks, and Enter alone decides nothing", async () => {
   const { home } = await setUp([{ calls: [note("a\u202eb"), note("c")] }, { text: "Done." }]);
-  const { command, args, env } = nodeEntry(fromRoot("dist/electron/cli.js"), ["run", "Go"]);
-  const terminal = spawn("script", ["-qec", [command, ...args].join(" "), "/dev/null"], {
-    env: { ...process.env, ...env, FOYER_HOME: home.path },
-  });
-  let screen = "";
-  terminal.stdout.on("data", (chunk) => {
-    screen += chunk;
-  });
-  for (const [index, answer] of ["", "y", "n"].entries()) {
-    await expect.poll(() => screen.split("Allow?").length).toBe(index + 2);
-    expect(readCalls(home.log)).toHaveLength(index === 2 ? 1 : 0);
-    terminal.stdin.write(`${answer}\n`);
-  }
-  await expect.poll(() => terminal.exitCode).toBe(0);
-  expect(screen).toMatch(/"text": "a\\u202eb".*"text": "c".*Done\./s);
+  const terminal = onTerminal(home, ["run", "Go"]);
+  await terminal.answer("Allow?", "");
+  await terminal.shows("Allow?");
+  expect(readCalls(home.log)).toEqual([]);
+  await terminal.answer("Allow?", "y");
+  await terminal.answer("Allow?", "n");
+  expect(await terminal.finished()).toMatch(/"text": "a\\u202eb".*"text": "c".*Done\./s);
+  expect(readCalls(home.log)).toEqual([{ tool: "write_note", arguments: { text: "a\u202eb" } }]);
 });
 
 test("--allow lasts for its command alone, and the step limit exits 3", async () => {

@@ -6,6 +6,7 @@ import { ConfigError } from "../core/config/config-file.ts";
 import { addAccountCommands } from "./account-commands.ts";
 import { addHistoryCommands } from "./history-commands.ts";
 import { addImportCommand } from "./import-command.ts";
+import { addLibraryCommands } from "./library-commands.ts";
 import { EXIT, tell, UsageError } from "./output.ts";
 import { addRunCommands } from "./run-commands.ts";
 import { addServerCommands } from "./server-commands.ts";
@@ -21,6 +22,7 @@ const program = new Command("foyer")
   .exitOverride();
 addRunCommands(program);
 addServerCommands(program);
+addLibraryCommands(program);
 addImportCommand(program);
 addAccountCommands(program);
 addHistoryCommands(program);

@@ -20,7 +20,13 @@ function collectPattern(pattern: string, earlier?: string[]): string[] {
 
 function decide(callId: string, decision: Decision, options: JsonOption): Promise<void> {
   return withHost({ needs: ["servers", "settings"] }, (host) =>
-    followTurn(host, options, () => host.conversations.decide(callId, decision)),
+    followTurn(host, options, async () => {
+      const { messageId, chatId } = host.store.calls.get(callId);
+      if (!chatId || !messageId)
+        throw new Error("No model made this call, so it is decided in the window, or not at all.");
+      await host.conversations.decide(callId, decision);
+      return chatId;
+    }),
   );
 }
 

@@ -8,7 +8,7 @@ import { EXIT, type JsonOption, report, tell } from "./output.ts";
 import { withHost } from "./with-host.ts";
 
 async function connectAll({ servers }: Host): Promise<Server[]> {
-  await Promise.allSettled(servers.all().map((connection) => connection.ready()));
+  await servers.connectAll();
   return servers.overview().servers;
 }
 

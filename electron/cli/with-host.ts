@@ -1,11 +1,12 @@
 import { foyerHome } from "../core/home.ts";
 import { createHost, type Host } from "../core/host.ts";
+import { answerQuestions } from "./answer-questions.ts";
 import { tell } from "./output.ts";
 
 const SIGNAL_EXIT_CODES = { SIGHUP: 129, SIGINT: 130, SIGTERM: 143 };
 
 async function openLink(url: string): Promise<void> {
-  tell(`Sign in with your browser. If it does not open, go to:\n${url}`);
+  tell(`Opening your browser. If it does not open, go to:\n${url}`);
   const { default: open } = await import("open");
   // The browser must not inherit what makes Electron act as Node.
   const { BROWSER } = process.env;
@@ -25,6 +26,7 @@ export async function withHost(
   body: (host: Host) => Promise<number> | number,
 ): Promise<void> {
   const host = createHost({ home: foyerHome(), frontEnd: "command", allowed, openLink });
+  answerQuestions(host);
   const interrupted = Promise.withResolvers<number>();
   for (const [signal, code] of Object.entries(SIGNAL_EXIT_CODES)) process.on(signal, () => interrupted.resolve(code));
   // The launcher was killed.

@@ -21,15 +21,16 @@ export class Events {
     return { ...snapshot, seq: this.#seq };
   }
 
-  /** Resolves once `holds` is true, asking now and after every event but a streamed delta. */
-  until(holds: () => boolean): Promise<void> {
+  /** Resolves once `holds` is true or `signal` aborts, asking now and after every event but a streamed delta. */
+  until(holds: () => boolean, signal?: AbortSignal): Promise<void> {
     return new Promise((resolve) => {
-      if (holds()) return resolve();
-      const unsubscribe = this.subscribe((event) => {
-        if (event.type === "delta" || !holds()) return;
+      if (signal?.aborted || holds()) return resolve();
+      const finish = (): void => {
         unsubscribe();
         resolve();
-      });
+      };
+      const unsubscribe = this.subscribe(({ type }) => type !== "delta" && holds() && finish());
+      signal?.addEventListener("abort", finish);
     });
   }
 }

@@ -19,7 +19,7 @@ export function exportChat(store: Store, chatId: string): ExportedChat {
   const messages = store.messages.branch(chatId).map(({ turnId, prefixId, ...message }) => message);
   const calls = store.calls
     .ofMessages(messages.map(({ id }) => id))
-    .map(({ turnId, fingerprint, owner, ...call }) => call);
+    .map(({ turnId, fingerprint, owner, taskId, ...call }) => call);
   const ids = [...store.contents.excerpts(chatId).keys()];
   const contents = Object.fromEntries(ids.map((id) => [id, store.contents.get(id)]));
   return { format: "foyer-chat", version: 1, ...chat, messages, calls, contents };

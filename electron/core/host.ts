@@ -1,5 +1,6 @@
 import { mkdirSync } from "node:fs";
 import { join } from "node:path";
+import type { Responses } from "../../shared/ipc.ts";
 import { Conversations } from "./agent/conversations.ts";
 import { HandCalls } from "./agent/hand-calls.ts";
 import { ConfigFile } from "./config/config-file.ts";
@@ -15,7 +16,8 @@ import { Servers } from "./mcp/servers.ts";
 import { Builtin } from "./models/builtin/builtin.ts";
 import { Models } from "./models/models.ts";
 import { createFetch, type SystemProxy } from "./network.ts";
-import type { Questions } from "./questions.ts";
+import { Questions } from "./questions.ts";
+import { sample } from "./sampling.ts";
 import { Secrets } from "./secrets/secrets.ts";
 import { openStore, type Store } from "./store/store.ts";
 
@@ -23,10 +25,8 @@ export interface Ports {
   home: string;
   /** The window keeps every server running and follows the files. A command starts only what it needs. */
   frontEnd: "window" | "command";
-  /** Sends the system's browser to a sign-in page. */
+  /** Sends the system's browser to a sign-in page, or to one that a server asks for. */
   openLink(url: string): Promise<void>;
-  /** Given by a front end that can put servers' questions to a person. */
-  questions?: Questions;
   systemProxy?: SystemProxy;
   /** `--allow` patterns. */
   allowed?: string[];
@@ -44,7 +44,10 @@ export interface Host {
   variables: VariableSources;
   conversations: Conversations;
   handCalls: HandCalls;
-  /** Starts every server and follows the configuration files. */
+  questions: Questions;
+  /** Everything that waits for a person or for a task. */
+  inbox(): Responses["inbox.get"];
+  /** Starts every server, picks up tasks and follows the configuration files. */
   goLive(): Promise<void>;
   /** Ends every turn and server, leaving nothing running. */
   close(): Promise<void>;
@@ -84,13 +87,20 @@ export function createHost(ports: Ports): Host {
   const variables = variableSources(ports, secrets, masker);
   const fetch = createFetch(ports.systemProxy);
   const outside = { variables, fetch, masker };
+  const questions: Questions = new Questions(
+    () => events.emit({ type: "questions", questions: questions.list() }),
+    ports.openLink,
+  );
   const servers: Servers = new Servers(files.servers, {
     ...outside,
     home,
     secrets,
     openLink: ports.openLink,
     clientMetadataUrl: () => files.settings.value.clientMetadataUrl,
-    questions: ports.questions,
+    questions,
+    sample: (...request) => sample({ models, questions, store }, ...request),
+    onLibraryChanged: (server, uri) =>
+      uri ? conversations.attachments.markChanged({ server, uri }) : events.emit({ type: "library_changed", server }),
     reaper: new Reaper(),
     memory: store.memory,
     restartsServers: ports.frontEnd === "window",
@@ -98,9 +108,9 @@ export function createHost(ports: Ports): Host {
   });
   const onBuiltinChange = (): void => events.emit({ type: "builtin", models: builtin.overview() });
   const builtin = new Builtin({ home, fetch, onChange: onBuiltinChange });
-  const models = new Models(files.settings, { ...outside, builtin });
+  const models: Models = new Models(files.settings, { ...outside, builtin });
   const services = { store, servers, models, events, masker, settings: files.settings, allowed: ports.allowed ?? [] };
-  const conversations = new Conversations(services);
+  const conversations: Conversations = new Conversations(services);
   const handCalls = new HandCalls(services);
   let watching: Promise<() => Promise<void>> | undefined;
   let closing: Promise<void> | undefined;
@@ -124,9 +134,17 @@ export function createHost(ports: Ports): Host {
     variables,
     conversations,
     handCalls,
+    questions,
+    inbox() {
+      const [calls, open] = [store.calls.waiting(), questions.list()];
+      const chatIds = new Set([...calls, ...open].flatMap(({ chatId }) => chatId ?? []));
+      return events.stamp({ calls, questions: open, chats: [...chatIds].map((id) => store.chats.get(id)) });
+    },
     async goLive() {
       if (closing) return;
       servers.startAll();
+      conversations.runner.resumeTasks();
+      handCalls.resumeTasks();
       watching ??= watchFiles(Object.values(files));
       await watching;
     },

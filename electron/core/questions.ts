@@ -1,19 +1,9 @@
-import { isJsonObject, type JsonObject } from "../../shared/json.ts";
 import type { Question, QuestionBody, QuestionReply } from "../../shared/question.ts";
 import { newId } from "./store/database.ts";
 
 const MAX_OPEN_PER_SERVER = 20;
 
 export type Asker = Pick<Question, "server" | "chatId" | "callId">;
-
-function withDefaults(schema: JsonObject, content: JsonObject): JsonObject {
-  const fields = Object.entries(isJsonObject(schema.properties) ? schema.properties : {});
-  const values = fields.map(([name, field]) => [
-    name,
-    Object.hasOwn(content, name) ? content[name] : isJsonObject(field) ? field.default : undefined,
-  ]);
-  return Object.fromEntries(values.filter(([, value]) => value !== undefined));
-}
 
 /** The questions that servers are waiting on. */
 export class Questions {
@@ -58,8 +48,11 @@ export class Questions {
       await this.#openLink(question.url);
       return settle({ action: "accept" });
     }
-    const content = withDefaults(question.schema, reply.content ?? {});
-    const verdict = (await import("./mcp/schema-check.ts")).checkAgainst(question.schema, content);
+    if (question.kind !== "form") return settle({ action: "accept", text: reply.text });
+    const content = reply.content ?? {};
+    const verdict = (await import("./mcp/schema-check.ts")).checkAgainst(question.schema, content, {
+      checksFormats: true,
+    });
     if (verdict.status === "invalid") throw new Error(`The answer does not fit the form: ${verdict.reason}.`);
     settle({ action: "accept", content });
   }

@@ -7,7 +7,12 @@ export function chatHandlers({ events, store, conversations }: Host): Handlers<"
       const chats = store.chats.list(limit + 1);
       return events.stamp({ chats: chats.slice(0, limit), hasMore: chats.length > limit });
     },
-    "chat.page": ({ chatId, before }) => events.stamp(conversations.page(chatId, before)),
+    "chat.page": ({ chatId, before }) => {
+      const page = conversations.page(chatId, before);
+      void conversations.attachments.watchPins(chatId);
+      return events.stamp(page);
+    },
+    "chat.setPinned": (request) => conversations.attachments.setPinned(request),
     "chat.remember": ({ chatId }) => store.memory.set("lastChat", { chatId, at: Date.now() }),
     "chat.send": (draft) => conversations.send(draft),
     "chat.setModel": ({ chatId, model }) => store.chats.setModel(chatId, model),

@@ -8,7 +8,8 @@ const FRAME_MS = 16;
 /** An event that makes an earlier one with the same key pointless. */
 function supersedingKey(event: HostEvent): string | undefined {
   if (event.type === "progress") return `progress:${event.callId}`;
-  return ["servers", "builtin", "changed_elsewhere"].includes(event.type) ? event.type : undefined;
+  if (event.type === "library_changed") return `library:${event.server}`;
+  return ["questions", "servers", "builtin", "changed_elsewhere"].includes(event.type) ? event.type : undefined;
 }
 
 /** Sends the core's events to the window in order, at most one batch a frame. */

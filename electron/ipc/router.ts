@@ -9,9 +9,12 @@ import { callHandlers } from "./calls.ts";
 import { REQUEST } from "./channels.ts";
 import { chatHandlers } from "./chats.ts";
 import type { Handlers } from "./handlers.ts";
+import { inboxHandlers } from "./inbox.ts";
+import { libraryHandlers } from "./library.ts";
 import { serverHandlers } from "./servers.ts";
 import { serversFileHandlers } from "./servers-file.ts";
 import { settingsHandlers } from "./settings.ts";
+import { viewHandlers } from "./views.ts";
 
 /** Answers the window's own page, and only requests that fit the contract. */
 export function serveRequests(host: Host, window: WebContents): void {
@@ -23,6 +26,9 @@ export function serveRequests(host: Host, window: WebContents): void {
     ...serversFileHandlers(host),
     ...settingsHandlers(host),
     ...builtinHandlers(host),
+    ...libraryHandlers(host),
+    ...inboxHandlers(host),
+    ...viewHandlers(host),
   };
 
   ipcMain.handle(REQUEST, async ({ senderFrame }, channel: Channel, request: unknown): Promise<Reply<Channel>> => {

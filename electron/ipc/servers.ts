@@ -1,10 +1,10 @@
 import { sampleEdits } from "../core/config/samples.ts";
-import { removalEdits, switchEdits } from "../core/config/server-edits.ts";
+import { removalEdits, switchEdits, updateEdits } from "../core/config/server-edits.ts";
 import { allowsTool } from "../core/config/server-entry.ts";
 import type { Host } from "../core/host.ts";
 import type { Handlers } from "./handlers.ts";
 
-export function serverHandlers({ servers, files }: Host): Handlers<"servers" | "resources"> {
+export function serverHandlers({ servers, files }: Host): Handlers<"servers"> {
   return {
     "servers.tools": ({ server }) => {
       const { allTools, entry } = servers.get(server);
@@ -22,6 +22,6 @@ export function serverHandlers({ servers, files }: Host): Handlers<"servers" | "
     "servers.signIn": ({ server, scopes }) => servers.signIn(server, scopes),
     "servers.cancelSignIn": ({ server }) => servers.get(server).account.cancelSignIn(),
     "servers.signOut": ({ server }) => servers.signOut(server),
-    "resources.list": () => servers.resources(),
+    "servers.update": (changes) => files.servers.edit((file) => updateEdits(file, changes)),
   };
 }

@@ -1,6 +1,7 @@
 import { readFile } from "node:fs/promises";
 import { extname, join, sep } from "node:path";
-import { app, protocol, session } from "electron";
+import { app, type OnBeforeRequestListenerDetails, protocol, session } from "electron";
+import { mayNavigate, mayRequest, respondWithView, VIEW_SCHEME } from "./view-origin.ts";
 
 const devServer = app.isPackaged ? undefined : process.env.FOYER_DEV_SERVER;
 export const APP_URL = devServer ?? "foyer://app/";
@@ -14,6 +15,7 @@ const CONTENT_SECURITY_POLICY = [
   "font-src 'self'",
   "img-src 'self' data: blob:",
   "media-src data: blob:",
+  `frame-src ${VIEW_SCHEME}:`,
   "base-uri 'none'",
   "form-action 'none'",
   "frame-ancestors 'none'",
@@ -34,6 +36,7 @@ export function isAppUrl(url: string): boolean {
 export function registerAppScheme(): void {
   protocol.registerSchemesAsPrivileged([
     { scheme: "foyer", privileges: { standard: true, secure: true, codeCache: true } },
+    { scheme: VIEW_SCHEME, privileges: { standard: true, secure: true } },
   ]);
 }
 
@@ -46,13 +49,18 @@ async function serve({ url }: Request): Promise<Response> {
   return new Response(body, { headers: { "content-type": type, "content-security-policy": CONTENT_SECURITY_POLICY } });
 }
 
+function isAllowed({ url, frame, resourceType }: OnBeforeRequestListenerDetails): boolean {
+  if (/^(data|blob|devtools):/.test(url)) return true;
+  if (!frame?.parent) return isAppUrl(url.replace(/^ws:/, "http:"));
+  return resourceType === "subFrame" ? mayNavigate(frame, url) : mayRequest(frame, url);
+}
+
 /** Serves the window's files from an origin of their own, and gives the page nothing else: no network, no devices. */
 export function serveApp(): void {
   protocol.handle("foyer", serve);
+  protocol.handle(VIEW_SCHEME, ({ url }) => respondWithView(url, APP_URL));
   const { defaultSession } = session;
-  const isAllowed = (url: string): boolean =>
-    isAppUrl(url.replace(/^ws:/, "http:")) || /^(data|blob|devtools):/.test(url);
-  defaultSession.webRequest.onBeforeRequest(({ url }, answer) => answer({ cancel: !isAllowed(url) }));
+  defaultSession.webRequest.onBeforeRequest((details, answer) => answer({ cancel: !isAllowed(details) }));
   defaultSession.setPermissionRequestHandler((_page, _permission, answer) => answer(false));
   defaultSession.setPermissionCheckHandler(() => false);
   // Its dictionaries would be downloaded unasked.

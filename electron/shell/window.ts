@@ -1,6 +1,7 @@
 import { join } from "node:path";
 import { BrowserWindow, Menu, nativeTheme } from "electron";
 import { APP_URL } from "./app-origin.ts";
+import { closeAllViews, mayNavigate } from "./view-origin.ts";
 
 function installMenu(): void {
   const first = process.platform === "darwin" ? "appMenu" : "fileMenu";
@@ -24,6 +25,8 @@ export function createWindow(): BrowserWindow {
       sandbox: true,
       contextIsolation: true,
       nodeIntegration: false,
+      // Otherwise a view could take the keyboard from the composer, and read what is typed next.
+      enableBlinkFeatures: "BlockingFocusWithoutUserActivation",
       spellcheck: false,
     },
   });
@@ -32,8 +35,11 @@ export function createWindow(): BrowserWindow {
   // WebRTC is not covered by the content security policy.
   page.setWebRTCIPHandlingPolicy("disable_non_proxied_udp");
   page.on("will-frame-navigate", (event) => {
-    if (event.url !== APP_URL) event.preventDefault();
+    const { isMainFrame, frame, url } = event;
+    if (!(isMainFrame ? url === APP_URL : frame && mayNavigate(frame, url))) event.preventDefault();
   });
+  // A page that is reloaded has no chance to close its views.
+  page.on("did-navigate", closeAllViews);
   // The turn runs in this process, so a new page picks it up where it is.
   page.on("render-process-gone", (_event, { reason }) => {
     if (reason !== "clean-exit" && reason !== "launch-failed" && !window.isDestroyed()) page.reload();

@@ -7,7 +7,8 @@ import { ArgumentList } from "../arguments/argument-list.tsx";
 import { summarise } from "../arguments/summary.ts";
 import { plural } from "../ui/format.ts";
 import { Spinner } from "../ui/states.tsx";
-import { CallProgressBar, CallResult } from "./call-result.tsx";
+import { CallView } from "../views/call-view.tsx";
+import { CallOutcome, CallProgressBar } from "./call-result.tsx";
 import { outcomeOf } from "./outcome.ts";
 
 function CallDetails({ call }: { call: Call }): ReactNode {
@@ -25,7 +26,7 @@ function CallDetails({ call }: { call: Call }): ReactNode {
           <ArgumentList values={call.proposedArguments} />
         </div>
       )}
-      <CallResult call={call} />
+      <CallOutcome call={call} />
     </div>
   );
 }
@@ -34,12 +35,13 @@ function CallDetails({ call }: { call: Call }): ReactNode {
 export function CallLine({ call }: { call: Call }): ReactNode {
   const [isOpen, setOpen] = useState(false);
   const { label, icon: Icon, tone } = outcomeOf(call);
+  const isWorking = call.status === "running" || call.status === "in_task";
   const isQuiet = call.status === "succeeded" || call.status === "running";
   return (
     <div className="step">
       <button type="button" className="step-line" aria-expanded={isOpen} onClick={() => setOpen(!isOpen)}>
         <span className="row toned" data-tone={tone}>
-          {call.status === "running" ? <Spinner /> : <Icon />}
+          {isWorking ? <Spinner /> : <Icon />}
         </span>
         <span className="call-name truncate">
           {call.server && <span className="muted">{revealHidden(call.server)} </span>}
@@ -62,8 +64,9 @@ export function CallLine({ call }: { call: Call }): ReactNode {
         </span>
         <ChevronRight className="chevron" />
       </button>
-      {call.status === "running" && <CallProgressBar callId={call.id} />}
+      {isWorking && <CallProgressBar callId={call.id} />}
       {isOpen && <CallDetails call={call} />}
+      <CallView call={call} />
     </div>
   );
 }

@@ -8,6 +8,7 @@ import { Button } from "../ui/button.tsx";
 import { Callout } from "../ui/callout.tsx";
 import { formatBytes, formatDuration } from "../ui/format.ts";
 import { TextInPortions } from "../ui/portions.tsx";
+import { CallView } from "../views/call-view.tsx";
 import { useActivity } from "./activity.ts";
 import { outcomeOf } from "./outcome.ts";
 
@@ -22,11 +23,11 @@ export function CallProgressBar({ callId }: { callId: string }): ReactNode {
   const current = useActivity((state) => state.progressByCall[callId]);
   if (!current) return null;
   const { progress, total, message } = current;
-  const amount = total ? `${Math.min(100, Math.round((progress / total) * 100))}%` : String(progress);
+  const amount = total ? `${Math.min(100, Math.round((progress / total) * 100))}%` : progress > 0 && String(progress);
   return (
     <div className="row hint call-progress" aria-live="off">
       {total ? <progress aria-label="Progress" value={progress} max={total} /> : null}
-      <span className="truncate">{message ? `${amount} · ${message}` : amount}</span>
+      <span className="truncate">{[amount, message].filter(Boolean).join(" · ")}</span>
     </div>
   );
 }
@@ -73,7 +74,7 @@ function MessagesLink({ call: { id, server, startedAt } }: { call: Call }): Reac
   );
 }
 
-export function CallResult({ call }: { call: Call }): ReactNode {
+export function CallOutcome({ call }: { call: Call }): ReactNode {
   const facts = factsOf(call);
   return (
     <>
@@ -82,13 +83,23 @@ export function CallResult({ call }: { call: Call }): ReactNode {
       {call.result && (
         <div className="captioned">
           <p className="section-title">Result</p>
-          <StoredContent key={call.result.id} reference={call.result} />
+          <StoredContent key={call.result.id} reference={call.result} server={call.server} />
         </div>
       )}
       <div className="row call-facts">
         {facts && <p className="hint">{facts}</p>}
         <MessagesLink call={call} />
       </div>
+    </>
+  );
+}
+
+/** For a call that has no line of its own to carry its view. */
+export function CallResult({ call }: { call: Call }): ReactNode {
+  return (
+    <>
+      <CallView key={call.id} call={call} />
+      <CallOutcome call={call} />
     </>
   );
 }

@@ -1,84 +1,58 @@
 import "./composer.css";
-import { ArrowUp, AtSign, FileText, Square, X } from "lucide-react";
-import { type ChangeEvent, type KeyboardEvent, type ReactNode, useLayoutEffect, useState } from "react";
-import type { Resource } from "../../shared/library.ts";
+import { ArrowUp, Square } from "lucide-react";
+import { type ChangeEvent, type KeyboardEvent, type ReactNode, useEffect, useLayoutEffect, useState } from "react";
 import { request } from "../bridge/request.ts";
 import { useConversation } from "../conversation/store.ts";
 import { Button, IconButton } from "../ui/button.tsx";
 import { InlineError } from "../ui/callout.tsx";
 import { isComposing } from "../ui/keyboard.ts";
 import { reportFailure } from "../ui/toasts.tsx";
+import { DraftChips } from "./draft-chips.tsx";
 import { canSend, sendDraft, updateDraft, useDraft } from "./drafts.ts";
 import { COMPOSER_ID, focusComposer } from "./focus.ts";
-import { ResourcePicker } from "./resource-picker.tsx";
-import { type Mention, mentionAt, resourceKey } from "./resource-search.ts";
+import { FillInDialog, PickerButton, PickerPanel } from "./pickers.tsx";
+import { PinChips } from "./pin-chips.tsx";
 import { ToolsButton } from "./tools-button.tsx";
-import { usePicker } from "./use-picker.ts";
-
-function Attachments({ chatId, attachments }: { chatId: string | null; attachments: Resource[] }): ReactNode {
-  function remove(resource: Resource): void {
-    updateDraft(chatId, () => ({ attachments: attachments.filter((other) => other !== resource) }));
-    focusComposer();
-  }
-  return (
-    <ul className="plain-list row composer-attachments" aria-label="Attachments">
-      {attachments.map((resource) => (
-        <li key={resourceKey(resource)} className="chip" title={resource.uri}>
-          <FileText />
-          <span className="truncate">{resource.name}</span>
-          <span className="muted">{resource.server}</span>
-          <IconButton icon={X} label={`Remove ${resource.name}`} onClick={() => remove(resource)} />
-        </li>
-      ))}
-    </ul>
-  );
-}
+import { usePickers } from "./use-pickers.ts";
 
 export function Composer(): ReactNode {
   const chatId = useConversation((state) => state.chatId);
   const status = useConversation((state) => state.transcript?.chat.status);
   const draft = useDraft(chatId);
-  const [mention, setMention] = useState<Mention | null>(null);
-  const [search, setSearch] = useState<string | null>(null);
-  const query = search ?? mention?.query ?? null;
-  const picker = usePicker(query, attach, closePicker);
+  const pickers = usePickers(chatId);
+  const [isEnterHeld, setEnterHeld] = useState(false);
+  const isListing = pickers.opening !== null && pickers.current.listing.status === "loading";
   const isRunning = status === "running";
   const isWaiting = status === "needs_approval";
 
   useLayoutEffect(focusComposer, []);
 
-  function closePicker(): void {
-    setMention(null);
-    setSearch(null);
-    focusComposer();
-  }
+  // An Enter that came before a picker's list sends the message only if there turns out to be nothing to pick.
+  useEffect(() => {
+    if (!isEnterHeld || isListing) return;
+    setEnterHeld(false);
+    if (pickers.opening && pickers.current.matches.length === 0) send();
+  });
 
-  function attach(resource: Resource): void {
-    updateDraft(chatId, ({ text, attachments }) => ({
-      text: mention ? text.slice(0, mention.start) + text.slice(mention.end) : text,
-      attachments: [...attachments.filter((other) => resourceKey(other) !== resourceKey(resource)), resource],
-    }));
-    closePicker();
-  }
-
-  function handleChange({ target, nativeEvent }: ChangeEvent<HTMLTextAreaElement>): void {
-    updateDraft(chatId, () => ({ text: target.value, error: null }));
-    // Only a typed `@` opens the picker: pasted text that ends in one is just text.
-    const mayMention = mention !== null || (nativeEvent instanceof InputEvent && nativeEvent.data?.startsWith("@"));
-    setMention(mayMention ? mentionAt(target.value, target.selectionStart) : null);
+  function handleChange(event: ChangeEvent<HTMLTextAreaElement>): void {
+    updateDraft(chatId, () => ({ text: event.target.value, error: null }));
+    setEnterHeld(false);
+    pickers.handleChange(event);
   }
 
   function send(): void {
-    closePicker();
+    pickers.close();
     if (!isRunning) sendDraft(chatId);
   }
 
   function handleKey(event: KeyboardEvent): void {
-    if (isComposing(event) || picker.handleKey(event)) return;
+    if (isComposing(event) || pickers.current.handleKey(event)) return;
     if (event.key !== "Enter" || event.shiftKey) return;
     event.preventDefault();
     // The Enter that picked a resource may still be held.
-    if (!event.repeat) send();
+    if (event.repeat) return;
+    if (isListing) setEnterHeld(true);
+    else send();
   }
 
   function stop(): void {
@@ -96,34 +70,27 @@ export function Composer(): ReactNode {
   return (
     <div className="composer-frame stack">
       <InlineError error={draft.error} />
+      <FillInDialog chatId={chatId} pickers={pickers} isRunning={isRunning} />
       <div className="composer">
-        {query !== null && <ResourcePicker picker={picker} search={search} onSearch={setSearch} />}
-        {draft.attachments.length > 0 && <Attachments chatId={chatId} attachments={draft.attachments} />}
+        <PickerPanel pickers={pickers} />
+        {chatId && <PinChips chatId={chatId} />}
+        <DraftChips chatId={chatId} />
         <textarea
           id={COMPOSER_ID}
           aria-label="Message"
           placeholder={
-            isWaiting ? "Or tell the model what to do instead" : "Write a message, or @ to attach a resource"
+            isWaiting ? "Or tell the model what to do instead" : "Write a message, @ for a resource, / for a prompt"
           }
           rows={1}
           dir="auto"
           value={draft.text}
           onChange={handleChange}
           onKeyDown={handleKey}
-          onSelect={({ currentTarget }) =>
-            setMention((open) => open && mentionAt(currentTarget.value, currentTarget.selectionStart))
-          }
-          onBlur={() => setMention(null)}
-          {...(mention && picker.inputProps)}
+          {...pickers.textareaProps}
         />
         <div className="row composer-bar">
-          <IconButton
-            icon={AtSign}
-            label="Attach a resource"
-            aria-expanded={search !== null}
-            onMouseDown={(event) => event.preventDefault()}
-            onClick={() => (search === null ? setSearch("") : closePicker())}
-          />
+          <PickerButton kind="resource" pickers={pickers} />
+          <PickerButton kind="prompt" pickers={pickers} />
           <ToolsButton key={chatId} chatId={chatId} />
           <span className="hint truncate push">{hint()}</span>
           {(isRunning || isWaiting) && (

@@ -1,10 +1,11 @@
 import { create } from "zustand";
 import type { Switch } from "../../shared/chat.ts";
 import { messageOf } from "../../shared/errors.ts";
-import type { Resource } from "../../shared/library.ts";
+import type { PromptMessage, Resource } from "../../shared/library.ts";
 import { request } from "../bridge/request.ts";
 import { showConversation, useConversation } from "../conversation/store.ts";
 import { modelToSend } from "../models/new-chat-model.ts";
+import { resourceKey } from "../resources/choices.ts";
 import { reportFailure } from "../ui/toasts.tsx";
 
 /** What a call's view wants the model to know. */
@@ -14,9 +15,20 @@ export interface ViewContext {
   text: string;
 }
 
+export type DraftedResource = Resource & { isPinned?: boolean };
+
+/** A prompt as it was previewed. The core holds the same messages under `id`. */
+export interface DraftedPrompt {
+  id: string;
+  server: string;
+  name: string;
+  messages: PromptMessage[];
+}
+
 export interface Draft {
   text: string;
-  attachments: Resource[];
+  prompt: DraftedPrompt | null;
+  attachments: DraftedResource[];
   fromViews: ViewContext[];
   /** For the new chat only. A stored chat has its own. */
   switchedOff: Switch[];
@@ -24,7 +36,15 @@ export interface Draft {
   error: string | null;
 }
 
-const EMPTY: Draft = { text: "", attachments: [], fromViews: [], switchedOff: [], isSending: false, error: null };
+const EMPTY: Draft = {
+  text: "",
+  prompt: null,
+  attachments: [],
+  fromViews: [],
+  switchedOff: [],
+  isSending: false,
+  error: null,
+};
 
 /** What is being written in each chat. The key null is the new chat. */
 const useDrafts = create<ReadonlyMap<string | null, Draft>>(() => new Map());
@@ -42,6 +62,11 @@ export function updateDraft(chatId: string | null, change: (draft: Draft) => Par
   useDrafts.setState((drafts) => new Map(drafts).set(chatId, { ...draft, ...change(draft) }), true);
 }
 
+export function attachToDraft(chatId: string | null, resource: Resource): void {
+  const isThere = draftOf(chatId).attachments.some((other) => resourceKey(other) === resourceKey(resource));
+  if (!isThere) updateDraft(chatId, ({ attachments }) => ({ attachments: [...attachments, resource] }));
+}
+
 /** Appends a paragraph to what is being written. */
 export function addToDraft(chatId: string | null, addition: string): void {
   updateDraft(chatId, ({ text }) => ({ text: text.trim() === "" ? addition : `${text.trimEnd()}\n\n${addition}` }));
@@ -55,8 +80,8 @@ export function setViewContext(chatId: string | null, context: ViewContext): voi
   });
 }
 
-export function canSend({ text, attachments, isSending }: Draft): boolean {
-  return !isSending && (text.trim() !== "" || attachments.length > 0);
+export function canSend({ text, prompt, attachments, isSending }: Draft): boolean {
+  return !isSending && (text.trim() !== "" || prompt !== null || attachments.length > 0);
 }
 
 /** The draft stays until the core has stored the message, so a failure loses nothing. */
@@ -65,12 +90,13 @@ export async function sendDraft(chatId: string | null): Promise<void> {
   if (!canSend(sent)) return;
   updateDraft(chatId, () => ({ isSending: true, error: null }));
   try {
-    const attachments = sent.attachments.map(({ server, uri }) => ({ server, uri }));
+    const attachments = sent.attachments.map(({ server, uri, isPinned }) => ({ server, uri, isPinned }));
     const switchedOff = chatId ? undefined : sent.switchedOff;
     const chat = await request("chat.send", {
       chatId,
       text: sent.text,
       attachments,
+      promptId: sent.prompt?.id,
       fromViews: sent.fromViews.map(({ callId, text }) => ({ callId, text })),
       switchedOff,
       model: modelToSend(chatId),
@@ -81,6 +107,7 @@ export async function sendDraft(chatId: string | null): Promise<void> {
     updateDraft(chatId, () => EMPTY);
     updateDraft(chat.id, () => ({
       text: current.text.startsWith(sent.text) ? current.text.slice(sent.text.length) : current.text,
+      prompt: current.prompt === sent.prompt ? null : current.prompt,
       attachments: current.attachments.filter((resource) => !sent.attachments.includes(resource)),
       fromViews: current.fromViews.filter((context) => !sent.fromViews.includes(context)),
     }));

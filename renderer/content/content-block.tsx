@@ -2,11 +2,15 @@ import { FileText, Link2 } from "lucide-react";
 import { type ReactNode, useMemo, useState } from "react";
 import type { ContentBlock } from "../../shared/content.ts";
 import type { Json } from "../../shared/json.ts";
+import { LinkActions } from "../resources/link-actions.tsx";
 import { Callout } from "../ui/callout.tsx";
 import { CopyButton } from "../ui/copy-button.tsx";
 import { ExternalLink } from "../ui/external-link.tsx";
 import { formatBytes } from "../ui/format.ts";
+import { onDemand } from "../ui/on-demand.tsx";
 import { TextInPortions } from "../ui/portions.tsx";
+
+const PdfView = onDemand(async () => (await import("./pdf-view.tsx")).PdfView);
 
 function TextBox({ text }: { text: string }): ReactNode {
   return (
@@ -29,8 +33,22 @@ export function JsonBox({ caption, value }: { caption: string; value: Json }): R
   );
 }
 
+/** Some servers send text as a blob. Null when it is not text after all. */
+function decodeText(mimeType: string, base64: string): string | null {
+  if (!/^(text\/|application\/json)/i.test(mimeType)) return null;
+  try {
+    return new TextDecoder("utf-8", { fatal: true }).decode(Uint8Array.fromBase64(base64));
+  } catch {
+    return null;
+  }
+}
+
 function Binary({ mimeType = "application/octet-stream", data }: { mimeType?: string; data: string }): ReactNode {
   const [isBroken, setBroken] = useState(false);
+  const text = useMemo(() => decodeText(mimeType, data), [mimeType, data]);
+  if (text !== null) return <TextBox text={text} />;
+  if (/^application\/pdf\b/i.test(mimeType)) return <PdfView base64={data} />;
+
   const [, kind, subtype] = /^(image|audio)\/([\w.+-]+)/.exec(mimeType.toLowerCase()) ?? [];
   const summary = `${mimeType}, ${formatBytes(Math.floor(data.length * 0.75))}`;
   if (!kind) return <p className="muted">Binary data ({summary})</p>;
@@ -41,7 +59,13 @@ function Binary({ mimeType = "application/octet-stream", data }: { mimeType?: st
   return <audio className="content-audio" controls aria-label={`Audio from the server: ${summary}`} {...media} />;
 }
 
-export function ContentBlockView({ block }: { block: ContentBlock }): ReactNode {
+interface ContentBlockProps {
+  block: ContentBlock;
+  server?: string | null;
+  knownUri?: string;
+}
+
+export function ContentBlockView({ block, server, knownUri }: ContentBlockProps): ReactNode {
   switch (block.type) {
     case "text":
       return <TextBox text={block.text} />;
@@ -50,7 +74,7 @@ export function ContentBlockView({ block }: { block: ContentBlock }): ReactNode 
       return <Binary mimeType={block.mimeType} data={block.data} />;
     case "resource_link":
       return (
-        <div className="resource-link">
+        <fieldset className="resource-link" aria-label={block.name}>
           <Link2 />
           <div>
             <strong>{block.name}</strong>
@@ -61,15 +85,18 @@ export function ContentBlockView({ block }: { block: ContentBlock }): ReactNode 
               </ExternalLink>
             </p>
           </div>
-        </div>
+          {server && <LinkActions resource={{ server, uri: block.uri, name: block.name, mimeType: block.mimeType }} />}
+        </fieldset>
       );
     case "resource":
       return (
         <figure className="captioned">
-          <figcaption className="row section-title">
-            <FileText />
-            <span className="wrap">{block.uri}</span>
-          </figcaption>
+          {block.uri !== knownUri && (
+            <figcaption className="row section-title">
+              <FileText />
+              <span className="wrap">{block.uri}</span>
+            </figcaption>
+          )}
           {block.blob === undefined ? (
             <TextBox text={block.text ?? ""} />
           ) : (

@@ -1,8 +1,8 @@
-import { Brain, ChevronRight, FileText } from "lucide-react";
+import { Brain, ChevronRight } from "lucide-react";
 import { memo, type ReactNode, useState } from "react";
-import type { Attachment, Message, Part } from "../../shared/chat.ts";
+import type { Message, Part } from "../../shared/chat.ts";
 import { CallLine } from "../calls/call-line.tsx";
-import { StoredContent } from "../content/stored-content.tsx";
+import { AttachmentView } from "../content/attachment-view.tsx";
 import { Markdown } from "../markdown/markdown.tsx";
 import { CopyButton } from "../ui/copy-button.tsx";
 import { ErrorBoundary } from "../ui/error-boundary.tsx";
@@ -23,31 +23,6 @@ function Reasoning({ text, isStreaming }: { text: string; isStreaming: boolean }
       </button>
       {isOpen && <p className="step-body muted wrap">{text}</p>}
     </div>
-  );
-}
-
-function AttachedResource({ attachment }: { attachment: Attachment }): ReactNode {
-  const [isOpen, setOpen] = useState(false);
-  return (
-    <>
-      <button
-        type="button"
-        className="chip"
-        title={attachment.uri}
-        aria-expanded={isOpen}
-        onClick={() => setOpen(!isOpen)}
-      >
-        <FileText />
-        <span className="truncate">{attachment.name}</span>
-        <span className="muted">{attachment.server}</span>
-        <ChevronRight className="chevron" />
-      </button>
-      {isOpen && (
-        <div className="attached-content">
-          <StoredContent reference={attachment.content} />
-        </div>
-      )}
-    </>
   );
 }
 
@@ -77,7 +52,7 @@ const PartView = memo(function PartView({ part, isFromUser, isStreaming }: PartP
     case "call":
       return <ChatCall callId={part.callId} />;
     case "attachment":
-      return <AttachedResource attachment={part} />;
+      return <AttachmentView attachment={part} />;
   }
 });
 

@@ -1,5 +1,5 @@
 import { applyEdits, format } from "jsonc-parser";
-import { ArrowDownLeft, ArrowUpRight, Info, type LucideIcon, Terminal } from "lucide-react";
+import { ArrowDownLeft, ArrowUpRight, Info, type LucideIcon, ScrollText, Terminal } from "lucide-react";
 import { memo, type ReactNode, useState } from "react";
 import { revealHidden } from "../../shared/hidden-characters.ts";
 import type { LogEntry } from "../../shared/server.ts";
@@ -17,6 +17,7 @@ const KINDS: Record<LogEntry["kind"], { label: string; icon: LucideIcon; tone: T
   received: { label: "Received", icon: ArrowDownLeft, tone: "success" },
   stderr: { label: "stderr", icon: Terminal, tone: "neutral" },
   stdout: { label: "stdout", icon: Terminal, tone: "warning" },
+  log: { label: "Log message", icon: ScrollText, tone: "neutral" },
   foyer: { label: "Foyer", icon: Info, tone: "neutral" },
 };
 

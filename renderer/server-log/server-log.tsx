@@ -12,6 +12,11 @@ import { MOST_ENTRIES, useLog } from "./use-log.ts";
 
 const NEAR_END_PX = 8;
 
+function groupOf(entry: LogEntry): "messages" | "log" | "output" {
+  if (isMessage(entry)) return "messages";
+  return entry.kind === "log" ? "log" : "output";
+}
+
 /** Stays at the newest entry until the person scrolls away or opens one. */
 function Entries({ entries }: { entries: LogEntry[] }): ReactNode {
   const list = useRef<HTMLOListElement>(null);
@@ -54,7 +59,7 @@ export function ServerLog({ server, callId, onShowAll }: ServerLogProps): ReactN
   const inScope = callId ? entries.filter((entry) => entry.callId === callId) : entries;
   const shown = inScope.filter(
     (entry) =>
-      (kind === "all" || isMessage(entry) === (kind === "messages")) &&
+      (kind === "all" || kind === groupOf(entry)) &&
       (!wanted || `${entry.method ?? ""} ${entry.text}`.toLowerCase().includes(wanted)),
   );
 
@@ -83,6 +88,7 @@ export function ServerLog({ server, callId, onShowAll }: ServerLogProps): ReactN
         <select className="input" aria-label="Kind of entry" value={kind} onChange={(it) => setKind(it.target.value)}>
           <option value="all">Everything</option>
           <option value="messages">JSON-RPC</option>
+          <option value="log">Log messages</option>
           <option value="output">Output</option>
         </select>
         <CopyButton text={shown.map(asPlainText).join("\n")} label="Copy these entries" />

@@ -5,7 +5,7 @@ import { showView, useNavigation } from "../app/navigation.ts";
 interface Place {
   page: "list" | "add" | "editor";
   server: string | null;
-  tab: "tools" | "log";
+  tab: "tools" | "context" | "log";
   /** Narrows the log to one call. */
   callId: string | null;
   /** The server whose entry the editor opens at. */

@@ -16,6 +16,7 @@ import { VisibleText } from "../ui/visible-text.tsx";
 import { type FailedState, Failure, LastOutput } from "./failure.tsx";
 import { usePlace } from "./place.ts";
 import { RemoveServer } from "./remove-server.tsx";
+import { ServerContext } from "./server-context.tsx";
 import { SERVER_STATUS } from "./status.ts";
 import { ToolList } from "./tool-list.tsx";
 
@@ -130,11 +131,12 @@ export function ServerDetails({ server }: { server: Server }): ReactNode {
           </Callout>
         )}
         <Tabs
-          label="Tools and log"
+          label="Tools, context and log"
           shown={tab}
           onShow={(tab) => usePlace.setState({ tab })}
           tabs={[
             { id: "tools", title: "Tools", panel: <ToolList server={server} /> },
+            { id: "context", title: "Context", panel: <ServerContext server={server} /> },
             { id: "log", title: "Log", panel: tab === "log" && log },
           ]}
         />

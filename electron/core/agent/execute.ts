@@ -1,46 +1,15 @@
-import type { CallProblem } from "../../../shared/call.ts";
+import type { CallProblem, CallProgress } from "../../../shared/call.ts";
 import { isSwitchedOff } from "../../../shared/chat.ts";
 import { messageOf } from "../../../shared/errors.ts";
 import type { JsonObject } from "../../../shared/json.ts";
 import type { Tool } from "../../../shared/server.ts";
-import { prepareContent, resultBudget } from "../context/excerpt.ts";
 import type { Connection } from "../mcp/connection.ts";
-import { toolContent } from "../mcp/content.ts";
 import type { Link } from "../mcp/link.ts";
 import type { StoredCall } from "../store/calls.ts";
 import { checkArguments, InvalidArguments } from "./arguments.ts";
+import { followTask } from "./follow-task.ts";
+import { recordEnding } from "./results.ts";
 import type { Services } from "./services.ts";
-
-async function outputWarnings({ outputSchema }: Tool, { structuredContent, isError }: JsonObject): Promise<string[]> {
-  if (!outputSchema || isError) return [];
-  if (structuredContent === undefined) return ["The tool has an outputSchema but returned no structured content."];
-  const verdict = (await import("../mcp/schema-check.ts")).checkAgainst(outputSchema, structuredContent);
-  if (verdict.status === "valid") return [];
-  const finding = verdict.status === "invalid" ? "does not match" : "could not be checked against";
-  return [`The structured content ${finding} the tool's outputSchema: ${verdict.reason}.`];
-}
-
-async function recordResult(
-  { store, models }: Services,
-  call: StoredCall,
-  tool: Tool,
-  result: JsonObject,
-): Promise<void> {
-  const warnings = [...call.warnings, ...(await outputWarnings(tool, result))];
-  const model = call.chatId ? store.turns.current(call.chatId).model : null;
-  const { ref, stored } = prepareContent(toolContent(result), resultBudget(models.contextWindow(model)));
-  const problem: CallProblem | null = result.isError ? { kind: "tool_error", message: ref.preview } : null;
-  store.transaction(() => {
-    store.contents.add(call.chatId, stored);
-    store.calls.advance(call.id, "running", {
-      status: problem ? "failed" : "succeeded",
-      problem,
-      warnings,
-      result: ref,
-      finishedAt: Date.now(),
-    });
-  });
-}
 
 function failUnsent({ store }: Services, call: StoredCall, problem: CallProblem): undefined {
   store.calls.advance(call.id, "approved", { status: "failed", problem, finishedAt: Date.now() });
@@ -98,6 +67,7 @@ export async function execute(
   mayResend = true,
 ): Promise<JsonObject | undefined> {
   const { store, servers, events } = services;
+  if (call.status === "in_task") return followTask(services, call, signal);
   let connection: Connection;
   let link: Link;
   try {
@@ -120,39 +90,21 @@ export async function execute(
   if (connection.fingerprintOf(tool) !== call.fingerprint) return askAgain(services, call, connection, tool);
 
   // Committed before the request leaves, so a crash can never repeat a write.
-  if (
-    !store.calls.advance(call.id, "approved", { status: "running", owner: store.owners.claim(), startedAt: Date.now() })
-  )
-    return undefined;
-  const delivery = await link.call(
-    {
-      id: call.id,
-      tool,
-      arguments: call.arguments,
-      signal,
-      onProgress: (progress) => events.emit({ type: "progress", callId: call.id, progress }),
-    },
-    connection.callSeconds,
-  );
+  const sending = { status: "running", owner: store.owners.claim(), startedAt: Date.now() } as const;
+  if (!store.calls.advance(call.id, "approved", sending)) return undefined;
+  const onProgress = (progress: CallProgress): void => events.emit({ type: "progress", callId: call.id, progress });
+  const delivery = await link.caller.call({ ...call, tool, signal, onProgress });
 
-  if (delivery.status === "answered") {
-    await recordResult(services, call, tool, delivery.result);
-    return delivery.result;
+  if (delivery.status === "in_task") {
+    store.calls.advance(call.id, "running", { status: "in_task", taskId: delivery.taskId });
+    return followTask(services, store.calls.get(call.id), signal);
   }
-  if (delivery.status === "refused") {
-    store.calls.advance(call.id, "running", { status: "approved", startedAt: null });
-    if (delivery.needs !== "connection")
-      return awaitSignIn(services, call, delivery.needs.message, delivery.needs.scopes);
-    if (!mayResend) return failUnsent(services, call, delivery.problem);
-    await link.check();
-    return execute(services, call, signal, false);
-  }
-  if (delivery.status !== "cancelled") {
-    store.calls.advance(call.id, "running", {
-      status: delivery.status,
-      problem: delivery.problem,
-      finishedAt: Date.now(),
-    });
-  }
-  return undefined;
+  if (delivery.status !== "refused") return recordEnding(services, call, "running", delivery);
+
+  store.calls.advance(call.id, "running", { status: "approved", startedAt: null });
+  if (delivery.needs !== "connection")
+    return awaitSignIn(services, call, delivery.needs.message, delivery.needs.scopes);
+  if (!mayResend) return failUnsent(services, call, delivery.problem);
+  await link.check();
+  return execute(services, call, signal, false);
 }

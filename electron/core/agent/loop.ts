@@ -1,3 +1,4 @@
+import type { Call } from "../../../shared/call.ts";
 import type { TurnError, TurnStatus } from "../../../shared/chat.ts";
 import { messageOf } from "../../../shared/errors.ts";
 import { ModelError } from "../models/model.ts";
@@ -7,13 +8,17 @@ import type { Services } from "./services.ts";
 import { endTurn, settleInterrupted, settleStopped } from "./settle.ts";
 import { takeStep } from "./step.ts";
 
+function needsNoPerson({ status }: Call): boolean {
+  return status === "approved" || status === "in_task";
+}
+
 /** Runs approved calls side by side, and those approved meanwhile, until none is left. */
 async function runApprovedCalls(services: Services, run: Run): Promise<void> {
   const inFlight = new Map<string, Promise<unknown>>();
   try {
     while (!run.halted) {
       for (const call of services.store.calls.unfinished(run.chatId)) {
-        if (call.status !== "approved" || inFlight.has(call.id)) continue;
+        if (!needsNoPerson(call) || inFlight.has(call.id)) continue;
         inFlight.set(
           call.id,
           execute(services, call, run.signal).then(() => inFlight.delete(call.id)),
@@ -35,7 +40,7 @@ function nextMove({ store, settings }: Services, chatId: string): "run calls" | 
   };
   return store.transaction(() => {
     const unfinished = store.calls.unfinished(chatId);
-    if (unfinished.some(({ status }) => status === "approved")) return "run calls";
+    if (unfinished.some(needsNoPerson)) return "run calls";
     // An approval is a row, not a promise: the loop returns, and whoever decides starts it again.
     if (unfinished.length > 0) return pause("needs_approval");
     return store.turns.current(chatId).steps >= settings.value.stepLimit ? pause("step_limit") : "ask the model";

@@ -16,7 +16,7 @@ export function endTurn(store: Store, chatId: string, status: TurnStatus, error:
 
 export function cancelCall(store: Store, { id, status }: StoredCall): void {
   const message =
-    status === "running"
+    status === "running" || status === "in_task"
       ? "Stopped while it was running, so it may have taken effect."
       : "Cancelled before it was sent.";
   store.calls.advance(id, status, {
@@ -26,12 +26,13 @@ export function cancelCall(store: Store, { id, status }: StoredCall): void {
   });
 }
 
-/** A call that may have arrived is never sent again. One that provably did not is put to the person again. */
+/** A call that may have arrived is never sent again. One that provably did not is put to the person again. A task goes on. */
 export function interruptCall(store: Store, call: StoredCall): void {
+  if (call.status === "in_task") return;
   if (call.status === "running") {
     const problem = { kind: "interrupted", message: "Foyer was interrupted while this call was running." } as const;
     store.calls.advance(call.id, "running", { status: "outcome_unknown", problem, finishedAt: Date.now() });
-  } else if (!call.chatId) {
+  } else if (!call.messageId) {
     cancelCall(store, call);
   } else {
     const reason = "Foyer was interrupted before it could send this call.";
@@ -52,7 +53,8 @@ export function settleInterrupted(store: Store, chatId: string, error = INTERRUP
     const head = store.messages.head(chatId);
     if (head?.status === "streaming") store.messages.save({ ...head, status: "incomplete" });
     for (const call of store.calls.unfinished(chatId)) interruptCall(store, call);
-    if (store.calls.unfinished(chatId).length > 0) endTurn(store, chatId, "needs_approval");
+    if (store.calls.unfinished(chatId).some(({ status }) => status === "awaiting_approval"))
+      endTurn(store, chatId, "needs_approval");
     else endTurn(store, chatId, "failed", error);
   });
 }

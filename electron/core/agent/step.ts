@@ -30,12 +30,13 @@ async function prepareTurn(services: Services, { chatId, signal }: Run): Promise
   signal.throwIfAborted();
   const { prefix, notices } = buildPrefix({
     tools: catalogue.tools,
+    guides: catalogue.guides,
     type,
     instructions: settings.value.systemPrompt,
     hasStoredContent: store.contents.existIn(chatId),
     today: new Date().toLocaleDateString("sv"),
   });
-  store.turns.fixPrefix(turn, model, prefix, [...catalogue.notices, ...notices]);
+  store.turns.fixPrefix(turn, model, prefix, [...chat.notices, ...catalogue.notices, ...notices]);
   return store.turns.current(chatId) as PreparedTurn;
 }
 

@@ -44,27 +44,39 @@ export class TurnRunner {
       if (store.owners.isAlive(owner)) continue;
       store.transaction(() => store.leases.of(chatId)?.owner === owner && settleInterrupted(store, chatId));
     }
-    for (const call of store.calls.unfinishedByHand()) {
-      if (!store.owners.isAlive(call.owner ?? "")) interruptCall(store, call);
+    for (const call of store.calls.outsideTurns()) {
+      if (call.status !== "in_task" && !store.owners.isAlive(call.owner ?? "")) interruptCall(store, call);
     }
   }
 
   /**
    * Commits `change` to a chat and has its turn go on: here, or in the process that already runs it.
-   * `change` returns the chat's id.
+   * `change` returns the chat's id, or null when no turn is concerned.
    */
-  proceed(change: () => string): string {
+  proceed<Id extends string | null>(change: () => Id): Id {
     const { store } = this.#services;
     this.#recover();
     const { chatId, isMine } = store.transaction(() => {
       const chatId = change();
-      const isMine = store.leases.acquire(chatId);
-      if (isMine) store.turns.setStatus(chatId, "running");
+      const isMine = chatId !== null && store.leases.acquire(chatId);
+      if (chatId && isMine) store.turns.setStatus(chatId, "running");
       return { chatId, isMine };
     });
+    if (!chatId) return chatId;
     if (isMine) this.#start(chatId);
     else this.#runs.get(chatId)?.run.wake();
     return chatId;
+  }
+
+  /** Picks up the turns whose tasks no process is following. */
+  resumeTasks(): void {
+    const { store } = this.#services;
+    this.#recover();
+    for (const { id, chatId, messageId, status } of store.calls.waiting()) {
+      if (!chatId || !messageId || status !== "in_task" || store.leases.of(chatId)) continue;
+      // Another process may have finished it since the list was read.
+      this.proceed(() => (store.calls.get(id).status === "in_task" ? chatId : null));
+    }
   }
 
   #start(chatId: string): void {

@@ -1,3 +1,4 @@
+import type { Request } from "../../../shared/ipc.ts";
 import { isJsonObject } from "../../../shared/json.ts";
 import type { Diagnostic } from "../../../shared/server.ts";
 import type { Edit } from "./edits.ts";
@@ -31,6 +32,18 @@ export function switchEdits(file: ServersFile, name: string, tool: string | null
     ...set("disabledTools", off.length > 0 ? off : undefined),
     ...(joinsList ? [...drop("includeTools", "enabled_tools"), ...set("enabledTools", [...enabledTools, tool])] : []),
   ];
+}
+
+export function updateEdits(
+  file: ServersFile,
+  { server, roots, modelReadsResources }: Request<"servers.update">,
+): Edit[] {
+  const { path } = find(file, server);
+  const edits: Edit[] = [];
+  if (roots) edits.push([[...path, "roots"], roots.length > 0 ? roots : undefined]);
+  if (modelReadsResources !== undefined)
+    edits.push([[...path, "modelReadsResources"], modelReadsResources || undefined]);
+  return edits;
 }
 
 /** What is wrong in a draft of the file. */

@@ -26,6 +26,11 @@ export const entrySchema = z.object({
     })
     .optional()
     .describe("How to sign in, when the defaults do not do"),
+  roots: z.array(text).optional().describe("Folders that the server is told to work in"),
+  modelReadsResources: z
+    .boolean()
+    .default(false)
+    .describe("Offers the model tools to list and read the server's resources"),
   sandbox: z.unknown().optional().describe("Not supported yet. An entry that asks for a sandbox does not start"),
   protocol: z.enum(["auto", "legacy", "2026-07-28"]).default("auto").describe("The revision of MCP to speak"),
   disabled: z.boolean().default(false).describe("Keeps the entry without starting it"),
@@ -42,6 +47,7 @@ export function launchSettings({
   disabled,
   disabledTools,
   enabledTools,
+  modelReadsResources,
   timeoutSeconds,
   startTimeoutSeconds,
   ...launch

@@ -5,7 +5,7 @@ import { contentText } from "./content-text.ts";
 import { imagesFor } from "./images.ts";
 
 const SHARE_OF_WINDOW = 0.15;
-const BYTES_PER_TOKEN = 3;
+export const BYTES_PER_TOKEN = 3;
 const MAX_BUDGET = 100_000;
 const MIN_BUDGET = 1_500;
 const PREVIEW_LENGTH = 160;

@@ -1,5 +1,5 @@
 import type { Call } from "../../../shared/call.ts";
-import type { Part } from "../../../shared/chat.ts";
+import type { Attachment, Part } from "../../../shared/chat.ts";
 import type { ProviderType } from "../../../shared/settings.ts";
 import { fingerprint } from "../fingerprint.ts";
 import type { AnswerPart, ModelContent, ModelMessage, ToolResult } from "../models/model.ts";
@@ -24,12 +24,17 @@ export interface Target {
 
 const goOn = (): ModelMessage => ({ role: "user", content: [{ type: "text", text: "Continue." }] });
 
+function headingOf({ kind, uri, server, name }: Attachment): string {
+  if (kind === "prompt") return "";
+  if (kind === "view") return `From the view of "${name}" on the server "${server}":\n`;
+  return `${kind === "pinned" ? "This is the current content of" : "The user attached"} ${uri} from the server "${server}":\n`;
+}
+
 function userContent(part: Part, { excerpts }: History): ModelContent[] {
   if (part.type === "text") return [{ type: "text", text: part.text }];
   if (part.type !== "attachment") return [];
-  const heading = `The user attached ${part.uri} from the server "${part.server}":`;
   const [text, ...images] = excerpts.get(part.content.id) ?? [];
-  return [{ type: "text", text: `${heading}\n${text?.type === "text" ? text.text : ""}` }, ...images];
+  return [{ type: "text", text: `${headingOf(part)}${text?.type === "text" ? text.text : ""}` }, ...images];
 }
 
 /** Providers refuse blank text. */
@@ -61,10 +66,16 @@ export function toModelMessages(history: History, target: Target): ModelMessage[
 
   for (const message of history.messages) {
     if (message.role === "user") {
-      const content = sendable(message.parts.flatMap((part) => userContent(part, history)));
-      const last = messages.at(-1);
-      if (last?.role === "user") last.content.push(...content);
-      else if (content.length > 0) messages.push({ role: "user", content });
+      for (const part of message.parts) {
+        const content = sendable(userContent(part, history));
+        const [first] = content;
+        const last = messages.at(-1);
+        if (part.type === "attachment" && part.role && first?.type === "text") {
+          if (endsWithAnswer()) messages.push(goOn());
+          messages.push({ role: "assistant", parts: [first] });
+        } else if (last?.role === "user") last.content.push(...content);
+        else if (first) messages.push({ role: "user", content });
+      }
       continue;
     }
 

@@ -9,6 +9,7 @@ import type { Dialect } from "./handshake.ts";
 import type { Breakdown, Link, LinkServices } from "./link.ts";
 import type { Catalogue } from "./listing.ts";
 import { Account, type AccountServices } from "./oauth/account.ts";
+import { resourceTools } from "./resource-tools.ts";
 import { ServerLog } from "./server-log.ts";
 
 const MAX_LOCAL_RETRIES = 5;
@@ -39,6 +40,7 @@ export class Connection {
   readonly log: ServerLog;
   readonly account: Account;
   readonly #services: ConnectionServices;
+  readonly #watched = new Map<string, string[]>();
   #parsed: ParsedEntry;
   #state: State = { status: "stopped" };
   #known: Recollection | undefined;
@@ -77,12 +79,25 @@ export class Connection {
 
   /** Every tool that the server has, or had when it last ran. */
   get allTools(): Tool[] {
-    return this.#known?.tools ?? [];
+    const { tools = [], hasResources } = this.#known ?? {};
+    if (!hasResources || !this.entry?.modelReadsResources) return tools;
+    return [...tools, ...resourceTools.filter(({ name }) => !tools.some((tool) => tool.name === name))];
   }
 
   get tools(): Tool[] {
     const { entry } = this;
     return entry && !entry.disabled ? this.allTools.filter(({ name }) => allowsTool(entry, name)) : [];
+  }
+
+  get instructions(): string {
+    return this.#known?.instructions ?? "";
+  }
+
+  /** Has the server announce changes to these resources, in place of those that the chat watched before. */
+  async watch(chatId: string, uris: string[]): Promise<void> {
+    if (String(this.#watched.get(chatId) ?? []) === String(uris)) return;
+    this.#watched.set(chatId, uris);
+    await this.#attempt.link?.resubscribe();
   }
 
   /** Covers everything that a person's approval of a call was based on. */
@@ -121,8 +136,16 @@ export class Connection {
       transport: this.#known?.dialect === "sse" ? "sse" : transport,
       state: this.#publicState(),
       signIn: this.account.state,
+      instructions: this.instructions,
+      roots: entry?.roots ?? [],
+      modelReadsResources: entry?.modelReadsResources ?? false,
       toolCount: this.tools.length,
-      toolsVersion: fingerprint([this.#toolsVersion, entry?.disabledTools, entry?.enabledTools]),
+      toolsVersion: fingerprint([
+        this.#toolsVersion,
+        entry?.disabledTools,
+        entry?.enabledTools,
+        entry?.modelReadsResources,
+      ]),
       warnings: this.#known?.warnings ?? [],
     };
   }
@@ -175,6 +198,8 @@ export class Connection {
       log: this.log,
       account: this.account,
       remembered: this.#known?.dialect,
+      callSeconds: () => this.callSeconds,
+      watchedUris: () => [...new Set([...this.#watched.values()].flat())],
       onCatalogue: (catalogue, dialect) => this.#learn({ ...catalogue, dialect, launch: this.#launchFingerprint }),
       onBroken: (breakdown) => this.#fail(breakdown),
     });

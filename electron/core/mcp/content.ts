@@ -1,5 +1,6 @@
 import type { Content, ContentBlock } from "../../../shared/content.ts";
 import { isJsonObject, type Json, type JsonObject, optionalText } from "../../../shared/json.ts";
+import type { PromptMessage } from "../../../shared/library.ts";
 
 function resourceBlock(raw: Json | undefined): ContentBlock | undefined {
   if (!isJsonObject(raw)) return undefined;
@@ -21,14 +22,26 @@ function knownBlock(raw: JsonObject): ContentBlock | undefined {
 }
 
 /** A block that Foyer does not understand is kept as it came. */
-export function toolContent({ content, structuredContent }: JsonObject): Content {
-  const blocks = [content ?? []].flat().map((raw): ContentBlock => {
+function blocksOf(content: Json | undefined): ContentBlock[] {
+  return [content ?? []].flat().map((raw): ContentBlock => {
     if (typeof raw === "string") return { type: "text", text: raw };
     return (isJsonObject(raw) && knownBlock(raw)) || { type: "unknown", raw };
   });
-  return structuredContent === undefined || structuredContent === null
-    ? { blocks }
-    : { blocks, structured: structuredContent };
+}
+
+export function toolContent({
+  content,
+  structuredContent: structured = null,
+  _meta: meta = null,
+}: JsonObject): Content {
+  return { blocks: blocksOf(content), ...(structured !== null && { structured }), ...(meta !== null && { meta }) };
+}
+
+export function promptMessages(messages: Json | undefined): PromptMessage[] {
+  return (Array.isArray(messages) ? messages : []).map((message) => {
+    const { role, content } = isJsonObject(message) ? message : { role: "user", content: message };
+    return { role: role === "assistant" ? role : "user", content: { blocks: blocksOf(content) } };
+  });
 }
 
 export function resourceContent({ contents }: JsonObject): Content {

@@ -1,6 +1,6 @@
 import {
   Client,
-  type ElicitResult,
+  type Notification,
   SdkHttpError,
   SseError,
   type Transport,
@@ -10,7 +10,6 @@ import manifest from "../../../package.json" with { type: "json" };
 import type { JsonObject } from "../../../shared/json.ts";
 import type { Entry } from "../config/server-entry.ts";
 import { type Fetch, networkFaultOf } from "../network.ts";
-import type { Questions } from "../questions.ts";
 import { SignInNeeded, StepError } from "./failure.ts";
 import { httpTransport } from "./http-transport.ts";
 import type { Launch } from "./launch.ts";
@@ -37,9 +36,6 @@ export interface Session {
 }
 
 export interface HandshakeOptions {
-  name: string;
-  /** Absent when the front end cannot put a server's questions to anyone. */
-  questions: Questions | undefined;
   launch: Launch;
   protocol: Entry["protocol"];
   remembered: Dialect | undefined;
@@ -47,6 +43,9 @@ export interface HandshakeOptions {
   log: ServerLog;
   reaper: Reaper;
   signal: AbortSignal;
+  hasRoots: boolean;
+  onRequest(request: JsonObject, cancelled: AbortSignal): Promise<JsonObject>;
+  onNotification(notification: Notification): void;
 }
 
 export class ServerEnded extends Error {
@@ -88,24 +87,23 @@ function isFinal(error: unknown): boolean {
   );
 }
 
-function createClient(dialect: Dialect, { name, questions }: HandshakeOptions): Client {
+function createClient(dialect: Dialect, { hasRoots, onRequest, onNotification }: HandshakeOptions): Client {
   const mode = dialect === "auto" ? "auto" : dialect === "modern" ? { pin: MODERN } : "legacy";
   const probe = { timeoutMs: dialect === "auto" ? PROBE_MS : NO_TIMEOUT };
-  const capabilities = questions && { elicitation: { form: {} } };
-  const client = new Client(
-    { name: "foyer", title: "Foyer", version: manifest.version },
-    { capabilities, versionNegotiation: { mode, probe } },
-  );
-  if (!questions) return client;
-  client.setRequestHandler("elicitation/create", async ({ params }, { mcpReq }) => {
-    const schema = ("requestedSchema" in params ? params.requestedSchema : {}) as JsonObject;
-    const asker = { server: name, chatId: null, callId: null };
-    return (await questions.ask(
-      asker,
-      { kind: "form", message: params.message, schema },
-      mcpReq.signal,
-    )) as ElicitResult;
-  });
+  const capabilities = {
+    elicitation: { form: {}, url: {} },
+    sampling: {},
+    // Some servers let roots replace the folders in their arguments, so none are declared unless the entry has some.
+    ...(hasRoots && { roots: {} }),
+    extensions: {
+      "io.modelcontextprotocol/tasks": {},
+      "io.modelcontextprotocol/ui": { mimeTypes: ["text/html;profile=mcp-app"] },
+    },
+  };
+  const identity = { name: "foyer", title: "Foyer", version: manifest.version };
+  const client = new Client(identity, { capabilities, versionNegotiation: { mode, probe } });
+  client.fallbackRequestHandler = (request, { mcpReq }) => onRequest(request as JsonObject, mcpReq.signal);
+  client.fallbackNotificationHandler = async (notification) => onNotification(notification);
   return client;
 }
 

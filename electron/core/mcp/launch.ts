@@ -1,6 +1,7 @@
 import { existsSync, statSync } from "node:fs";
 import { homedir } from "node:os";
 import { resolve } from "node:path";
+import { fileURLToPath } from "node:url";
 import { parseEnv } from "node:util";
 import { messageOf } from "../../../shared/errors.ts";
 import { type CommandLine, splitCommandLine } from "../config/command-line.ts";
@@ -93,6 +94,11 @@ async function remoteLaunch(entry: Entry, sources: VariableSources, masker: Mask
   const oauth = { ...entry.oauth, ...(await expandValues({ clientId, clientSecret, privateKey }, sources)) };
   masker.add(oauth.clientSecret ?? "");
   return { type: entry.type === "sse" ? "sse" : "http", url, headers, oauth };
+}
+
+export function resolveRoots({ roots = [] }: Entry, sources: VariableSources): Promise<string[]> {
+  const toPath = (root: string): string => (root.startsWith("file:") ? fileURLToPath(root) : resolve(homedir(), root));
+  return Promise.all(roots.map(async (root) => toPath(await expand(root, sources))));
 }
 
 /** Teaches `masker` the values that look secret. */

@@ -1,38 +1,41 @@
-import type { Content } from "../../../shared/content.ts";
-import { nestsDeeperThan } from "../../../shared/json.ts";
-import type { Resource, ServerFailure } from "../../../shared/server.ts";
+import { basename } from "node:path";
+import { pathToFileURL } from "node:url";
+import type { Notification } from "@modelcontextprotocol/client";
+import type { JsonObject } from "../../../shared/json.ts";
+import type { ServerFailure } from "../../../shared/server.ts";
 import { joinCommandLine } from "../config/command-line.ts";
 import type { Entry } from "../config/server-entry.ts";
 import type { VariableSources } from "../config/variables.ts";
 import type { Masker } from "../masker.ts";
 import type { Fetch } from "../network.ts";
-import type { Questions } from "../questions.ts";
 import { settlesWithin } from "../waiting.ts";
-import { resourceContent } from "./content.ts";
+import { Caller } from "./caller.ts";
 import { diagnose } from "./diagnosis.ts";
+import { Exchange } from "./exchange.ts";
 import { SignInNeeded, StepError } from "./failure.ts";
 import { causesOf, type Dialect, openSession, ServerEnded, type Session } from "./handshake.ts";
-import { type Launch, resolveLaunch } from "./launch.ts";
-import { MAX_NESTING, TOO_DEEP, TOO_LARGE } from "./limits.ts";
-import { type Catalogue, listResources, listTools } from "./listing.ts";
+import type { InputServices } from "./input.ts";
+import { type Launch, resolveLaunch, resolveRoots } from "./launch.ts";
+import { Library } from "./library.ts";
+import { type Catalogue, listTools } from "./listing.ts";
+import { watchLiveness } from "./liveness.ts";
 import type { Account } from "./oauth/account.ts";
 import { Authorizer } from "./oauth/authorizer.ts";
 import type { Reaper } from "./process-tree.ts";
-import { type CallRequest, type Delivery, sendCall } from "./send-call.ts";
 import type { ServerLog } from "./server-log.ts";
-import { type Watch, watchSession } from "./watch-session.ts";
-import { lossOf, payloadOf } from "./wire.ts";
+import { Subscription } from "./subscription.ts";
 
 const LIST_MS = 30_000;
 const SUBSCRIBE_MS = 2_000;
 
-export interface LinkServices {
+export interface LinkServices extends InputServices {
   variables: VariableSources;
   fetch: Fetch;
   reaper: Reaper;
-  questions: Questions | undefined;
   /** Knows the secrets that must not reach a model even if a server repeats them. */
   masker: Masker;
+  /** Without `uri`, the server's lists changed. */
+  onLibraryChanged(server: string, uri?: string): void;
 }
 
 export interface Breakdown {
@@ -48,28 +51,47 @@ export interface LinkOptions extends LinkServices {
   log: ServerLog;
   account: Account;
   remembered: Dialect | undefined;
+  /** These two can change while the server runs. */
+  callSeconds(): number;
+  watchedUris(): string[];
   onCatalogue(catalogue: Catalogue, dialect: Dialect): void;
   onBroken(breakdown: Breakdown): void;
 }
 
 /** One life of a connection, from starting the server to losing it. Loaded on first use, with the SDK. */
 export class Link {
+  readonly library: Library;
+  readonly caller: Caller;
   readonly #options: LinkOptions;
   readonly #life = new AbortController();
+  readonly #exchange: Exchange;
   readonly #firstLogId: number;
   #launch: Launch | undefined;
+  #roots: JsonObject[] = [];
   #session: Session | undefined;
-  #watch: Watch | undefined;
+  #subscription: Subscription | undefined;
+  #check: (() => Promise<void>) | undefined;
   #opening: Promise<unknown> = Promise.resolve();
   #closing: Promise<void> | undefined;
   #listing: Promise<void> = Promise.resolve();
   #isListingQueued = false;
-  #calls = 0;
-  #resources: Resource[] = [];
 
   constructor(options: LinkOptions) {
     this.#options = options;
     this.#firstLogId = options.log.lastId;
+    const { name, callSeconds: seconds, log } = options;
+    const life = this.#life.signal;
+    const exchange = new Exchange({ ...options, life, client: () => this.session.client, roots: () => this.#roots });
+    const capabilities = () => this.session.client.getServerCapabilities() ?? {};
+    this.#exchange = exchange;
+    this.library = new Library({ name, exchange, life, seconds, capabilities });
+    this.caller = new Caller({
+      exchange,
+      library: this.library,
+      seconds,
+      masker: log.masker,
+      session: () => this.session,
+    });
   }
 
   get session(): Session {
@@ -85,26 +107,18 @@ export class Link {
   }
 
   async #open(): Promise<boolean> {
-    const { entry, log, variables, account } = this.#options;
-    const signal = AbortSignal.any([this.#life.signal, AbortSignal.timeout(entry.startTimeoutSeconds * 1_000)]);
+    const { startTimeoutSeconds } = this.#options.entry;
+    const signal = this.#within(startTimeoutSeconds * 1_000);
     try {
-      const launch = await resolveLaunch(entry, variables, log.masker);
-      this.#launch = launch;
-      const fetch =
-        launch.type === "stdio" ? this.#options.fetch : new Authorizer(account, launch).wrap(this.#options.fetch);
-      const session = await openSession({ ...this.#options, launch, fetch, protocol: entry.protocol, signal });
-      this.#session = session;
-      this.#watch = watchSession(session, {
-        signal: this.#life.signal,
-        isBusy: () => this.#calls > 0,
-        onToolsChanged: () => this.#listAgain(),
-        onLost: (error) => this.#break(error, "network"),
-      });
-      await settlesWithin(this.#watch.subscribed, SUBSCRIBE_MS, signal);
+      this.#session = await this.#greet(signal);
+      this.#watch(this.#session);
+      await this.resubscribe();
       await this.#list(signal);
     } catch (error) {
-      const step = this.#session ? "listing" : "handshake";
-      const reason = `The server did not ${this.#session ? "list its tools" : "answer"} within ${entry.startTimeoutSeconds} seconds.`;
+      const [step, task] = this.#session
+        ? (["listing", "list its tools"] as const)
+        : (["handshake", "answer"] as const);
+      const reason = `The server did not ${task} within ${startTimeoutSeconds} seconds.`;
       const fix =
         'Check that it speaks MCP and is not waiting for input. If it is only slow, raise "startTimeoutSeconds".';
       this.#break(signal.aborted ? new StepError(step, reason, fix) : error, step);
@@ -112,10 +126,66 @@ export class Link {
     return !this.#life.signal.aborted;
   }
 
+  async #greet(signal: AbortSignal): Promise<Session> {
+    const { entry, log, variables, account, fetch } = this.#options;
+    const launch = await resolveLaunch(entry, variables, log.masker);
+    this.#launch = launch;
+    this.#roots = (await resolveRoots(entry, variables)).map((path) => ({
+      uri: pathToFileURL(path).href,
+      name: basename(path),
+    }));
+    return openSession({
+      ...this.#options,
+      launch,
+      signal,
+      fetch: launch.type === "stdio" ? fetch : new Authorizer(account, launch).wrap(fetch),
+      protocol: entry.protocol,
+      hasRoots: this.#roots.length > 0,
+      onRequest: (request, cancelled) => this.#exchange.answerServer(request, cancelled),
+      onNotification: (notification) => this.#notice(notification),
+    });
+  }
+
+  #watch(session: Session): void {
+    const { signal } = this.#life;
+    const check = watchLiveness(session, {
+      signal,
+      isBusy: () => this.#exchange.isBusy,
+      onLost: (error) => this.#break(error, "network"),
+    });
+    this.#check = check;
+    const onGap = (): void => {
+      this.#listAgain();
+      this.#libraryChanged();
+    };
+    this.#subscription = new Subscription(session, { signal, onGap, onDropped: check });
+  }
+
+  #notice({ method, params = {} }: Notification): void {
+    if (method === "notifications/tools/list_changed") this.#listAgain();
+    else if (method.endsWith("/list_changed")) this.#libraryChanged();
+    else if (method === "notifications/resources/updated") this.#libraryChanged(String(params.uri));
+    else if (method === "notifications/message") {
+      const text = typeof params.data === "string" ? params.data : JSON.stringify(params.data);
+      this.#options.log.add("log", `${[params.level, params.logger].filter(Boolean).join(" ")}: ${text}`);
+    }
+  }
+
+  #libraryChanged(uri?: string): void {
+    this.library.forget();
+    this.#options.onLibraryChanged(this.#options.name, uri);
+  }
+
+  /** Call it when the watched resources change. */
+  async resubscribe(): Promise<void> {
+    const covering = this.#subscription?.cover(this.#options.watchedUris());
+    if (covering) await settlesWithin(covering, SUBSCRIBE_MS, this.#life.signal);
+  }
+
   async #list(signal: AbortSignal): Promise<void> {
+    const { masker, onCatalogue } = this.#options;
     const catalogue = await listTools(this.session.client, signal);
-    if (!this.#life.signal.aborted)
-      this.#options.onCatalogue(this.#options.masker.maskAll(catalogue), this.session.bestDialect);
+    if (!this.#life.signal.aborted) onCatalogue(masker.maskAll(catalogue), this.session.bestDialect);
   }
 
   /** However many notices arrive during one listing, one more follows it. */
@@ -155,35 +225,7 @@ export class Link {
   }
 
   async check(): Promise<void> {
-    await this.#watch?.check();
-  }
-
-  async call(request: CallRequest, timeoutSeconds: number): Promise<Delivery> {
-    this.#calls++;
-    const delivery = await sendCall(this.session, request, timeoutSeconds).finally(() => this.#calls--);
-    if (!("problem" in delivery)) return this.#options.masker.maskAll(delivery);
-    return { ...delivery, problem: this.#options.log.masker.maskAll(delivery.problem) };
-  }
-
-  async resources(): Promise<Resource[]> {
-    this.#resources = await listResources(this.session.client, this.#options.name, this.#within(LIST_MS));
-    return this.#resources;
-  }
-
-  /** Its name in the last listing, else its address. */
-  resourceName(uri: string): string {
-    return this.#resources.find((resource) => resource.uri === uri)?.name ?? uri;
-  }
-
-  async read(uri: string, timeoutSeconds: number): Promise<Content> {
-    const options = { signal: this.#life.signal, timeout: timeoutSeconds * 1_000 };
-    const result = await this.session.client
-      .request({ method: "resources/read", params: { uri } }, options)
-      .catch((error) => {
-        throw lossOf(error) === "too_large" ? new Error(TOO_LARGE) : error;
-      });
-    if (nestsDeeperThan(payloadOf(result), MAX_NESTING)) throw new Error(`It ${TOO_DEEP}.`);
-    return resourceContent(this.#options.masker.maskAll(payloadOf(result)));
+    await this.#check?.();
   }
 
   close(): Promise<void> {

@@ -1,41 +1,51 @@
 import type { Client } from "@modelcontextprotocol/client";
 import { isJsonObject, type Json, type JsonObject, nestsDeeperThan, optionalText } from "../../../shared/json.ts";
-import type { Resource, Tool } from "../../../shared/server.ts";
+import type { Tool } from "../../../shared/server.ts";
 import { SignInNeeded } from "./failure.ts";
 import { NO_TIMEOUT } from "./handshake.ts";
 import { headerFault } from "./header-annotations.ts";
-import { MAX_NESTING, MAX_PAGES, MAX_RESOURCES, MAX_TOOLS, TOO_DEEP } from "./limits.ts";
+import { MAX_NESTING, MAX_PAGES, MAX_TOOLS, TOO_DEEP } from "./limits.ts";
 import { payloadOf } from "./wire.ts";
 
-const METHOD_NOT_FOUND = -32601;
+const UNDECLARED_MS = 2_000;
+const MAX_INSTRUCTIONS = 16_000;
 const MAX_WARNINGS = 50;
 
-async function listAll(
-  client: Client,
-  kind: "tools" | "resources",
+/** Every page of a list, and how long the shortest-lived of them may be kept. A repeated cursor ends it. */
+export async function listAll(
+  ask: (params: JsonObject) => Promise<JsonObject>,
+  key: string,
   limit: number,
-  signal: AbortSignal,
-): Promise<Json[]> {
-  let items: Json[] = [];
+): Promise<{ value: Json[]; ttlMs: number }> {
+  const items: Json[] = [];
   const cursors = new Set<string | undefined>();
+  let ttlMs = Number.POSITIVE_INFINITY;
   for (let cursor: string | undefined; !cursors.has(cursor); ) {
     cursors.add(cursor);
-    const request = { method: `${kind}/list`, params: cursor === undefined ? {} : { cursor } } as const;
-    const page = payloadOf(await client.request(request, { signal, timeout: NO_TIMEOUT }));
-    const found = page[kind] ?? [];
-    if (!Array.isArray(found)) throw new Error(`"${kind}" in its answer is not a list.`);
-    items = items.concat(found);
-    if (items.length > limit) throw new Error(`It has more than the limit of ${limit} ${kind}.`);
+    const page = await ask(cursor === undefined ? {} : { cursor });
+    const found = page[key] ?? [];
+    if (!Array.isArray(found)) throw new Error(`"${key}" in its answer is not a list.`);
+    if (items.length + found.length > limit) throw new Error(`It has more than the limit of ${limit} ${key}.`);
     if (cursors.size > MAX_PAGES) throw new Error(`Its list has more than the limit of ${MAX_PAGES} pages.`);
+    for (const item of found) items.push(item);
+    ttlMs = Math.min(ttlMs, Number(page.ttlMs) || 0);
     cursor = typeof page.nextCursor === "string" ? page.nextCursor : undefined;
   }
-  return items;
+  return { value: items, ttlMs };
 }
 
 export interface Catalogue {
   /** In the order of their names, whatever order the server used. */
   tools: Tool[];
   warnings: string[];
+  instructions: string;
+  hasResources: boolean;
+}
+
+interface Traits {
+  mirrorsHeaders: boolean;
+  /** It runs tools as the tasks of 2025-11-25. */
+  hasTasks: boolean;
 }
 
 function repairedSchema(name: string, schema: Json | undefined, warnings: string[]): JsonObject {
@@ -44,8 +54,19 @@ function repairedSchema(name: string, schema: Json | undefined, warnings: string
   return { type: "object" };
 }
 
+function viewFields(meta: Json | undefined): Pick<Tool, "view" | "visibility"> {
+  if (!isJsonObject(meta)) return {};
+  const { resourceUri = meta["ui/resourceUri"], visibility } = isJsonObject(meta.ui) ? meta.ui : ({} as JsonObject);
+  return {
+    ...(typeof resourceUri === "string" && resourceUri.startsWith("ui://") && { view: resourceUri }),
+    ...(Array.isArray(visibility) && {
+      visibility: (["model", "app"] as const).filter((it) => visibility.includes(it)),
+    }),
+  };
+}
+
 /** Repairs what it can, and sets aside a tool that it cannot use, with a warning. */
-export function readTools(items: Json[], { mirrorsHeaders }: { mirrorsHeaders: boolean }): Catalogue {
+function readTools(items: Json[], { mirrorsHeaders, hasTasks }: Traits): Pick<Catalogue, "tools" | "warnings"> {
   const tools = new Map<string, Tool>();
   const warnings: string[] = [];
   for (const item of items) {
@@ -71,6 +92,10 @@ export function readTools(items: Json[], { mirrorsHeaders }: { mirrorsHeaders: b
       inputSchema: repairedSchema(name, item.inputSchema, warnings),
       ...(isJsonObject(item.outputSchema) && { outputSchema: item.outputSchema }),
       ...(isJsonObject(item.annotations) && { annotations: item.annotations }),
+      ...viewFields(item._meta),
+      ...(hasTasks &&
+        isJsonObject(item.execution) &&
+        /^(optional|required)$/.test(String(item.execution.taskSupport)) && { runsAsTask: true }),
     });
   }
   const more = warnings.splice(MAX_WARNINGS).length;
@@ -79,37 +104,19 @@ export function readTools(items: Json[], { mirrorsHeaders }: { mirrorsHeaders: b
 }
 
 export async function listTools(client: Client, signal: AbortSignal): Promise<Catalogue> {
+  const { tools, tasks, resources } = client.getServerCapabilities() ?? {};
   // Some servers have tools without declaring them, so all are asked, and only those that declared must answer.
-  const isDeclared = Boolean(client.getServerCapabilities()?.tools);
-  const patience = isDeclared ? signal : AbortSignal.any([signal, AbortSignal.timeout(2_000)]);
-  const items = await listAll(client, "tools", MAX_TOOLS, patience).catch((error) => {
-    if (isDeclared || signal.aborted || error instanceof SignInNeeded) throw error;
-    return [];
+  const options = { signal, timeout: tools ? NO_TIMEOUT : UNDECLARED_MS };
+  const ask = async (params: JsonObject) => payloadOf(await client.request({ method: "tools/list", params }, options));
+  const { value } = await listAll(ask, "tools", MAX_TOOLS).catch((error) => {
+    if (tools || signal.aborted || error instanceof SignInNeeded) throw error;
+    return { value: [] };
   });
-  return readTools(items, {
-    mirrorsHeaders: Boolean(client.transport?.hasPerRequestStream) && client.getProtocolEra() === "modern",
-  });
-}
-
-export async function listResources(client: Client, server: string, signal: AbortSignal): Promise<Resource[]> {
-  if (!client.getServerCapabilities()?.resources) return [];
-  const items = await listAll(client, "resources", MAX_RESOURCES, signal).catch((error) => {
-    if (error.code !== METHOD_NOT_FOUND) throw error;
-    return [];
-  });
-  const resources = new Map<string, Resource>();
-  for (const item of items) {
-    if (!isJsonObject(item)) continue;
-    const uri = optionalText(item.uri);
-    if (!uri || resources.has(uri)) continue;
-    resources.set(uri, {
-      server,
-      uri,
-      name: optionalText(item.title) ?? optionalText(item.name) ?? uri,
-      description: optionalText(item.description),
-      mimeType: optionalText(item.mimeType),
-      size: typeof item.size === "number" ? item.size : undefined,
-    });
-  }
-  return [...resources.values()];
+  const isModern = client.getProtocolEra() === "modern";
+  const traits = {
+    mirrorsHeaders: isModern && Boolean(client.transport?.hasPerRequestStream),
+    hasTasks: !isModern && Boolean(tasks?.requests?.tools?.call),
+  };
+  const instructions = (client.getInstructions() ?? "").trim().slice(0, MAX_INSTRUCTIONS);
+  return { ...readTools(value, traits), instructions, hasResources: Boolean(resources) };
 }

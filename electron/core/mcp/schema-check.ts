@@ -2,6 +2,7 @@ import { createContext, Script } from "node:vm";
 import { Ajv, type ErrorObject, type Options, type ValidateFunction } from "ajv";
 import { Ajv2020 } from "ajv/dist/2020.js";
 import draft04 from "ajv-draft-04";
+import { fullFormats } from "ajv-formats/dist/formats.js";
 import { RE2JS } from "re2js";
 import { messageOf } from "../../../shared/errors.ts";
 import type { Json, JsonObject } from "../../../shared/json.ts";
@@ -28,7 +29,6 @@ const OPTIONS: Options = {
   ownProperties: true,
   meta: false,
   validateSchema: false,
-  validateFormats: false,
   logger: false,
   // 19.99 is a multiple of 0.01, though not in binary.
   multipleOfPrecision: 9,
@@ -36,7 +36,7 @@ const OPTIONS: Options = {
 };
 
 /** Each schema gets its own Ajv, so that two with one `$id` cannot meet. Remote references are never fetched. */
-function compile({ $schema, $async, ...schema }: JsonObject): ValidateFunction {
+function compile({ $schema, $async, ...schema }: JsonObject, checksFormats: boolean): ValidateFunction {
   const Ajv04 = draft04 as unknown as typeof Ajv;
   // Many schemas do not name their draft, or name the wrong one.
   const isOlder = /draft-0[67]/.test(String($schema));
@@ -44,7 +44,7 @@ function compile({ $schema, $async, ...schema }: JsonObject): ValidateFunction {
   const errors: unknown[] = [];
   for (const Draft of drafts) {
     try {
-      return new Draft(OPTIONS).compile(schema);
+      return new Draft({ ...OPTIONS, validateFormats: checksFormats, formats: fullFormats }).compile(schema);
     } catch (error) {
       errors.push(error);
     }
@@ -62,9 +62,9 @@ const validators = new WeakMap<JsonObject, ValidateFunction>();
 // Only `vm` can interrupt code that runs too long.
 const timed = { script: new Script("work()"), context: createContext({}) };
 
-export function checkAgainst(schema: JsonObject, value: Json): Verdict {
+export function checkAgainst(schema: JsonObject, value: Json, { checksFormats = false } = {}): Verdict {
   timed.context.work = (): ErrorObject[] => {
-    const validate = validators.get(schema) ?? compile(schema);
+    const validate = validators.get(schema) ?? compile(schema, checksFormats);
     validators.set(schema, validate);
     return validate(value) ? [] : (validate.errors ?? []);
   };

@@ -42,7 +42,7 @@ describe.each([
     expect(names()).toHaveLength(13);
     expect(names()).toEqual(names().toSorted());
     expect((await host.servers.resources()).resources).toHaveLength(5);
-    expect((await (await box.ready()).read("fixture://readme", 20)).blocks[0]).toMatchObject({
+    expect((await (await box.ready()).library.read("fixture://readme")).blocks[0]).toMatchObject({
       type: "resource",
       uri: "fixture://readme",
     });

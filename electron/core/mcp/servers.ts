@@ -1,11 +1,13 @@
 import { isSwitchedOff, type Switch } from "../../../shared/chat.ts";
 import { messageOf } from "../../../shared/errors.ts";
 import type { Responses } from "../../../shared/ipc.ts";
+import type { ListProblems } from "../../../shared/library.ts";
 import type { FailureStep, ServersOverview, Tool } from "../../../shared/server.ts";
 import type { ConfigFile } from "../config/config-file.ts";
 import type { ServersFile } from "../config/servers-file.ts";
 import { Connection, type ConnectionServices } from "./connection.ts";
 import { resolveLaunch } from "./launch.ts";
+import type { Library } from "./library.ts";
 
 // A command's servers have only just been started, so what they said last time may be out of date.
 const COMMAND_GRACE_MS = 3_000;
@@ -13,6 +15,11 @@ const COMMAND_GRACE_MS = 3_000;
 export interface ServerTool {
   server: string;
   definition: Tool;
+}
+
+export interface ServerGuide {
+  server: string;
+  instructions: string;
 }
 
 /** A connection for each entry of servers.json, kept in step with the file. */
@@ -83,6 +90,11 @@ export class Servers {
     for (const connection of this.all()) connection.start();
   }
 
+  /** Resolves when each server is ready or has failed. */
+  async connectAll(): Promise<void> {
+    await Promise.allSettled(this.all().map((connection) => connection.ready()));
+  }
+
   check(): void {
     for (const connection of this.all()) void connection.check();
   }
@@ -118,7 +130,7 @@ export class Servers {
   async catalogue(
     signal: AbortSignal,
     switchedOff: Switch[] = [],
-  ): Promise<{ tools: ServerTool[]; notices: string[] }> {
+  ): Promise<{ tools: ServerTool[]; guides: ServerGuide[]; notices: string[] }> {
     const enabled = this.all().filter(
       ({ name, status }) => status !== "disabled" && !isSwitchedOff(switchedOff, name, null),
     );
@@ -129,25 +141,46 @@ export class Servers {
     return {
       tools: usable
         .flatMap(({ name, tools }) => tools.map((definition) => ({ server: name, definition })))
-        .filter(({ server, definition }) => !isSwitchedOff(switchedOff, server, definition.name)),
+        .filter(
+          ({ server, definition }) =>
+            (definition.visibility?.includes("model") ?? true) && !isSwitchedOff(switchedOff, server, definition.name),
+        ),
+      guides: usable
+        .filter(({ instructions }) => instructions)
+        .map(({ name, instructions }) => ({ server: name, instructions })),
       notices: enabled.filter((connection) => !isUsable(connection)).map((connection) => connection.whyUnavailable()),
     };
   }
 
-  async resources(): Promise<Responses["resources.list"]> {
-    const problems: Responses["resources.list"]["problems"] = [];
+  /** Asks every server side by side. One that fails costs only its own items. */
+  async #gather<T>(ask: (library: Library) => Promise<T[]>): Promise<{ items: T[]; problems: ListProblems }> {
+    const problems: ListProblems = [];
     const lists = this.all().map(async (connection) => {
       await connection.settle(COMMAND_GRACE_MS);
       if (connection.status === "disabled") return [];
       try {
         if (connection.status !== "ready") throw new Error(connection.whyUnavailable());
-        return await (await connection.ready()).resources();
+        return await ask((await connection.ready()).library);
       } catch (error) {
-        problems.push({ server: connection.name, message: messageOf(error) });
+        problems.push({ server: connection.name, message: connection.log.masker.mask(messageOf(error)) });
         return [];
       }
     });
-    return { resources: (await Promise.all(lists)).flat(), problems };
+    return { items: (await Promise.all(lists)).flat(), problems };
+  }
+
+  async resources(): Promise<Responses["resources.list"]> {
+    const [resources, templates] = await Promise.all([
+      this.#gather((it) => it.resources()),
+      this.#gather((it) => it.templates()),
+    ]);
+    const more = templates.problems.filter(({ server }) => !resources.problems.some((it) => it.server === server));
+    return { resources: resources.items, templates: templates.items, problems: [...resources.problems, ...more] };
+  }
+
+  async prompts(): Promise<Responses["prompts.list"]> {
+    const { items, problems } = await this.#gather((library) => library.prompts());
+    return { prompts: items, problems };
   }
 
   async close(): Promise<void> {

@@ -7,12 +7,19 @@ import type { ServerLog } from "./server-log.ts";
 const PAYLOAD = "foyer/payload";
 const LOST = Symbol("lost");
 
-/** The list in each result whose items Foyer reads one by one, so that one bad item fails alone. */
-const LISTS = new Map([
-  ["tools/list", "tools"],
-  ["tools/call", "content"],
-  ["resources/list", "resources"],
-  ["resources/read", "contents"],
+const UNCACHED = { ttlMs: 0, cacheScope: "private" };
+
+/** For each method whose result Foyer reads itself, so that one bad item fails alone, the least that the SDK accepts. */
+const EMPTY_RESULTS = new Map<string, object>([
+  ["tools/list", { tools: [], ...UNCACHED }],
+  ["tools/call", { content: [] }],
+  ["resources/list", { resources: [], ...UNCACHED }],
+  ["resources/templates/list", { resourceTemplates: [], ...UNCACHED }],
+  ["resources/read", { contents: [], ...UNCACHED }],
+  ["prompts/list", { prompts: [], ...UNCACHED }],
+  ["prompts/get", { messages: [] }],
+  ["completion/complete", { completion: { values: [] } }],
+  ...["get", "update", "result", "cancel"].map((name): [string, object] => [`tasks/${name}`, {}]),
 ]);
 
 type Id = string | number;
@@ -38,10 +45,8 @@ export function payloadOf(result: { _meta?: Record<string, unknown> }): JsonObje
 
 /** Shows the SDK an empty result, which it cannot reject, and carries the real one past it. */
 function envelope(method: string, result: JsonObject): object {
-  const list = LISTS.get(method);
-  if (!list || (result.resultType ?? "complete") !== "complete") return result;
-  const caching = method === "tools/call" ? {} : { ttlMs: 0, cacheScope: "private" };
-  return { resultType: "complete", ...caching, [list]: [], _meta: { [PAYLOAD]: result } };
+  const empty = EMPTY_RESULTS.get(method);
+  return empty ? { resultType: "complete", ...empty, _meta: { [PAYLOAD]: result } } : result;
 }
 
 function strictError(error: Json): object {
@@ -93,8 +98,9 @@ export class Wire implements Transport {
 
   async send(message: JSONRPCMessage, options?: TransportSendOptions): Promise<void> {
     const { id, method, params } = message as { id?: Id; method?: string; params?: { requestId?: Id } };
-    const callId =
-      method === "tools/call" ? currentCallId.getStore() : this.#requests.get(params?.requestId ?? "")?.callId;
+    const callId = /^(tools\/call|tasks\/)/.test(method ?? "")
+      ? currentCallId.getStore()
+      : this.#requests.get(params?.requestId ?? "")?.callId;
     this.#log.add("sent", JSON.stringify(message), { method, callId });
     if (method === "notifications/cancelled") this.#requests.delete(params?.requestId ?? "");
     if (id === undefined || !method) return this.#inner.send(message, options);

@@ -7,6 +7,8 @@ export interface StoredCall extends Call {
   fingerprint: string | null;
   /** The process that sent it. */
   owner: string | null;
+  /** The server's handle for it, once it is `in_task`. */
+  taskId: string | null;
 }
 
 const COLUMNS = {
@@ -14,6 +16,7 @@ const COLUMNS = {
   chatId: "chat_id",
   turnId: "turn_id",
   messageId: "message_id",
+  originCallId: "origin_call_id",
   server: "server",
   tool: "tool",
   fingerprint: "fingerprint",
@@ -21,6 +24,7 @@ const COLUMNS = {
   reason: "reason",
   decidedBy: "decided_by",
   owner: "owner",
+  taskId: "task_id",
   problem: "problem",
   warnings: "warnings",
   result: "result",
@@ -34,7 +38,7 @@ const COLUMNS = {
 
 const JSON_FIELDS = new Set(["problem", "warnings", "result", "arguments", "proposedArguments", "definition"]);
 const SELECT = `SELECT ${Object.entries(COLUMNS).map(([field, column]) => `${column} AS ${field}`)} FROM calls`;
-const UNFINISHED = "status IN ('awaiting_approval', 'approved', 'running')";
+const UNFINISHED = "status IN ('awaiting_approval', 'approved', 'running', 'in_task')";
 
 type Row = Record<string, string | number | null>;
 
@@ -92,12 +96,19 @@ export class Calls {
     return this.#where("chat_id = ? AND turn_id = ?", chatId, turnId);
   }
 
+  /** Those of the chat's turns, not of its views. */
   unfinished(chatId: string): StoredCall[] {
-    return this.#where(`chat_id = ? AND ${UNFINISHED}`, chatId);
+    return this.#where(`chat_id = ? AND ${UNFINISHED} AND message_id NOTNULL`, chatId);
   }
 
-  unfinishedByHand(): StoredCall[] {
-    return this.#where(`${UNFINISHED} AND +chat_id IS NULL`);
+  /** Unfinished calls made by hand or by a view. */
+  outsideTurns(): StoredCall[] {
+    return this.#where(`${UNFINISHED} AND +message_id IS NULL`);
+  }
+
+  /** Calls that wait for a person or for a task, in any chat. */
+  waiting(): StoredCall[] {
+    return this.#where("status IN ('awaiting_approval', 'in_task')");
   }
 
   /** Calls that were sent but whose end no one saw. */

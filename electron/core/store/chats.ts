@@ -1,7 +1,8 @@
-import type { Chat, Switch, TurnStatus } from "../../../shared/chat.ts";
+import type { Chat, Pin, Switch, TurnStatus } from "../../../shared/chat.ts";
 import { type Database, fromJson, newId } from "./database.ts";
 
-interface Row extends Omit<Chat, "status" | "error" | "notices" | "switchedOff"> {
+interface Row extends Omit<Chat, "status" | "error" | "notices" | "switchedOff" | "pins"> {
+  pins: string;
   switchedOff: string;
   status: TurnStatus | null;
   error: string | null;
@@ -9,7 +10,7 @@ interface Row extends Omit<Chat, "status" | "error" | "notices" | "switchedOff">
 }
 
 const SELECT = `
-  SELECT chats.id, title, chats.model, switched_off AS switchedOff, status, error, notices,
+  SELECT chats.id, title, chats.model, switched_off AS switchedOff, pins, status, error, notices,
     chats.created_at AS createdAt, updated_at AS updatedAt
   FROM chats LEFT JOIN turns ON turns.id = turn_id`;
 
@@ -17,6 +18,7 @@ function toChat(row: Row): Chat {
   return {
     ...row,
     switchedOff: JSON.parse(row.switchedOff),
+    pins: JSON.parse(row.pins),
     status: row.status ?? "done",
     error: fromJson(row.error),
     notices: fromJson(row.notices) ?? [],
@@ -75,6 +77,15 @@ export class Chats {
   setSwitchedOff(id: string, switchedOff: Switch[]): void {
     this.#db.run("UPDATE chats SET switched_off = ? WHERE id = ?", JSON.stringify(switchedOff), id);
     this.announce(id);
+  }
+
+  setPins(id: string, pins: Pin[]): void {
+    this.#db.run("UPDATE chats SET pins = ? WHERE id = ?", JSON.stringify(pins), id);
+    this.announce(id);
+  }
+
+  withPins(): Chat[] {
+    return this.#db.all<Row>(`${SELECT} WHERE pins != '[]'`).map(toChat);
   }
 
   announce(id: string): void {

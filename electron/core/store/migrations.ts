@@ -6,12 +6,14 @@ export const migrations: string[] = [
     title TEXT NOT NULL,
     model TEXT,
     switched_off TEXT NOT NULL DEFAULT '[]',
+    pins TEXT NOT NULL DEFAULT '[]',
     head_id TEXT,
     turn_id TEXT,
     created_at INTEGER NOT NULL,
     updated_at INTEGER NOT NULL
   ) STRICT;
   CREATE INDEX chats_by_update ON chats (updated_at);
+  CREATE INDEX chats_with_pins ON chats (id) WHERE pins != '[]';
 
   CREATE TABLE prefixes (id TEXT PRIMARY KEY, prefix TEXT NOT NULL) STRICT;
 
@@ -49,6 +51,7 @@ export const migrations: string[] = [
     chat_id TEXT REFERENCES chats ON DELETE SET NULL,
     turn_id TEXT,
     message_id TEXT,
+    origin_call_id TEXT,
     server TEXT,
     tool TEXT NOT NULL,
     fingerprint TEXT,
@@ -56,6 +59,7 @@ export const migrations: string[] = [
     reason TEXT NOT NULL,
     decided_by TEXT,
     owner TEXT,
+    task_id TEXT,
     problem TEXT,
     warnings TEXT NOT NULL DEFAULT '[]',
     result TEXT,

@@ -38,10 +38,16 @@ export class Turns {
     this.#chats = chats;
   }
 
-  begin(chatId: string): string {
+  begin(chatId: string, notices: string[] = []): string {
     const id = newId();
     const now = Date.now();
-    this.#db.insert("turns", { id, chat_id: chatId, status: "running", created_at: now });
+    this.#db.insert("turns", {
+      id,
+      chat_id: chatId,
+      status: "running",
+      notices: JSON.stringify(notices),
+      created_at: now,
+    });
     this.#db.run("UPDATE chats SET turn_id = ?, updated_at = ? WHERE id = ?", id, now, chatId);
     this.#chats.announce(chatId);
     return id;

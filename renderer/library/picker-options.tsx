@@ -1,12 +1,27 @@
 import { useVirtualizer } from "@tanstack/react-virtual";
-import { FileText } from "lucide-react";
+import type { LucideIcon } from "lucide-react";
 import { type ReactNode, useEffect, useRef } from "react";
+import { revealHidden } from "../../shared/hidden-characters.ts";
 import type { Picker } from "./use-picker.ts";
 
 const ROW_HEIGHT = 46;
+const LONGEST_LINE = 300;
 
-/** Virtual, because one server can list many thousands of resources. */
-export function ResourceOptions({ picker }: { picker: Picker }): ReactNode {
+export interface Row {
+  icon: LucideIcon;
+  name: string;
+  summary: string;
+  server: string;
+}
+
+interface PickerOptionsProps<Item> {
+  label: string;
+  picker: Picker<Item>;
+  rowOf(item: Item): Row;
+}
+
+/** Virtual, because one server can list many thousands of items. */
+export function PickerOptions<Item>({ label, picker, rowOf }: PickerOptionsProps<Item>): ReactNode {
   const { listId, matches, activeIndex, activate, pick } = picker;
   const listRef = useRef<HTMLDivElement>(null);
   const rows = useVirtualizer({
@@ -20,11 +35,12 @@ export function ResourceOptions({ picker }: { picker: Picker }): ReactNode {
   }, [rows, activeIndex, matches]);
 
   return (
-    <div ref={listRef} id={listId} className="picker-list" role="listbox" aria-label="Resources" tabIndex={-1}>
+    <div ref={listRef} id={listId} className="picker-list" role="listbox" aria-label={label} tabIndex={0}>
       <div style={{ height: rows.getTotalSize() }}>
         {rows.getVirtualItems().map(({ index, start }) => {
-          const resource = matches[index];
-          if (!resource) return null;
+          const item = matches[index];
+          if (!item) return null;
+          const { icon: Icon, name, summary, server } = rowOf(item);
           return (
             <button
               key={index}
@@ -36,17 +52,16 @@ export function ResourceOptions({ picker }: { picker: Picker }): ReactNode {
               aria-selected={index === activeIndex}
               aria-posinset={index + 1}
               aria-setsize={matches.length}
-              title={resource.uri}
               style={{ top: start, height: ROW_HEIGHT }}
               onPointerMove={() => index !== activeIndex && activate(index)}
-              onClick={() => pick(resource)}
+              onClick={() => pick(item)}
             >
-              <FileText />
+              <Icon />
               <span className="picker-text">
-                <span className="truncate">{resource.name}</span>
-                <span className="hint truncate">{resource.description || resource.uri}</span>
+                <span className="truncate">{revealHidden(name.slice(0, LONGEST_LINE))}</span>
+                <span className="hint truncate">{summary.slice(0, LONGEST_LINE)}</span>
               </span>
-              <span className="hint truncate">{resource.server}</span>
+              <span className="hint truncate">{server}</span>
             </button>
           );
         })}

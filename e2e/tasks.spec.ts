@@ -1,0 +1,77 @@
+import { expect, test, toolResults } from "./support/app.ts";
+import { audit } from "./support/audit.ts";
+import { dialog, everythingOverStdio, inboxButton, runByHand, sendAndAllow } from "./support/questions.ts";
+import { readCalls, readLog, startHttpFixture, stdioFixture } from "./support/servers.ts";
+
+test("a 2025-11-25 task shows its progress, asks, finishes and can be stopped", async ({ foyer, model }) => {
+  // An ambiguous query cannot finish before its question is answered.
+  const call = { name: "everything__simulate-research-query", arguments: { topic: "python", ambiguous: true } };
+  model.push({ calls: [call] }, { text: "Researched." }, { calls: [call] });
+  await foyer.launch({ servers: { everything: everythingOverStdio() }, settings: model.settings });
+  await foyer.serversReady(1);
+  await sendAndAllow(foyer, "Look into python");
+  const form = dialog(foyer, "Question from everything");
+  await form.getByLabel("Clarification").selectOption({ label: "Python snake species" });
+  await expect(foyer.callLine("simulate-research-query")).toContainText("Running as a task");
+  await expect(foyer.log).toContainText("Found multiple interpretations");
+  await audit(foyer, "task with a question");
+  await foyer.button("Send answer", form).click();
+  await foyer.answered("Researched.");
+  expect(toolResults(model)[0]).toContain("Research Report: python (snake)");
+
+  await sendAndAllow(foyer, "Once more");
+  const second = foyer.callLine("simulate-research-query").nth(1);
+  await expect(second).toContainText("Running as a task");
+  await foyer.button("Stop").click();
+  await expect(second).toContainText("Cancelled");
+  await expect(inboxButton(foyer)).toHaveAccessibleName("Inbox");
+});
+
+test("a 2026-07-28 task made by hand asks, finishes and can be cancelled", async ({ foyer }) => {
+  const log = foyer.file("log");
+  await foyer.launch({ servers: { peer: stdioFixture("protocol", { log }) } });
+  await foyer.serversReady(1);
+  await foyer.show("Servers");
+  const runner = await runByHand(foyer, "start_task", { asks: "true" });
+  const form = dialog(foyer, "Question from peer");
+  await form.getByRole("textbox").fill("Night shift");
+  await foyer.button("Send answer", form).click();
+  await expect(runner.locator(".call-progress")).toContainText(/\w/);
+  await runByHand(foyer, "finish_tasks");
+  await expect(runner.locator("[aria-live=polite]")).toContainText("Night shift");
+
+  await runByHand(foyer, "start_task", { asks: "false" });
+  await expect(inboxButton(foyer)).toHaveAccessibleName("Inbox 1 task running");
+  await foyer.button("Cancel", runner).click();
+  await expect(runner).toContainText("Cancelled");
+  await expect.poll(() => readLog(log).filter(({ event }) => event === "cancelled")).toHaveLength(1);
+});
+
+test("quitting and reopening during a task delivers its result exactly once", async ({ foyer, model, afterwards }) => {
+  const log = foyer.file("log");
+  const { url, stop } = await startHttpFixture("protocol", { log });
+  afterwards(stop);
+  model.push({ calls: [{ name: "peer__start_task", arguments: {} }] }, { text: "It is done." });
+  await foyer.launch({ servers: { peer: { url } }, settings: model.settings });
+  await sendAndAllow(foyer, "Start it");
+  await expect(foyer.callLine("start_task")).toContainText("Running as a task");
+
+  await foyer.quit();
+  await foyer.launch();
+  await expect(foyer.callLine("start_task")).toContainText("Running as a task");
+  await expect(foyer.log.locator(".call-progress")).toContainText(/\w/);
+  await foyer.show("Servers");
+  await runByHand(foyer, "finish_tasks");
+  await foyer.button(/^Start it/).click();
+  await foyer.answered("It is done.");
+
+  await foyer.quit();
+  await foyer.launch();
+  await foyer.serversReady(1);
+  await expect(foyer.callLine("start_task")).toContainText("Succeeded");
+  await expect(inboxButton(foyer)).toHaveAccessibleName("Inbox");
+  expect(model.requests).toHaveLength(2);
+  expect(toolResults(model)).toEqual([expect.stringMatching(/finished/i)]);
+  expect(readCalls(log).map(({ tool }) => tool)).toEqual(["start_task", "finish_tasks"]);
+  expect(readLog(log).filter(({ event }) => event === "cancelled")).toEqual([]);
+});

@@ -1,0 +1,271 @@
+import { once } from "node:events";
+import { createServer } from "node:http";
+import { fromRoot } from "../scripts/paths.js";
+import { expect, test } from "./support/app.ts";
+import { audit } from "./support/audit.ts";
+import { nodeEntry, readCalls } from "./support/servers.ts";
+
+function officialApp(name) {
+  return nodeEntry(fromRoot("node_modules/@modelcontextprotocol", name, "dist/index.js"), ["--stdio"]);
+}
+
+function fixture(foyer, csp = {}) {
+  return nodeEntry(fromRoot("e2e/fixtures/views.ts"), [JSON.stringify(csp)], { FIXTURE_LOG: foyer.file("log") });
+}
+
+function toolsCalled(foyer) {
+  return readCalls(foyer.file("log")).map(({ tool }) => tool);
+}
+
+/** It counts connections, so even a bare handshake shows. */
+async function listen(afterwards) {
+  const server = createServer(({ url }, response) => {
+    const to = new URL(url, "http://fixture").searchParams.get("to");
+    const headers = { "access-control-allow-origin": "*", "content-type": "text/html" };
+    response.writeHead(to ? 302 : 200, { ...headers, ...(to && { location: to }) }).end("Hello");
+  });
+  const listener = { url: "", connections: 0 };
+  server.on("connection", () => listener.connections++);
+  await once(server.listen(0, "127.0.0.1"), "listening");
+  afterwards(() => server.close().closeAllConnections());
+  listener.url = `http://127.0.0.1:${server.address().port}`;
+  return listener;
+}
+
+async function runTools(foyer, model, names, values = {}) {
+  const text = `Shown: ${names.length} of ${model.requests.length}.`;
+  model.push({ calls: names.map((name) => ({ name, arguments: values })) }, { text });
+  await foyer.send("Show me");
+  await foyer.button(names.length > 1 ? `Allow all ${names.length}` : "Allow once").click();
+  await foyer.answered(text);
+}
+
+/** The panel that Foyer draws and the frame in it, once the view has started. */
+async function viewFrom(foyer, server) {
+  const panel = foyer.page.getByRole("group", { name: `View from ${server}` });
+  const frame = await (await panel.locator("[data-ready=true] > iframe").elementHandle()).contentFrame();
+  const ask = (method, params) => frame.evaluate((pair) => window.ask(...pair), [method, params]);
+  return { panel, frame, ask, button: (name) => frame.getByRole("button", { name }) };
+}
+
+test("the official App servers render and respond to clicks", async ({ foyer, model }) => {
+  const servers = { time: officialApp("server-basic-react"), budget: officialApp("server-budget-allocator") };
+  await foyer.launch({ servers, settings: model.settings });
+  await foyer.app.evaluate(({ shell }) => {
+    globalThis.opened = [];
+    shell.openExternal = async (url) => globalThis.opened.push(url);
+  });
+  const opened = () => foyer.app.evaluate(() => globalThis.opened);
+  await runTools(foyer, model, ["time__get-time"]);
+
+  const time = await viewFrom(foyer, "time");
+  const clock = time.frame.locator("code");
+  await expect(clock).toHaveText(/^\d{4}-.*Z$/);
+  const first = await clock.textContent();
+  await time.button("Get Server Time").click();
+  await expect(foyer.card("time", "get-time")).toBeVisible();
+  await expect(clock).toHaveText(first);
+  await foyer.button("Allow once").click();
+  await expect(clock).not.toHaveText(first);
+  await expect(clock).toHaveText(/^\d{4}-.*Z$/);
+
+  await time.button("Send Message").click();
+  await expect(foyer.composer).toHaveValue("This is message text.");
+  expect(model.requests).toHaveLength(2);
+
+  await time.frame.locator("input[type=url]").fill("https://docs.example/guide?page=2");
+  await time.button("Open Link").click();
+  const wish = time.panel.getByRole("group", { name: "This view wants to open docs.example" });
+  await expect(wish).toContainText("https://docs.example/guide?page=2");
+  await shot(foyer, "link");
+  expect(await opened()).toEqual([]);
+  await foyer.button("Open link", wish).click();
+  await expect.poll(opened).toEqual(["https://docs.example/guide?page=2"]);
+
+  await runTools(foyer, model, ["budget__get-budget-data"]);
+  await foyer.log.evaluate((log) => log.scrollTo(0, log.scrollHeight));
+  const budget = await viewFrom(foyer, "budget");
+  await expect(budget.frame.getByRole("slider")).toHaveCount(5);
+  await shot(foyer, "budget");
+  const status = budget.frame.locator("#status-bar");
+  const balanced = await status.textContent();
+  await budget.frame.getByRole("slider").first().click();
+  await expect(status).not.toHaveText(balanced);
+  expect(new URL(budget.frame.url()).host).not.toBe(new URL(time.frame.url()).host);
+});
+
+test("a view reaches what it declared, and nothing else", async ({ foyer, model, afterwards }) => {
+  const [declared, undeclared] = [await listen(afterwards), await listen(afterwards)];
+  const connectDomains = [declared.url, "*", `${undeclared.url}; connect-src *`];
+  const servers = { own: fixture(foyer, { connectDomains, frameDomains: [declared.url] }) };
+  await foyer.launch({ servers, settings: model.settings });
+  await runTools(foyer, model, ["own__counter"]);
+  const { panel, frame, ask } = await viewFrom(foyer, "own");
+  await foyer.button("Reaches 1 site, 2 refused", panel).click();
+  await expect(panel.getByRole("definition")).toHaveText([declared.url, declared.url, /^"\*"/]);
+  await shot(foyer, "access");
+
+  const fetchFrom = (where, url) =>
+    where.evaluate(
+      (address) =>
+        fetch(address).then(
+          (reply) => reply.text(),
+          () => "blocked",
+        ),
+      url,
+    );
+  expect(await fetchFrom(frame, declared.url)).toBe("Hello");
+  expect(await fetchFrom(frame, undeclared.url)).toBe("blocked");
+  expect(await fetchFrom(frame, `${declared.url}/?to=${undeclared.url}`)).toBe("blocked");
+  expect(await fetchFrom(frame, foyer.page.url())).toBe("blocked");
+  expect(await fetchFrom(foyer.page, declared.url)).toBe("blocked");
+
+  // An embedded page is not bound by the view's policy, so only the request filter stands in its way.
+  const embed = (attributes) =>
+    frame.evaluateHandle(async (given) => {
+      const inner = Object.assign(document.createElement("iframe"), given);
+      await new Promise((loaded) => document.body.appendChild(inner).addEventListener("load", loaded));
+      return inner;
+    }, attributes);
+  const embedded = await (await embed({ src: declared.url })).contentFrame();
+  expect(await fetchFrom(embedded, declared.url)).toBe("Hello");
+  expect(await fetchFrom(embedded, undeclared.url)).toBe("blocked");
+  await embed({ src: undeclared.url });
+
+  const outcomes = await frame.evaluate(async (url) => {
+    const attempt = async (action) => {
+      try {
+        return (await action()) ? "reached" : "blocked";
+      } catch {
+        return "blocked";
+      }
+    };
+    const event = (target, success) =>
+      new Promise((resolve, reject) => {
+        target.addEventListener(success, resolve);
+        target.addEventListener("error", reject);
+      });
+    const nested = (attributes) =>
+      document.body.appendChild(Object.assign(document.createElement("iframe"), attributes));
+    const written = nested({ srcdoc: "<script>window.found = window.RTCPeerConnection ?? window.foyer</script>" });
+    await event(written, "load");
+    return {
+      bridge: await attempt(() => window.foyer ?? window.require ?? window.process),
+      parentBridge: await attempt(() => parent.foyer),
+      image: await attempt(() => event(Object.assign(new Image(), { src: url }), "load")),
+      socket: await attempt(() => event(new WebSocket(url.replace("http", "ws")), "open")),
+      popup: await attempt(() => window.open(url)),
+      topNavigation: await attempt(() => Object.assign(top.location, { href: url })),
+      camera: await attempt(() => navigator.mediaDevices.getUserMedia({ video: true })),
+      webRtc: await attempt(() => window.RTCPeerConnection ?? window.webkitRTCPeerConnection),
+      webRtcOfBlankFrame: await attempt(() => nested({}).contentWindow.RTCPeerConnection),
+      webRtcOfWrittenFrame: await attempt(() => written.contentWindow.found),
+    };
+  }, undeclared.url);
+  expect(Object.keys(outcomes).filter((name) => outcomes[name] !== "blocked")).toEqual([]);
+
+  await frame.evaluate((url) => location.assign(url), undeclared.url);
+  await frame.getByRole("link", { name: "Leave" }).click({ noWaitAfter: true });
+  expect((await ask("tools/call", { name: "reset" })).error.message).toContain("reset");
+  expect((await ask("ui/open-link", { url: "file:///" })).result).toEqual({ isError: true });
+  await expect(foyer.approval).toBeHidden();
+  expect(toolsCalled(foyer)).toEqual(["counter"]);
+  expect(model.requests[0].tools.map((tool) => tool.function.name)).not.toContain("own__add");
+  expect(undeclared.connections).toBe(0);
+});
+
+test("a view resizes, follows the theme, and leaves approvals and the message to the person", async ({
+  foyer,
+  model,
+}) => {
+  await foyer.launch({ servers: { own: fixture(foyer) }, settings: model.settings });
+  await foyer.resize(800, 700);
+  await runTools(foyer, model, ["own__counter"], { start: 41 });
+  const { panel, frame, ask, button } = await viewFrom(foyer, "own");
+  await expect(frame.getByRole("heading")).toHaveText("Count: 41");
+  expect(await frame.evaluate(() => window.heard)).toMatchObject({
+    "ui/notifications/tool-input": { arguments: { start: 41 } },
+    "ui/notifications/tool-result": { _meta: { "fixture/note": "for the view" } },
+  });
+  await button("Grow").click();
+  await expect(panel.locator("iframe")).toHaveCSS("height", "332px");
+  await foyer.page.emulateMedia({ colorScheme: "dark" });
+  await expect(frame.locator("body")).toHaveCSS("color", "rgb(233, 233, 238)");
+
+  await foyer.composer.click();
+  expect((await ask("ui/request-display-mode", { mode: "fullscreen" })).result).toEqual({ mode: "inline" });
+  const asking = ask("ui/message", { role: "user", content: [{ type: "text", text: "Unasked words" }] });
+  await foyer.button("Cancel", panel).click();
+  expect((await asking).result).toEqual({ isError: true });
+  await expect(foyer.composer).toHaveValue("");
+
+  await button("Expand").click();
+  await expect(foyer.button("Back to the chat")).toBeVisible();
+  await button("Add one").click();
+  await expect(foyer.card("own", "add")).toBeVisible();
+  const [full, approval] = [await panel.boundingBox(), await foyer.approval.boundingBox()];
+  expect(full.y + full.height).toBeLessThanOrEqual(approval.y);
+  await audit(foyer, "view at full size");
+  await foyer.button("Deny").click();
+  await expect(frame.locator("#error")).toHaveText("The call was not allowed.");
+  await button("Add one").click();
+  await foyer.button("Allow once").click();
+  await foyer.button("Back to the chat").click();
+  await expect(frame.getByRole("heading")).toHaveText("Count: 42");
+
+  await ask("ui/update-model-context", { content: [{ type: "text", text: "The person counted to 42." }] });
+  await expect(foyer.page.getByRole("list", { name: "Attachments" })).toContainText("own counter");
+  model.push({ text: "Noted." });
+  await foyer.send("And now?");
+  await foyer.answered("Noted.");
+  expect(JSON.stringify(model.requests.at(-1).messages.at(-1))).toContain("The person counted to 42.");
+  await shot(foyer, "inline");
+
+  await button("Add one").click();
+  await expect(foyer.approval).toBeVisible();
+  await foyer.button("Close view").click();
+  await expect(foyer.approval).toBeHidden();
+  expect(toolsCalled(foyer)).toEqual(["counter", "add"]);
+  await foyer.button("Show view").click();
+  const again = await viewFrom(foyer, "own");
+  expect(await again.frame.evaluate(() => window.heard.initialize.hostContext.viewState)).toEqual({ lastCount: "42" });
+});
+
+test("a broken view fails alone, and a good one returns, even with its server down", async ({ foyer, model }) => {
+  await foyer.launch({ servers: { own: fixture(foyer) }, settings: model.settings });
+  await foyer.resize(1000, 900);
+  await runTools(foyer, model, ["own__mistyped", "own__oversized", "own__missing", "own__counter"], { start: 7 });
+  const showsCount = async () =>
+    expect((await viewFrom(foyer, "own")).frame.getByRole("heading")).toHaveText("Count: 7");
+  await showsCount();
+  await foyer.callLine("mistyped").click();
+  await expect(foyer.log).toContainText("The count is 7.");
+  await foyer.callLine("mistyped").click();
+  await expect(foyer.log.getByRole("status").filter({ hasText: "view could not be shown" })).toContainText([
+    "The server sent text/plain",
+    "larger than the limit of 8 MB",
+    "There is no resource ui://missing",
+  ]);
+  await shot(foyer, "failures");
+
+  await foyer.show("New chat");
+  await expect(foyer.page.locator("iframe")).toHaveCount(0);
+  await foyer.button(/^Show me/, foyer.page.getByRole("navigation")).click();
+  await showsCount();
+
+  await foyer.quit();
+  await foyer.launch({ servers: { own: { command: foyer.file("no-such-command") } } });
+  await showsCount();
+  const { frame, button } = await viewFrom(foyer, "own");
+  await button("Add one").click();
+  await expect(frame.locator("#error")).toContainText("no-such-command");
+  expect(toolsCalled(foyer)).toHaveLength(4);
+});
+
+async function shot(foyer, name) {
+  for (const colorScheme of ["dark", "light"]) {
+    await foyer.page.emulateMedia({ colorScheme });
+    await foyer.page.waitForTimeout(300);
+    await foyer.page.screenshot({ path: `/tmp/views-shots/${name}-${colorScheme}.png` });
+  }
+}

@@ -1,0 +1,202 @@
+import { ProtocolError, SdkError, SdkErrorCode } from "@modelcontextprotocol/client";
+import type { CallProblem, CallProgress } from "../../../shared/call.ts";
+import { messageOf } from "../../../shared/errors.ts";
+import { isJsonObject, type JsonObject } from "../../../shared/json.ts";
+import type { Tool } from "../../../shared/server.ts";
+import type { Masker } from "../masker.ts";
+import { networkFaultOf } from "../network.ts";
+import type { Errand } from "./errand.ts";
+import { type Exchange, UnusableResult } from "./exchange.ts";
+import { SignInNeeded, StepError } from "./failure.ts";
+import { httpStatusOf, type Session } from "./handshake.ts";
+import { elicitation, InputRefused } from "./input.ts";
+import type { Library } from "./library.ts";
+import { TOO_LARGE } from "./limits.ts";
+import { runResourceTool } from "./resource-tools.ts";
+import { pollTask, taskIdIn } from "./tasks.ts";
+import { lossOf } from "./wire.ts";
+
+const URL_ELICITATION_REQUIRED = -32042;
+const TASK_LIFETIME_MS = 24 * 3_600_000;
+const CANCEL_SECONDS = 3;
+
+interface Purpose {
+  id: string;
+  chatId: string | null;
+  signal: AbortSignal;
+  onProgress(progress: CallProgress): void;
+}
+
+export interface CallRequest extends Purpose {
+  tool: Tool;
+  arguments: JsonObject;
+}
+
+export interface TaskRequest extends Purpose {
+  taskId: string;
+  onContact(): void;
+}
+
+export type Ending =
+  | { status: "answered"; result: JsonObject }
+  | { status: "failed" | "outcome_unknown"; problem: CallProblem }
+  | { status: "cancelled" };
+
+export type Delivery =
+  | Ending
+  | { status: "in_task"; taskId: string }
+  /** The server provably did not run it, and may once it is connected or signed in to again. */
+  | { status: "refused"; problem: CallProblem; needs: "connection" | SignInNeeded };
+
+function failed(message: string): Ending {
+  return { status: "failed", problem: { kind: "protocol_error", message } };
+}
+
+function explain(error: unknown, session: Session): Delivery {
+  const refused = (message: string, needs: "connection" | SignInNeeded = "connection"): Delivery => ({
+    status: "refused",
+    problem: { kind: "server_unavailable", message },
+    needs,
+  });
+  const [loss, status, fault] = [lossOf(error), httpStatusOf(error), networkFaultOf(error)];
+
+  if (loss === "too_large") return failed(`${TOO_LARGE} The tool did run; ask it for less.`);
+  if (error instanceof UnusableResult) return failed(`${error.message} The tool did run.`);
+  if (error instanceof InputRefused) return failed(error.message);
+  if (error instanceof SignInNeeded) return refused(error.message, error);
+  if (error instanceof StepError)
+    return { status: "failed", problem: { kind: "server_unavailable", message: error.message } };
+  if (error instanceof ProtocolError && !loss) return failed(`${error.message} (code ${error.code})`);
+  if (fault?.isBeforeSending) return refused(`The server cannot be reached: ${fault.reason}.`);
+  if (status === 404 && session.transport.sessionId) return refused("The server no longer knows this session.");
+  if (status && status >= 400 && status < 500 && status !== 408) {
+    return failed(`The server refused the call with HTTP ${status}. ${messageOf(error).slice(0, 600)}`);
+  }
+  const unusable: string[] = [
+    SdkErrorCode.InvalidResult,
+    SdkErrorCode.UnsupportedResultType,
+    SdkErrorCode.CapabilityNotSupported,
+  ];
+  if (error instanceof SdkError && unusable.includes(error.code)) return failed(error.message);
+
+  const cause = status ? `The server answered with HTTP ${status}` : "The connection to the server was lost";
+  return { status: "outcome_unknown", problem: { kind: "connection_lost", message: `${cause} before a result came.` } };
+}
+
+interface CallerOptions {
+  exchange: Exchange;
+  library: Library;
+  masker: Masker;
+  session(): Session;
+  seconds(): number;
+}
+
+/** Sends calls and follows their tasks. Every way of ending is returned as data. */
+export class Caller {
+  readonly #options: CallerOptions;
+
+  constructor(options: CallerOptions) {
+    this.#options = options;
+  }
+
+  #explain(error: unknown): Delivery {
+    const { session, masker } = this.#options;
+    const delivery = explain(error, session());
+    return "problem" in delivery ? { ...delivery, problem: masker.maskAll(delivery.problem) } : delivery;
+  }
+
+  async #send({ tool, arguments: values, onProgress }: CallRequest, errand: Errand): Promise<Delivery> {
+    const { exchange, library, session } = this.#options;
+    if (tool.readsResources) return { status: "answered", result: await runResourceTool(library, tool, values) };
+    const { client, dialect } = session();
+    const wantsLog = dialect === "modern" && client.getServerCapabilities()?.logging;
+    const params = {
+      arguments: values,
+      ...(tool.runsAsTask && { task: { ttl: TASK_LIFETIME_MS } }),
+      ...(wantsLog && { _meta: { "io.modelcontextprotocol/logLevel": "info" } }),
+    };
+    const onprogress = ({ progress, total, message }: CallProgress): void => {
+      errand.extend();
+      onProgress({ progress, total, message: message && this.#options.masker.mask(message).slice(0, 500) });
+    };
+    const { result } = await exchange.complete("tools/call", params, errand, { tool, onprogress });
+    const taskId = taskIdIn(result, Boolean(tool.runsAsTask));
+    return taskId ? { status: "in_task", taskId } : { status: "answered", result };
+  }
+
+  /** On 2025-11-25 a server can refuse a call until the person has been to some pages. Returns whether they have. */
+  async #visitsPagesFor(error: unknown, errand: Errand): Promise<boolean> {
+    const { exchange } = this.#options;
+    if (!(error instanceof ProtocolError) || error.code !== URL_ELICITATION_REQUIRED) return false;
+    const pages = isJsonObject(error.data) && Array.isArray(error.data.elicitations) ? error.data.elicitations : [];
+    const message = "When you have finished in your browser, send this form and Foyer makes the call again.";
+    const steps = [
+      ...pages.map((page) => elicitation({ ...(page as JsonObject), mode: "url" })),
+      elicitation({ message, requestedSchema: {} }),
+    ];
+    for (const step of steps) {
+      if (!(await errand.pausedFor(exchange.confirm(step, errand)))) return false;
+    }
+    return true;
+  }
+
+  /** The time limit starts again with each report of progress and each answer from a person. */
+  call(request: CallRequest): Promise<Delivery> {
+    const { id: callId, chatId, signal } = request;
+    const seconds = this.#options.seconds();
+    return this.#options.exchange.run({ callId, chatId, signal, seconds }, async (errand) => {
+      try {
+        return await this.#send(request, errand).catch(async (error) => {
+          if (await this.#visitsPagesFor(error, errand)) return this.#send(request, errand);
+          throw error;
+        });
+      } catch (error) {
+        if (signal.aborted) return { status: "cancelled" };
+        if (!errand.hasTimedOut) return this.#explain(error);
+        const message = `Timed out: no answer or progress for ${seconds} seconds ("timeoutSeconds" in servers.json).`;
+        return { status: "outcome_unknown", problem: { kind: "timeout", message } };
+      }
+    });
+  }
+
+  async #cancel(callId: string, taskId: string): Promise<void> {
+    const { exchange } = this.#options;
+    const options = { callId, signal: new AbortController().signal, seconds: CANCEL_SECONDS };
+    await exchange.run(options, (errand) => exchange.send("tasks/cancel", { taskId }, errand)).catch(() => {});
+  }
+
+  /** `lost` means that the task may still be there, for a later connection to follow. */
+  follow({
+    id: callId,
+    chatId,
+    taskId,
+    signal,
+    onProgress,
+    onContact,
+  }: TaskRequest): Promise<Ending | { status: "lost"; reason: string }> {
+    const { exchange, session, seconds } = this.#options;
+    return exchange.run({ callId, chatId, signal, seconds: seconds() }, async (errand) => {
+      errand.taskId = taskId;
+      let lastStatus: string | undefined;
+      try {
+        const end = await pollTask(exchange, errand, session().dialect === "modern", (status, message) => {
+          lastStatus = status;
+          onContact();
+          onProgress({ progress: 0, message: message?.slice(0, 500) });
+        });
+        return end.status === "answered" ? end : failed(end.message);
+      } catch (error) {
+        if (signal.reason === "stop" || error instanceof InputRefused) await this.#cancel(callId, taskId);
+        if (signal.aborted) return { status: "cancelled" };
+        const delivery = this.#explain(error);
+        const isVerdict = error instanceof ProtocolError && !lossOf(error);
+        if (isVerdict && lastStatus !== "failed") {
+          const message = `The server no longer has this call's task: ${this.#options.masker.mask(error.message)}`;
+          return { status: "outcome_unknown", problem: { kind: "connection_lost", message } };
+        }
+        const isFinal = delivery.status === "failed" && !httpStatusOf(error) && !(error instanceof StepError);
+        return isFinal ? delivery : { status: "lost", reason: "problem" in delivery ? delivery.problem.message : "" };
+      }
+    });
+  }
+}

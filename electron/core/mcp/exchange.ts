@@ -1,0 +1,147 @@
+import { setTimeout as sleep } from "node:timers/promises";
+import type { Client, RequestOptions, Tool as SdkTool } from "@modelcontextprotocol/client";
+import { z } from "zod";
+import { isJsonObject, type Json, type JsonObject, nestsDeeperThan } from "../../../shared/json.ts";
+import type { QuestionBody } from "../../../shared/question.ts";
+import type { Tool } from "../../../shared/server.ts";
+import type { Masker } from "../masker.ts";
+import { Errand, type ErrandOptions } from "./errand.ts";
+import { NO_TIMEOUT } from "./handshake.ts";
+import { answerInput, InputRefused, type InputServices } from "./input.ts";
+import { MAX_NESTING, TOO_DEEP } from "./limits.ts";
+import { currentCallId, payloadOf } from "./wire.ts";
+
+const MAX_ROUNDS = 50;
+const IDLE_ROUND_MS = 250;
+const ANY_RESULT = z.looseObject({});
+
+export class UnusableResult extends Error {}
+
+interface ExchangeOptions extends InputServices {
+  name: string;
+  masker: Masker;
+  /** Aborts when the link ends. */
+  life: AbortSignal;
+  client(): Client;
+  roots(): JsonObject[];
+}
+
+interface Sending {
+  /** Makes the request a `tools/call` of this tool. */
+  tool?: Tool;
+  onprogress?: RequestOptions["onprogress"];
+}
+
+/** Foyer's requests to one server, and that server's questions in return. */
+export class Exchange {
+  readonly #options: ExchangeOptions;
+  readonly #errands = new Set<Errand>();
+
+  constructor(options: ExchangeOptions) {
+    this.#options = options;
+  }
+
+  get isBusy(): boolean {
+    return this.#errands.size > 0;
+  }
+
+  async run<T>(options: ErrandOptions, work: (errand: Errand) => Promise<T>): Promise<T> {
+    const errand = new Errand(options);
+    this.#errands.add(errand);
+    try {
+      return await work(errand);
+    } finally {
+      this.#errands.delete(errand);
+      errand.end();
+    }
+  }
+
+  /** One request, and its result as the server sent it but for secrets. */
+  async send(
+    method: string,
+    params: JsonObject,
+    errand: Errand,
+    { tool, onprogress }: Sending = {},
+  ): Promise<JsonObject> {
+    const client = this.#options.client();
+    // The SDK would cancel a finished request when the errand's own signal aborts later.
+    const pending = new AbortController();
+    const abort = (): void => pending.abort(errand.signal.reason);
+    errand.signal.throwIfAborted();
+    errand.signal.addEventListener("abort", abort);
+    const options = { signal: pending.signal, timeout: NO_TIMEOUT, onprogress };
+    // With a definition the SDK mirrors arguments into headers and never resends. Foyer checks the output itself.
+    const toolDefinition = { name: tool?.name, inputSchema: tool?.inputSchema } as SdkTool;
+    const request = (): Promise<object> =>
+      tool
+        ? client.callTool({ ...params, name: tool.name }, { ...options, toolDefinition })
+        : client.request({ method, params }, ANY_RESULT, options);
+    const answer = errand.callId ? currentCallId.run(errand.callId, request) : request();
+    const result = payloadOf(await answer.finally(() => errand.signal.removeEventListener("abort", abort)));
+    if (nestsDeeperThan(result, MAX_NESTING) && method !== "tools/list")
+      throw new UnusableResult(`The server's answer ${TOO_DEEP}.`);
+    return method === "tools/list" ? result : this.#options.masker.maskAll(result);
+  }
+
+  /** Sends a request, and again with answers for as long as the server asks for them. */
+  async complete(
+    method: string,
+    params: JsonObject,
+    errand: Errand,
+    sending?: Sending,
+  ): Promise<{ result: JsonObject; neededInput: boolean }> {
+    let more: JsonObject = {};
+    for (let round = 0; round < MAX_ROUNDS; round++) {
+      const result = await this.send(method, { ...params, ...more }, errand, sending);
+      if (result.resultType !== "input_required") return { result, neededInput: round > 0 };
+      const { inputRequests, requestState } = result;
+      const inputResponses = await this.answerAll(inputRequests, errand);
+      const isEmpty = Object.keys(inputResponses).length === 0;
+      if (isEmpty) await sleep(IDLE_ROUND_MS, undefined, { signal: errand.signal });
+      more = { ...(!isEmpty && { inputResponses }), ...(typeof requestState === "string" && { requestState }) };
+    }
+    throw new InputRefused(`The server still wanted more input after ${MAX_ROUNDS} rounds.`);
+  }
+
+  async answerAll(requests: Json | undefined, errand: Errand): Promise<JsonObject> {
+    const answers: [string, JsonObject][] = [];
+    for (const [key, request] of Object.entries(isJsonObject(requests) ? requests : {})) {
+      answers.push([
+        key,
+        await errand.pausedFor(this.#answer(isJsonObject(request) ? request : {}, errand, errand.signal)),
+      ]);
+    }
+    return Object.fromEntries(answers);
+  }
+
+  /** Returns whether the person accepted. */
+  async confirm(body: QuestionBody, { callId, chatId, signal }: Errand): Promise<boolean> {
+    const { name: server, questions } = this.#options;
+    return (await questions.ask({ server, callId, chatId }, body, signal)).action === "accept";
+  }
+
+  #answer(request: JsonObject, errand: Errand | undefined, signal: AbortSignal): Promise<JsonObject> {
+    const { name: server, life, roots } = this.#options;
+    const asker = { server, callId: errand?.callId ?? null, chatId: errand?.chatId ?? null };
+    const signals = [signal, life, ...(errand ? [errand.signal] : [])];
+    return answerInput(request, asker, AbortSignal.any(signals), { ...this.#options, roots: roots() });
+  }
+
+  /**
+   * A request of the server's own, on a handshake revision. Over HTTP it comes on its call's stream, and for a task it
+   * names that. On a pipe nothing says whose it is, so it goes to the latest call that is not already asking.
+   */
+  answerServer(request: JsonObject, signal: AbortSignal): Promise<JsonObject> {
+    const meta = isJsonObject(request.params) && isJsonObject(request.params._meta) ? request.params._meta : {};
+    const related = meta["io.modelcontextprotocol/related-task"];
+    const all = [...this.#errands];
+    const calls = all.filter(({ callId }) => callId);
+    const errand =
+      calls.find(({ taskId }) => taskId && isJsonObject(related) && taskId === related.taskId) ??
+      calls.find(({ callId }) => callId === currentCallId.getStore()) ??
+      calls.findLast(({ isPaused }) => !isPaused) ??
+      calls.at(-1);
+    // Every clock stops, since the guess may be wrong and the server may do nothing else meanwhile.
+    return all.reduce((answer, each) => each.pausedFor(answer), this.#answer(request, errand, signal));
+  }
+}

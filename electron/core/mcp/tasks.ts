@@ -1,0 +1,56 @@
+import { setTimeout as sleep } from "node:timers/promises";
+import { isJsonObject, type JsonObject, optionalText } from "../../../shared/json.ts";
+import type { Errand } from "./errand.ts";
+import type { Exchange } from "./exchange.ts";
+
+const [MIN_POLL_MS, DEFAULT_POLL_MS, MAX_POLL_MS] = [100, 1_000, 60_000];
+
+export type TaskEnd = { status: "answered"; result: JsonObject } | { status: "failed"; message: string };
+
+/** The handle in a call's result, in the extension's form or in that of 2025-11-25. */
+export function taskIdIn(result: JsonObject, askedForTask: boolean): string | undefined {
+  if (result.resultType === "task") return optionalText(result.taskId);
+  return askedForTask && isJsonObject(result.task) ? optionalText(result.task.taskId) : undefined;
+}
+
+/** Polls a task to its end, answering its questions. It only reads, so it can be repeated after any break. */
+export async function pollTask(
+  exchange: Exchange,
+  errand: Errand,
+  isModern: boolean,
+  onStatus: (status: string, message: string | undefined) => void,
+): Promise<TaskEnd> {
+  const { taskId = "", signal } = errand;
+  const answered = new Set<string>();
+  for (;;) {
+    const task = await exchange.send("tasks/get", { taskId }, errand);
+    const { status, result, error, inputRequests } = task;
+    const said = optionalText(task.statusMessage);
+    errand.extend();
+    onStatus(String(status), said);
+
+    if (status === "cancelled")
+      return { status: "failed", message: `The server cancelled the task. ${said ?? ""}`.trim() };
+    // On 2025-11-25 the result and the questions come through a request that waits for the task's end.
+    if (!isModern && status !== "working") {
+      return { status: "answered", result: await errand.pausedFor(exchange.send("tasks/result", { taskId }, errand)) };
+    }
+    if (status === "completed") return { status: "answered", result: isJsonObject(result) ? result : {} };
+    if (status === "failed") {
+      return {
+        status: "failed",
+        message: `The task failed: ${(isJsonObject(error) && optionalText(error.message)) || said}`,
+      };
+    }
+    const fresh = Object.entries(isJsonObject(inputRequests) ? inputRequests : {}).filter(
+      ([key]) => !answered.has(key),
+    );
+    if (fresh.length > 0) {
+      const inputResponses = await exchange.answerAll(Object.fromEntries(fresh), errand);
+      await exchange.send("tasks/update", { taskId, inputResponses }, errand);
+      for (const [key] of fresh) answered.add(key);
+    }
+    const suggested = Number(task.pollIntervalMs ?? task.pollInterval) || DEFAULT_POLL_MS;
+    await errand.pausedFor(sleep(Math.min(Math.max(suggested, MIN_POLL_MS), MAX_POLL_MS), undefined, { signal }));
+  }
+}

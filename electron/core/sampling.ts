@@ -1,0 +1,66 @@
+import type { JsonObject } from "../../shared/json.ts";
+import { optionalText } from "../../shared/json.ts";
+import type { PromptMessage } from "../../shared/library.ts";
+import { contentText } from "./context/content-text.ts";
+import { imagesFor } from "./context/images.ts";
+import { promptMessages } from "./mcp/content.ts";
+import { InputRefused } from "./mcp/input.ts";
+import type { ModelMessage } from "./models/model.ts";
+import type { Models } from "./models/models.ts";
+import type { Asker, Questions } from "./questions.ts";
+import type { Store } from "./store/store.ts";
+
+const DEFAULT_MAX_TOKENS = 1_000;
+const CHARACTERS_PER_TOKEN = 4;
+
+function toModelMessage({ role, content }: PromptMessage): ModelMessage {
+  const text = { type: "text", text: contentText(content).trim() || "(empty)" } as const;
+  return role === "user" ? { role, content: [text, ...imagesFor(content)] } : { role, parts: [text] };
+}
+
+/** Lets a server use the model, with a person reviewing the request and then the reply. It never sees the chat. */
+export async function sample(
+  { models, questions, store }: { models: Models; questions: Questions; store: Store },
+  params: JsonObject,
+  asker: Asker,
+  signal: AbortSignal,
+): Promise<JsonObject> {
+  const messages = promptMessages(params.messages);
+  if (messages.length === 0 || params.tools) throw new InputRefused("Foyer samples only from messages, without tools.");
+  const declined = new InputRefused("The user did not let the server use the model.");
+  const system = optionalText(params.systemPrompt) ?? "";
+  const maxTokens = Number(params.maxTokens) > 0 ? Number(params.maxTokens) : DEFAULT_MAX_TOKENS;
+  try {
+    const model = models.choose(asker.chatId && store.chats.get(asker.chatId).model);
+    const consent = await questions.ask(
+      asker,
+      { kind: "sampling_request", model, system, messages, maxTokens },
+      signal,
+    );
+    if (consent.action !== "accept") throw declined;
+
+    const hangUp = new AbortController();
+    const request = { system: system || "Answer the request.", tools: [], messages: messages.map(toModelMessage) };
+    const limit = maxTokens * CHARACTERS_PER_TOKEN;
+    let text = "";
+    for await (const event of (await models.open(model)).step(request, AbortSignal.any([signal, hangUp.signal]))) {
+      if (event.type === "text") text += event.text;
+      if (text.length > limit) break;
+    }
+    hangUp.abort();
+
+    const stopReason = text.length > limit ? "maxTokens" : "endTurn";
+    text = text.slice(0, limit);
+    const review = await questions.ask(asker, { kind: "sampling_reply", model, text }, signal);
+    if (review.action !== "accept") throw declined;
+    return {
+      role: "assistant",
+      content: { type: "text", text: review.text ?? text },
+      model: model.replace(/^[^/]*\//, ""),
+      stopReason,
+    };
+  } catch (error) {
+    // A provider's own words could hold an address or a key, which are not the server's to know.
+    throw error instanceof InputRefused ? error : new InputRefused("Foyer's model could not answer the server.");
+  }
+}

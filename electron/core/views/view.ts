@@ -1,0 +1,94 @@
+import { randomUUID } from "node:crypto";
+import type { Call } from "../../../shared/call.ts";
+import { isJsonObject, type JsonObject } from "../../../shared/json.ts";
+import type { Host } from "../host.ts";
+import { policyOf } from "./domains.ts";
+import { loadPage, readResource } from "./load.ts";
+import type { ViewPage } from "./page.ts";
+
+// A view in a loop must not bury the person in approvals.
+const MAX_OPEN_CALLS = 8;
+
+type Services = Pick<Host, "store" | "servers" | "handCalls">;
+
+function whyNoResult({ status, problem }: Call): string {
+  // The note on a denial is the person's, and not for the server.
+  if (status === "denied") return "The call was not allowed.";
+  return problem?.message || "The call ended without a result.";
+}
+
+/** A call's view while it is shown, and all that it may do: everything here stays with that call's server. */
+export class View {
+  readonly id = randomUUID();
+  readonly page: ViewPage;
+  readonly #services: Services;
+  readonly #callId: string;
+  readonly #server: string;
+  readonly #openCalls = new Map<string, AbortController>();
+
+  static async open(services: Services, callId: string): Promise<View> {
+    const { store, servers } = services;
+    const { server, definition, startedAt } = store.calls.get(callId);
+    if (!server || !definition?.view || startedAt === null) throw new Error("This call has no view.");
+    const view = new View(services, callId, server, await loadPage(store, servers, server, definition.view));
+    view.log("foyer", `Showing ${definition.view} under the policy: ${policyOf(view.page.domains)}`);
+    return view;
+  }
+
+  private constructor(services: Services, callId: string, server: string, page: ViewPage) {
+    this.#services = services;
+    this.#callId = callId;
+    this.#server = server;
+    this.page = page;
+  }
+
+  get state(): JsonObject | null {
+    return this.#services.store.memory.get<JsonObject>(`viewState:${this.#callId}`) ?? null;
+  }
+
+  saveState(state: unknown): void {
+    const { memory } = this.#services.store;
+    if (isJsonObject(state)) memory.set(`viewState:${this.#callId}`, state);
+    else memory.delete(`viewState:${this.#callId}`);
+  }
+
+  log(kind: "foyer" | "log", text: string): void {
+    const { servers } = this.#services;
+    // A view outlives its server's entry.
+    if (!servers.overview().servers.some(({ name }) => name === this.#server)) return;
+    servers.get(this.#server).log.add(kind, text, { callId: this.#callId });
+  }
+
+  readResource(uri: string): Promise<JsonObject> {
+    return readResource(this.#services.servers, this.#server, uri);
+  }
+
+  async callTool(requestId: string, tool: string, argumentsText: string): Promise<JsonObject> {
+    const { store, handCalls } = this.#services;
+    if (this.#openCalls.size >= MAX_OPEN_CALLS) throw new Error(`A view may have ${MAX_OPEN_CALLS} calls at a time.`);
+    const withdrawal = new AbortController();
+    this.#openCalls.set(requestId, withdrawal);
+    try {
+      const { call, result } = await handCalls.startForView(this.#callId, tool, argumentsText);
+      const cancelIfWaiting = (): void => {
+        // One that has been sent runs on: stopping it would only make its outcome unknown.
+        if (store.calls.get(call.id).status === "awaiting_approval") void handCalls.halt(call.id, "stop");
+      };
+      if (withdrawal.signal.aborted) cancelIfWaiting();
+      else withdrawal.signal.addEventListener("abort", cancelIfWaiting);
+      const answer = await result;
+      if (!answer) throw new Error(whyNoResult(store.calls.get(call.id)));
+      return answer;
+    } finally {
+      this.#openCalls.delete(requestId);
+    }
+  }
+
+  withdrawCall(requestId: string): void {
+    this.#openCalls.get(requestId)?.abort();
+  }
+
+  close(): void {
+    for (const withdrawal of this.#openCalls.values()) withdrawal.abort();
+  }
+}

@@ -1,0 +1,32 @@
+import type { LucideIcon } from "lucide-react";
+import { type ReactNode, useState } from "react";
+import { revealHidden } from "../../shared/hidden-characters.ts";
+import type { Tone } from "../ui/tone.ts";
+
+interface ChipProps {
+  icon: LucideIcon;
+  name: string;
+  note: string;
+  /** Colours the icon and the note. */
+  tone?: Tone;
+  tooltip?: string;
+  /** What a click on the chip opens. */
+  dialog(close: () => void): ReactNode;
+  /** Its buttons. */
+  children: ReactNode;
+}
+
+export function Chip({ icon: Icon, name, note, tone = "neutral", tooltip, dialog, children }: ChipProps): ReactNode {
+  const [isOpen, setOpen] = useState(false);
+  return (
+    <li className="chip draft-chip" data-tone={tone}>
+      <button type="button" className="row" title={tooltip} aria-haspopup="dialog" onClick={() => setOpen(true)}>
+        <Icon className="toned" />
+        <span className="truncate chip-name">{revealHidden(name)}</span>
+        <span className="truncate toned chip-note">{note}</span>
+      </button>
+      {children}
+      {isOpen && dialog(() => setOpen(false))}
+    </li>
+  );
+}

@@ -1,0 +1,104 @@
+import { AppWindow, Pin, SquareSlash, TriangleAlert, X } from "lucide-react";
+import { type ReactNode, useEffect } from "react";
+import { DraftedPromptDialog } from "../prompts/lazy.ts";
+import { resourceKey } from "../resources/choices.ts";
+import { resourceIcon } from "../resources/icon.ts";
+import { ResourceDialog } from "../resources/lazy.ts";
+import { readPreview, useReadings } from "../resources/read.ts";
+import { IconButton } from "../ui/button.tsx";
+import { plural } from "../ui/format.ts";
+import { onDemand } from "../ui/on-demand.tsx";
+import { Chip } from "./chip.tsx";
+import { type Draft, type DraftedResource, updateDraft, useDraft } from "./drafts.ts";
+import { focusComposer } from "./focus.ts";
+
+const ViewContextDialog = onDemand(async () => (await import("./view-context-dialog.tsx")).ViewContextDialog);
+
+interface ResourceChipProps {
+  resource: DraftedResource;
+  onPin(): void;
+  onRemove(): void;
+}
+
+function ResourceChip({ resource, onPin, onRemove }: ResourceChipProps): ReactNode {
+  const { server, uri, name, mimeType, isPinned = false } = resource;
+  const reading = useReadings((readings) => readings[resourceKey(resource)]);
+  useEffect(() => {
+    // A failure comes back as a reading.
+    if (!reading) readPreview({ server, uri }).catch(() => {});
+  }, [reading, server, uri]);
+  const look =
+    reading && "error" in reading
+      ? { icon: TriangleAlert, tone: "danger" as const, note: "Cannot be read", tooltip: reading.error }
+      : {
+          icon: resourceIcon(mimeType),
+          note: reading ? `${server} · ${plural(reading.tokens, "token")}` : server,
+          tooltip: uri,
+        };
+  return (
+    <Chip {...look} name={name} dialog={(close) => <ResourceDialog resource={resource} onClose={close} />}>
+      <IconButton
+        icon={Pin}
+        label={`Pin ${name}`}
+        title="Pin to this chat: it is sent again whenever it changes"
+        aria-pressed={isPinned}
+        onClick={onPin}
+      />
+      <IconButton icon={X} label={`Remove ${name}`} onClick={onRemove} />
+    </Chip>
+  );
+}
+
+/** Everything besides the text that will go with the message. */
+export function DraftChips({ chatId }: { chatId: string | null }): ReactNode {
+  const { prompt, attachments, fromViews } = useDraft(chatId);
+  if (!prompt && attachments.length === 0 && fromViews.length === 0) return null;
+
+  function leave(rest: Partial<Draft>): void {
+    updateDraft(chatId, () => ({ ...rest, error: null }));
+    focusComposer();
+  }
+
+  function togglePin(resource: DraftedResource): void {
+    const toggled = { ...resource, isPinned: !resource.isPinned };
+    updateDraft(chatId, () => ({ attachments: attachments.map((other) => (other === resource ? toggled : other)) }));
+  }
+
+  return (
+    <ul className="plain-list row composer-chips" aria-label="Attachments">
+      {prompt && (
+        <Chip
+          icon={SquareSlash}
+          name={`/${prompt.name}`}
+          note={`${prompt.server} · ${plural(prompt.messages.length, "message")}`}
+          dialog={(close) => <DraftedPromptDialog drafted={prompt} onClose={close} />}
+        >
+          <IconButton icon={X} label={`Remove /${prompt.name}`} onClick={() => leave({ prompt: null })} />
+        </Chip>
+      )}
+      {attachments.map((resource) => (
+        <ResourceChip
+          key={resourceKey(resource)}
+          resource={resource}
+          onPin={() => togglePin(resource)}
+          onRemove={() => leave({ attachments: attachments.filter((other) => other !== resource) })}
+        />
+      ))}
+      {fromViews.map((context) => (
+        <Chip
+          key={context.callId}
+          icon={AppWindow}
+          name={context.label}
+          note="From a view"
+          dialog={(close) => <ViewContextDialog context={context} onClose={close} />}
+        >
+          <IconButton
+            icon={X}
+            label={`Remove ${context.label}`}
+            onClick={() => leave({ fromViews: fromViews.filter((other) => other !== context) })}
+          />
+        </Chip>
+      ))}
+    </ul>
+  );
+}

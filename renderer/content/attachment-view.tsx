@@ -1,0 +1,40 @@
+import { AppWindow, ChevronRight, FileText, type LucideIcon, Pin } from "lucide-react";
+import { type ReactNode, useState } from "react";
+import type { Attachment } from "../../shared/chat.ts";
+import { revealHidden } from "../../shared/hidden-characters.ts";
+import { PromptMessageFrame } from "../prompts/message-frame.tsx";
+import { StoredContent } from "./stored-content.tsx";
+
+const CHIPS: Record<Exclude<Attachment["kind"], "prompt">, { icon: LucideIcon; origin: string }> = {
+  resource: { icon: FileText, origin: "" },
+  pinned: { icon: Pin, origin: "Pinned · " },
+  view: { icon: AppWindow, origin: "From a view · " },
+};
+
+/** What went with a message, as it was stored. A prompt's words are the message itself, so they start in view. */
+export function AttachmentView({ attachment }: { attachment: Attachment }): ReactNode {
+  const [isOpen, setOpen] = useState(false);
+  const { kind, role = "user", server, uri, name, content } = attachment;
+  const stored = <StoredContent reference={content} server={server} />;
+  if (kind === "prompt") {
+    return (
+      <div className="attached-content">
+        <PromptMessageFrame speaker={role} origin={revealHidden(`/${uri} · ${server}`)}>
+          {stored}
+        </PromptMessageFrame>
+      </div>
+    );
+  }
+  const { icon: Icon, origin } = CHIPS[kind];
+  return (
+    <>
+      <button type="button" className="chip" title={uri} aria-expanded={isOpen} onClick={() => setOpen(!isOpen)}>
+        <Icon />
+        <span className="truncate">{revealHidden(name)}</span>
+        <span className="muted truncate">{origin + server}</span>
+        <ChevronRight className="chevron" />
+      </button>
+      {isOpen && <div className="attached-content">{stored}</div>}
+    </>
+  );
+}

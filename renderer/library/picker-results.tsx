@@ -1,0 +1,44 @@
+import type { ReactNode } from "react";
+import { Callout, InlineError } from "../ui/callout.tsx";
+import { formatCount, plural } from "../ui/format.ts";
+import { Loading } from "../ui/states.tsx";
+import type { Picker } from "./use-picker.ts";
+
+interface PickerResultsProps<Item> {
+  noun: "resource" | "prompt";
+  picker: Picker<Item>;
+  /** What Enter does to the active item. */
+  action: string;
+  children: ReactNode;
+}
+
+/** The matches, or why there are none, and the servers that could not be asked. */
+export function PickerResults<Item>({ noun, picker, action, children }: PickerResultsProps<Item>): ReactNode {
+  const { listing, matches } = picker;
+  if (listing.status === "loading") return <Loading label="Asking the servers…" />;
+  if (listing.status === "failed") return <InlineError error={listing.error} />;
+  const { total, problems } = listing.value;
+  return (
+    <>
+      {matches.length > 0 ? (
+        <div className="picker-results">{children}</div>
+      ) : (
+        <p className="muted picker-empty" role="status">
+          {total > 0 ? `No ${noun} matches.` : `None of the connected servers offers ${noun}s.`}
+        </p>
+      )}
+      {problems.length > 0 && (
+        <Callout tone="warning">{problems.map(({ server, message }) => `${server}: ${message}`).join("\n")}</Callout>
+      )}
+      {matches.length > 0 && (
+        <p className="row hint picker-footer">
+          <span role="status">
+            {matches.length < total && `${formatCount(matches.length)} of `}
+            {plural(total, noun)}
+          </span>
+          <span className="push">Enter to {action} · Esc to close</span>
+        </p>
+      )}
+    </>
+  );
+}

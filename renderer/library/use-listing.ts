@@ -1,0 +1,27 @@
+import { useCallback, useEffect, useState } from "react";
+import type { ListProblems } from "../../shared/library.ts";
+import { type Loaded, useLoaded } from "../bridge/use-loaded.ts";
+import { useServers } from "../servers/store.ts";
+import type { Search } from "./search.ts";
+
+export interface Listing<Item> {
+  total: number;
+  search: Search<Item>;
+  problems: ListProblems;
+}
+
+/** While open, lists again whenever a server comes up, goes down or says that its lists have changed. */
+export function useListing<Item>(list: () => Promise<Listing<Item>>, isOpen: boolean): Loaded<Listing<Item>> {
+  const ready = useServers(({ servers }) =>
+    JSON.stringify(servers.filter(({ state }) => state.status === "ready").map(({ name }) => name)),
+  );
+  const [changes, setChanges] = useState(0);
+  useEffect(() => {
+    if (!isOpen) return;
+    return window.foyer.onEvents((events) => {
+      if (events.some(({ type }) => type === "library_changed")) setChanges((count) => count + 1);
+    });
+  }, [isOpen]);
+  const load = useCallback(() => list(), [list, ready, changes]);
+  return useLoaded(isOpen ? load : null);
+}

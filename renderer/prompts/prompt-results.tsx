@@ -1,0 +1,18 @@
+import { SquareSlash } from "lucide-react";
+import type { ReactNode } from "react";
+import type { Prompt } from "../../shared/library.ts";
+import { PickerOptions, type Row } from "../library/picker-options.tsx";
+import { PickerResults } from "../library/picker-results.tsx";
+import type { Picker } from "../library/use-picker.ts";
+
+function rowOf({ server, name, title, description }: Prompt): Row {
+  return { icon: SquareSlash, name: `/${name}`, server, summary: [title, description].filter(Boolean).join(" · ") };
+}
+
+export function PromptResults({ picker }: { picker: Picker<Prompt> }): ReactNode {
+  return (
+    <PickerResults noun="prompt" picker={picker} action="open">
+      <PickerOptions label="Prompts" picker={picker} rowOf={rowOf} />
+    </PickerResults>
+  );
+}

@@ -1,0 +1,31 @@
+import type { Resource, ResourceTemplate } from "../../shared/library.ts";
+import { createSearch, type Search } from "../library/search.ts";
+
+export type Choice = Resource | ResourceTemplate;
+
+export function isTemplate(choice: Choice): choice is ResourceTemplate {
+  return "uriTemplate" in choice;
+}
+
+export function addressOf(choice: Choice): string {
+  return isTemplate(choice) ? choice.uriTemplate : choice.uri;
+}
+
+export function resourceKey({ server, uri }: Pick<Resource, "server" | "uri">): string {
+  return JSON.stringify([server, uri]);
+}
+
+export function searchChoices(choices: Choice[]): Search<Choice> {
+  return createSearch(
+    choices,
+    (choice) => ({ name: choice.name, details: `${choice.server} ${addressOf(choice)} ${choice.description ?? ""}` }),
+    "fuzzy",
+  );
+}
+
+/** RFC 6570 drops an absent variable cleanly only from an expression that brings its own prefix, such as `{?q}`. */
+export function isRequired(uriTemplate: string, variable: string): boolean {
+  return [...uriTemplate.matchAll(/\{(?![#./;?&])\+?([^{}]*)\}/g)].some(([, names = ""]) =>
+    names.split(",").some((name) => name.replace(/(\*|:\d+)$/, "").trim() === variable),
+  );
+}

@@ -1,0 +1,35 @@
+import { Check, Paperclip } from "lucide-react";
+import { type ReactNode, useState } from "react";
+import type { Resource } from "../../shared/library.ts";
+import { attachToDraft, useDraft } from "../composer/drafts.ts";
+import { focusComposer } from "../composer/focus.ts";
+import { useConversation } from "../conversation/store.ts";
+import { Button } from "../ui/button.tsx";
+import { resourceKey } from "./choices.ts";
+import { ResourceDialog } from "./lazy.ts";
+
+/** Opens a resource that a result links to, or attaches it to the next message of the open chat. */
+export function LinkActions({ resource }: { resource: Resource }): ReactNode {
+  const [isOpen, setOpen] = useState(false);
+  const chatId = useConversation((state) => state.chatId);
+  const isAttached = useDraft(chatId).attachments.some((other) => resourceKey(other) === resourceKey(resource));
+
+  function attach(): void {
+    attachToDraft(chatId, resource);
+    setOpen(false);
+    focusComposer();
+  }
+
+  const attachButton = (
+    <Button icon={isAttached ? Check : Paperclip} disabled={isAttached} onClick={attach}>
+      {isAttached ? "Attached" : "Attach"}
+    </Button>
+  );
+  return (
+    <div className="row push link-actions">
+      <Button onClick={() => setOpen(true)}>Open</Button>
+      {attachButton}
+      {isOpen && <ResourceDialog resource={resource} actions={attachButton} onClose={() => setOpen(false)} />}
+    </div>
+  );
+}

@@ -1,0 +1,34 @@
+import { create } from "zustand";
+import { messageOf } from "../../shared/errors.ts";
+import type { Responses } from "../../shared/ipc.ts";
+import type { Resource } from "../../shared/library.ts";
+import { request } from "../bridge/request.ts";
+import type { Listing } from "../library/use-listing.ts";
+import { type Choice, resourceKey, searchChoices } from "./choices.ts";
+
+const LONG_LIST = 100;
+
+export type Preview = Responses["resources.preview"];
+type Reading = { tokens: number } | { error: string };
+
+/** How each resource's latest preview went, so that its chip can say so without reading it again. */
+export const useReadings = create<Record<string, Reading>>(() => ({}));
+
+export async function readPreview({ server, uri }: Pick<Resource, "server" | "uri">): Promise<Preview> {
+  const key = resourceKey({ server, uri });
+  try {
+    const preview = await request("resources.preview", { server, uri });
+    useReadings.setState({ [key]: { tokens: preview.tokens } });
+    return preview;
+  } catch (error) {
+    useReadings.setState({ [key]: { error: messageOf(error) } });
+    throw error;
+  }
+}
+
+export async function listResources(): Promise<Listing<Choice>> {
+  const { resources, templates, problems } = await request("resources.list", {});
+  // Templates are few, and would never be seen after thousands of resources.
+  const choices = resources.length > LONG_LIST ? [...templates, ...resources] : [...resources, ...templates];
+  return { total: choices.length, search: searchChoices(choices), problems };
+}

@@ -1,0 +1,31 @@
+import "./resources.css";
+import { type ReactNode, useCallback } from "react";
+import type { Resource } from "../../shared/library.ts";
+import { useLoaded } from "../bridge/use-loaded.ts";
+import { ContentView } from "../content/content-view.tsx";
+import { InlineError } from "../ui/callout.tsx";
+import { plural } from "../ui/format.ts";
+import { Loading } from "../ui/states.tsx";
+import { type Preview, readPreview } from "./read.ts";
+
+export function PreviewContent({ resource, preview }: { resource: Resource; preview: Preview }): ReactNode {
+  const { content, tokens, shortened } = preview;
+  return (
+    <div className="stack resource-preview">
+      <p className="hint">
+        About {plural(tokens, "token")}
+        {shortened && ". The model gets the start, and can look up the rest."}
+      </p>
+      <ContentView content={content} server={resource.server} uri={resource.uri} />
+    </div>
+  );
+}
+
+/** Reads the resource as it is now. Give it a key, or the last resource shows until the next has arrived. */
+export function ResourcePreview({ resource }: { resource: Resource }): ReactNode {
+  const { server, uri } = resource;
+  const preview = useLoaded(useCallback(() => readPreview({ server, uri }), [server, uri]));
+  if (preview.status === "loading") return <Loading label="Reading…" />;
+  if (preview.status === "failed") return <InlineError error={preview.error} />;
+  return <PreviewContent resource={resource} preview={preview.value} />;
+}
