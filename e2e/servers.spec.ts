@@ -1,8 +1,10 @@
 import { execFileSync } from "node:child_process";
 import { readFileSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
+import { fromRoot } from "../scripts/paths.js";
 import { expect, test } from "./support/app.ts";
 import { audit } from "./support/audit.ts";
+import { runByHand } from "./support/questions.ts";
 import { nodeEntry, readCalls, readLog, stdioFixture, tapped } from "./support/servers.ts";
 
 const startedPids = (log) => readLog(log).flatMap((entry) => (entry.event === "start" ? [entry.pid] : []));
@@ -87,6 +89,20 @@ test("a tool runs by hand from its form, with no model configured", async ({ foy
   await foyer.button(/^add_tool /).click();
   await foyer.button("Run", foyer.page.getByRole("group", { name: "Run add_tool" })).click();
   await expect(foyer.button("added Added later.")).toBeVisible();
+});
+
+test("the view of a tool run by hand has its call approved there, and the result stays", async ({ foyer }) => {
+  await foyer.launch({ servers: { own: nodeEntry(fromRoot("e2e/fixtures/views.ts")) } });
+  await foyer.serversReady(1);
+  await foyer.show("Servers");
+  const runner = await runByHand(foyer, "counter");
+  const view = runner.frameLocator("[data-ready=true] > iframe").locator("body");
+  const asked = view.evaluate(() => window.ask("tools/call", { name: "counter", arguments: { start: 5 } }));
+  await expect(foyer.card("own", "counter")).toBeInViewport();
+  await audit(foyer, "approval for a view run by hand");
+  await foyer.button("Allow once").click();
+  expect(await asked).toMatchObject({ result: { structuredContent: { count: 5 } } });
+  await expect(runner).toContainText("The count is 0.");
 });
 
 test("quitting leaves no process behind, not even a busy grandchild", async ({ foyer, model }) => {
