@@ -1,15 +1,19 @@
 import type { LucideIcon } from "lucide-react";
 import { type ReactNode, useState } from "react";
 import { revealHidden } from "../../shared/hidden-characters.ts";
+import { keepInView } from "../ui/keep-in-view.ts";
 import type { Tone } from "../ui/tone.ts";
 
-interface ChipProps {
+export interface ChipLook {
   icon: LucideIcon;
-  name: string;
   note: string;
   /** Colours the icon and the note. */
   tone?: Tone;
   tooltip?: string;
+}
+
+interface ChipProps extends ChipLook {
+  name: string;
   /** What a click on the chip opens. */
   dialog(close: () => void): ReactNode;
   /** Its buttons. */
@@ -19,7 +23,7 @@ interface ChipProps {
 export function Chip({ icon: Icon, name, note, tone = "neutral", tooltip, dialog, children }: ChipProps): ReactNode {
   const [isOpen, setOpen] = useState(false);
   return (
-    <li className="chip draft-chip" data-tone={tone}>
+    <li ref={keepInView} className="chip draft-chip" data-tone={tone}>
       <button type="button" className="row" title={tooltip} aria-haspopup="dialog" onClick={() => setOpen(true)}>
         <Icon className="toned" />
         <span className="truncate chip-name">{revealHidden(name)}</span>

@@ -4,11 +4,11 @@ import { DraftedPromptDialog } from "../prompts/lazy.ts";
 import { resourceKey } from "../resources/choices.ts";
 import { resourceIcon } from "../resources/icon.ts";
 import { ResourceDialog } from "../resources/lazy.ts";
-import { readPreview, useReadings } from "../resources/read.ts";
+import { type Reading, readPreview, useReadings } from "../resources/read.ts";
 import { IconButton } from "../ui/button.tsx";
 import { plural } from "../ui/format.ts";
 import { onDemand } from "../ui/on-demand.tsx";
-import { Chip } from "./chip.tsx";
+import { Chip, type ChipLook } from "./chip.tsx";
 import { type Draft, type DraftedResource, updateDraft, useDraft } from "./drafts.ts";
 import { focusComposer } from "./focus.ts";
 
@@ -20,23 +20,28 @@ interface ResourceChipProps {
   onRemove(): void;
 }
 
+function lookOf({ server, uri, mimeType }: DraftedResource, reading: Reading | undefined): ChipLook {
+  const plain = { icon: resourceIcon(mimeType), note: server, tooltip: uri };
+  if (!reading) return plain;
+  if ("error" in reading)
+    return { icon: TriangleAlert, tone: "danger", note: "Cannot be read", tooltip: reading.error };
+  if (reading.hasUnreadFile) return { ...plain, tone: "warning", note: `${server} · type and size only` };
+  return { ...plain, note: `${server} · ${reading.size}` };
+}
+
 function ResourceChip({ resource, onPin, onRemove }: ResourceChipProps): ReactNode {
-  const { server, uri, name, mimeType, isPinned = false } = resource;
+  const { server, uri, name, isPinned = false } = resource;
   const reading = useReadings((readings) => readings[resourceKey(resource)]);
   useEffect(() => {
     // A failure comes back as a reading.
     if (!reading) readPreview({ server, uri }).catch(() => {});
   }, [reading, server, uri]);
-  const look =
-    reading && "error" in reading
-      ? { icon: TriangleAlert, tone: "danger" as const, note: "Cannot be read", tooltip: reading.error }
-      : {
-          icon: resourceIcon(mimeType),
-          note: reading ? `${server} · ${plural(reading.tokens, "token")}` : server,
-          tooltip: uri,
-        };
   return (
-    <Chip {...look} name={name} dialog={(close) => <ResourceDialog resource={resource} onClose={close} />}>
+    <Chip
+      {...lookOf(resource, reading)}
+      name={name}
+      dialog={(close) => <ResourceDialog resource={resource} onClose={close} />}
+    >
       <IconButton
         icon={Pin}
         label={`Pin ${name}`}

@@ -4,3 +4,7 @@ export const COMPOSER_ID = "composer";
 export function focusComposer(): void {
   document.getElementById(COMPOSER_ID)?.focus();
 }
+
+export function placeCaret(position: number): void {
+  document.querySelector<HTMLTextAreaElement>(`#${COMPOSER_ID}`)?.setSelectionRange(position, position);
+}

@@ -1,11 +1,12 @@
 import { type ChangeEvent, type ComponentProps, useState } from "react";
+import { flushSync } from "react-dom";
 import type { Prompt, ResourceTemplate } from "../../shared/library.ts";
 import { type Picker, usePicker } from "../library/use-picker.ts";
 import { listPrompts } from "../prompts/list.ts";
 import { type Choice, isTemplate } from "../resources/choices.ts";
 import { listResources } from "../resources/read.ts";
 import { attachToDraft, updateDraft } from "./drafts.ts";
-import { focusComposer } from "./focus.ts";
+import { focusComposer, placeCaret } from "./focus.ts";
 import { type PickerKind, type Trigger, triggerAt } from "./trigger.ts";
 
 /** A button opens a picker that has a search box of its own, and so no place in the message. */
@@ -41,8 +42,12 @@ export function usePickers(chatId: string | null): Pickers {
   }
 
   function finishPicking(): void {
-    if (trigger) updateDraft(chatId, ({ text }) => ({ text: text.slice(0, trigger.start) + text.slice(trigger.end) }));
     close();
+    if (!trigger) return;
+    const { start, end } = trigger;
+    // A new value moves the caret to the end, so it must be in place before the caret is put back.
+    flushSync(() => updateDraft(chatId, ({ text }) => ({ text: text.slice(0, start) + text.slice(end) })));
+    placeCaret(start);
   }
 
   function pickResource(choice: Choice): void {

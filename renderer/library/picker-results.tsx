@@ -1,4 +1,5 @@
 import type { ReactNode } from "react";
+import type { ListProblems } from "../../shared/library.ts";
 import { Callout, InlineError } from "../ui/callout.tsx";
 import { formatCount, plural } from "../ui/format.ts";
 import { Loading } from "../ui/states.tsx";
@@ -10,6 +11,10 @@ interface PickerResultsProps<Item> {
   /** What Enter does to the active item. */
   action: string;
   children: ReactNode;
+}
+
+function describeProblem({ server, message }: ListProblems[number]): string {
+  return message.includes(`"${server}"`) ? message : `${server}: ${message}`;
 }
 
 /** The matches, or why there are none, and the servers that could not be asked. */
@@ -28,7 +33,10 @@ export function PickerResults<Item>({ noun, picker, action, children }: PickerRe
         </p>
       )}
       {problems.length > 0 && (
-        <Callout tone="warning">{problems.map(({ server, message }) => `${server}: ${message}`).join("\n")}</Callout>
+        // biome-ignore lint/a11y/noNoninteractiveTabindex: a scrolling region must be reachable from the keyboard
+        <section className="picker-problems" aria-label="Servers that are left out" tabIndex={0}>
+          <Callout tone="warning">{problems.map(describeProblem).join("\n")}</Callout>
+        </section>
       )}
       {matches.length > 0 && (
         <p className="row hint picker-footer">

@@ -5,6 +5,7 @@ import { request } from "../bridge/request.ts";
 import type { DraftedPrompt } from "../composer/drafts.ts";
 import { ContentView } from "../content/content-view.tsx";
 import { FillInForm } from "../library/fill-in-form.tsx";
+import { ServerModal } from "../library/server-modal.tsx";
 import { Modal } from "../ui/modal.tsx";
 import { ItemsInPortions } from "../ui/portions.tsx";
 import { PromptMessageFrame } from "./message-frame.tsx";
@@ -43,7 +44,12 @@ export function PromptDialog({ prompt, onAdd, onSend, onClose }: PromptDialogPro
     [server, name],
   );
   return (
-    <Modal title={revealHidden(title ?? name)} subtitle={revealHidden(`/${name} · ${server}`)} onClose={onClose}>
+    <ServerModal
+      server={server}
+      title={revealHidden(title ?? `/${name}`)}
+      subtitle={revealHidden(title ? `/${name} · ${server}` : `From ${server}`)}
+      onClose={onClose}
+    >
       <FillInForm
         description={description}
         blanks={prompt.arguments}
@@ -53,7 +59,7 @@ export function PromptDialog({ prompt, onAdd, onSend, onClose }: PromptDialogPro
       >
         {(drafted) => <Messages drafted={drafted} />}
       </FillInForm>
-    </Modal>
+    </ServerModal>
   );
 }
 

@@ -1,5 +1,6 @@
 import { Check, Paperclip } from "lucide-react";
 import { type ReactNode, useState } from "react";
+import { flushSync } from "react-dom";
 import type { Resource } from "../../shared/library.ts";
 import { attachToDraft, useDraft } from "../composer/drafts.ts";
 import { focusComposer } from "../composer/focus.ts";
@@ -16,7 +17,8 @@ export function LinkActions({ resource }: { resource: Resource }): ReactNode {
 
   function attach(): void {
     attachToDraft(chatId, resource);
-    setOpen(false);
+    // Nothing behind a modal dialog can take the focus.
+    flushSync(() => setOpen(false));
     focusComposer();
   }
 

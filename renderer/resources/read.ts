@@ -5,11 +5,12 @@ import type { Resource } from "../../shared/library.ts";
 import { request } from "../bridge/request.ts";
 import type { Listing } from "../library/use-listing.ts";
 import { type Choice, resourceKey, searchChoices } from "./choices.ts";
+import { type Cost, costOf } from "./cost.ts";
 
 const LONG_LIST = 100;
 
 export type Preview = Responses["resources.preview"];
-type Reading = { tokens: number } | { error: string };
+export type Reading = Cost | { error: string };
 
 /** How each resource's latest preview went, so that its chip can say so without reading it again. */
 export const useReadings = create<Record<string, Reading>>(() => ({}));
@@ -18,7 +19,7 @@ export async function readPreview({ server, uri }: Pick<Resource, "server" | "ur
   const key = resourceKey({ server, uri });
   try {
     const preview = await request("resources.preview", { server, uri });
-    useReadings.setState({ [key]: { tokens: preview.tokens } });
+    useReadings.setState({ [key]: costOf(preview) });
     return preview;
   } catch (error) {
     useReadings.setState({ [key]: { error: messageOf(error) } });

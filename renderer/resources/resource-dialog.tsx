@@ -1,7 +1,7 @@
 import type { ReactNode } from "react";
 import { revealHidden } from "../../shared/hidden-characters.ts";
 import type { Resource } from "../../shared/library.ts";
-import { Modal } from "../ui/modal.tsx";
+import { ServerModal } from "../library/server-modal.tsx";
 import { ResourcePreview } from "./resource-preview.tsx";
 
 interface ResourceDialogProps {
@@ -13,12 +13,17 @@ interface ResourceDialogProps {
 export function ResourceDialog({ resource, actions, onClose }: ResourceDialogProps): ReactNode {
   const { name, server, uri } = resource;
   return (
-    <Modal title={revealHidden(name)} subtitle={revealHidden(`${server} · ${uri}`)} onClose={onClose}>
+    <ServerModal
+      server={server}
+      title={revealHidden(name)}
+      subtitle={revealHidden(`${server} · ${uri}`)}
+      onClose={onClose}
+    >
       {/* biome-ignore lint/a11y/noNoninteractiveTabindex: a scrolling region must be reachable from the keyboard */}
       <section className="stack modal-body" aria-label="Preview" tabIndex={0}>
         <ResourcePreview resource={resource} />
       </section>
       {actions && <div className="row modal-actions">{actions}</div>}
-    </Modal>
+    </ServerModal>
   );
 }

@@ -3,19 +3,21 @@ import { type ReactNode, useCallback } from "react";
 import type { Resource } from "../../shared/library.ts";
 import { useLoaded } from "../bridge/use-loaded.ts";
 import { ContentView } from "../content/content-view.tsx";
-import { InlineError } from "../ui/callout.tsx";
-import { plural } from "../ui/format.ts";
+import { Callout, InlineError } from "../ui/callout.tsx";
 import { Loading } from "../ui/states.tsx";
+import { costOf } from "./cost.ts";
 import { type Preview, readPreview } from "./read.ts";
 
 export function PreviewContent({ resource, preview }: { resource: Resource; preview: Preview }): ReactNode {
-  const { content, tokens, shortened } = preview;
+  const { content, shortened } = preview;
+  const { size, hasUnreadFile } = costOf(preview);
   return (
     <div className="stack resource-preview">
       <p className="hint">
-        About {plural(tokens, "token")}
+        About {size}
         {shortened && ". The model gets the start, and can look up the rest."}
       </p>
+      {hasUnreadFile && <Callout tone="warning">The model is told only the type and size of this file.</Callout>}
       <ContentView content={content} server={resource.server} uri={resource.uri} />
     </div>
   );

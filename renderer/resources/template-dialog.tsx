@@ -3,7 +3,7 @@ import { revealHidden } from "../../shared/hidden-characters.ts";
 import type { Resource, ResourceTemplate } from "../../shared/library.ts";
 import { request } from "../bridge/request.ts";
 import { FillInForm } from "../library/fill-in-form.tsx";
-import { Modal } from "../ui/modal.tsx";
+import { ServerModal } from "../library/server-modal.tsx";
 import { isRequired } from "./choices.ts";
 import { readPreview } from "./read.ts";
 import { PreviewContent } from "./resource-preview.tsx";
@@ -27,7 +27,12 @@ export function TemplateDialog({ template, onAttach, onClose }: TemplateDialogPr
     [server, uriTemplate, name],
   );
   return (
-    <Modal title={revealHidden(name)} subtitle={revealHidden(`${server} · ${uriTemplate}`)} onClose={onClose}>
+    <ServerModal
+      server={server}
+      title={revealHidden(name)}
+      subtitle={revealHidden(`${server} · ${uriTemplate}`)}
+      onClose={onClose}
+    >
       <FillInForm
         description={description}
         blanks={variables.map((name) => ({ name, description: "", required: isRequired(uriTemplate, name) }))}
@@ -42,6 +47,6 @@ export function TemplateDialog({ template, onAttach, onClose }: TemplateDialogPr
           </>
         )}
       </FillInForm>
-    </Modal>
+    </ServerModal>
   );
 }

@@ -7,27 +7,37 @@ import { IconButton } from "./button.tsx";
 interface ModalProps {
   title: string;
   subtitle: string;
+  /** Hides it for a while, with all that it holds. */
+  isAside?: boolean;
   onClose(): void;
   /** A `.modal-body` and a `.modal-actions`. What is marked `data-autofocus` starts with the focus. */
   children: ReactNode;
 }
 
-export function Modal({ title, subtitle, onClose, children }: ModalProps): ReactNode {
+export function Modal({ title, subtitle, isAside = false, onClose, children }: ModalProps): ReactNode {
   const id = useId();
   const ref = useRef<HTMLDialogElement>(null);
   useLayoutEffect(() => {
+    if (isAside) return;
     const dialog = ref.current;
     dialog?.showModal();
     dialog?.querySelector<HTMLElement>("[data-autofocus]")?.focus();
-    // Closing, unlike removing, gives the focus back to where it was.
-    return () => dialog?.close();
-  }, []);
+    return () => {
+      // Closing, unlike removing, gives the focus back to where it was.
+      dialog?.close();
+      // Chromium does not give the caret back with it, and what is typed next would be lost.
+      const { activeElement } = document;
+      if (!(activeElement instanceof HTMLTextAreaElement || activeElement instanceof HTMLInputElement)) return;
+      activeElement.blur();
+      activeElement.focus();
+    };
+  }, [isAside]);
   return createPortal(
     <dialog
       ref={ref}
       className="modal"
       aria-labelledby={id}
-      onClose={({ target, currentTarget }) => target === currentTarget && !currentTarget.open && onClose()}
+      onClose={({ target, currentTarget }) => target === currentTarget && !currentTarget.open && !isAside && onClose()}
     >
       <div className="modal-heading">
         <h2 id={id} className="truncate">
