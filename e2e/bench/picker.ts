@@ -44,3 +44,4 @@ const worst = rows.reduce((a, b) => (b.medianMs > a.medianMs ? b : a));
 console.log(`${COUNT} resources on V8 ${process.versions.v8}, indexed once in ${indexMs.toFixed(1)} ms`);
 console.table(rows);
 console.log(`Worst query: "${worst.query}", median ${worst.medianMs} ms of a budget of ${BUDGET_MS} ms`);
+if (worst.medianMs >= BUDGET_MS) process.exitCode = 1;
