@@ -1,6 +1,7 @@
 import type { ContentRef } from "./content.ts";
 import type { JsonObject } from "./json.ts";
 import type { Tool } from "./server.ts";
+import type { Rules } from "./trust.ts";
 
 export type CallStatus =
   | "awaiting_approval"
@@ -29,7 +30,7 @@ export type ProblemKind =
   | "denied"
   | "cancelled";
 
-/** Why a call did not succeed. For a denial, `message` is the person's note and may be empty. */
+/** Why a call did not succeed. For a denial, `message` is the rule, or the person's note, which may be empty. */
 export interface CallProblem {
   kind: ProblemKind;
   message: string;
@@ -37,7 +38,7 @@ export interface CallProblem {
   scopes?: string[];
 }
 
-export type Decider = "person" | "chat_grant" | "allow_flag" | "foyer";
+export type Decider = "person" | "rule" | "chat_grant" | "allow_flag" | "foyer";
 
 export interface Call {
   id: string;
@@ -55,6 +56,8 @@ export interface Call {
   arguments: JsonObject;
   /** What the model asked for, when a person changed it. */
   proposedArguments: JsonObject | null;
+  /** What the chat had read from when the model made the call, and so all that its arguments can draw on. */
+  sources: string[];
   status: CallStatus;
   /** Why the call waits for a person, or why it did not have to. */
   reason: string;
@@ -74,6 +77,17 @@ export interface CallProgress {
   message?: string;
 }
 
-export type Decision =
-  /** `editedArguments` is JSON text, so that the core parses what the person typed. */
-  { action: "allow"; scope: "once" | "chat"; editedArguments?: string } | { action: "deny"; note?: string };
+export interface Allowance {
+  action: "allow";
+  scope: "once" | "chat";
+  /** JSON text, so that the core parses what the person typed. */
+  editedArguments?: string;
+  /** Added to rules.json. */
+  always?: Rules;
+  /** Sources that the call's server may receive from, in this chat. */
+  chatSources?: string[];
+  /** The ids of changes that were shown with the call. */
+  accepts?: string[];
+}
+
+export type Decision = Allowance | { action: "deny"; note?: string };

@@ -26,4 +26,6 @@ export interface ContentRef {
   /** The model received only part of it. */
   shortened: boolean;
   hasMedia: boolean;
+  /** It holds hidden characters, which the model was not sent. */
+  hasHidden: boolean;
 }

@@ -4,11 +4,13 @@ import type { Chat, Message } from "./chat.ts";
 import type { Question } from "./question.ts";
 import type { ServersOverview } from "./server.ts";
 import type { SettingsOverview } from "./settings.ts";
+import type { TrustOverview } from "./trust.ts";
 
 /** What the core tells its front ends. `chat`, `message` and `call` add or replace by id. */
 export type HostEvent =
   | { type: "servers"; servers: ServersOverview }
   | { type: "settings"; settings: SettingsOverview }
+  | { type: "trust"; trust: TrustOverview }
   | { type: "builtin"; models: BuiltinModel[] }
   | { type: "chat"; chat: Chat }
   | { type: "message"; message: Message }

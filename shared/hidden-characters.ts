@@ -2,6 +2,23 @@
 // every space that is not the plain one. Newlines and tabs are visible as layout.
 const HIDDEN = /(?![\n\t ])[\p{Cc}\p{Cf}\p{Cs}\p{Co}\p{Z}\p{Default_Ignorable_Code_Point}\u2800]/gu;
 
+// Those that can carry a message which a reader cannot see. A single joiner or selector in an emoji or in a script that
+// needs it is ordinary text, as are line ends and odd spaces.
+const SMUGGLING =
+  /(?<=[^\p{ASCII}\p{DI}]|[\d#*](?=\ufe0f\u20e3))(\ufe0f\u200d|[\ufe0e\ufe0f\u200c\u200d])|(?![\t\n\r\f])[\p{Cc}\p{DI}\ufff9-\ufffb]/gu;
+// biome-ignore lint/suspicious/noControlCharactersInRegex: logs often keep a terminal's colours
+const NOISE = /^\ufeff|\u001b\[[\d;]{0,20}m/g;
+
+export function stripHidden(text: string): string {
+  return text.replace(NOISE, "").replace(SMUGGLING, "$1");
+}
+
+/** Whether `stripHidden` would remove more than colours and a byte-order mark. */
+export function hidesText(text: string): boolean {
+  for (const [, ordinary] of text.replace(NOISE, "").matchAll(SMUGGLING)) if (!ordinary) return true;
+  return false;
+}
+
 export interface Segment {
   text: string;
   /** `text` is then a label such as `U+202E`. */

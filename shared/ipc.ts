@@ -4,6 +4,7 @@ import type { Call } from "./call.ts";
 import type { Chat, ChatPage } from "./chat.ts";
 import type { Content } from "./content.ts";
 import type { HostEvent, Numbered } from "./events.ts";
+import { allowanceSchema, type TrustResponses, trustRequests } from "./ipc-trust.ts";
 import { type ViewResponses, viewRequests } from "./ipc-views.ts";
 import type { JsonObject } from "./json.ts";
 import type { ListProblems, Prompt, PromptMessage, Resource, ResourceTemplate } from "./library.ts";
@@ -17,6 +18,7 @@ import {
   type SecretsStatus,
   type SettingsOverview,
 } from "./settings.ts";
+import type { TrustOverview } from "./trust.ts";
 
 const id = z.string().min(1).max(200);
 const name = z.string().min(1).max(1_000);
@@ -46,7 +48,7 @@ export const requestSchemas = {
   "app.openLink": z.strictObject({ url: z.string().max(8_000) }),
   "app.copy": z.strictObject({ text: z.string() }),
   /** Creates the file when it is missing and opens it in the system's editor. */
-  "app.openConfig": z.strictObject({ file: z.enum(["servers", "settings"]) }),
+  "app.openConfig": z.strictObject({ file: z.enum(["servers", "settings", "rules"]) }),
 
   "chats.list": z.strictObject({ limit: z.int().positive() }),
   /** The latest messages, or those before the message `before`. */
@@ -80,7 +82,7 @@ export const requestSchemas = {
   "call.decide": z.strictObject({
     callId: id,
     decision: z.discriminatedUnion("action", [
-      z.strictObject({ action: z.literal("allow"), scope: z.enum(["once", "chat"]), editedArguments: text.optional() }),
+      allowanceSchema,
       z.strictObject({ action: z.literal("deny"), note: text.optional() }),
     ]),
   }),
@@ -130,6 +132,7 @@ export const requestSchemas = {
     text: text.optional(),
   }),
   ...viewRequests,
+  ...trustRequests,
 
   "serversFile.read": none,
   "serversFile.check": z.strictObject({ text }),
@@ -179,8 +182,16 @@ export interface Findings {
   problems: string[];
 }
 
-export interface Responses extends Record<Exclude<Channel, keyof ViewResponses>, unknown>, ViewResponses {
-  "app.snapshot": Numbered<{ servers: ServersOverview; settings: SettingsOverview; lastChatId: string | null }>;
+export interface Responses
+  extends Record<Exclude<Channel, keyof (ViewResponses & TrustResponses)>, unknown>,
+    ViewResponses,
+    TrustResponses {
+  "app.snapshot": Numbered<{
+    servers: ServersOverview;
+    settings: SettingsOverview;
+    trust: TrustOverview;
+    lastChatId: string | null;
+  }>;
   "chats.list": Numbered<{ chats: Chat[]; hasMore: boolean }>;
   "chat.page": Numbered<ChatPage>;
   "chat.send": Chat;

@@ -35,7 +35,7 @@ export type ServerState =
   | { status: "disabled" }
   | { status: "connecting"; since: number; stderr: string[] }
   | { status: "ready"; protocol: string }
-  | { status: "needs_login"; failure: ServerFailure }
+  | { status: "needs_login" | "needs_trust"; failure: ServerFailure }
   /** `retryAt` is null when Foyer will not try again by itself. */
   | { status: "failed"; failure: ServerFailure; retryAt: number | null };
 

@@ -1,6 +1,9 @@
 import { createInterface, type Interface } from "node:readline/promises";
 import type { Call, Decision } from "../../shared/call.ts";
+import { changeLines } from "../../shared/change-lines.ts";
 import { revealHidden, visibleJson } from "../../shared/hidden-characters.ts";
+import { describeChange, describeSources } from "../../shared/rule-text.ts";
+import type { Change, Review } from "../../shared/trust.ts";
 import { tell } from "./output.ts";
 
 export function hasTerminal(): boolean {
@@ -33,21 +36,37 @@ export async function askUnseen(question: string): Promise<string | null> {
   return answer;
 }
 
-export function showCall(call: Call): void {
+export async function confirm(question: string): Promise<boolean> {
+  return /^y(es)?$/i.test((await ask(`${question} [y/N] `))?.trim() ?? "");
+}
+
+export function showChange(change: Change): void {
+  const signs = { same: " ", added: "+", removed: "-" };
+  tell(`\n${revealHidden(describeChange(change))}:`);
+  for (const { kind, text } of changeLines(change)) tell(`  ${signs[kind]} ${revealHidden(text)}`);
+}
+
+export function showCall(call: Call, { ungrantedSources, marks, changes }: Review): void {
   tell(`\n${revealHidden(`${call.server}/${call.tool}`)} (call ${call.id})`);
   if (call.definition?.description) tell(revealHidden(call.definition.description).replace(/^/gm, "  | "));
+  for (const change of changes) showChange(change);
   tell(visibleJson(call.arguments));
   for (const note of [...call.warnings, call.reason].filter(Boolean)) tell(note);
+  if (ungrantedSources.length > 0)
+    tell(
+      `This chat has read from ${describeSources(ungrantedSources)}. Allowing the call lets ${call.server} receive it.`,
+    );
+  for (const { text, source } of marks) tell(`  From ${describeSources([source])}: ${visibleJson(text)}`);
 }
 
 /** Enter alone decides nothing. */
-export async function askForDecision(call: Call): Promise<Decision | null> {
-  showCall(call);
+export async function askForDecision(call: Call, review: Review): Promise<Decision | null> {
+  showCall(call, review);
   for (;;) {
     const answer = (await ask("Allow? y = once, c = for this chat, e = edit, n = deny: "))?.trim().toLowerCase();
     if (answer === undefined) return null;
     if (answer === "y" || answer === "yes") return { action: "allow", scope: "once" };
-    if (answer === "c") return { action: "allow", scope: "chat" };
+    if (answer === "c") return { action: "allow", scope: "chat", chatSources: review.ungrantedSources };
     if (answer === "n" || answer === "no") return { action: "deny" };
     if (answer !== "e") continue;
     const editedArguments = await ask("The arguments to send instead, as JSON on one line: ");

@@ -2,17 +2,13 @@ import type { Command } from "commander";
 import { revealHidden } from "../../shared/hidden-characters.ts";
 import type { Candidate } from "../../shared/server.ts";
 import type { Host } from "../core/host.ts";
-import { ask, hasTerminal } from "./ask.ts";
+import { confirm, hasTerminal } from "./ask.ts";
 import { EXIT, type JsonOption, report, tell } from "./output.ts";
 import { withHost } from "./with-host.ts";
 
 interface ImportOptions extends JsonOption {
   yes?: boolean;
   moveSecrets?: boolean;
-}
-
-async function confirm(question: string): Promise<boolean> {
-  return /^y(es)?$/i.test((await ask(`${question} [y/N] `))?.trim() ?? "");
 }
 
 function preview({ name, host, target, details, problem }: Candidate): void {

@@ -10,6 +10,7 @@ import { addLibraryCommands } from "./library-commands.ts";
 import { EXIT, tell, UsageError } from "./output.ts";
 import { addRunCommands } from "./run-commands.ts";
 import { addServerCommands } from "./server-commands.ts";
+import { addTrustCommands } from "./trust-commands.ts";
 
 const program = new Command("foyer")
   .description("A chat client and Model Context Protocol host. With no command, it opens the window.")
@@ -25,6 +26,7 @@ addServerCommands(program);
 addLibraryCommands(program);
 addImportCommand(program);
 addAccountCommands(program);
+addTrustCommands(program);
 addHistoryCommands(program);
 const leaves = program.commands.flatMap((command) => (command.commands.length > 0 ? command.commands : [command]));
 for (const command of leaves) command.option("--json", "print one JSON document on stdout");

@@ -19,7 +19,7 @@ function collectPattern(pattern: string, earlier?: string[]): string[] {
 }
 
 function decide(callId: string, decision: Decision, options: JsonOption): Promise<void> {
-  return withHost({ needs: ["servers", "settings"] }, (host) =>
+  return withHost({ needs: ["servers", "settings", "rules"] }, (host) =>
     followTurn(host, options, async () => {
       const { messageId, chatId } = host.store.calls.get(callId);
       if (!chatId || !messageId)
@@ -43,7 +43,7 @@ export function addRunCommands(program: Command): void {
     .option("--allow <server/tool>", "run these calls unasked; takes * and can be repeated", collectPattern)
     .option("--attach <server/uri>", "attach a resource; can be repeated", collect)
     .action((text: string, options: RunOptions) =>
-      withHost({ needs: ["servers", "settings"], allowed: options.allow }, (host) => {
+      withHost({ needs: ["servers", "settings", "rules"], allowed: options.allow }, (host) => {
         const attachments = (options.attach ?? [])
           .map((address) => splitAddress(host, address, "SERVER/URI"))
           .map(([server, uri]) => ({ server, uri }));

@@ -67,7 +67,7 @@ function advise(host: Host, { chat, status, error }: RunDocument): void {
   if (error) tell(error);
   if (status === "step_limit") tell(`The step limit was reached. Go on with: foyer run --chat ${chat} Continue`);
   for (const call of waitingCalls(host, chat)) {
-    showCall(call);
+    showCall(call, host.conversations.review(call.id));
     tell(`Decide it with: foyer approve ${call.id}   or: foyer deny ${call.id}`);
   }
 }
@@ -82,7 +82,7 @@ export async function followTurn(host: Host, options: JsonOption, begin: () => P
 
   while (hasTerminal()) {
     const [call] = waitingCalls(host, chatId);
-    const decision = call && (await askForDecision(call));
+    const decision = call && (await askForDecision(call, conversations.review(call.id)));
     if (!call || !decision) break;
     await conversations.decide(call.id, decision).catch((error) => tell(messageOf(error)));
     await conversations.runner.paused(chatId);

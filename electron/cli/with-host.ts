@@ -1,3 +1,4 @@
+import { describeChange } from "../../shared/rule-text.ts";
 import { foyerHome } from "../core/home.ts";
 import { createHost, type Host } from "../core/host.ts";
 import { answerQuestions } from "./answer-questions.ts";
@@ -18,11 +19,13 @@ export interface HostOptions {
   /** The files that the command cannot do without. */
   needs: (keyof Host["files"])[];
   allowed?: string[];
+  /** The command itself says what is held. */
+  showsChanges?: true;
 }
 
 /** Runs a command's body, sets the exit code that it returns, and leaves no server behind however it ends. */
 export async function withHost(
-  { needs, allowed }: HostOptions,
+  { needs, allowed, showsChanges }: HostOptions,
   body: (host: Host) => Promise<number> | number,
 ): Promise<void> {
   const host = createHost({ home: foyerHome(), frontEnd: "command", allowed, openLink });
@@ -33,6 +36,8 @@ export async function withHost(
   process.on("disconnect", () => interrupted.resolve(SIGNAL_EXIT_CODES.SIGHUP));
   try {
     for (const file of needs) host.files[file].require();
+    const held = needs.length > 0 && !showsChanges ? host.config.changes() : [];
+    for (const change of held) tell(`${describeChange(change)}. That waits for \`foyer trust\`.`);
     process.exitCode = await Promise.race([body(host), interrupted.promise]);
   } finally {
     await host.close();

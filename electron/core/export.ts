@@ -8,6 +8,8 @@ import type { Store } from "./store/store.ts";
 export interface ExportedChat extends Chat {
   format: "foyer-chat";
   version: 1;
+  /** Every source whose content has entered the chat. */
+  sources: string[];
   messages: Message[];
   calls: Call[];
   /** Every result and attachment, whole, by its id. */
@@ -22,7 +24,7 @@ export function exportChat(store: Store, chatId: string): ExportedChat {
     .map(({ turnId, fingerprint, owner, taskId, ...call }) => call);
   const ids = [...store.contents.excerpts(chatId).keys()];
   const contents = Object.fromEntries(ids.map((id) => [id, store.contents.get(id)]));
-  return { format: "foyer-chat", version: 1, ...chat, messages, calls, contents };
+  return { format: "foyer-chat", version: 1, ...chat, sources: store.sources.of(chatId), messages, calls, contents };
 }
 
 /** The fence is longer than any run of backticks inside, so the text cannot close it. */

@@ -3,9 +3,7 @@ import { join } from "node:path";
 import type { Responses } from "../../shared/ipc.ts";
 import { Conversations } from "./agent/conversations.ts";
 import { HandCalls } from "./agent/hand-calls.ts";
-import { ConfigFile } from "./config/config-file.ts";
-import { parseServers, type ServersFile } from "./config/servers-file.ts";
-import { parseSettings, type Settings, settingsOverview } from "./config/settings.ts";
+import { settingsOverview } from "./config/settings.ts";
 import { loginEnvironment } from "./config/shell-environment.ts";
 import type { VariableSources } from "./config/variables.ts";
 import { watchFiles } from "./config/watch.ts";
@@ -20,6 +18,8 @@ import { Questions } from "./questions.ts";
 import { sample } from "./sampling.ts";
 import { Secrets } from "./secrets/secrets.ts";
 import { openStore, type Store } from "./store/store.ts";
+import { type Files, GuardedFiles } from "./trust/guarded-files.ts";
+import { Trust } from "./trust/trust.ts";
 
 export interface Ports {
   home: string;
@@ -36,7 +36,9 @@ export interface Host {
   home: string;
   events: Events;
   store: Store;
-  files: { servers: ConfigFile<ServersFile>; settings: ConfigFile<Settings> };
+  files: Files;
+  config: GuardedFiles;
+  trust: Trust;
   servers: Servers;
   models: Models;
   builtin: Builtin;
@@ -76,10 +78,8 @@ export function createHost(ports: Ports): Host {
   mkdirSync(home, { recursive: true, mode: 0o700 });
   const events = new Events();
   const store = openStore(home, (event) => events.emit(event));
-  const files = {
-    servers: new ConfigFile(join(home, "servers.json"), parseServers),
-    settings: new ConfigFile(join(home, "settings.json"), parseSettings),
-  };
+  const config = new GuardedFiles(home, store);
+  const { files } = config;
   files.settings.onChange(() => events.emit({ type: "settings", settings: settingsOverview(files.settings) }));
 
   const masker = new Masker();
@@ -109,7 +109,18 @@ export function createHost(ports: Ports): Host {
   const onBuiltinChange = (): void => events.emit({ type: "builtin", models: builtin.overview() });
   const builtin = new Builtin({ home, fetch, onChange: onBuiltinChange });
   const models: Models = new Models(files.settings, { ...outside, builtin });
-  const services = { store, servers, models, events, masker, settings: files.settings, allowed: ports.allowed ?? [] };
+  const trust = new Trust({ store, servers, events, config });
+  const services = {
+    store,
+    servers,
+    models,
+    events,
+    masker,
+    settings: files.settings,
+    config,
+    trust,
+    allowed: ports.allowed ?? [],
+  };
   const conversations: Conversations = new Conversations(services);
   const handCalls = new HandCalls(services);
   let watching: Promise<() => Promise<void>> | undefined;
@@ -127,6 +138,8 @@ export function createHost(ports: Ports): Host {
     events,
     store,
     files,
+    config,
+    trust,
     servers,
     models,
     builtin,

@@ -1,7 +1,7 @@
 import type { JsonObject } from "../../shared/json.ts";
 import { optionalText } from "../../shared/json.ts";
 import type { PromptMessage } from "../../shared/library.ts";
-import { contentText } from "./context/content-text.ts";
+import { modelText } from "./context/content-text.ts";
 import { imagesFor } from "./context/images.ts";
 import { promptMessages } from "./mcp/content.ts";
 import { InputRefused } from "./mcp/input.ts";
@@ -14,7 +14,7 @@ const DEFAULT_MAX_TOKENS = 1_000;
 const CHARACTERS_PER_TOKEN = 4;
 
 function toModelMessage({ role, content }: PromptMessage): ModelMessage {
-  const text = { type: "text", text: contentText(content).trim() || "(empty)" } as const;
+  const text = { type: "text", text: modelText(content).trim() || "(empty)" } as const;
   return role === "user" ? { role, content: [text, ...imagesFor(content)] } : { role, parts: [text] };
 }
 

@@ -5,9 +5,13 @@ import type { Host } from "../core/host.ts";
 import { openLink } from "../shell/links.ts";
 import type { Handlers } from "./handlers.ts";
 
-const EMPTY_FILES = { servers: '{\n  "mcpServers": {}\n}\n', settings: '{\n  "providers": {}\n}\n' };
+const EMPTY_FILES = {
+  servers: '{\n  "mcpServers": {}\n}\n',
+  settings: '{\n  "providers": {}\n}\n',
+  rules: '{\n  "rules": [],\n  "flows": []\n}\n',
+};
 
-export function appHandlers({ events, servers, files, store }: Host): Handlers<"app"> {
+export function appHandlers({ events, servers, files, store, trust }: Host): Handlers<"app"> {
   return {
     "app.snapshot": () => {
       const [latest] = store.chats.list(1);
@@ -15,7 +19,12 @@ export function appHandlers({ events, servers, files, store }: Host): Handlers<"
       // A chat that a command has used since then is the last one.
       const isCurrent = remembered && remembered.at >= (latest?.updatedAt ?? 0) && store.chats.find(remembered.chatId);
       const lastChatId = isCurrent ? remembered.chatId : (latest?.id ?? null);
-      return events.stamp({ servers: servers.overview(), settings: settingsOverview(files.settings), lastChatId });
+      return events.stamp({
+        servers: servers.overview(),
+        settings: settingsOverview(files.settings),
+        trust: trust.overview(),
+        lastChatId,
+      });
     },
     "app.openLink": ({ url }) => openLink(url),
     "app.copy": ({ text }) => clipboard.writeText(text),

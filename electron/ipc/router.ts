@@ -14,6 +14,7 @@ import { libraryHandlers } from "./library.ts";
 import { serverHandlers } from "./servers.ts";
 import { serversFileHandlers } from "./servers-file.ts";
 import { settingsHandlers } from "./settings.ts";
+import { trustHandlers } from "./trust.ts";
 import { viewHandlers } from "./views.ts";
 
 /** Answers the window's own page, and only requests that fit the contract. */
@@ -29,6 +30,7 @@ export function serveRequests(host: Host, window: WebContents): void {
     ...libraryHandlers(host),
     ...inboxHandlers(host),
     ...viewHandlers(host),
+    ...trustHandlers(host),
   };
 
   ipcMain.handle(REQUEST, async ({ senderFrame }, channel: Channel, request: unknown): Promise<Reply<Channel>> => {

@@ -8,3 +8,9 @@ export async function pickFile(name: string, extensions: string[]): Promise<stri
   });
   return filePaths[0] ?? null;
 }
+
+/** Null when the person cancels. */
+export async function pickSavePath(name: string): Promise<string | null> {
+  const { filePath } = await dialog.showSaveDialog({ defaultPath: name });
+  return filePath || null;
+}

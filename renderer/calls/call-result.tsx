@@ -14,6 +14,7 @@ import { outcomeOf } from "./outcome.ts";
 
 const DECIDERS: Record<Decider, string> = {
   person: "Decided by you",
+  rule: "Decided by a rule",
   chat_grant: "Allowed for this chat",
   allow_flag: "Allowed on the command line",
   foyer: "Decided by Foyer",

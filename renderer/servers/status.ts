@@ -5,6 +5,7 @@ export const SERVER_STATUS: Record<ServerState["status"], { label: string; tone:
   ready: { label: "Ready", tone: "success" },
   connecting: { label: "Connecting", tone: "neutral" },
   needs_login: { label: "Needs sign-in", tone: "warning" },
+  needs_trust: { label: "Waits for you", tone: "warning" },
   failed: { label: "Failed", tone: "danger" },
   disabled: { label: "Disabled", tone: "neutral" },
 };

@@ -108,7 +108,7 @@ export class Attachments {
     const sent = found
       .filter(({ kind }) => kind === "pinned")
       .map(({ server, uri, name, content }) => ({ server, uri, name, sent: fingerprint(content) }));
-    const prepared = found.map((it) => ({ ...it, ...prepareContent(it.content, budget) }));
+    const prepared = found.map((it) => ({ ...it, ...prepareContent(it.content, it.server, budget) }));
     return {
       parts: prepared.map(({ ref, stored, ...it }) => ({ ...it, type: "attachment", content: ref })),
       contents: prepared.map(({ stored }) => stored),

@@ -1,8 +1,10 @@
 import type { Decision } from "../../../shared/call.ts";
 import type { Chat, ChatPage, Part } from "../../../shared/chat.ts";
+import type { Review } from "../../../shared/trust.ts";
 import { resultBudget } from "../context/excerpt.ts";
 import { Attachments, type Draft } from "./attachments.ts";
-import { prepareDecision } from "./decisions.ts";
+import { prepareDecision, ruleOnWaiting } from "./decisions.ts";
+import { reviewOf } from "./review.ts";
 import type { Services } from "./services.ts";
 import { cancelCall } from "./settle.ts";
 import { TurnRunner } from "./turn-runner.ts";
@@ -61,6 +63,7 @@ export class Conversations {
       if (switchedOff) store.chats.setSwitchedOff(id, switchedOff);
       if (gathered.pins.length > 0) store.chats.setPins(id, gathered.pins);
       for (const content of gathered.contents) store.contents.add(id, content);
+      for (const { server } of gathered.parts) store.sources.add(id, server);
       store.messages.save({ ...store.messages.draft(store.turns.current(id), "user"), parts });
       return id;
     });
@@ -81,7 +84,19 @@ export class Conversations {
 
   /** Returns the chat whose turn goes on, or null for a view's call. */
   async decide(callId: string, decision: Decision): Promise<string | null> {
-    return this.runner.proceed(await prepareDecision(this.#services, callId, decision));
+    const chatId = this.runner.proceed(await prepareDecision(this.#services, callId, decision));
+    if (decision.action === "allow" && (decision.always || decision.accepts?.length)) this.releaseWaiting();
+    return chatId;
+  }
+
+  review(callId: string): Review {
+    return reviewOf(this.#services, this.#services.store.calls.get(callId));
+  }
+
+  /** After the person has changed the rules or accepted a change, in every chat. */
+  releaseWaiting(): void {
+    const chatIds = new Set(this.#services.store.calls.waiting().flatMap(({ chatId }) => chatId ?? []));
+    for (const chatId of chatIds) this.runner.proceed(() => (ruleOnWaiting(this.#services, chatId) ? chatId : null));
   }
 
   page(chatId: string, before?: string): ChatPage {

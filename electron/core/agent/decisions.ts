@@ -1,8 +1,8 @@
-import type { Decision } from "../../../shared/call.ts";
+import type { Allowance, Decision } from "../../../shared/call.ts";
 import { fingerprint } from "../fingerprint.ts";
 import type { StoredCall } from "../store/calls.ts";
 import { checkArguments, parseArguments } from "./arguments.ts";
-import { applyRuling, rule } from "./proposal.ts";
+import { applyRuling, objectionTo, rule } from "./ruling.ts";
 import type { Services } from "./services.ts";
 
 async function changesFor(call: StoredCall, decision: Decision): Promise<Partial<StoredCall>> {
@@ -10,7 +10,9 @@ async function changesFor(call: StoredCall, decision: Decision): Promise<Partial
     const problem = { kind: "denied", message: decision.note?.trim() ?? "" } as const;
     return { status: "denied", decidedBy: "person", reason: "You denied this call.", problem, finishedAt: Date.now() };
   }
-  const reason = decision.scope === "chat" ? "You allowed this tool for this chat." : "You allowed this call.";
+  const reason = decision.always?.rules.length
+    ? "You allowed this call, and made a rule for its like."
+    : `You allowed ${decision.scope === "chat" ? "this tool for this chat" : "this call"}.`;
   const allowed = { status: "approved", decidedBy: "person", reason, problem: null } as const;
   if (decision.editedArguments === undefined || !call.definition) return allowed;
   const edited = parseArguments(decision.editedArguments);
@@ -31,12 +33,30 @@ async function signInFor({ servers, store, events }: Services, { id, server, pro
   await servers.signIn(server, scopes).finally(unsubscribe);
 }
 
-function releaseWaiting(services: Services, chatId: string): void {
+/** Rules anew on a chat's waiting calls. Returns whether that lets its turn go on. */
+export function ruleOnWaiting(services: Services, chatId: string): boolean {
   const { store } = services;
-  for (const call of store.calls.waiting().filter((it) => it.chatId === chatId)) {
-    const ruling = rule(services, call);
-    if (ruling.action === "allow") store.calls.advance(call.id, "awaiting_approval", applyRuling(ruling));
-  }
+  const open = store.calls
+    .waiting()
+    .filter((call) => call.chatId === chatId && call.status === "awaiting_approval" && !call.problem);
+  const rulings = open.map((call) => ({ call, ruling: rule(services, call) }));
+  for (const { call, ruling } of rulings) store.calls.advance(call.id, "awaiting_approval", applyRuling(ruling));
+  return rulings.some(({ call, ruling }) => call.messageId && ruling.action !== "ask");
+}
+
+function grantsMore(decision: Decision): decision is Allowance {
+  if (decision.action === "deny") return false;
+  const { scope, always, chatSources = [], accepts = [] } = decision;
+  return scope === "chat" || Boolean(always) || chatSources.length + accepts.length > 0;
+}
+
+/** Comes before the decision is committed, so that a call stays waiting when a file cannot be written. */
+function grantAlways({ trust, config }: Services, call: StoredCall, { accepts = [], always }: Allowance): void {
+  const shown = call.definition ? trust.changesTo(call.server ?? "", call.definition) : [];
+  // A parallel call's dialog may have accepted the same change a moment ago.
+  const open = accepts.filter((id) => shown.some((change) => change.id === id));
+  if (open.length > 0) trust.accept(open, shown);
+  if (always) config.editRules({ add: always });
 }
 
 /**
@@ -48,20 +68,26 @@ export async function prepareDecision(
   callId: string,
   decision: Decision,
 ): Promise<() => string | null> {
-  const { store } = services;
+  const { store, config } = services;
   const call = store.calls.get(callId);
   const changes = await changesFor(call, decision);
-  if (decision.action === "allow" && call.status === "awaiting_approval") await signInFor(services, call);
+  if (decision.action === "allow" && call.status === "awaiting_approval") {
+    config.catchUp();
+    // Unedited, such a call is denied when it is about to be sent. Edited, it can still be put right.
+    const objection = changes.arguments && objectionTo(services, { ...call, ...changes });
+    if (objection) throw new Error(objection.reason);
+    await signInFor(services, call);
+    grantAlways(services, call, decision);
+  }
   return () => {
-    const { chatId } = call;
+    const { chatId, server } = call;
     if (!store.calls.advance(callId, "awaiting_approval", changes)) {
       throw new Error(`This call is already decided: it is ${store.calls.get(callId).status.replace("_", " ")}.`);
     }
-    if (!chatId) return null;
-    if (decision.action === "allow" && decision.scope === "chat") {
-      store.grants.add(call);
-      releaseWaiting(services, chatId);
-    }
-    return call.messageId || store.calls.unfinished(chatId).some(({ status }) => status === "approved") ? chatId : null;
+    if (!chatId || !server) return null;
+    if (!grantsMore(decision)) return call.messageId ? chatId : null;
+    if (decision.scope === "chat") store.grants.add(call);
+    for (const from of decision.chatSources ?? []) store.grants.addFlow(chatId, { from, to: server });
+    return ruleOnWaiting(services, chatId) || call.messageId ? chatId : null;
   };
 }

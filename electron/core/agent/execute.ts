@@ -9,6 +9,7 @@ import type { StoredCall } from "../store/calls.ts";
 import { checkArguments, InvalidArguments } from "./arguments.ts";
 import { followTask } from "./follow-task.ts";
 import { recordEnding } from "./results.ts";
+import { applyRuling, objectionTo } from "./ruling.ts";
 import type { Services } from "./services.ts";
 
 function failUnsent({ store }: Services, call: StoredCall, problem: CallProblem): undefined {
@@ -56,6 +57,20 @@ function awaitSignIn(services: Services, call: StoredCall, cause: string, scopes
   return undefined;
 }
 
+/** Rules on the call once more, and marks it as running before the request leaves, so a crash can never repeat a write. */
+function commitToSending(services: Services, call: StoredCall): boolean {
+  const { store } = services;
+  const owner = store.owners.claim();
+  return store.transaction(() => {
+    const objection = objectionTo(services, call);
+    const changes = objection ? applyRuling(objection) : ({ status: "running", owner, startedAt: Date.now() } as const);
+    if (!store.calls.advance(call.id, "approved", changes) || objection) return false;
+    // Even an error is the server's text.
+    if (call.chatId && call.server) store.sources.add(call.chatId, call.server);
+    return true;
+  });
+}
+
 /**
  * The one path by which an approved call reaches a server. Resolves to the server's result, if it gave one.
  * When `signal` aborts the row is left as it is, for whoever aborted to settle.
@@ -66,7 +81,7 @@ export async function execute(
   signal: AbortSignal,
   mayResend = true,
 ): Promise<JsonObject | undefined> {
-  const { store, servers, events } = services;
+  const { store, servers, events, config } = services;
   if (call.status === "in_task") return followTask(services, call, signal);
   let connection: Connection;
   let link: Link;
@@ -81,6 +96,7 @@ export async function execute(
   }
   if (signal.aborted) return undefined;
 
+  config.catchUp();
   const tool = connection.tools.find(({ name }) => name === call.tool);
   if (!tool || (call.chatId && isSwitchedOff(store.chats.get(call.chatId).switchedOff, connection.name, tool.name)))
     return failUnsent(services, call, {
@@ -89,9 +105,7 @@ export async function execute(
     });
   if (connection.fingerprintOf(tool) !== call.fingerprint) return askAgain(services, call, connection, tool);
 
-  // Committed before the request leaves, so a crash can never repeat a write.
-  const sending = { status: "running", owner: store.owners.claim(), startedAt: Date.now() } as const;
-  if (!store.calls.advance(call.id, "approved", sending)) return undefined;
+  if (!commitToSending(services, call)) return undefined;
   const onProgress = (progress: CallProgress): void => events.emit({ type: "progress", callId: call.id, progress });
   const delivery = await link.caller.call({ ...call, tool, signal, onProgress });
 

@@ -3,7 +3,8 @@ import type { JsonObject } from "../../../shared/json.ts";
 import type { StoredCall } from "../store/calls.ts";
 import { checkArguments, parseArguments } from "./arguments.ts";
 import { execute } from "./execute.ts";
-import { applyRuling, newCall, rule } from "./proposal.ts";
+import { newCall } from "./proposal.ts";
+import { applyRuling, rule } from "./ruling.ts";
 import type { Halt } from "./run.ts";
 import type { Services } from "./services.ts";
 import { cancelCall, interruptCall } from "./settle.ts";
@@ -56,6 +57,7 @@ export class HandCalls {
     const draft = { ...(await this.#draft(server, tool, argumentsText)), chatId, originCallId: originId };
     const isForViews = (draft.definition?.visibility?.includes("app") ?? true) && !draft.definition?.readsResources;
     if (!isForViews) throw new Error(`The tool "${tool}" is not available to views.`);
+    this.#services.config.catchUp();
     const call = store.transaction(() => {
       const ruled = { ...draft, ...applyRuling(rule(this.#services, draft)) };
       store.calls.add(ruled);

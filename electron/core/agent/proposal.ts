@@ -1,9 +1,7 @@
 import type { CallProblem } from "../../../shared/call.ts";
-import { contentText } from "../context/content-text.ts";
+import { modelText } from "../context/content-text.ts";
 import { type PreparedContent, prepareContent, resultBudget } from "../context/excerpt.ts";
 import { readResult } from "../context/read-result.ts";
-import { fingerprint } from "../fingerprint.ts";
-import { decide, type Ruling } from "../policy/decide.ts";
 import type { StoredCall } from "../store/calls.ts";
 import { newId } from "../store/database.ts";
 import type { StoredMessage } from "../store/messages.ts";
@@ -28,6 +26,7 @@ export function newCall(fields: Pick<StoredCall, "server" | "tool"> & Partial<St
     fingerprint: null,
     arguments: {},
     proposedArguments: null,
+    sources: [],
     status: "awaiting_approval",
     reason: "",
     decidedBy: null,
@@ -49,10 +48,11 @@ function refused(call: StoredCall, problem: CallProblem): Proposal {
 
 function answerReadResult({ store, models }: Services, call: StoredCall, { chatId, model }: StoredMessage): Proposal {
   const query = call.arguments as { id: string; find?: string; offset?: number };
-  if (!store.contents.belongsTo(chatId, query.id)) throw new InvalidArguments("This chat has no result with that id.");
+  const original = store.contents.findIn(chatId, query.id);
+  if (!original) throw new InvalidArguments("This chat has no result with that id.");
   const budget = resultBudget(models.contextWindow(model));
-  const text = readResult(contentText(store.contents.get(query.id)), query, budget);
-  const content = prepareContent({ blocks: [{ type: "text", text }] }, budget);
+  const text = readResult(modelText(store.contents.get(query.id)), query, budget);
+  const content = prepareContent({ blocks: [{ type: "text", text }] }, original.source, budget);
   const reason = "It reads only what this chat already holds.";
   return {
     call: { ...call, status: "succeeded", decidedBy: "foyer", reason, result: content.ref, finishedAt: Date.now() },
@@ -72,6 +72,7 @@ export async function propose(
     chatId: answer.chatId,
     turnId: answer.turnId,
     messageId: answer.id,
+    sources: services.store.sources.of(answer.chatId),
     server: offered?.server ?? null,
     tool: offered?.definition.name ?? name.slice(0, 200),
   });
@@ -91,25 +92,4 @@ export async function propose(
     if (!(error instanceof InvalidArguments)) throw error;
     return refused(call, { kind: "invalid_arguments", message: error.message });
   }
-}
-
-/** Gathers the facts that policy needs. Call it inside the transaction that acts on the ruling. */
-export function rule({ store, allowed }: Services, call: StoredCall): Ruling {
-  const identity = (it: StoredCall, values = it.arguments): string => fingerprint([it.server, it.tool, values]);
-  const isSame = (earlier: StoredCall): boolean =>
-    [identity(earlier), identity(earlier, earlier.proposedArguments ?? earlier.arguments)].includes(identity(call));
-  return decide({
-    server: call.server ?? "",
-    tool: call.tool,
-    allowed,
-    hasChatGrant: store.grants.covers(call),
-    repeatsUnknownOutcome: store.calls.inDoubt(call.chatId ?? "").some(isSame),
-  });
-}
-
-export function applyRuling(ruling: Ruling): Partial<StoredCall> {
-  const { reason } = ruling;
-  return ruling.action === "allow"
-    ? { status: "approved", decidedBy: ruling.decidedBy, reason, problem: null }
-    : { reason };
 }

@@ -18,11 +18,12 @@ async function outputWarnings(tool: Tool | null, { structuredContent, isError }:
 
 /** Commits how a call ended, once, and returns its result if it has one. A halt is left to whoever halted it. */
 export async function recordEnding(
-  { store, models }: Services,
+  { store, models, config }: Services,
   call: StoredCall,
   from: "running" | "in_task",
   ending: Ending,
 ): Promise<JsonObject | undefined> {
+  config.catchUp();
   if (ending.status === "cancelled") return undefined;
   if (ending.status !== "answered") {
     store.calls.advance(call.id, from, { status: ending.status, problem: ending.problem, finishedAt: Date.now() });
@@ -31,7 +32,7 @@ export async function recordEnding(
   const { result } = ending;
   const warnings = [...call.warnings, ...(await outputWarnings(call.definition, result))];
   const model = call.chatId ? store.turns.current(call.chatId).model : null;
-  const { ref, stored } = prepareContent(toolContent(result), resultBudget(models.contextWindow(model)));
+  const { ref, stored } = prepareContent(toolContent(result), call.server, resultBudget(models.contextWindow(model)));
   const problem: CallProblem | null = result.isError ? { kind: "tool_error", message: ref.preview } : null;
   const changes = {
     status: problem ? "failed" : "succeeded",

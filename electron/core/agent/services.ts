@@ -5,6 +5,8 @@ import type { Masker } from "../masker.ts";
 import type { Servers } from "../mcp/servers.ts";
 import type { Models } from "../models/models.ts";
 import type { Store } from "../store/store.ts";
+import type { GuardedFiles } from "../trust/guarded-files.ts";
+import type { Trust } from "../trust/trust.ts";
 
 export interface Services {
   store: Store;
@@ -13,6 +15,8 @@ export interface Services {
   events: Events;
   masker: Masker;
   settings: ConfigFile<Settings>;
+  config: GuardedFiles;
+  trust: Trust;
   /** `--allow` patterns, which last as long as this process. */
   allowed: string[];
 }

@@ -1,10 +1,11 @@
 import { setTimeout as sleep } from "node:timers/promises";
 import { toModelMessages } from "../context/history.ts";
-import { buildPrefix } from "../context/prefix.ts";
+import { buildPrefix, toModelTool } from "../context/prefix.ts";
 import { type Model, ModelError, type ModelRequest, type StepEvent } from "../models/model.ts";
 import type { Prefix, Turn } from "../store/turns.ts";
 import { Answer } from "./answer.ts";
-import { applyRuling, propose, rule } from "./proposal.ts";
+import { propose } from "./proposal.ts";
+import { applyRuling, rule } from "./ruling.ts";
 import type { Run } from "./run.ts";
 import type { Services } from "./services.ts";
 
@@ -20,7 +21,7 @@ const openModels = new WeakMap<Run, Model>();
 
 /** Fixes the model, the system prompt and the tools on a turn's first step. */
 async function prepareTurn(services: Services, { chatId, signal }: Run): Promise<PreparedTurn> {
-  const { store, servers, models, settings } = services;
+  const { store, servers, models, settings, trust } = services;
   const turn = store.turns.current(chatId);
   if (turn.model && turn.prefixId) return turn as PreparedTurn;
   const chat = store.chats.get(chatId);
@@ -30,7 +31,9 @@ async function prepareTurn(services: Services, { chatId, signal }: Run): Promise
   signal.throwIfAborted();
   const { prefix, notices } = buildPrefix({
     tools: catalogue.tools,
-    guides: catalogue.guides,
+    guides: catalogue.servers
+      .map((server) => ({ server, instructions: trust.claims.acceptedInstructions(server) }))
+      .filter(({ instructions }) => instructions),
     type,
     instructions: settings.value.systemPrompt,
     hasStoredContent: store.contents.existIn(chatId),
@@ -46,11 +49,7 @@ function buildRequest({ store, models, settings }: Services, turn: PreparedTurn,
   const history = { messages, calls, excerpts: store.contents.excerpts(turn.chatId) };
   return {
     system: prefix.system,
-    tools: prefix.tools.map(({ name, definition: { description, inputSchema } }) => ({
-      name,
-      description,
-      inputSchema,
-    })),
+    tools: prefix.tools.map(toModelTool),
     messages: toModelMessages(history, { ...turn, type: models.typeOf(turn.model) }),
     reasoningEffort: settings.value.reasoningEffort,
   };
@@ -139,6 +138,7 @@ export async function takeStep(services: Services, run: Run): Promise<boolean> {
     const proposals = await Promise.all(
       requested.map(async (event) => ({ event, ...(await propose(services, answer.message, prefix, event)) })),
     );
+    if (proposals.length > 0) services.config.catchUp();
     store.transaction(() => {
       for (const { event, call } of proposals) {
         answer.message.parts.push({

@@ -35,13 +35,15 @@ export class TurnRunner {
   }
 
   #recover(): void {
-    const { store } = this.#services;
+    const { store, config } = this.#services;
     for (const { chatId, owner, stopRequested } of store.leases.all()) {
       if (stopRequested) this.#runs.get(chatId)?.run.halt("stop");
       const message = this.#unrecorded.get(chatId);
       if (message) settleInterrupted(store, chatId, { kind: "internal", message });
       this.#unrecorded.delete(chatId);
       if (store.owners.isAlive(owner)) continue;
+      // While its calls still count as running.
+      config.catchUp();
       store.transaction(() => store.leases.of(chatId)?.owner === owner && settleInterrupted(store, chatId));
     }
     for (const call of store.calls.outsideTurns()) {

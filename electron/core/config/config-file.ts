@@ -23,19 +23,38 @@ export function readText(path: string): string {
   return text;
 }
 
+/** Who wrote a file: another program, one of Foyer's forms, or a person in Foyer's editor, who saw all of it. */
+export type Author = "outside" | "form" | "editor";
+
+/** Stands between what a file says and what applies. */
+export interface Guard<T> {
+  /** Keeps other processes from judging the file meanwhile. */
+  transaction<R>(work: () => R): R;
+  /** What applies, given what is `written`, which is undefined in a broken file. Undefined keeps what applied before. */
+  vet(written: T | undefined, author: Author): T | undefined;
+}
+
+function unguarded<T>(): Guard<T> {
+  return { transaction: (work) => work(), vet: (written) => written };
+}
+
 /** A file that people edit. While it is broken, what it last said stays in force and nothing is written to it. */
 export class ConfigFile<T> {
   readonly path: string;
+  /** What applies. It differs from what is written while the guard holds something back. */
   value: T;
   problem: FileProblem | null = null;
   readonly #parse: (text: string) => T;
+  readonly #guard: Guard<T>;
   readonly #listeners: (() => void)[] = [];
-  #parsedText: string | undefined;
+  #written: T;
+  #text: string | undefined;
 
-  constructor(path: string, parse: (text: string) => T) {
+  constructor(path: string, parse: (text: string) => T, guard: Guard<T> = unguarded()) {
     this.path = path;
     this.#parse = parse;
-    this.value = parse("");
+    this.#guard = guard;
+    this.value = this.#written = parse("");
     this.reload();
   }
 
@@ -48,32 +67,71 @@ export class ConfigFile<T> {
     return existsSync(this.path) ? readText(this.path) : "";
   }
 
-  reload(): void {
+  #read(author: Author): void {
     try {
       const text = this.text();
-      if (text === this.#parsedText && !this.problem) return;
-      this.value = this.#parse(text);
-      this.#parsedText = text;
+      if (text !== this.#text || this.problem) this.#written = this.#parse(text);
+      this.#text = text;
       this.problem = null;
     } catch (error) {
       this.problem = problemIn(this.path, error);
     }
-    for (const listener of this.#listeners) listener();
+    this.value = this.#guard.vet(this.problem ? undefined : this.#written, author) ?? this.value;
   }
 
-  /** For a command, which has no earlier reading to go on with. */
+  #transact(work: () => void): void {
+    const state = (): string => JSON.stringify([this.#text, this.problem, this.value]);
+    const before = state();
+    try {
+      this.#guard.transaction(work);
+    } finally {
+      if (state() !== before) for (const listener of this.#listeners) listener();
+    }
+  }
+
+  reload(): void {
+    try {
+      this.#transact(() => this.#read("outside"));
+    } catch (error) {
+      this.problem = problemIn(this.path, `It could not be checked against what you accepted: ${messageOf(error)}`);
+    }
+  }
+
+  /** Whether it now says something else. An empty file may be in the middle of being saved, so the watcher decides. */
+  hasChanged(): boolean {
+    try {
+      const text = this.text();
+      return text !== "" && (text !== this.#text || this.problem !== null);
+    } catch {
+      return true;
+    }
+  }
+
+  /** What is written, for a command, which has no earlier reading to go on with, or for an edit. */
   require(): T {
     if (this.problem) throw new ConfigError(this.problem);
-    return this.value;
+    return this.#written;
   }
 
-  /** `plan` sees the file as it is now, not as it was last read. */
-  edit(plan: (current: T) => Edit[]): void {
-    this.reload();
-    this.write(editDocument(this.#parsedText ?? "", plan(this.require())));
+  /** `plan` sees the file as it is now, not as it was last read. `alongside` runs before the new text is judged. */
+  edit(plan: (current: T) => Edit[], alongside?: () => void): void {
+    this.#transact(() => {
+      this.#read("outside");
+      this.#save(editDocument(this.#text ?? "", plan(this.require())));
+      alongside?.();
+      this.#read("form");
+    });
   }
 
   write(text: string): void {
+    this.#transact(() => {
+      this.#read("outside");
+      this.#save(text);
+      this.#read("editor");
+    });
+  }
+
+  #save(text: string): void {
     try {
       this.#parse(text);
     } catch (error) {
@@ -81,6 +139,5 @@ export class ConfigFile<T> {
     }
     // An existing file keeps its mode. A new one may come to hold a key.
     writeFileAtomic.sync(this.path, text, existsSync(this.path) ? {} : { mode: 0o600 });
-    this.reload();
   }
 }

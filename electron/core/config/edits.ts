@@ -1,10 +1,10 @@
-import { applyEdits, createScanner, findNodeAtLocation, type Node } from "jsonc-parser";
+import { applyEdits, createScanner, findNodeAtLocation, type JSONPath, type Node } from "jsonc-parser";
 import { parseDocument } from "./jsonc.ts";
 
 // jsonc-parser's own `modify` drops the comments around a removed property and moves those before an added one.
 
-/** A path of keys and its new value; undefined removes it. */
-export type Edit = [string[], unknown];
+/** A path of keys and indexes, and its new value; undefined removes it. */
+export type Edit = [JSONPath, unknown];
 
 function endOf({ offset, length }: Node): number {
   return offset + length;
@@ -53,13 +53,14 @@ function remove(text: string, property: Node): string {
   );
 }
 
-function append(text: string, object: Node, key: string, value: unknown): string {
+function append(text: string, object: Node, key: string | number, value: unknown): string {
   const { unit, newline, write } = layout(text);
   const outer = indentAt(text, object.offset);
   const last = object.children?.at(-1);
   const brace = endOf(object) - 1;
   const offset = blanksBefore(text, brace);
-  const line = `${newline}${outer}${unit}${JSON.stringify(key)}: ${write(value, outer + unit)}${newline}${outer}`;
+  const label = typeof key === "string" ? `${JSON.stringify(key)}: ` : "";
+  const line = `${newline}${outer}${unit}${label}${write(value, outer + unit)}${newline}${outer}`;
   const extended = text.slice(0, offset) + line + text.slice(brace);
   const needsComma = last && commaAfter(text, last) === undefined;
   return needsComma ? `${extended.slice(0, endOf(last))},${extended.slice(endOf(last))}` : extended;
@@ -68,14 +69,16 @@ function append(text: string, object: Node, key: string, value: unknown): string
 function applyEdit(text: string, [path, value]: Edit): string {
   const root = parseDocument(text) as Node;
   const node = findNodeAtLocation(root, path);
-  if (value === undefined) return node?.parent ? remove(text, node.parent) : text;
+  if (value === undefined) return node?.parent ? remove(text, node.parent.type === "array" ? node : node.parent) : text;
   if (node)
     return (
       text.slice(0, node.offset) + layout(text).write(value, indentAt(text, node.offset)) + text.slice(endOf(node))
     );
   const [parentPath, key = ""] = [path.slice(0, -1), path.at(-1)];
   const parent = findNodeAtLocation(root, parentPath);
-  return parent?.type === "object" ? append(text, parent, key, value) : applyEdit(text, [parentPath, { [key]: value }]);
+  const isIndex = typeof key === "number";
+  if (parent?.type === (isIndex ? "array" : "object")) return append(text, parent, key, value);
+  return applyEdit(text, [parentPath, isIndex ? [value] : { [key]: value }]);
 }
 
 /** Keeps comments, unknown keys, indentation and line endings. */

@@ -1,5 +1,6 @@
 import { z } from "zod";
 import type { JsonObject } from "../../../shared/json.ts";
+import { rulesSchema } from "./rules-file.ts";
 import { entrySchema } from "./server-entry.ts";
 import { settingsSchema } from "./settings.ts";
 
@@ -12,6 +13,10 @@ function toJsonSchema(title: string, schema: z.ZodType): JsonObject {
 export function serversJsonSchema(): JsonObject {
   const mcpServers = z.record(z.string(), entrySchema).optional().describe("The servers, by name");
   return toJsonSchema("Foyer's servers.json", z.object({ mcpServers }));
+}
+
+export function rulesJsonSchema(): JsonObject {
+  return toJsonSchema("Foyer's rules.json", rulesSchema);
 }
 
 export function settingsJsonSchema(): JsonObject {

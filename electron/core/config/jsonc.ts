@@ -1,4 +1,13 @@
-import { type Node, type ParseError, parseTree, printParseErrorCode } from "jsonc-parser";
+import {
+  findNodeAtLocation,
+  getNodeValue,
+  type JSONPath,
+  type Node,
+  type ParseError,
+  parseTree,
+  printParseErrorCode,
+} from "jsonc-parser";
+import type { z } from "zod";
 
 const MAX_CHARACTERS = 32_000_000;
 
@@ -53,6 +62,20 @@ export function parseDocument(text: string): Node | undefined {
   }
   if (root && root.type !== "object") throw new DocumentError("It must hold one object, in { }.", { text, ...root });
   return root;
+}
+
+/** Parses a document that must fit `schema`, and points at the first place that does not. */
+export function parseWithSchema<T>(text: string, schema: z.ZodType<T>): T {
+  const root = parseDocument(text);
+  const result = schema.safeParse(root ? getNodeValue(root) : {});
+  if (result.success) return result.data;
+  const { path = [], message } = result.error.issues[0] ?? {};
+  const node =
+    root && (findNodeAtLocation(root, path as JSONPath) ?? findNodeAtLocation(root, path.slice(0, -1) as JSONPath));
+  throw new DocumentError(
+    `${path.length > 0 ? `"${path.join(".")}": ` : ""}${message}.`,
+    node && { text, offset: node.offset },
+  );
 }
 
 export function properties(node: Node | undefined): [string, Node][] {

@@ -1,8 +1,7 @@
-import { findNodeAtLocation, getNodeValue, type JSONPath } from "jsonc-parser";
 import { z } from "zod";
 import { PROVIDER_TYPES, REASONING_EFFORTS, type SettingsOverview } from "../../../shared/settings.ts";
 import type { ConfigFile } from "./config-file.ts";
-import { DocumentError, parseDocument } from "./jsonc.ts";
+import { parseWithSchema } from "./jsonc.ts";
 
 /** People often write a number in quotes. */
 function numeric(schema: z.ZodNumber): z.ZodType<number> {
@@ -45,13 +44,7 @@ export type Provider = z.infer<typeof providerSchema>;
 export type Settings = z.infer<typeof settingsSchema>;
 
 export function parseSettings(text: string): Settings {
-  const root = parseDocument(text);
-  const result = settingsSchema.safeParse(root ? getNodeValue(root) : {});
-  if (result.success) return result.data;
-  const { path = [], message } = result.error.issues[0] ?? {};
-  const node =
-    root && (findNodeAtLocation(root, path as JSONPath) ?? findNodeAtLocation(root, path.slice(0, -1) as JSONPath));
-  throw new DocumentError(`"${path.join(".")}": ${message}.`, node && { text, offset: node.offset });
+  return parseWithSchema(text, settingsSchema);
 }
 
 export function settingsOverview({ path, problem, value }: ConfigFile<Settings>): SettingsOverview {

@@ -1,12 +1,15 @@
 import type { Call } from "../../../shared/call.ts";
+import { stripHidden } from "../../../shared/hidden-characters.ts";
 import type { ModelContent } from "../models/model.ts";
 
 const MAX_MESSAGE = 4_000;
 
-function problemText({ status, problem, startedAt }: Call): string | undefined {
-  const message = problem?.message.slice(0, MAX_MESSAGE) ?? "";
+function problemText({ status, problem, decidedBy, startedAt }: Call): string | undefined {
+  const message = stripHidden(problem?.message.slice(0, MAX_MESSAGE) ?? "");
   const doubt = "It may or may not have taken effect. Check before you call it again.";
   if (status === "succeeded") return undefined;
+  if (status === "denied" && decidedBy === "rule")
+    return `The user's rules denied this call, so it did not run. ${message}`;
   if (status === "denied")
     return `The user denied this call, so it did not run.${message && ` Their note: ${message}`}`;
   if (status === "outcome_unknown") return `Error: the outcome of this call is unknown. ${message} ${doubt}`;
@@ -24,7 +27,7 @@ export function outcomeForModel(call: Call, excerpt: ModelContent[]): ModelConte
     edit,
     problemText(call),
     ...excerpt.map((content) => content.type === "text" && content.text),
-    ...call.warnings.map((warning) => `[Warning: ${warning}]`),
+    ...call.warnings.map((warning) => `[Warning: ${stripHidden(warning)}]`),
   ];
   const text = texts.filter(Boolean).join("\n");
   return [

@@ -1,4 +1,5 @@
 import type { Content, ContentBlock } from "../../../shared/content.ts";
+import { stripHidden } from "../../../shared/hidden-characters.ts";
 import { fingerprint } from "../fingerprint.ts";
 
 function sizeOf(base64: string): string {
@@ -34,7 +35,6 @@ function repeats(text: string, structured: unknown): boolean {
   }
 }
 
-/** All that a model can read of some content. Offsets in `read_result` count in this text. */
 export function contentText({ blocks, structured }: Content): string {
   const texts = blocks.map(blockText);
   // Many servers wrap their one text in an object, such as {"result": "…"}.
@@ -42,4 +42,9 @@ export function contentText({ blocks, structured }: Content): string {
   const isRepeated = texts.some((text) => (others.length === 0 && text === only) || repeats(text, structured));
   if (structured !== undefined && !isRepeated) texts.push(JSON.stringify(structured));
   return texts.join("\n");
+}
+
+/** All that a model can read of some content. Offsets in `read_result` count in this text. */
+export function modelText(content: Content): string {
+  return stripHidden(contentText(content));
 }

@@ -1,4 +1,5 @@
 import type { Content, ContentRef } from "../../../shared/content.ts";
+import { hidesText, stripHidden } from "../../../shared/hidden-characters.ts";
 import type { StoredContent } from "../store/contents.ts";
 import { newId } from "../store/database.ts";
 import { contentText } from "./content-text.ts";
@@ -39,9 +40,10 @@ export interface PreparedContent {
 }
 
 /** Keeps content whole, and fixes the part of it that the model is sent. */
-export function prepareContent(content: Content, budget: number): PreparedContent {
+export function prepareContent(content: Content, source: string | null, budget: number): PreparedContent {
   const id = newId();
-  const text = contentText(content);
+  const original = contentText(content);
+  const text = stripHidden(original);
   const whole = JSON.stringify(content);
   const shortened = Buffer.byteLength(text) > budget;
   const preview = text
@@ -52,9 +54,10 @@ export function prepareContent(content: Content, budget: number): PreparedConten
     .toWellFormed();
   const hasMedia = content.blocks.some(({ type }) => type === "image" || type === "audio");
   return {
-    ref: { id, bytes: Buffer.byteLength(whole), preview, shortened, hasMedia },
+    ref: { id, bytes: Buffer.byteLength(whole), preview, shortened, hasMedia, hasHidden: hidesText(original) },
     stored: {
       id,
+      source,
       whole,
       excerpt: [{ type: "text", text: shortened ? shorten(id, text, budget) : text }, ...imagesFor(content)],
     },

@@ -1,5 +1,6 @@
 import type { Call } from "../../../shared/call.ts";
 import type { Attachment, Part } from "../../../shared/chat.ts";
+import { stripHidden } from "../../../shared/hidden-characters.ts";
 import type { ProviderType } from "../../../shared/settings.ts";
 import { fingerprint } from "../fingerprint.ts";
 import type { AnswerPart, ModelContent, ModelMessage, ToolResult } from "../models/model.ts";
@@ -34,7 +35,10 @@ function userContent(part: Part, { excerpts }: History): ModelContent[] {
   if (part.type === "text") return [{ type: "text", text: part.text }];
   if (part.type !== "attachment") return [];
   const [text, ...images] = excerpts.get(part.content.id) ?? [];
-  return [{ type: "text", text: `${headingOf(part)}${text?.type === "text" ? text.text : ""}` }, ...images];
+  return [
+    { type: "text", text: `${stripHidden(headingOf(part))}${text?.type === "text" ? text.text : ""}` },
+    ...images,
+  ];
 }
 
 /** Providers refuse blank text. */

@@ -17,11 +17,6 @@ export interface ServerTool {
   definition: Tool;
 }
 
-export interface ServerGuide {
-  server: string;
-  instructions: string;
-}
-
 /** A connection for each entry of servers.json, kept in step with the file. */
 export class Servers {
   readonly #file: ConfigFile<ServersFile>;
@@ -130,7 +125,7 @@ export class Servers {
   async catalogue(
     signal: AbortSignal,
     switchedOff: Switch[] = [],
-  ): Promise<{ tools: ServerTool[]; guides: ServerGuide[]; notices: string[] }> {
+  ): Promise<{ tools: ServerTool[]; servers: string[]; notices: string[] }> {
     const enabled = this.all().filter(
       ({ name, status }) => status !== "disabled" && !isSwitchedOff(switchedOff, name, null),
     );
@@ -145,9 +140,7 @@ export class Servers {
           ({ server, definition }) =>
             (definition.visibility?.includes("model") ?? true) && !isSwitchedOff(switchedOff, server, definition.name),
         ),
-      guides: usable
-        .filter(({ instructions }) => instructions)
-        .map(({ name, instructions }) => ({ server: name, instructions })),
+      servers: usable.map(({ name }) => name),
       notices: enabled.filter((connection) => !isUsable(connection)).map((connection) => connection.whyUnavailable()),
     };
   }

@@ -1,4 +1,6 @@
 import type { Call, CallStatus } from "../../../shared/call.ts";
+import type { AuditEntry } from "../../../shared/trust.ts";
+import { auditEntry } from "./audit.ts";
 import { type Database, toJson } from "./database.ts";
 
 export interface StoredCall extends Call {
@@ -33,10 +35,19 @@ const COLUMNS = {
   finishedAt: "finished_at",
   arguments: "arguments",
   proposedArguments: "proposed_arguments",
+  sources: "sources",
   definition: "definition",
 } satisfies Record<keyof StoredCall, string>;
 
-const JSON_FIELDS = new Set(["problem", "warnings", "result", "arguments", "proposedArguments", "definition"]);
+const JSON_FIELDS = new Set([
+  "problem",
+  "warnings",
+  "result",
+  "arguments",
+  "proposedArguments",
+  "sources",
+  "definition",
+]);
 const SELECT = `SELECT ${Object.entries(COLUMNS).map(([field, column]) => `${column} AS ${field}`)} FROM calls`;
 const UNFINISHED = "status IN ('awaiting_approval', 'approved', 'running', 'in_task')";
 
@@ -109,6 +120,26 @@ export class Calls {
   /** Calls that wait for a person or for a task, in any chat. */
   waiting(): StoredCall[] {
     return this.#where("status IN ('awaiting_approval', 'in_task')");
+  }
+
+  anyUnderWay(): boolean {
+    return Boolean(this.#db.get("SELECT 1 FROM calls WHERE status IN ('running', 'in_task')"));
+  }
+
+  /** Calls to servers that hold each word of `search`, the latest first. */
+  audit({ search, before, limit = -1 }: { search: string; before?: string; limit?: number }): AuditEntry[] {
+    const words = JSON.stringify(search.split(/\s+/).filter(Boolean));
+    const sql = `${SELECT}
+      WHERE server NOTNULL AND (?1 ISNULL OR calls.rowid < (SELECT rowid FROM calls WHERE id = ?1)) AND NOT EXISTS (
+        SELECT 1 FROM json_each(?2) WHERE NOT instr(
+          lower(concat_ws(' ', calls.id, chat_id, server || '/' || tool, status, decided_by, reason, problem ->> 'message', arguments)),
+          lower(value)
+        )
+      ) ORDER BY calls.rowid DESC LIMIT ?3`;
+    return this.#db
+      .all<Row>(sql, before ?? null, words, limit)
+      .map(toCall)
+      .map(auditEntry);
   }
 
   /** Calls that were sent but whose end no one saw. */

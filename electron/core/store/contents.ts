@@ -4,6 +4,8 @@ import type { Database } from "./database.ts";
 
 export interface StoredContent {
   id: string;
+  /** The server that it came from. Null for what Foyer wrote itself. */
+  source: string | null;
   /** What the model is sent. It is fixed once, so that each request extends the one before. */
   excerpt: ModelContent[];
   /** `Content`, as JSON. */
@@ -18,8 +20,8 @@ export class Contents {
     this.#db = db;
   }
 
-  add(chatId: string | null, { id, excerpt, whole }: StoredContent): void {
-    this.#db.insert("contents", { id, chat_id: chatId, excerpt: JSON.stringify(excerpt), whole });
+  add(chatId: string | null, { id, source, excerpt, whole }: StoredContent): void {
+    this.#db.insert("contents", { id, chat_id: chatId, source, excerpt: JSON.stringify(excerpt), whole });
   }
 
   get(id: string): Content {
@@ -28,8 +30,21 @@ export class Contents {
     return JSON.parse(row.whole);
   }
 
-  belongsTo(chatId: string, id: string): boolean {
-    return Boolean(this.#db.get("SELECT 1 FROM contents WHERE id = ? AND chat_id = ?", id, chatId));
+  /** Undefined for content of another chat. */
+  findIn(chatId: string, id: string): Pick<StoredContent, "source"> | undefined {
+    return this.#db.get("SELECT source FROM contents WHERE id = ? AND chat_id = ?", id, chatId);
+  }
+
+  /** The text that the model was last sent from sources, up to about `characters` of it. */
+  latestRead(chatId: string, characters: number): { source: string; text: string }[] {
+    const sql = `
+      SELECT source, text FROM (
+        SELECT source, text, sum(length(text)) OVER (ORDER BY position DESC) - length(text) AS before FROM (
+          SELECT rowid AS position, source, excerpt ->> '$[0].text' AS text FROM contents
+          WHERE chat_id = ? AND source NOTNULL
+        )
+      ) WHERE before < ?`;
+    return this.#db.all(sql, chatId, characters);
   }
 
   existIn(chatId: string): boolean {

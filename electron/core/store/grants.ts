@@ -1,3 +1,4 @@
+import type { Flow } from "../../../shared/trust.ts";
 import type { StoredCall } from "./calls.ts";
 import type { Database } from "./database.ts";
 
@@ -13,6 +14,14 @@ export class Grants {
 
   add({ chatId, server, tool, fingerprint }: Subject): void {
     this.#db.run("INSERT OR REPLACE INTO grants VALUES (?, ?, ?, ?)", chatId, server, tool, fingerprint);
+  }
+
+  addFlow(chatId: string, { from, to }: Flow): void {
+    this.#db.run("INSERT OR IGNORE INTO chat_flows VALUES (?, ?, ?)", chatId, from, to);
+  }
+
+  flows(chatId: string): Flow[] {
+    return this.#db.all('SELECT source AS "from", server AS "to" FROM chat_flows WHERE chat_id = ?', chatId);
   }
 
   covers({ chatId, server, tool, fingerprint }: Subject): boolean {

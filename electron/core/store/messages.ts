@@ -52,7 +52,6 @@ export class Messages {
 
   /** Stores a message as its chat's head, or what has been added to it since. */
   write(message: StoredMessage): void {
-    const sources = new Set(message.parts.flatMap((part) => (part.type === "attachment" ? [part.server] : [])));
     const [parts, usage] = [JSON.stringify(message.parts), toJson(message.usage)];
     this.#db.transaction(() => {
       const update = "UPDATE messages SET parts = ?, status = ?, usage = ? WHERE id = ?";
@@ -67,7 +66,6 @@ export class Messages {
         model: message.model,
         prefix_id: message.prefixId,
         usage,
-        sources: JSON.stringify([...sources]),
         created_at: message.createdAt,
         parts,
       });

@@ -40,7 +40,6 @@ export const migrations: string[] = [
     model TEXT,
     prefix_id TEXT REFERENCES prefixes,
     usage TEXT,
-    sources TEXT NOT NULL,
     created_at INTEGER NOT NULL,
     parts TEXT NOT NULL
   ) STRICT;
@@ -68,6 +67,7 @@ export const migrations: string[] = [
     finished_at INTEGER,
     arguments TEXT NOT NULL,
     proposed_arguments TEXT,
+    sources TEXT NOT NULL,
     definition TEXT
   ) STRICT;
   CREATE INDEX calls_by_chat ON calls (chat_id, status);
@@ -77,6 +77,7 @@ export const migrations: string[] = [
   CREATE TABLE contents (
     id TEXT PRIMARY KEY,
     chat_id TEXT REFERENCES chats ON DELETE CASCADE,
+    source TEXT,
     excerpt TEXT NOT NULL,
     whole TEXT NOT NULL
   ) STRICT;
@@ -88,6 +89,27 @@ export const migrations: string[] = [
     tool TEXT NOT NULL,
     fingerprint TEXT NOT NULL,
     PRIMARY KEY (chat_id, server, tool)
+  ) STRICT;
+
+  CREATE TABLE sources (
+    chat_id TEXT NOT NULL REFERENCES chats ON DELETE CASCADE,
+    source TEXT NOT NULL,
+    PRIMARY KEY (chat_id, source)
+  ) STRICT;
+
+  CREATE TABLE chat_flows (
+    chat_id TEXT NOT NULL REFERENCES chats ON DELETE CASCADE,
+    source TEXT NOT NULL,
+    server TEXT NOT NULL,
+    PRIMARY KEY (chat_id, source, server)
+  ) STRICT;
+
+  CREATE TABLE definitions (
+    server TEXT NOT NULL,
+    name TEXT NOT NULL,
+    fingerprint TEXT NOT NULL,
+    text TEXT NOT NULL,
+    PRIMARY KEY (server, name)
   ) STRICT;
 
   CREATE TABLE leases (

@@ -4,11 +4,13 @@ import { Calls } from "./calls.ts";
 import { Chats } from "./chats.ts";
 import { Contents } from "./contents.ts";
 import { Database } from "./database.ts";
+import { Definitions } from "./definitions.ts";
 import { Grants } from "./grants.ts";
 import { Leases } from "./leases.ts";
 import { Memory } from "./memory.ts";
 import { Messages } from "./messages.ts";
 import { Owners } from "./owners.ts";
+import { Sources } from "./sources.ts";
 import { Turns } from "./turns.ts";
 
 export interface Store {
@@ -17,6 +19,8 @@ export interface Store {
   messages: Messages;
   calls: Calls;
   contents: Contents;
+  sources: Sources;
+  definitions: Definitions;
   grants: Grants;
   leases: Leases;
   owners: Owners;
@@ -36,6 +40,8 @@ export function openStore(home: string, emit: (event: HostEvent) => void): Store
     messages: new Messages(db),
     calls: new Calls(db),
     contents: new Contents(db),
+    sources: new Sources(db),
+    definitions: new Definitions(db),
     grants: new Grants(db),
     leases: new Leases(db, owners),
     owners,

@@ -1,0 +1,20 @@
+import type { Draft } from "../../electron/core/agent/attachments.ts";
+import type { Host } from "../../electron/core/host.ts";
+import type { Allowance, Decision } from "../../shared/call.ts";
+
+export const ONCE: Allowance = { action: "allow", scope: "once" };
+
+/** A person's moves in a host's chats. Each resolves to the chat as it stands when its turn has paused. */
+export function chatting({ conversations }: Host) {
+  async function paused(chatId: string) {
+    await conversations.runner.paused(chatId);
+    const page = conversations.page(chatId);
+    return { ...page, waiting: page.calls.filter(({ status }) => status === "awaiting_approval") };
+  }
+  return {
+    paused,
+    say: async (text = "Go", chatId: string | null = null, more: Partial<Draft> = {}) =>
+      paused((await conversations.send({ chatId, text, attachments: [], ...more })).id),
+    decide: async (id: string, decision: Decision = ONCE) => paused((await conversations.decide(id, decision)) ?? ""),
+  };
+}

@@ -1,0 +1,49 @@
+import type { Json } from "../../../shared/json.ts";
+import { literalSecrets } from "../config/entry-secrets.ts";
+import { type ConfiguredServer, type ParsedEntry, parseEntry, type ServersFile } from "../config/servers-file.ts";
+import type { Provider, Settings } from "../config/settings.ts";
+import { secretsAmong } from "../masker.ts";
+import type { EntryFile } from "./entry-guard.ts";
+
+const HELD = {
+  problem: "The entry was written while a tool call was running, so it waits for you to accept it.",
+  isHeld: true,
+} as const;
+
+function fallbackFor({ parsed }: ConfiguredServer, raw: Json | undefined): ParsedEntry {
+  const accepted = raw === undefined ? HELD : parseEntry(raw);
+  // Switching a server off allows nothing, so it need not wait.
+  const isOff = "entry" in parsed && parsed.entry.disabled;
+  return isOff && "entry" in accepted ? { entry: { ...accepted.entry, disabled: true } } : accepted;
+}
+
+export const serverEntries: EntryFile<ServersFile> = {
+  kind: "server",
+  entries: ({ servers }) =>
+    servers.flatMap(({ name, raw, parsed }) =>
+      "entry" in parsed ? [{ name, raw, secrets: literalSecrets(parsed.entry) }] : [],
+    ),
+  withFallbacks: (file, fallbacks) => ({
+    ...file,
+    servers: file.servers.map((server) =>
+      fallbacks.has(server.name) ? { ...server, parsed: fallbackFor(server, fallbacks.get(server.name)) } : server,
+    ),
+  }),
+};
+
+export const providerEntries: EntryFile<Settings> = {
+  kind: "provider",
+  entries: ({ providers }) =>
+    Object.entries(providers).map(([name, provider]) => {
+      const { apiKey, baseUrl, headers } = provider;
+      const secrets = secretsAmong({ ...headers, apiKey, baseUrl }).filter((it) => !it.includes("${"));
+      return { name, raw: provider as Json, secrets };
+    }),
+  withFallbacks(settings, fallbacks) {
+    const usable = Object.entries(settings.providers).flatMap(([name, written]) => {
+      const provider = fallbacks.has(name) ? (fallbacks.get(name) as Provider | undefined) : written;
+      return provider ? [[name, provider]] : [];
+    });
+    return { ...settings, providers: Object.fromEntries(usable) };
+  },
+};

@@ -1,0 +1,128 @@
+import type { Json } from "../../../shared/json.ts";
+import type { Change } from "../../../shared/trust.ts";
+import type { Author, Guard } from "../config/config-file.ts";
+import { fingerprint } from "../fingerprint.ts";
+import type { Store } from "../store/store.ts";
+
+export interface NamedEntry {
+  name: string;
+  raw: Json;
+  /** Those written out in it. */
+  secrets: string[];
+}
+
+/** A file of named entries that start programs or receive chats. */
+export interface EntryFile<T> {
+  kind: "server" | "provider";
+  entries(file: T): NamedEntry[];
+  /** The file with each held entry as it was last accepted, or out of use when it has no such version. */
+  withFallbacks(file: T, fallbacks: Map<string, Json | undefined>): T;
+}
+
+/** An entry as the database keeps it: with a stand-in for each secret. */
+interface Version {
+  name: string;
+  id: string;
+  text: string;
+}
+
+interface Ledger {
+  accepted: Version[];
+  held: Version[];
+  /** The file was left unreadable while a call ran, so mending it must not let in what the call wrote. */
+  isSuspect: boolean;
+}
+
+/** Each secret as it stands in JSON text, with its stand-in. */
+function standIns({ secrets }: NamedEntry): [secret: string, standIn: string][] {
+  return secrets.map((secret) => [JSON.stringify(secret).slice(1, -1), `[secret ${fingerprint(secret).slice(0, 6)}]`]);
+}
+
+function versionOf(entry: NamedEntry): Version {
+  const written = JSON.stringify(entry.raw, null, 2);
+  const text = standIns(entry).reduce((it, [secret, standIn]) => it.replaceAll(secret, standIn), written);
+  return { name: entry.name, id: fingerprint([entry.name, entry.raw]), text };
+}
+
+/** Undefined when a secret of the accepted version is no longer in the file. */
+function restored({ name, id, text }: Version, current: NamedEntry): Json | undefined {
+  try {
+    const raw = JSON.parse(
+      standIns(current).reduce((it, [secret, standIn]) => it.replaceAll(standIn, () => secret), text),
+    );
+    return fingerprint([name, raw]) === id ? raw : undefined;
+  } catch {
+    // A secret that was written as a number leaves its stand-in outside any quotes.
+    return undefined;
+  }
+}
+
+function named(versions: Version[], name: string): Version | undefined {
+  return versions.find((version) => version.name === name);
+}
+
+/** Holds back entries that were added or changed from outside while a tool call ran, since the call may have done it. */
+export class EntryGuard<T> implements Guard<T> {
+  readonly transaction: Store["transaction"];
+  readonly #store: Store;
+  readonly #file: EntryFile<T>;
+  readonly #key: string;
+  #ledger: Ledger = { accepted: [], held: [], isSuspect: false };
+
+  constructor(store: Store, file: EntryFile<T>) {
+    this.transaction = store.transaction;
+    this.#store = store;
+    this.#file = file;
+    this.#key = `accepted:${file.kind}s`;
+  }
+
+  #save(ledger: Ledger): void {
+    this.#store.memory.set(this.#key, ledger);
+    this.#ledger = ledger;
+  }
+
+  vet(written: T | undefined, author: Author): T | undefined {
+    const before = this.#store.memory.get<Ledger>(this.#key) ?? this.#ledger;
+    const isSuspect = author === "outside" && (before.isSuspect || this.#store.calls.anyUnderWay());
+    if (!written) {
+      this.#save({ ...before, isSuspect });
+      return undefined;
+    }
+
+    const ledger: Ledger = { accepted: [], held: [], isSuspect: false };
+    const fallbacks = new Map<string, Json | undefined>();
+    for (const entry of this.#file.entries(written)) {
+      const version = versionOf(entry);
+      const [accepted, held] = [named(before.accepted, entry.name), named(before.held, entry.name)];
+      // A switch or a form changes one field without showing the rest.
+      const staysHeld = held && (held.id === version.id || author === "form");
+      if (accepted?.id === version.id || !(isSuspect || staysHeld)) {
+        ledger.accepted.push(version);
+        continue;
+      }
+      ledger.held.push(version);
+      if (accepted) ledger.accepted.push(accepted);
+      fallbacks.set(entry.name, accepted && restored(accepted, entry));
+    }
+    this.#save(ledger);
+    return this.#file.withFallbacks(written, fallbacks);
+  }
+
+  changes(): Change[] {
+    const { kind } = this.#file;
+    return this.#ledger.held.map(({ id, name, text }) => {
+      const before = named(this.#ledger.accepted, name)?.text ?? null;
+      return { id, kind, server: kind === "server" ? name : null, name, before, after: text };
+    });
+  }
+
+  accept({ name }: Change): void {
+    const { accepted, held, isSuspect } = this.#ledger;
+    const others = (versions: Version[]): Version[] => versions.filter((version) => version.name !== name);
+    this.#save({
+      accepted: [...others(accepted), ...held.filter((it) => it.name === name)],
+      held: others(held),
+      isSuspect,
+    });
+  }
+}

@@ -1,0 +1,94 @@
+import type { Tool } from "../../../shared/server.ts";
+import type { Change, Rule, TrustOverview } from "../../../shared/trust.ts";
+import type { Events } from "../events.ts";
+import { fingerprint } from "../fingerprint.ts";
+import type { Servers } from "../mcp/servers.ts";
+import type { Store } from "../store/store.ts";
+import type { GuardedFiles } from "./guarded-files.ts";
+import { ServerClaims } from "./server-claims.ts";
+import { readOnlyRules } from "./suggest.ts";
+
+interface TrustServices {
+  store: Store;
+  servers: Servers;
+  events: Events;
+  config: GuardedFiles;
+}
+
+/** Everything that differs from what the person last accepted, in the files and in what servers say of themselves. */
+export class Trust {
+  readonly claims: ServerClaims;
+  readonly #services: TrustServices;
+  #announced = "";
+
+  constructor(services: TrustServices) {
+    this.#services = services;
+    this.claims = new ServerClaims(services.store);
+    for (const file of Object.values(services.config.files)) file.onChange(() => this.#announce());
+    services.events.subscribe(({ type }) => {
+      if (type === "changed_elsewhere") services.config.reconsider();
+      if (type === "servers" || type === "changed_elsewhere") this.#announce();
+    });
+  }
+
+  #announce(): void {
+    let trust: TrustOverview;
+    try {
+      trust = this.overview();
+    } catch {
+      // A server that cannot be recorded, as on a full disk, stays unknown, and each of its tools asks.
+      return;
+    }
+    const version = fingerprint(trust);
+    if (version !== this.#announced) this.#services.events.emit({ type: "trust", trust });
+    this.#announced = version;
+  }
+
+  overview(): TrustOverview {
+    const { path, problem, value } = this.#services.config.files.rules;
+    const changes = this.changes().map(({ id, kind, server, name }) => ({ id, kind, server, name }));
+    return { path, problem, inForce: value, changes };
+  }
+
+  /** Only a running server's word is current. */
+  changes(): Change[] {
+    const { config, servers } = this.#services;
+    const ready = servers.all().filter(({ status }) => status === "ready");
+    for (const connection of ready) this.claims.meet(connection);
+    return [...config.changes(), ...ready.flatMap((connection) => this.claims.ofServer(connection))];
+  }
+
+  /** The changes that make a call of this tool ask. */
+  changesTo(server: string, tool: Tool): Change[] {
+    const connection = this.#services.servers.find(server);
+    return [
+      ...this.claims.ofTool(server, tool),
+      ...(connection?.allTools.length ? this.claims.ofInstructions(connection) : []),
+    ];
+  }
+
+  /** `alsoShown` are those of a waiting call, whose server need not be running. */
+  accept(ids: string[], alsoShown: Change[] = []): void {
+    const { store, config } = this.#services;
+    config.reconsider();
+    const current = new Map([...this.changes(), ...alsoShown].map((change) => [change.id, change]));
+    store.transaction(() => {
+      for (const change of ids.map((id) => current.get(id))) {
+        if (!change) throw new Error("That has changed again since it was shown. Review it once more.");
+        if (change.kind === "tool" || change.kind === "instructions") this.claims.accept(change);
+        else config.accept(change);
+      }
+    });
+    config.reconsider();
+    this.#announce();
+  }
+
+  /** A changed tool is left out, unless it is `shown` to the person with its change. */
+  readOnlyRules(server: string, shown?: string): Rule[] {
+    const tools = this.#services.servers.find(server)?.tools ?? [];
+    return readOnlyRules(
+      server,
+      tools.filter((tool) => tool.name === shown || this.claims.ofTool(server, tool).length === 0),
+    );
+  }
+}

@@ -1,0 +1,26 @@
+import { writeFile } from "node:fs/promises";
+import type { Host } from "../core/host.ts";
+import { pickSavePath } from "../shell/file-picker.ts";
+import type { Handlers } from "./handlers.ts";
+
+export function trustHandlers({ trust, config, store, conversations }: Host): Handlers<"trust" | "audit"> {
+  return {
+    "trust.review": ({ callId }) => conversations.review(callId),
+    "trust.changes": () => trust.changes(),
+    "trust.accept": ({ ids }) => {
+      trust.accept(ids);
+      conversations.releaseWaiting();
+    },
+    "trust.editRules": (change) => {
+      config.editRules(change);
+      conversations.releaseWaiting();
+    },
+    "trust.readOnlyRules": ({ server }) => trust.readOnlyRules(server),
+    "audit.list": (query) => store.calls.audit(query),
+    "audit.export": async (query) => {
+      const path = await pickSavePath("foyer-audit.json");
+      if (path) await writeFile(path, `${JSON.stringify(store.calls.audit(query), null, 2)}\n`);
+      return path;
+    },
+  };
+}

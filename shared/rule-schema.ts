@@ -1,0 +1,34 @@
+import { z } from "zod";
+import type { Flow, Rule } from "./trust.ts";
+
+const pattern = z.string().min(1, "Write a name, or * for any").max(1_000);
+const scalar = z.union([z.string(), z.number(), z.boolean(), z.null()]);
+const folder = z
+  .string()
+  .regex(/^(\/|(~|\$\{userHome\})($|[\\/])|[A-Za-z]:[\\/]|\\\\)/, "Write a full path, or start with ~");
+const host = z
+  .string()
+  .regex(/^([^\s/\\:@?#[\]]+|\[[\da-fA-F:]+\])(:\d+)?$/, "Write a host alone, such as example.com or *.example.com");
+
+const condition = z.union(
+  [
+    z.strictObject({ equals: scalar }),
+    z.strictObject({ oneOf: z.array(scalar).min(1) }),
+    z.strictObject({ under: folder.describe("A folder. Symbolic links and .. are resolved") }),
+    z.strictObject({ host: host.describe("The host of a URL. It takes * and a port") }),
+  ],
+  'Write exactly one of "equals", "oneOf", "under" or "host"',
+);
+
+// Strict, because a misspelt "when" would otherwise allow everything.
+export const ruleSchema = z.strictObject({
+  action: z.enum(["allow", "ask", "deny"]).describe("Of the rules that match a call, the strictest wins"),
+  server: pattern.describe("A server's name. It takes *"),
+  tool: pattern.describe("A tool's name. It takes *"),
+  when: z.record(z.string(), condition).optional().describe("Conditions by argument. Dots reach into objects"),
+}) satisfies z.ZodType<Rule>;
+
+export const flowSchema = z.strictObject({
+  from: pattern.describe("The server that a chat has read from, or @attachments. It takes *"),
+  to: pattern.describe("The server that may then be called unasked. It takes *"),
+}) satisfies z.ZodType<Flow>;

@@ -1,0 +1,36 @@
+import { ATTACHMENTS, type Change, type Condition, type Flow, type Rule } from "./trust.ts";
+
+const list = new Intl.ListFormat("en-GB");
+
+function describeCondition(condition: Condition): string {
+  if ("under" in condition) return `is under ${condition.under}`;
+  if ("host" in condition) return `is on ${condition.host}`;
+  const values = "oneOf" in condition ? condition.oneOf : [condition.equals];
+  return `is ${values.map((value) => JSON.stringify(value)).join(" or ")}`;
+}
+
+/** Empty, or starts with a space. */
+export function describeWhen(when: Rule["when"] = {}): string {
+  const parts = Object.entries(when).map(([name, condition]) => `${name} ${describeCondition(condition)}`);
+  return parts.length > 0 ? ` when ${parts.join(" and ")}` : "";
+}
+
+export function describeRule({ action, server, tool, when }: Rule): string {
+  return `${action} ${server}/${tool}${describeWhen(when)}`;
+}
+
+export function describeSources(sources: string[]): string {
+  return list.format(sources.map((source) => (source === ATTACHMENTS ? "attached files" : source)));
+}
+
+export function describeFlow({ from, to }: Flow): string {
+  return `let ${to} receive from ${describeSources([from])}`;
+}
+
+export function describeChange({ kind, server, name, before }: Change): string {
+  const how = before === null ? "added" : "changed";
+  if (kind === "rules") return `${name} was edited outside Foyer to allow more`;
+  if (kind === "tool") return `The server "${server}" has ${how} the tool "${name}"`;
+  if (kind === "instructions") return `The server "${server}" has changed its instructions`;
+  return `The ${kind} "${name}" was ${how} while a tool call was running`;
+}

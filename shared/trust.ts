@@ -1,0 +1,95 @@
+import type { CallStatus, Decider } from "./call.ts";
+import type { JsonObject } from "./json.ts";
+import type { FileProblem } from "./server.ts";
+
+/** The source that attached local files count as. */
+export const ATTACHMENTS = "@attachments";
+
+export type Scalar = string | number | boolean | null;
+export type Condition = { equals: Scalar } | { oneOf: Scalar[] } | { under: string } | { host: string };
+
+export interface Rule {
+  action: "allow" | "ask" | "deny";
+  server: string;
+  tool: string;
+  /** By argument. Dots reach into objects. */
+  when?: Record<string, Condition>;
+}
+
+/** Lets allowed calls to `to` run unasked in a chat that holds content from `from`. */
+export interface Flow {
+  from: string;
+  to: string;
+}
+
+export interface Rules {
+  rules: Rule[];
+  flows: Flow[];
+}
+
+export interface TrustOverview {
+  path: string;
+  /** While there is one, no call runs unasked. */
+  problem: FileProblem | null;
+  /** What applies now, which is not what the file says while an edit of it is held. */
+  inForce: Rules;
+  /** Each change that waits for the person, without its text. */
+  changes: Pick<Change, "id" | "kind" | "server" | "name">[];
+}
+
+/** Something that differs from what the person last accepted. No secret shows in it. */
+export interface Change {
+  /** Names this very version, so that accepting it cannot accept a later one. */
+  id: string;
+  kind: "rules" | "server" | "provider" | "tool" | "instructions";
+  server: string | null;
+  /** Of the file, server, provider or tool. */
+  name: string;
+  /** Null for something new. */
+  before: string | null;
+  after: string;
+}
+
+/** Text in a call's arguments that the chat read from another source. */
+export interface Mark {
+  text: string;
+  source: string;
+}
+
+export interface Suggestion {
+  /** Completes "Always allow…". */
+  label: string;
+  rules: Rule[];
+}
+
+/** What a person needs, beside the call itself, to decide it. */
+export interface Review {
+  /** What the chat had read from, and has not been allowed to pass to the call's server. */
+  ungrantedSources: string[];
+  /** The call's server and every other that the chat had read from, for sharing among them. */
+  circle: string[];
+  marks: Mark[];
+  /** To the call's tool, and to its server's instructions. */
+  changes: Change[];
+  /** Empty when a rule says to ask, since no new rule would stop that. */
+  suggestions: Suggestion[];
+}
+
+export interface AuditEntry {
+  id: string;
+  /** ISO 8601. */
+  time: string;
+  /** Null for a call made by hand, or one whose chat was deleted. */
+  chat: string | null;
+  server: string;
+  tool: string;
+  arguments: JsonObject;
+  /** What the model asked for, when a person changed it. */
+  proposedArguments: JsonObject | null;
+  madeBy: "model" | "view" | "person";
+  decidedBy: Decider | null;
+  reason: string;
+  status: CallStatus;
+  error: string | null;
+  durationMs: number | null;
+}
