@@ -21,9 +21,9 @@ test("a log's colours and a byte-order mark go without a flag", () => {
   expect([stripHidden(text), hidesText(text)]).toEqual(["ERROR", false]);
 });
 
-test("visible characters always stay, and ASCII keeps nothing invisible", () => {
+test("visible characters always stay, and ASCII keeps nothing invisible", async () => {
   const text = fc.string({ unit: fc.constantFrom("a", " ", "\u200d", "\ufe0f", "\u{e0041}", "\u202e", "\0") });
-  fc.assert(
+  await fc.assert(
     fc.property(text, (it) => stripHidden(it) === it.replace(/[^a ]/gu, "")),
     { seed: 6 },
   );

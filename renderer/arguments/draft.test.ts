@@ -20,12 +20,12 @@ function fill(entries) {
   return fieldsOf(schema, {}).map((field) => (field.name in entries ? withEntry(field, entries[field.name]) : field));
 }
 
-test("an untouched form gives back exactly the values it was given, whatever the schema says", () => {
+test("an untouched form gives back exactly the values it was given, whatever the schema says", async () => {
   const names = fc.oneof(
     fc.constantFrom(...Object.keys(schema.properties), "__proto__"),
     fc.string({ unit: "binary" }),
   );
-  fc.assert(
+  await fc.assert(
     fc.property(fc.dictionary(names, fc.oneof(fc.jsonValue(), fc.string({ unit: "binary" }))), (anything) => {
       const values = JSON.parse(JSON.stringify({ sql: "", ...anything }));
       expect(Object.entries(JSON.parse(draftToJson(startDraft(schema, values)))).sort()).toEqual(

@@ -9,9 +9,9 @@ const PIECES = [
 
 const shapeOf = ({ tokens }) => JSON.parse(JSON.stringify(tokens.filter(({ type }) => type !== "space")));
 
-test("a streamed text ends as the same blocks as one that arrived whole", () => {
+test("a streamed text ends as the same blocks as one that arrived whole", async () => {
   const texts = fc.array(fc.constantFrom(...PIECES), { maxLength: 14, size: "max" }).map((lines) => lines.join("\n"));
-  fc.assert(
+  await fc.assert(
     fc.property(texts, fc.integer({ min: 1, max: 9 }), (text, stride) => {
       let blocks = null;
       for (let end = 0; end < text.length; end += stride) blocks = growBlocks(blocks, text.slice(0, end));

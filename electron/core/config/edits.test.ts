@@ -7,11 +7,11 @@ import { parseDocument } from "./jsonc.ts";
 const key = fc.constantFrom("a", "b", "c", "d");
 const gap = fc.constantFrom("", " ", "\n", " // note, }\n", "/* note */", "\n  // note\n  ");
 
-test("any edits to any layout give the right values and keep every comment", () => {
+test("any edits to any layout give the right values and keep every comment", async () => {
   const property = fc.tuple(key, gap, gap);
   const documents = fc.tuple(fc.uniqueArray(property, { selector: ([name]) => name }), fc.boolean(), gap);
   const edits = fc.array(fc.tuple(fc.tuple(key), fc.constantFrom(undefined, 2, { x: [1] })), { maxLength: 5 });
-  fc.assert(
+  await fc.assert(
     fc.property(documents, edits, ([properties, hasTrailingComma, end], changes) => {
       const body = properties.map(([name, before, after]) => `${before}"${name}": 1${after}`).join(",");
       const text = `{${body}${body && hasTrailingComma ? "," : ""}${end}}`;

@@ -21,7 +21,7 @@ test.each([
   expect(() => parseRules(text)).toThrow(cause);
 });
 
-test("editing the file does what changing the rules does, and keeps every comment", () => {
+test("editing the file does what changing the rules does, and keeps every comment", async () => {
   const rule = fc.record({
     action: fc.constant("allow"),
     server: fc.constantFrom("a", "b"),
@@ -30,7 +30,7 @@ test("editing the file does what changing the rules does, and keeps every commen
   const flow = fc.record({ from: fc.constantFrom("a", "b"), to: fc.constant("c") });
   const lists = fc.record({ rules: fc.array(rule, { maxLength: 4 }), flows: fc.array(flow, { maxLength: 2 }) });
   const layout = fc.constantFrom(" /* c */ ", " // c\r\n  ");
-  fc.assert(
+  await fc.assert(
     fc.property(lists, lists, lists, layout, fc.constantFrom("", ","), (current, add, remove, gap, trailing) => {
       const list = (items) =>
         `[${gap}${items.map((it) => JSON.stringify(it)).join(`,${gap}`)}${items.length ? trailing : ""}${gap}]`;

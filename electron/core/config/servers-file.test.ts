@@ -135,14 +135,14 @@ test("edits keep comments, unknown keys, line endings and a symbolic link", () =
   expect(home.read("dotfiles/mcp.json")).toContain("// Spare");
 });
 
-test("a whole command line is split as a README means it", () => {
+test("a whole command line is split as a README means it", async () => {
   expect(splitCommandLine('A=1 C:\\bin\\x.exe --dir "a b" \\\n $HOME ${B:-c d}')).toEqual({
     command: "C:\\bin\\x.exe",
     args: ["--dir", "a b", "$HOME", "${B:-c d}"],
     env: { A: "1" },
   });
   const words = fc.array(fc.stringMatching(/^[a-z $"/-]{0,8}$/));
-  fc.assert(
+  await fc.assert(
     fc.property(words, (args) => void expect(splitCommandLine(joinCommandLine(["run", ...args])).args).toEqual(args)),
     { seed: 2 },
   );

@@ -9,10 +9,10 @@ const longText = fc
   .tuple(fc.string({ unit: "grapheme", minLength: 1 }), fc.nat(900))
   .map(([text, times]) => text.repeat(times));
 
-test("an excerpt fits its budget in whole characters, and paging gives back all of the text", () => {
-  fc.assert(
+test("an excerpt fits its budget in whole characters, and paging gives back all of the text", async () => {
+  await fc.assert(
     fc.property(longText, (text) => {
-      const { ref, stored } = prepareContent({ blocks: [{ type: "text", text }] }, BUDGET);
+      const { ref, stored } = prepareContent({ blocks: [{ type: "text", text }] }, null, BUDGET);
       const sent = (stored.excerpt[0] as { text: string }).text;
       expect(Buffer.byteLength(sent)).toBeLessThanOrEqual(BUDGET);
       expect(sent.isWellFormed()).toBe(true);

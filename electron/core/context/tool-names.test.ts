@@ -16,14 +16,14 @@ const pairs = fc.uniqueArray(fc.record({ server: word, tool: word }), {
   selector: JSON.stringify,
 });
 
-test("names are legal and distinct, whatever the order of connection", () => {
+test("names are legal and distinct, whatever the order of connection", async () => {
   const property = fc.property(pairs, (tools) => {
     const names = toolNames(tools);
     for (const name of names) expect(name).toMatch(/^[a-zA-Z_][a-zA-Z0-9_-]{0,62}$/);
     expect(new Set([...names, "read_result"]).size).toBe(tools.length + 1);
     expect(toolNames(tools.toReversed()).toReversed()).toEqual(names);
   });
-  fc.assert(property, { seed: 20_260_101, numRuns: 500 });
+  await fc.assert(property, { seed: 20_260_101, numRuns: 500 });
 });
 
 test("a legal name is kept, even against another that would be changed into it", () => {

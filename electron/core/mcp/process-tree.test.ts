@@ -20,10 +20,10 @@ test("a server's groups are its own and those that its descendants lead, never F
   expect(descendantGroups(listing, 200)).toEqual([200]);
 });
 
-test("lines that are not three numbers name no process", () => {
+test("lines that are not three numbers name no process", async () => {
   const noise = fc.array(fc.constantFrom("", " ", "PID PPID PGID", "0", "1 0", "ps: warning", "0 100 100"));
   const withNoise = (lines: string[]) => descendantGroups(`${lines.join("\n")}\n${listing}\n`, 100);
-  fc.assert(
+  await fc.assert(
     fc.property(noise, (lines) => void expect(withNoise(lines)).toEqual([100, 102, 104])),
     { seed: 1 },
   );

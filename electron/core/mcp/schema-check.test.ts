@@ -34,9 +34,9 @@ test.each([
   expect(checkAgainst(schema as never, { a: `${"a".repeat(60)}!` }).status).toBe("unchecked");
 });
 
-test("lines come out the same however a stream is cut, and only oversized ones are dropped", () => {
+test("lines come out the same however a stream is cut, and only oversized ones are dropped", async () => {
   const lines = fc.array(fc.stringMatching(/^[aé😀]{1,12}$/u));
-  fc.assert(
+  await fc.assert(
     fc.property(lines, fc.integer({ min: 1, max: 9 }), (sent, size) => {
       const received: (string | null)[] = [];
       const splitter = new LineSplitter(20, {

@@ -47,7 +47,7 @@ const RUNS = { seed: 6, numRuns: 5_000 };
 const STRICTNESS = ["allow", "ask", "deny"];
 const strictness = (rules, call, more = {}) => STRICTNESS.indexOf(decide({ ...quiet, ...rules, call, ...more }).action);
 
-test("nothing is allowed without an allow rule that fits and a flow for every other source", () => {
+test("nothing is allowed without an allow rule that fits and a flow for every other source", async () => {
   const like = (wildcard, text) => new RegExp(`^${wildcard.replaceAll("*", ".*")}$`).test(text);
   const holds = (it, value) =>
     ("equals" in it && it.equals === value) ||
@@ -55,7 +55,7 @@ test("nothing is allowed without an allow rule that fits and a flow for every ot
     (it.under && `${value}/`.startsWith(`${it.under}/`)) ||
     (it.host && value === { h: "https://h/", "*.h": "https://g.h/" }[it.host]);
   let allowed = 0;
-  fc.assert(
+  await fc.assert(
     fc.property(anyRules, anyCall, ({ rules, flows }, call) => {
       if (strictness({ rules, flows }, call) > 0) return;
       allowed++;
@@ -75,9 +75,9 @@ test("nothing is allowed without an allow rule that fits and a flow for every ot
   expect(allowed).toBeGreaterThan(200);
 });
 
-test("adding a deny or ask rule never allows more, whatever else allowed the call", () => {
+test("adding a deny or ask rule never allows more, whatever else allowed the call", async () => {
   const grants = fc.record({ hasChatGrant: fc.boolean(), allowed: fc.subarray(["*", "a/*"]) });
-  fc.assert(
+  await fc.assert(
     fc.property(
       anyRules,
       anyRule,
@@ -95,10 +95,10 @@ test("adding a deny or ask rule never allows more, whatever else allowed the cal
   );
 });
 
-test("an edit that applies at once is at least as strict for every call", () => {
+test("an edit that applies at once is at least as strict for every call", async () => {
   const changeOne = fc.tuple(anyRules, fc.nat(3), anyRule, fc.subarray(["action", "server", "tool", "when"]));
   let applied = 0;
-  fc.assert(
+  await fc.assert(
     fc.property(
       changeOne,
       fc.array(anyCall, { minLength: 10 }),

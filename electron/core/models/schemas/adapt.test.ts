@@ -197,7 +197,7 @@ const { junk } = fc.letrec((tie) => ({
 }));
 
 describe.each(WIRES)("$type", (wire) => {
-  test("takes any adapted schema, and arguments come back from it as they went", () => {
+  test("takes any adapted schema, and arguments come back from it as they went", async () => {
     const property = fc.property(objectCase, fc.boolean(), ({ build, value }, isUnion) => {
       const $defs = {};
       const define = (inner) => {
@@ -211,15 +211,15 @@ describe.each(WIRES)("$type", (wire) => {
       expect(checkAgainst(schema, forward(value))).toEqual({ status: "valid" });
       expect(JSON.parse(restore(JSON.stringify(forward(value))))).toEqual(value);
     });
-    fc.assert(property, SEEDED);
+    await fc.assert(property, SEEDED);
   });
 
-  test("takes whatever a malformed schema is adapted to", () => {
+  test("takes whatever a malformed schema is adapted to", async () => {
     const property = fc.property(junk, (schema) => {
       const adapted = adapt(schema, wire.type);
       fc.pre(!adapted.fault);
       expect(() => wire.checkTool("tool", adapted.schema)).not.toThrow();
     });
-    fc.assert(property, { ...SEEDED, numRuns: 2_000 });
+    await fc.assert(property, { ...SEEDED, numRuns: 2_000 });
   });
 });
