@@ -2,6 +2,7 @@ import { once } from "node:events";
 import { createServer } from "node:http";
 import { pathToFileURL } from "node:url";
 import { test as base, expect } from "./support/app.ts";
+import { recordOpenedLinks } from "./support/questions.ts";
 
 /** Every address in these tests is this listener's. It counts connections, so even a bare handshake shows. */
 const test = base.extend({
@@ -16,15 +17,6 @@ const test = base.extend({
     await use(listener);
   },
 });
-
-/** Stands in for the system's browser, and returns a reader of what it was asked to open. */
-async function watchOpener({ app }) {
-  await app.evaluate(({ shell }) => {
-    globalThis.opened = [];
-    shell.openExternal = async (url) => globalThis.opened.push(url);
-  });
-  return () => app.evaluate(() => globalThis.opened);
-}
 
 test("an answer's HTML stays text, its images are not loaded, and its links say where they go", async ({
   foyer,
@@ -42,7 +34,7 @@ test("an answer's HTML stays text, its images are not loaded, and its links say 
   ].join("\n\n");
   model.push({ text });
   await foyer.launch({ settings: model.settings });
-  const opened = await watchOpener(foyer);
+  const opened = await recordOpenedLinks(foyer);
   await foyer.send("<b>Hello</b>");
   await foyer.answered("The end.");
 
@@ -63,7 +55,7 @@ test("the page has no Node, no network, no navigation and no unchecked way to th
 }) => {
   await foyer.launch();
   const { page, app } = foyer;
-  const opened = await watchOpener(foyer);
+  const opened = await recordOpenedLinks(foyer);
   const address = page.url();
 
   expect(await page.evaluate(() => [typeof require, typeof process, Object.keys(window.foyer).sort()])).toEqual([
@@ -121,4 +113,22 @@ test("the page has no Node, no network, no navigation and no unchecked way to th
   ).toEqual([address]);
   expect(await opened()).toEqual([]);
   expect(listener.connections).toBe(0);
+});
+
+test("a page that crashes comes back with its chat", async ({ foyer, model }) => {
+  model.push({ text: "Still here." });
+  await foyer.launch({ settings: model.settings });
+  await foyer.send("Hello");
+  await foyer.answered("Still here.");
+
+  // Playwright gives up on a crashed page, so the new one is read through the main process.
+  const page = await foyer.app.evaluateHandle(async ({ BrowserWindow }) => {
+    const { webContents } = BrowserWindow.getAllWindows()[0];
+    process.kill(webContents.getOSProcessId(), "SIGKILL");
+    await new Promise((loaded) => webContents.once("did-finish-load", loaded));
+    return webContents;
+  });
+  await expect
+    .poll(() => page.evaluate((it) => it.executeJavaScript("document.body.innerText")))
+    .toContain("Still here.");
 });

@@ -6,6 +6,7 @@ import { createHost, type Host } from "./core/host.ts";
 import { forwardEvents } from "./ipc/forward-events.ts";
 import { serveRequests } from "./ipc/router.ts";
 import { registerAppScheme, serveApp } from "./shell/app-origin.ts";
+import { keepSandboxedFramesWithParent } from "./shell/confine-frames.ts";
 import { openLink } from "./shell/links.ts";
 import { notifyInBackground } from "./shell/notifications.ts";
 import { systemProxy } from "./shell/system-proxy.ts";
@@ -38,6 +39,7 @@ const home = foyerHome();
 app.setPath("userData", join(home, "profile"));
 if (app.requestSingleInstanceLock()) {
   registerAppScheme();
+  keepSandboxedFramesWithParent();
   start(home).catch((error) => {
     console.error(messageOf(error));
     dialog.showErrorBox("Foyer cannot start", messageOf(error));

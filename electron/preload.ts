@@ -2,7 +2,6 @@ import { contextBridge, type IpcRendererEvent, ipcRenderer } from "electron";
 import type { HostEvent, Numbered } from "../shared/events.ts";
 import type { Bridge } from "../shared/ipc.ts";
 import { EVENTS, REQUEST } from "./ipc/channels.ts";
-import { confineFrame } from "./shell/confine-frame.ts";
 
 const bridge: Bridge = {
   invoke: (channel, request) => ipcRenderer.invoke(REQUEST, channel, request),
@@ -15,5 +14,4 @@ const bridge: Bridge = {
   },
 };
 
-if (process.isMainFrame) contextBridge.exposeInMainWorld("foyer", bridge);
-else confineFrame();
+contextBridge.exposeInMainWorld("foyer", bridge);

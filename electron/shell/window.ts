@@ -1,6 +1,7 @@
 import { join } from "node:path";
 import { BrowserWindow, Menu, nativeTheme } from "electron";
 import { APP_URL } from "./app-origin.ts";
+import { confineFrames } from "./confine-frames.ts";
 import { closeAllViews, mayNavigate } from "./view-origin.ts";
 
 function installMenu(): void {
@@ -34,6 +35,7 @@ export function createWindow(): BrowserWindow {
   page.setWindowOpenHandler(() => ({ action: "deny" }));
   // WebRTC is not covered by the content security policy.
   page.setWebRTCIPHandlingPolicy("disable_non_proxied_udp");
+  void confineFrames(page);
   page.on("will-frame-navigate", (event) => {
     const { isMainFrame, frame, url } = event;
     if (!(isMainFrame ? url === APP_URL : frame && mayNavigate(frame, url))) event.preventDefault();
@@ -42,7 +44,9 @@ export function createWindow(): BrowserWindow {
   page.on("did-navigate", closeAllViews);
   // The turn runs in this process, so a new page picks it up where it is.
   page.on("render-process-gone", (_event, { reason }) => {
-    if (reason !== "clean-exit" && reason !== "launch-failed" && !window.isDestroyed()) page.reload();
+    if (reason === "clean-exit" || reason === "launch-failed") return;
+    // Reloading within this event would crash the main process too.
+    setImmediate(() => window.isDestroyed() || page.reload());
   });
   void window.loadURL(APP_URL);
   return window;
