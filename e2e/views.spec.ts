@@ -3,7 +3,8 @@ import { createServer } from "node:http";
 import { fromRoot } from "../scripts/paths.js";
 import { expect, test } from "./support/app.ts";
 import { audit } from "./support/audit.ts";
-import { nodeEntry, readCalls } from "./support/servers.ts";
+import { recordOpenedLinks, runByHand } from "./support/questions.ts";
+import { nodeEntry, readCalls, stdioFixture } from "./support/servers.ts";
 
 function officialApp(name) {
   return nodeEntry(fromRoot("node_modules/@modelcontextprotocol", name, "dist/index.js"), ["--stdio"]);
@@ -48,26 +49,49 @@ async function viewFrom(foyer, server) {
   return { panel, frame, ask, button: (name) => frame.getByRole("button", { name }) };
 }
 
-test("the official App servers render and respond to clicks", async ({ foyer, model }) => {
+async function expectTheme({ page }, { frame }, property, colours) {
+  for (const [colorScheme, colour] of Object.entries(colours)) {
+    await page.emulateMedia({ colorScheme });
+    await expect(frame.locator("body")).toHaveCSS(property, colour);
+  }
+}
+
+/** Inline, the frame is as tall as its page. At full size it is wider, and `act` runs there. */
+async function expectBothSizes(foyer, { panel, frame }, act) {
+  const slack = () => frame.evaluate(() => Math.abs(innerHeight - document.documentElement.offsetHeight));
+  const width = () => frame.evaluate(() => innerWidth);
+  await expect.poll(slack).toBeLessThanOrEqual(1);
+  const inlineWidth = await width();
+  await foyer.button("Full size", panel).click();
+  await expect.poll(width).toBeGreaterThan(inlineWidth);
+  await act();
+  await foyer.button("Back to the chat").click();
+  await expect.poll(width).toBe(inlineWidth);
+  await expect.poll(slack).toBeLessThanOrEqual(1);
+}
+
+test("the official App servers respond to clicks, inline and at full size, and return after a restart", async ({
+  foyer,
+  model,
+}) => {
   const servers = { time: officialApp("server-basic-react"), budget: officialApp("server-budget-allocator") };
   await foyer.launch({ servers, settings: model.settings });
-  await foyer.app.evaluate(({ shell }) => {
-    globalThis.opened = [];
-    shell.openExternal = async (url) => globalThis.opened.push(url);
-  });
-  const opened = () => foyer.app.evaluate(() => globalThis.opened);
+  const opened = await recordOpenedLinks(foyer);
   await runTools(foyer, model, ["time__get-time"]);
 
   const time = await viewFrom(foyer, "time");
   const clock = time.frame.locator("code");
   await expect(clock).toHaveText(/^\d{4}-.*Z$/);
   const first = await clock.textContent();
-  await time.button("Get Server Time").click();
-  await expect(foyer.card("time", "get-time")).toBeVisible();
-  await expect(clock).toHaveText(first);
-  await foyer.button("Allow once").click();
-  await expect(clock).not.toHaveText(first);
-  await expect(clock).toHaveText(/^\d{4}-.*Z$/);
+  await expectTheme(foyer, time, "color", { dark: "rgb(243, 244, 246)", light: "rgb(31, 41, 55)" });
+  await expectBothSizes(foyer, time, async () => {
+    await time.button("Get Server Time").click();
+    await expect(foyer.card("time", "get-time")).toBeVisible();
+    await expect(clock).toHaveText(first);
+    await foyer.button("Allow once").click();
+    await expect(clock).not.toHaveText(first);
+    await expect(clock).toHaveText(/^\d{4}-.*Z$/);
+  });
 
   await time.button("Send Message").click();
   await expect(foyer.composer).toHaveValue("This is message text.");
@@ -77,7 +101,6 @@ test("the official App servers render and respond to clicks", async ({ foyer, mo
   await time.button("Open Link").click();
   const wish = time.panel.getByRole("group", { name: "This view wants to open docs.example" });
   await expect(wish).toContainText("https://docs.example/guide?page=2");
-  await shot(foyer, "link");
   expect(await opened()).toEqual([]);
   await foyer.button("Open link", wish).click();
   await expect.poll(opened).toEqual(["https://docs.example/guide?page=2"]);
@@ -86,24 +109,39 @@ test("the official App servers render and respond to clicks", async ({ foyer, mo
   await foyer.log.evaluate((log) => log.scrollTo(0, log.scrollHeight));
   const budget = await viewFrom(foyer, "budget");
   await expect(budget.frame.getByRole("slider")).toHaveCount(5);
-  await shot(foyer, "budget");
+  await expect(foyer.button("Full size", budget.panel)).toBeInViewport();
   const status = budget.frame.locator("#status-bar");
   const balanced = await status.textContent();
   await budget.frame.getByRole("slider").first().click();
   await expect(status).not.toHaveText(balanced);
+  await expectTheme(foyer, budget, "background-color", { dark: "rgb(17, 24, 39)", light: "rgb(255, 255, 255)" });
+  await expectBothSizes(foyer, budget, async () => {
+    const before = await status.textContent();
+    await budget.frame.getByRole("slider").last().click();
+    await expect(status).not.toHaveText(before);
+  });
   expect(new URL(budget.frame.url()).host).not.toBe(new URL(time.frame.url()).host);
+
+  await foyer.quit();
+  await foyer.launch();
+  await expect((await viewFrom(foyer, "budget")).frame.locator("#status-bar")).toHaveText(balanced);
+  await foyer.callLine("get-time").scrollIntoViewIfNeeded();
+  await expect((await viewFrom(foyer, "time")).frame.locator("code")).toHaveText(first);
 });
 
 test("a view reaches what it declared, and nothing else", async ({ foyer, model, afterwards }) => {
   const [declared, undeclared] = [await listen(afterwards), await listen(afterwards)];
   const connectDomains = [declared.url, "*", `${undeclared.url}; connect-src *`];
-  const servers = { own: fixture(foyer, { connectDomains, frameDomains: [declared.url] }) };
+  const servers = {
+    own: fixture(foyer, { connectDomains, frameDomains: [declared.url] }),
+    other: stdioFixture("protocol"),
+  };
   await foyer.launch({ servers, settings: model.settings });
+  await foyer.serversReady(2);
   await runTools(foyer, model, ["own__counter"]);
   const { panel, frame, ask } = await viewFrom(foyer, "own");
   await foyer.button("Reaches 1 site, 2 refused", panel).click();
   await expect(panel.getByRole("definition")).toHaveText([declared.url, declared.url, /^"\*"/]);
-  await shot(foyer, "access");
 
   const fetchFrom = (where, url) =>
     where.evaluate(
@@ -130,6 +168,7 @@ test("a view reaches what it declared, and nothing else", async ({ foyer, model,
   const embedded = await (await embed({ src: declared.url })).contentFrame();
   expect(await fetchFrom(embedded, declared.url)).toBe("Hello");
   expect(await fetchFrom(embedded, undeclared.url)).toBe("blocked");
+  expect(await embedded.evaluate(() => typeof RTCPeerConnection)).toBe("undefined");
   await embed({ src: undeclared.url });
 
   const outcomes = await frame.evaluate(async (url) => {
@@ -149,6 +188,10 @@ test("a view reaches what it declared, and nothing else", async ({ foyer, model,
       document.body.appendChild(Object.assign(document.createElement("iframe"), attributes));
     const written = nested({ srcdoc: "<script>window.found = window.RTCPeerConnection ?? window.foyer</script>" });
     await event(written, "load");
+    const report = new Promise((resolve) => addEventListener("message", ({ data }) => data.boxed && resolve(data)));
+    const srcdoc = "<script>parent.postMessage({ boxed: true, found: 'RTCPeerConnection' in window }, '*')</script>";
+    nested({ sandbox: "allow-scripts", srcdoc });
+    const boxed = await report;
     return {
       bridge: await attempt(() => window.foyer ?? window.require ?? window.process),
       parentBridge: await attempt(() => parent.foyer),
@@ -160,17 +203,23 @@ test("a view reaches what it declared, and nothing else", async ({ foyer, model,
       webRtc: await attempt(() => window.RTCPeerConnection ?? window.webkitRTCPeerConnection),
       webRtcOfBlankFrame: await attempt(() => nested({}).contentWindow.RTCPeerConnection),
       webRtcOfWrittenFrame: await attempt(() => written.contentWindow.found),
+      webRtcOfSandboxedFrame: await attempt(() => boxed.found),
     };
   }, undeclared.url);
   expect(Object.keys(outcomes).filter((name) => outcomes[name] !== "blocked")).toEqual([]);
 
   await frame.evaluate((url) => location.assign(url), undeclared.url);
   await frame.getByRole("link", { name: "Leave" }).click({ noWaitAfter: true });
-  expect((await ask("tools/call", { name: "reset" })).error.message).toContain("reset");
+  expect((await ask("tools/call", { name: "reset" })).error.message).toContain('"reset" is not available to views');
+  for (const name of ["link", "other__link"]) {
+    expect((await ask("tools/call", { name })).error.message).toContain(`"own" has no tool named "${name}"`);
+  }
   expect((await ask("ui/open-link", { url: "file:///" })).result).toEqual({ isError: true });
   await expect(foyer.approval).toBeHidden();
   expect(toolsCalled(foyer)).toEqual(["counter"]);
-  expect(model.requests[0].tools.map((tool) => tool.function.name)).not.toContain("own__add");
+  const offered = model.requests[0].tools.map((tool) => tool.function.name);
+  expect(offered).toEqual(expect.arrayContaining(["own__reset", "other__link"]));
+  expect(offered).not.toContain("own__add");
   expect(undeclared.connections).toBe(0);
 });
 
@@ -219,7 +268,6 @@ test("a view resizes, follows the theme, and leaves approvals and the message to
   await foyer.send("And now?");
   await foyer.answered("Noted.");
   expect(JSON.stringify(model.requests.at(-1).messages.at(-1))).toContain("The person counted to 42.");
-  await shot(foyer, "inline");
 
   await button("Add one").click();
   await expect(foyer.approval).toBeVisible();
@@ -229,24 +277,54 @@ test("a view resizes, follows the theme, and leaves approvals and the message to
   await foyer.button("Show view").click();
   const again = await viewFrom(foyer, "own");
   expect(await again.frame.evaluate(() => window.heard.initialize.hostContext.viewState)).toEqual({ lastCount: "42" });
+
+  await test.step("a view of a call made by hand asks too", async () => {
+    await foyer.show("Servers");
+    await runByHand(foyer, "counter");
+    await foyer.page.getByRole("group", { name: "Run counter" }).getByText("The count is 0.").scrollIntoViewIfNeeded();
+    const byHand = await viewFrom(foyer, "own");
+    await byHand.button("Add one").click();
+    await expect(foyer.card("own", "add")).toContainText("This server's view asks for this call");
+    await audit(foyer, "view run by hand");
+    await foyer.button("Allow once").click();
+    await expect(byHand.frame.getByRole("heading")).toHaveText("Count: 1");
+
+    const ownTool = byHand.ask("tools/call", { name: "counter", arguments: { start: 5 } });
+    await foyer.button("Allow once", foyer.card("own", "counter")).click();
+    expect((await ownTool).result.structuredContent).toEqual({ count: 5 });
+  });
 });
 
-test("a broken view fails alone, and a good one returns, even with its server down", async ({ foyer, model }) => {
+test("a broken view or oversized form fails alone, and a good view returns, even with its server down", async ({
+  foyer,
+  model,
+}) => {
   await foyer.launch({ servers: { own: fixture(foyer) }, settings: model.settings });
   await foyer.resize(1000, 900);
-  await runTools(foyer, model, ["own__mistyped", "own__oversized", "own__missing", "own__counter"], { start: 7 });
+  await runTools(foyer, model, ["own__mistyped", "own__oversized", "own__missing", "own__counter"], { start: -7 });
+  // A count below zero is a tool error, whose view must return like any other.
   const showsCount = async () =>
-    expect((await viewFrom(foyer, "own")).frame.getByRole("heading")).toHaveText("Count: 7");
+    expect((await viewFrom(foyer, "own")).frame.getByRole("heading")).toHaveText("Count: -7");
   await showsCount();
   await foyer.callLine("mistyped").click();
-  await expect(foyer.log).toContainText("The count is 7.");
+  await expect(foyer.log).toContainText("The count is -7.");
   await foyer.callLine("mistyped").click();
   await expect(foyer.log.getByRole("status").filter({ hasText: "view could not be shown" })).toContainText([
     "The server sent text/plain",
     "larger than the limit of 8 MB",
     "There is no resource ui://missing",
   ]);
-  await shot(foyer, "failures");
+
+  const { ask } = await viewFrom(foyer, "own");
+  const oversizedForms = {
+    "limit of 200 fields": { fields: 201, characters: 1 },
+    "limit of 200000 characters": { fields: 1, characters: 200_000 },
+  };
+  for (const [limit, values] of Object.entries(oversizedForms)) {
+    const asking = ask("tools/call", { name: "survey", arguments: values });
+    await foyer.button("Allow once").click();
+    expect((await asking).error.message).toContain(limit);
+  }
 
   await foyer.show("New chat");
   await expect(foyer.page.locator("iframe")).toHaveCount(0);
@@ -259,13 +337,5 @@ test("a broken view fails alone, and a good one returns, even with its server do
   const { frame, button } = await viewFrom(foyer, "own");
   await button("Add one").click();
   await expect(frame.locator("#error")).toContainText("no-such-command");
-  expect(toolsCalled(foyer)).toHaveLength(4);
+  expect(toolsCalled(foyer)).toHaveLength(6);
 });
-
-async function shot(foyer, name) {
-  for (const colorScheme of ["dark", "light"]) {
-    await foyer.page.emulateMedia({ colorScheme });
-    await foyer.page.waitForTimeout(300);
-    await foyer.page.screenshot({ path: `/tmp/views-shots/${name}-${colorScheme}.png` });
-  }
-}

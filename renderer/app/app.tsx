@@ -6,6 +6,7 @@ import { QuestionDock } from "../questions/question-dock.tsx";
 import { ErrorBoundary } from "../ui/error-boundary.tsx";
 import { onDemand } from "../ui/on-demand.tsx";
 import { Toasts } from "../ui/toasts.tsx";
+import { ViewApproval } from "../views/view-approval.tsx";
 import { openChat, showView, useNavigation } from "./navigation.ts";
 
 const views = {
@@ -42,8 +43,9 @@ export function App(): ReactNode {
           <CurrentView />
         </ErrorBoundary>
         {view !== "chat" && (
-          <div className="dock column view-dock">
+          <div className="dock view-dock">
             <QuestionDock chatId={null} />
+            <ViewApproval />
           </div>
         )}
       </main>

@@ -1,7 +1,7 @@
 import { create } from "zustand";
 import type { Call, CallProgress } from "../../shared/call.ts";
 import type { HostEvent } from "../../shared/events.ts";
-import { isUnderWay } from "./outcome.ts";
+import { isFromView, isUnderWay } from "./outcome.ts";
 
 export type Retry = NonNullable<Extract<HostEvent, { type: "retry" }>["retry"]>;
 
@@ -19,6 +19,11 @@ function record<K extends keyof Activity>(table: K, id: string, value: Activity[
   if (value || previous) useActivity.setState({ [table]: value ? { ...others, [id]: value } : others });
 }
 
+/** A view's own call must not take the place of the call that shows the view. */
+function isByHand(call: Call): boolean {
+  return call.chatId === null && !isFromView(call);
+}
+
 /** The reply to `call.start` is older than any event about the same call. */
 export function recordStartedCall(call: Call): void {
   if (!useActivity.getState().callsByHand[call.id]) record("callsByHand", call.id, call);
@@ -31,7 +36,7 @@ export function followActivity(): void {
       if (event.type === "retry") record("retryByChat", event.chatId, event.retry);
       if (event.type === "chat" && event.chat.status !== "running") record("retryByChat", event.chat.id, null);
       if (event.type === "call" && !isUnderWay(event.call)) record("progressByCall", event.call.id, null);
-      if (event.type === "call" && event.call.chatId === null) record("callsByHand", event.call.id, event.call);
+      if (event.type === "call" && isByHand(event.call)) record("callsByHand", event.call.id, event.call);
     }
   });
 }

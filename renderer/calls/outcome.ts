@@ -55,6 +55,6 @@ export function isUnderWay({ status }: Call): boolean {
   return status === "approved" || status === "running" || status === "in_task";
 }
 
-export function isFromView({ chatId, messageId }: Call): boolean {
-  return chatId !== null && messageId === null;
+export function isFromView({ originCallId }: Call): boolean {
+  return originCallId !== null;
 }

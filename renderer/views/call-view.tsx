@@ -21,7 +21,7 @@ function WhenSeen({ children }: { children: ReactNode }): ReactNode {
 export function CallView({ call }: { call: Call }): ReactNode {
   const [isStarted, setStarted] = useState(false);
   if (!call.definition?.view) return null;
-  if (!isStarted && ["running", "in_task", "succeeded"].includes(call.status)) setStarted(true);
+  if (!isStarted && (call.result || call.status === "running" || call.status === "in_task")) setStarted(true);
   if (!isStarted) return null;
   return (
     <WhenSeen>
