@@ -117,11 +117,17 @@ for (const { era, entry, tools, promptField } of PEERS) {
     });
 
     await foyer.show("Servers");
-    await test.step("a declined request never reaches the model", async () => {
+    await test.step("a declined request never reaches the model, nor a declined reply the server", async () => {
       const runner = await runByHand(foyer, tools.sample, { [promptField]: "Name another" });
       await foyer.button("Decline", dialog(foyer, "Model request from peer")).click();
-      await expect(outcome(runner)).toContainText(/declined|rejected/i);
+      await expect(outcome(runner)).toContainText("did not let the server use the model");
       expect(model.requests).toHaveLength(3);
+
+      model.push({ text: "Mauve" });
+      await runByHand(foyer, tools.sample);
+      await foyer.button("Ask the model", dialog(foyer, "Model request from peer")).click();
+      await foyer.button("Decline", dialog(foyer, "Model reply for peer")).click();
+      await expect(outcome(runner)).toContainText("did not let the server use the model");
     });
 
     await test.step("a link opens only on consent", async () => {
@@ -158,19 +164,55 @@ for (const { era, entry, tools, promptField } of PEERS) {
   });
 }
 
-test("a 2026-07-28 form follows the person and sends its defaults; a malformed one fails alone", async ({ foyer }) => {
-  await foyer.launch({ servers: { peer: stdioFixture("protocol") } });
+test("a 2026-07-28 form of every field type follows the person; a malformed one fails alone", async ({ foyer }) => {
+  await foyer.launch({ servers: { peer: stdioFixture("protocol") }, env: { TZ: "Asia/Tokyo" } });
   await foyer.serversReady(1);
   await foyer.show("Servers");
-  await expect((await runByHand(foyer, "ask_bad_form")).locator(".callout")).toContainText(/form/i);
+  const malformed = await runByHand(foyer, "ask_bad_form");
+  await expect(malformed).toContainText(
+    'cannot be shown: its field "deep" is not text, a number, a switch or a choice',
+  );
 
   await runByHand(foyer, "ask_form");
   const form = dialog(foyer, "Question from peer");
-  await expect(form).toBeVisible();
+  const field = (name) => form.getByLabel(name, { exact: true });
+  const fill = async (entries) => {
+    for (const [name, text] of Object.entries(entries)) await field(name).fill(text);
+  };
+  await fill({ Name: "N", Site: "example", Count: "2.5", Ratio: "half" });
+  for (const tag of ["b", "c"]) await field(tag).check();
+  await foyer.button("Send answer", form).click();
+  await expect(form.locator(".question-problem")).toHaveText([
+    "Enter 2 to 20 characters.",
+    "Enter a full address such as https://example.com.",
+    "Enter a whole number.",
+    "Enter a number.",
+    "Choose at most 2.",
+  ]);
+  await audit(foyer, "question outside any chat");
+
   await foyer.show("New chat");
-  await expect(form).toBeVisible();
+  await fill({ Name: "Night shift", Email: "shift@example.com", Site: "https://example.com", Count: "9", Ratio: "" });
+  await fill({ Day: "2001-02-03", Moment: "2001-02-03T09:30" });
+  await field("Size").selectOption({ label: "M" });
+  await field("b").uncheck();
+  await field("DB").check();
   await foyer.show("Servers");
   await foyer.button("Send answer", form).click();
   await foyer.button(/^ask_form/).click();
-  await expect(foyer.page.getByRole("group", { name: "Run ask_form" })).toContainText('"accept"');
+  const result = foyer.page.getByRole("group", { name: "Run ask_form" }).getByText('"accept"');
+  expect(JSON.parse(await result.textContent()).content).toEqual({
+    name: "Night shift",
+    email: "shift@example.com",
+    site: "https://example.com",
+    day: "2001-02-03",
+    moment: "2001-02-03T00:30:00Z",
+    count: 9,
+    size: "m",
+    teams: ["db"],
+    // These three keep what the server proposed.
+    urgent: true,
+    colour: "green",
+    tags: ["a", "c"],
+  });
 });

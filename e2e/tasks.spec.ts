@@ -36,9 +36,10 @@ test("a 2026-07-28 task made by hand asks, finishes and can be cancelled", async
   const form = dialog(foyer, "Question from peer");
   await form.getByRole("textbox").fill("Night shift");
   await foyer.button("Send answer", form).click();
-  await expect(runner.locator(".call-progress")).toContainText(/\w/);
+  await expect(runner.locator(".call-progress")).toHaveText("Crunching the numbers");
+  await expect(form).toBeHidden();
   await runByHand(foyer, "finish_tasks");
-  await expect(runner.locator("[aria-live=polite]")).toContainText("Night shift");
+  await expect(runner.locator("[aria-live=polite]")).toContainText("The task is done for Night shift.");
 
   await runByHand(foyer, "start_task", { asks: "false" });
   await expect(inboxButton(foyer)).toHaveAccessibleName("Inbox 1 task running");
@@ -51,15 +52,19 @@ test("quitting and reopening during a task delivers its result exactly once", as
   const log = foyer.file("log");
   const { url, stop } = await startHttpFixture("protocol", { log });
   afterwards(stop);
-  model.push({ calls: [{ name: "peer__start_task", arguments: {} }] }, { text: "It is done." });
+  model.push({ calls: [{ name: "peer__start_task", arguments: { asks: true } }] }, { text: "It is done." });
   await foyer.launch({ servers: { peer: { url } }, settings: model.settings });
   await sendAndAllow(foyer, "Start it");
-  await expect(foyer.callLine("start_task")).toContainText("Running as a task");
+  await expect(dialog(foyer, "Question from peer")).toBeVisible();
 
   await foyer.quit();
   await foyer.launch();
+  const askedAgain = dialog(foyer, "Question from peer");
+  await askedAgain.getByRole("textbox").fill("Night shift");
+  await foyer.button("Send answer", askedAgain).click();
+  await expect(askedAgain).toBeHidden();
   await expect(foyer.callLine("start_task")).toContainText("Running as a task");
-  await expect(foyer.log.locator(".call-progress")).toContainText(/\w/);
+  await expect(foyer.log.locator(".call-progress")).toHaveText("Crunching the numbers");
   await foyer.show("Servers");
   await runByHand(foyer, "finish_tasks");
   await foyer.button(/^Start it/).click();
@@ -71,7 +76,7 @@ test("quitting and reopening during a task delivers its result exactly once", as
   await expect(foyer.callLine("start_task")).toContainText("Succeeded");
   await expect(inboxButton(foyer)).toHaveAccessibleName("Inbox");
   expect(model.requests).toHaveLength(2);
-  expect(toolResults(model)).toEqual([expect.stringMatching(/finished/i)]);
+  expect(toolResults(model)).toEqual(["The task is done for Night shift."]);
   expect(readCalls(log).map(({ tool }) => tool)).toEqual(["start_task", "finish_tasks"]);
   expect(readLog(log).filter(({ event }) => event === "cancelled")).toEqual([]);
 });

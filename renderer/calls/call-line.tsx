@@ -36,7 +36,7 @@ export function CallLine({ call }: { call: Call }): ReactNode {
   const [isOpen, setOpen] = useState(false);
   const { label, icon: Icon, tone } = outcomeOf(call);
   const isWorking = call.status === "running" || call.status === "in_task";
-  const isQuiet = call.status === "succeeded" || call.status === "running";
+  const isQuiet = isWorking || call.status === "succeeded";
   return (
     <div className="step">
       <button type="button" className="step-line" aria-expanded={isOpen} onClick={() => setOpen(!isOpen)}>

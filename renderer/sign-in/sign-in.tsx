@@ -31,7 +31,7 @@ export function SignIn({ server, scopes, onSignedIn }: SignInProps): ReactNode {
 
   return (
     <>
-      <KeychainNotice />
+      <KeychainNotice isForSignIn />
       <InlineError error={error} />
       <Button
         variant="primary"
