@@ -14,8 +14,9 @@ import { demand, type HttpReply, type Said, type Sent, type Wire } from "./wire.
 export const WIRES: Wire[] = [anthropic, openai, google, compatible, ollama];
 export const KEY = "right-key";
 
-/** In place of its end, a stream can report an error, just stop, lose its socket, or stay open and silent. */
-export type Reply = (Said & { ending?: "error" | "stop" | "drop" | "hang" }) | HttpReply | { frames: string[] };
+/** In place of its end, a stream can report an error, just stop, lose its socket, or stay open and silent. Or it lingers after it. */
+export type Reply =
+  (Said & { ending?: "error" | "stop" | "drop" | "hang" | "linger" }) | HttpReply | { frames: string[] };
 
 export interface FakeProvider {
   wire: Wire;
@@ -53,6 +54,7 @@ async function play(response: ServerResponse, wire: Wire, reply: Reply, request:
   await new Promise((flushed) => response.write(body.join(""), flushed));
   if (reply.ending === "drop") response.destroy();
   else if (reply.ending === "error") response.end(wire.overloadedFrame);
+  else if (reply.ending === "linger") response.write(end.join(""));
   else if (reply.ending !== "hang") response.end(reply.ending ? "" : end.join(""));
 }
 

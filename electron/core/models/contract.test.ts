@@ -123,6 +123,17 @@ describe.each(WIRES)("$type", (wire) => {
     await expect(hear(model)).rejects.toMatchObject({ kind, retryAfterMs: 0, message: expect.stringContaining(words) });
   });
 
+  test.each([
+    ["a web page", "\n<!doctype html>", "setup", "with a web page"],
+    ["plain text", "Server is up", "setup", '"Server is up", not a model'],
+    ["a JSON error", { error: "Unexpected endpoint" }, "provider", "It said: Unexpected endpoint"],
+  ])("an HTTP 200 with %s is named, and not tried again", async (_name, body, kind, words) => {
+    const { fake, model } = await connect(wire);
+    fake.replies.push({ status: 200, body });
+    const message = expect.stringContaining(words);
+    await expect(hear(model)).rejects.toMatchObject({ kind, message, retryAfterMs: undefined });
+  });
+
   test("gives up on a provider that stays silent", async () => {
     const { fake, model } = await connect(wire, { idleSeconds: 0.05 });
     fake.replies.push({ text: "Well", ending: "hang" });
@@ -188,3 +199,14 @@ describe.each(WIRES)("$type", (wire) => {
     expect(texts((await hear(named.model)).parts, "text")).toEqual(["OK"]);
   });
 });
+
+// Google's format has no last event.
+test.each(WIRES.filter(({ type }) => type !== "google"))(
+  "$type ends at its last event, though the socket stays open",
+  async (wire) => {
+    const { fake, model } = await connect(wire);
+    fake.replies.push({ text: "Yes.", ending: "linger" });
+    expect((await hear(model)).events.at(-1)).toMatchObject({ type: "finish", usage: { output: 20 } });
+    await expect.poll(() => fake.open).toBe(0);
+  },
+);

@@ -86,7 +86,12 @@ function explainRefusal(failure: Failure, { name, type, baseUrl, modelId }: Prov
     return new ModelError("provider", `${name} is limiting requests (HTTP 429). ${later} ${said}`, wait);
 
   const isPassing = status ? status === 408 || status >= 500 : /overloaded|server_error|unavailable/i.test(details);
-  const summary = status && status >= 400 ? `${name} answered with HTTP ${status}.` : `${name} broke off its answer.`;
+  const summary =
+    status && status >= 400
+      ? `${name} answered with HTTP ${status}.`
+      : responseBody && !failure.statusCode
+        ? `${name} answered with an error.`
+        : `${name} broke off its answer.`;
   const advice = isPassing ? later : "Continue to ask again, or choose another model.";
   return objecting(new ModelError("provider", `${summary} ${advice} ${said}`, isPassing ? wait : undefined));
 }
@@ -102,5 +107,11 @@ export function explainProviderError(error: unknown, place: ProviderPlace): Mode
   }
   if (fault) return new ModelError("network", `The connection to ${name} was lost: ${fault.reason}.`, 0);
   if (CUT_SHORT.test(messageOf(error))) return brokeOff(name);
+  // The SDK's own message is a dump of its schema.
+  if (error instanceof Error && /^AI_(TypeValidation|JSONParse)Error$/.test(error.name)) {
+    const { value, text = JSON.stringify(value) } = error as { value?: unknown; text?: string };
+    const advice = `Check its type in Settings. It sent: ${String(text).slice(0, MAX_QUOTE).toWellFormed()}`;
+    return new ModelError("provider", `${name} sent something that is not in the format of ${place.type}. ${advice}`);
+  }
   return explainRefusal(typeof error === "object" && error ? error : { message: String(error) }, place);
 }

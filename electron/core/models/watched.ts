@@ -7,13 +7,11 @@ export function watched(model: Model, place: ProviderPlace, idleSeconds: number)
     async *step(request, signal) {
       const hangUp = new AbortController();
       const timer = setTimeout(() => hangUp.abort(), idleSeconds * 1_000);
-      let isFinished = false;
       try {
         for await (const event of model.step(request, AbortSignal.any([signal, hangUp.signal]))) {
           timer.refresh();
-          isFinished = event.type === "finish";
           if (event.type !== "progress") yield event;
-          if (isFinished) return;
+          if (event.type === "finish") return;
         }
         throw brokeOff(place.name);
       } catch (error) {
@@ -24,7 +22,7 @@ export function watched(model: Model, place: ProviderPlace, idleSeconds: number)
       } finally {
         clearTimeout(timer);
         // The provider would otherwise go on writing, and charging for, an answer that nobody reads.
-        if (!isFinished) hangUp.abort();
+        hangUp.abort();
       }
     },
   };

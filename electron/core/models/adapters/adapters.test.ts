@@ -127,6 +127,34 @@ describe("openai-compatible", () => {
     expect(events.at(-1)).toEqual({ type: "finish", reason: "complete", usage: null });
   });
 
+  test("takes arguments as an object, and [DONE] without a finish reason", async () => {
+    const { fake, model } = await connect(compatible);
+    fake.replies.push({ frames: [call({ index: 0, id: "x" }, "a", { n: 1 }), "data: [DONE]\n\n"] });
+    expect((await hear(model)).parts).toMatchObject([{ name: "a", arguments: { n: 1 } }]);
+  });
+
+  test("takes an answer that is not streamed", async () => {
+    const { fake, model } = await connect(compatible);
+    const tool_calls = ['{"n":1}', { n: 2 }].map((input) => ({ function: { name: "a", arguments: input } }));
+    const choices = [{ message: { role: "assistant", content: "Both.", tool_calls }, finish_reason: "tool_calls" }];
+    fake.replies.push({ status: 200, body: { choices, usage: { prompt_tokens: 5, completion_tokens: 7 } } });
+    const { parts, events } = await hear(model);
+    expect(parts).toMatchObject([{ text: "Both." }, { arguments: { n: 1 } }, { arguments: { n: 2 } }]);
+    expect(events.at(-1)).toMatchObject({ type: "finish", usage: { input: 5, output: 7 } });
+  });
+
+  test.each([
+    [{ frames: [chatChunk({ content: 7 })] }, /not in the format of openai-compatible.*"content":7/],
+    [{ frames: ["data: oops\n\n"] }, /not in the format of openai-compatible.*It sent: oops$/],
+    [{ frames: ['data: {"error":"No slot"}\n\n'] }, /It said: No slot$/],
+    [{ status: 200, body: { status: "up" } }, /JSON that is not a streamed answer/],
+    [{ status: 200, body: { error: { code: 401, message: "No" } } }, /refused the API key/],
+  ])("says what is wrong with %j", async (reply, words) => {
+    const { fake, model } = await connect(compatible);
+    fake.replies.push(reply);
+    await expect(hear(model)).rejects.toThrow(words);
+  });
+
   test("takes a call with empty arguments", async () => {
     const { fake, model } = await connect(compatible);
     fake.replies.push({ frames: [call({ index: 0, id: "x" }, "a", ""), chatChunk({}, "tool_calls")] });

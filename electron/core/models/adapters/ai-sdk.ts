@@ -10,6 +10,7 @@ import type { JsonObject } from "../../../../shared/json.ts";
 import { isImage, textOf } from "../messages.ts";
 import type { AnswerPart, ModelContent, ModelMessage, ModelRequest, StepEvent, ToolResult } from "../model.ts";
 import type { Endpoint } from "../providers.ts";
+import { type Mender, streamingFetch } from "../streams.ts";
 
 type SdkContent =
   { type: "text"; text: string } | { type: "file"; mediaType: string; data: { type: "data"; data: string } };
@@ -19,13 +20,22 @@ type SdkFinish = Extract<LanguageModelV4StreamPart, { type: "finish" }>;
 /** Compatible servers' own names for an answer that failed half way. */
 const FAILED_FINISH = /^(error|abort|insufficient_system_resource)$/;
 
-export function connectionOf({ baseUrl, apiKey, headers, fetch }: Endpoint): {
+export function connectionOf(
+  endpoint: Endpoint,
+  createMender?: () => Mender,
+): {
   baseURL: string;
   apiKey: string;
   headers: Record<string, string>;
   fetch: typeof globalThis.fetch;
 } {
-  return { baseURL: baseUrl, apiKey, headers, fetch: fetch as typeof globalThis.fetch };
+  const { baseUrl, apiKey, headers } = endpoint;
+  return {
+    baseURL: baseUrl,
+    apiKey,
+    headers,
+    fetch: streamingFetch(endpoint, createMender) as typeof globalThis.fetch,
+  };
 }
 
 function toContent(content: ModelContent): SdkContent {

@@ -2,6 +2,7 @@ import { anthropicModelCapabilities, createAnthropic } from "@ai-sdk/anthropic";
 import type { LanguageModelV4CallOptions } from "@ai-sdk/provider";
 import type { Model, ModelMessage } from "../model.ts";
 import type { ModelSetup } from "../providers.ts";
+import { endingAt } from "../streams.ts";
 import { callOptions, connectionOf, sdkStep } from "./ai-sdk.ts";
 
 const BREAKPOINT = { anthropic: { cacheControl: { type: "ephemeral" } } };
@@ -24,7 +25,7 @@ function continuesWithoutThinking(messages: ModelMessage[]): boolean {
 }
 
 export function createModel(setup: ModelSetup): Model {
-  const model = createAnthropic(connectionOf(setup)).languageModel(setup.modelId);
+  const model = createAnthropic(connectionOf(setup, endingAt(/^message_stop$/))).languageModel(setup.modelId);
   const isAdaptive = anthropicModelCapabilities(setup.modelId)?.endpoints.messages.capabilities.reasoning.adaptive;
   return {
     step(request, signal) {

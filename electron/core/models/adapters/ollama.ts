@@ -4,6 +4,7 @@ import { send } from "../http.ts";
 import { isImage, textOf, withImagesAfterResults } from "../messages.ts";
 import type { Model, ModelMessage, ModelRequest, StepEvent } from "../model.ts";
 import type { ModelSetup } from "../providers.ts";
+import { streamingFetch } from "../streams.ts";
 
 function toMessages(message: ModelMessage): Message[] {
   if (message.role === "tool") {
@@ -59,10 +60,11 @@ function* toEvents({ message, done, done_reason, prompt_eval_count, eval_count }
 }
 
 export function createModel(setup: ModelSetup): Model {
+  const endpoint = { ...setup, fetch: streamingFetch(setup) };
   return {
     async *step(request, signal) {
       // The package takes no signal, prints to stdout on an HTTP error, and may add a key from the environment.
-      const fetch: typeof globalThis.fetch = (url, init) => send(setup, String(url), { ...init, signal });
+      const fetch: typeof globalThis.fetch = (url, init) => send(endpoint, String(url), { ...init, signal });
       const stream = await new Ollama({ host: setup.baseUrl, fetch }).chat(toRequest(request, setup));
       for await (const chunk of stream) yield* toEvents(chunk);
     },

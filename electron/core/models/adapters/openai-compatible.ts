@@ -5,6 +5,7 @@ import { withImagesAfterResults } from "../messages.ts";
 import type { Model } from "../model.ts";
 import type { ModelSetup } from "../providers.ts";
 import { callOptions, connectionOf, sdkStep } from "./ai-sdk.ts";
+import { chatChunks } from "./chat-chunks.ts";
 
 /** The SDK's id for the one block of reasoning in an answer. */
 const REASONING_BLOCK = "reasoning-0";
@@ -45,7 +46,7 @@ export function createModel(setup: ModelSetup): Model {
     async *step(request, signal) {
       const details: JsonObject[] = [];
       const provider = createOpenAICompatible({
-        ...connectionOf(setup),
+        ...connectionOf(setup, chatChunks),
         name: "compatible",
         includeUsage: true,
         metadataExtractor: collectDetails(details),

@@ -2,10 +2,13 @@ import { createOpenAI, type OpenAILanguageModelResponsesOptions } from "@ai-sdk/
 import { fingerprint } from "../../fingerprint.ts";
 import type { Model } from "../model.ts";
 import type { ModelSetup } from "../providers.ts";
+import { endingAt } from "../streams.ts";
 import { callOptions, connectionOf, sdkStep } from "./ai-sdk.ts";
 
 export function createModel(setup: ModelSetup): Model {
-  const model = createOpenAI(connectionOf(setup)).responses(setup.modelId);
+  const model = createOpenAI(connectionOf(setup, endingAt(/^response\.(completed|incomplete|failed)$/))).responses(
+    setup.modelId,
+  );
   return {
     step(request, signal) {
       const { system, tools, reasoningEffort, omitsReasoningOptions } = request;

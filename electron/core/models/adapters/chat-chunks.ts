@@ -1,0 +1,50 @@
+import { isJsonObject, type Json, type JsonObject } from "../../../../shared/json.ts";
+import { type Mender, parseOrUndefined } from "../streams.ts";
+
+const DONE = "[DONE]";
+const FINISH = JSON.stringify({ choices: [{ delta: {}, finish_reason: "stop" }] });
+
+const objectsIn = (list: Json | undefined): JsonObject[] => (Array.isArray(list) ? list.filter(isJsonObject) : []);
+
+function withTextArguments(call: JsonObject): JsonObject {
+  const called = isJsonObject(call.function) ? call.function : {};
+  const input = called.arguments ?? "";
+  return { ...call, function: { ...called, arguments: typeof input === "string" ? input : JSON.stringify(input) } };
+}
+
+/** Brings what compatible servers send into the form of Chat Completions' stream. */
+export function chatChunks(): Mender {
+  let hasFinishReason = false;
+
+  function mend(chunk: JsonObject): string {
+    if (chunk.error)
+      return JSON.stringify({ error: isJsonObject(chunk.error) ? chunk.error : { message: chunk.error } });
+    const choices = objectsIn(chunk.choices).map((choice) => {
+      hasFinishReason ||= Boolean(choice.finish_reason);
+      const { delta } = choice;
+      if (!isJsonObject(delta)) return choice;
+      return { ...choice, delta: { ...delta, tool_calls: objectsIn(delta.tool_calls).map(withTextArguments) } };
+    });
+    return JSON.stringify({ ...chunk, error: undefined, choices });
+  }
+
+  // Only a server that says it is done is believed without a reason: a stream that stops may hold half a call.
+  const ending = (): string[] => (hasFinishReason ? [] : [FINISH]);
+
+  return {
+    event(data) {
+      if (data.trim() === DONE) return { data: ending(), isLast: true };
+      const chunk = parseOrUndefined(data);
+      return { data: isJsonObject(chunk) ? [mend(chunk)] : data.trim() ? [data] : [], isLast: false };
+    },
+    whole(body) {
+      const [choice] = isJsonObject(body) ? objectsIn(body.choices) : [];
+      if (!isJsonObject(body) || !choice || !isJsonObject(choice.message)) return undefined;
+      const calls = objectsIn(choice.message.tool_calls).map((call, index) => ({ ...call, index }));
+      return [
+        mend({ ...body, choices: [{ ...choice, delta: { ...choice.message, tool_calls: calls } }] }),
+        ...ending(),
+      ];
+    },
+  };
+}
