@@ -43,6 +43,14 @@ function headersOf(raw: JsonObject): Json | undefined {
   };
 }
 
+/** Codex lists the variables that it passes on where they are set, by name or as `{ name }`. */
+function environmentOf({ env, environment, env_vars: passedOn }: JsonObject): Json | undefined {
+  const own = env ?? environment;
+  if (!Array.isArray(passedOn) || !isJsonObject(own ?? {})) return own;
+  const names = passedOn.map((item) => (isJsonObject(item) ? item.name : item));
+  return { ...Object.fromEntries(names.map((name) => [name, `\${${name}:-}`])), ...(own as JsonObject) };
+}
+
 function oauthOf({ oauth }: JsonObject): Json | undefined {
   if (!isJsonObject(oauth)) return undefined;
   const scopes = oauth.scopes ?? oauth.scope;
@@ -60,7 +68,7 @@ export function toFoyerSpelling(raw: JsonObject): Record<string, Json | undefine
   const spelled = {
     ...raw,
     type: transportOf(raw),
-    env: raw.env ?? raw.environment,
+    env: environmentOf(raw),
     ...commandOf(raw),
     url: raw.url || raw.serverUrl || raw.httpUrl || raw.baseUrl || undefined,
     headers: headersOf(raw),

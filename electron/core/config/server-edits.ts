@@ -3,6 +3,7 @@ import { isJsonObject } from "../../../shared/json.ts";
 import type { Diagnostic } from "../../../shared/server.ts";
 import type { Edit } from "./edits.ts";
 import { DocumentError } from "./jsonc.ts";
+import { patternFor } from "./server-entry.ts";
 import { type ConfiguredServer, parseServers, type ServersFile } from "./servers-file.ts";
 
 function find({ servers }: ServersFile, name: string): ConfiguredServer {
@@ -26,7 +27,9 @@ export function switchEdits(file: ServersFile, name: string, tool: string | null
 
   const { disabledTools, enabledTools } = parsed.entry;
   const off = [...disabledTools.filter((it) => it !== tool), ...(isOn ? [] : [tool])];
-  const joinsList = isOn && enabledTools && !enabledTools.includes(tool);
+  const pattern = isOn && patternFor(tool, off);
+  if (pattern) throw new Error(`"${pattern}" in "disabledTools" switches off "${tool}". Change that in servers.json.`);
+  const joinsList = isOn && enabledTools && !patternFor(tool, enabledTools);
   return [
     ...drop("excludeTools", "disabled_tools"),
     ...set("disabledTools", off.length > 0 ? off : undefined),

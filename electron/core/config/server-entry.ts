@@ -1,4 +1,5 @@
 import { z } from "zod";
+import { matchesWildcard } from "../policy/decide.ts";
 
 const text = z.string();
 const textByName = z.record(text, text);
@@ -34,7 +35,7 @@ export const entrySchema = z.object({
   sandbox: z.unknown().optional().describe("Not supported yet. An entry that asks for a sandbox does not start"),
   protocol: z.enum(["auto", "legacy", "2026-07-28"]).default("auto").describe("The revision of MCP to speak"),
   disabled: z.boolean().default(false).describe("Keeps the entry without starting it"),
-  disabledTools: z.array(text).default([]).describe("Tools that are neither offered nor run"),
+  disabledTools: z.array(text).default([]).describe("Tools that are neither offered nor run. * stands for any text"),
   enabledTools: z.array(text).optional().describe("When given, only these tools are offered or run"),
   timeoutSeconds: seconds.default(300).describe("How long a call may go without an answer or progress"),
   startTimeoutSeconds: seconds.default(120).describe("How long the server may take to start"),
@@ -59,6 +60,10 @@ export function transportOf(entry: Entry): NonNullable<Entry["type"]> {
   return entry.type ?? (entry.command ? "stdio" : "http");
 }
 
+export function patternFor(tool: string, patterns: string[]): string | undefined {
+  return patterns.find((pattern) => matchesWildcard(pattern, tool));
+}
+
 export function allowsTool({ disabledTools, enabledTools }: Entry, tool: string): boolean {
-  return !disabledTools.includes(tool) && (enabledTools?.includes(tool) ?? true);
+  return !patternFor(tool, disabledTools) && (!enabledTools || Boolean(patternFor(tool, enabledTools)));
 }

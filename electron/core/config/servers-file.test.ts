@@ -8,6 +8,7 @@ import { ConfigFile } from "./config-file.ts";
 import { serversJsonSchema, settingsJsonSchema } from "./json-schemas.ts";
 import { sampleEdits } from "./samples.ts";
 import { checkServers, removalEdits, switchEdits } from "./server-edits.ts";
+import { allowsTool } from "./server-entry.ts";
 import { parseServers } from "./servers-file.ts";
 
 const CLEAN = JSON.stringify(
@@ -47,6 +48,8 @@ test.each([
   ["curly quotes", CLEAN.replace('"npx"', "“npx”"), /line 4, column 18.*straight double quotes/],
   ["a Markdown fence", `\`\`\`json\n${CLEAN}\n\`\`\``, /line 1, column 1.*Remove the ```/],
   ["an array of servers", '{"mcpServers": []}', /must be an object of named servers/],
+  ["a misspelt key", CLEAN.replace("mcpServers", "mcpservers"), /line 2.*"mcpservers" are not read/],
+  ["a missing letter", CLEAN.replace("mcpServers", "mcpSevers"), /Write "mcpServers"/],
   ["absurd nesting", `{"a":${"[".repeat(200_000)}`, /nested too deeply/],
 ])("a file with %s is refused with its cause, and never written to", (_name, content, cause) => {
   const file = fileWith(content);
@@ -85,6 +88,14 @@ test.each([
   ],
 ])("another host's %j is understood", (raw, entry) => {
   expect(entryOf(raw)).toMatchObject({ entry });
+});
+
+test("lists of tools take wildcards, and a switch does not pretend to overrule one", () => {
+  const raw = { command: "a", disabledTools: ["*_delete", "a.c"], enabledTools: ["issue_*", "abc"] };
+  const allowed = ["issue_get", "issue_delete", "abc", "other"].filter((tool) => allowsTool(entryOf(raw).entry, tool));
+  expect(allowed).toEqual(["issue_get", "abc"]);
+  const file = parseServers(JSON.stringify({ mcpServers: { it: raw } }));
+  expect(() => switchEdits(file, "it", "issue_delete", true)).toThrow('"*_delete" in "disabledTools"');
 });
 
 test("a bad or repeated entry fails alone, and the editor is told where", () => {

@@ -6,6 +6,7 @@ import { type Entry, entrySchema } from "./server-entry.ts";
 
 /** Where Foyer and the other hosts keep their servers. */
 const SECTIONS = ["mcpServers", "servers", "context_servers", "mcp"];
+const MISSPELT_SECTION = /^(mcp[_ -]?s[a-z]{3,7}|m[cp]{1,2}[_ -]?servers?|servers?)$/i;
 const TEXT_FIELDS = new Set(["args", "env", "environment", "headers", "command", "clientId"]);
 const MAX_DEPTH = 16;
 
@@ -57,8 +58,14 @@ export function parseEntry(raw: Json): ParsedEntry {
   return { entry: result.data };
 }
 
+function isEntry(node: Node): boolean {
+  return properties(node).some(([key]) => key === "command" || key === "url");
+}
+
 function sectionsOf(root: Node | undefined, text: string): [string[], Node][] {
   return properties(root).flatMap(([key, node]): [string[], Node][] => {
+    if (!SECTIONS.includes(key) && MISSPELT_SECTION.test(key) && properties(node).some(([, child]) => isEntry(child)))
+      throw new DocumentError(`Servers under "${key}" are not read. Write "mcpServers".`, { text, ...node });
     if (!SECTIONS.includes(key) || node.type === "null") return [];
     if (node.type !== "object")
       throw new DocumentError(`"${key}" must be an object of named servers.`, { text, ...node });
@@ -74,7 +81,6 @@ function sectionsOf(root: Node | undefined, text: string): [string[], Node][] {
 export function parseServers(text: string): ServersFile {
   const root = parseDocument(text);
   const sections = sectionsOf(root, text);
-  const isEntry = (node: Node): boolean => properties(node).some(([key]) => key === "command" || key === "url");
   // READMEs often show entries without the object around them.
   if (root && sections.length === 0 && properties(root).some(([, node]) => isEntry(node))) sections.push([[], root]);
 

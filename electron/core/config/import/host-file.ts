@@ -1,10 +1,11 @@
-import { existsSync } from "node:fs";
-import { basename, dirname, join, resolve } from "node:path";
+import { homedir } from "node:os";
+import { basename, dirname, resolve } from "node:path";
 import { parse as parseJsonc } from "jsonc-parser";
 import { parse as parseToml } from "smol-toml";
 import { isJsonObject, type Json, type JsonObject } from "../../../../shared/json.ts";
 import { ConfigError, problemIn, readText } from "../config-file.ts";
 import { type ConfiguredServer, type ParsedEntry, parseEntry, parseServers } from "../servers-file.ts";
+import { deniedByClaudeCode, deniedByOpencode, field, strings } from "./denials.ts";
 
 export interface FoundServer {
   name: string;
@@ -20,21 +21,6 @@ export function mapText(value: Json, change: (text: string) => string): Json {
 
 export function serversInToml(text: string): ConfiguredServer[] {
   return parseServers(JSON.stringify({ mcpServers: parseToml(text).mcp_servers })).servers;
-}
-
-function strings(value: Json | undefined): string[] {
-  return Array.isArray(value) ? value.filter((item) => typeof item === "string") : [];
-}
-
-function field(value: Json | undefined, key: string): Json | undefined {
-  return isJsonObject(value) ? value[key] : undefined;
-}
-
-/** Claude Code denies `mcp__SERVER` and `mcp__SERVER__TOOL` in a file beside its servers. */
-function claudeCodeDenials(path: string): string[] {
-  const settings = join(dirname(path), ".claude", "settings.json");
-  if (!/^\.(claude|mcp)\.json$/.test(basename(path)) || !existsSync(settings)) return [];
-  return strings(field(field(parseJsonc(readText(settings)), "permissions"), "deny"));
 }
 
 /** Rewrites another host's variables as Foyer's. */
@@ -56,24 +42,28 @@ function serversInJson(text: string, path: string): FoundServer[] {
     ([cwd, project]) =>
       parseServers(JSON.stringify({ mcpServers: field(project, "mcpServers") })).servers.map((server) => ({
         ...server,
+        project: cwd,
         raw: field(server.raw, "command") ? { cwd, ...(server.raw as JsonObject) } : server.raw,
       })),
   );
-  const denials = claudeCodeDenials(path);
+  const isClaudeCode = /^\.(claude|mcp)\.json$/.test(basename(path));
   const excluded = strings(field(document.mcp, "excluded"));
 
-  return [...own, ...inProjects].map(({ name, raw }) => {
-    const parsed = parseEntry(mapText(raw, (value) => respell(value, path)));
-    if ("problem" in parsed) return { name, parsed };
-    const prefix = `mcp__${name}__`;
-    const denied = denials.filter((rule) => rule.startsWith(prefix)).map((rule) => rule.slice(prefix.length));
-    const disabled =
-      parsed.entry.disabled || excluded.includes(name) || denials.includes(`mcp__${name}`) || denied.includes("*");
-    return {
-      name,
-      parsed: { entry: { ...parsed.entry, disabled, disabledTools: [...parsed.entry.disabledTools, ...denied] } },
-    };
-  });
+  return [...own.map((server) => ({ ...server, project: dirname(path) })), ...inProjects].map(
+    ({ name, raw, project }) => {
+      const parsed = parseEntry(mapText(raw, (value) => respell(value, path)));
+      if ("problem" in parsed) return { name, parsed };
+      const denials = isClaudeCode
+        ? deniedByClaudeCode(name, [homedir(), dirname(path), project])
+        : deniedByOpencode(name, document.tools);
+      const denied = [...new Set(denials)].filter((pattern) => pattern !== "*");
+      const disabled = parsed.entry.disabled || excluded.includes(name) || denials.includes("*");
+      return {
+        name,
+        parsed: { entry: { ...parsed.entry, disabled, disabledTools: [...parsed.entry.disabledTools, ...denied] } },
+      };
+    },
+  );
 }
 
 /** The servers in any supported host's file. */

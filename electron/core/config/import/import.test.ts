@@ -70,6 +70,34 @@ test("the servers of ten hosts are offered, and come over with their deny lists 
   expect((await foyer(home, ["import", "--yes", "--json"], { env })).json).toEqual([]);
 });
 
+test("deny lists come from every file that holds them, with their wildcards, and Codex's variables are passed on", async () => {
+  const deny = (...rules: string[]) => ({ permissions: { deny: rules } });
+  const project = userWith({ ".claude/settings.local.json": deny("mcp__db__drop_*") }).user;
+  const { env } = userWith({
+    ".claude.json": {
+      mcpServers: { "my.git": { command: "a" }, prod_logs: { command: "b" } },
+      projects: { [project]: { mcpServers: { db: { command: "c" } } } },
+    },
+    ".claude/settings.json": deny("mcp__*__delete*", "mcp__prod*"),
+    ".claude/settings.local.json": deny("mcp__my_git__push"),
+    ".codex/config.toml":
+      '[mcp_servers.codex]\ncommand = "d"\nenv_vars = ["A", "B", { name = "C" }]\nenv = { B = "1" }',
+    ".config/opencode/opencode.json": {
+      mcp: { open: { command: ["e"] } },
+      tools: { "open_write*": false, bash: false },
+    },
+  });
+  const home = scratchHome();
+  await foyer(home, ["import", "--yes"], { env });
+  expect(JSON.parse(home.read("servers.json")).mcpServers).toEqual({
+    "my.git": { command: "a", disabledTools: ["delete*", "push"] },
+    prod_logs: { command: "b", disabled: true, disabledTools: ["delete*"] },
+    db: { command: "c", cwd: project, disabledTools: ["delete*", "drop_*"] },
+    codex: { command: "d", env: { A: "${A:-}", B: "1", C: "${C:-}" } },
+    open: { command: "e", disabledTools: ["write*"] },
+  });
+});
+
 test("a named file is added without asking, and its secrets can move out of it", async () => {
   const db = {
     command: "a",
