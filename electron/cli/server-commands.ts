@@ -9,6 +9,8 @@ import { withHost } from "./with-host.ts";
 
 async function connectAll({ servers }: Host): Promise<Server[]> {
   await servers.connectAll();
+  // A process that exits as soon as it has listed its tools would otherwise be reported as ready.
+  await Promise.all(servers.all().map((connection) => connection.entry?.command && connection.check()));
   return servers.overview().servers;
 }
 

@@ -8,7 +8,8 @@ import { networkFaultOf } from "../network.ts";
 import type { Errand } from "./errand.ts";
 import { type Exchange, UnusableResult } from "./exchange.ts";
 import { SignInNeeded, StepError } from "./failure.ts";
-import { httpStatusOf, type Session } from "./handshake.ts";
+import type { Session } from "./handshake.ts";
+import { httpStatusOf, isSessionExpired, quoteOf } from "./http-errors.ts";
 import { elicitation, InputRefused } from "./input.ts";
 import type { Library } from "./library.ts";
 import { TOO_LARGE } from "./limits.ts";
@@ -52,15 +53,16 @@ function failed(message: string): Ending {
   return { status: "failed", problem: { kind: "protocol_error", message } };
 }
 
+function refused(message: string, needs: "connection" | SignInNeeded = "connection"): Delivery {
+  return { status: "refused", problem: { kind: "server_unavailable", message }, needs };
+}
+
 function explain(error: unknown, session: Session): Delivery {
-  const refused = (message: string, needs: "connection" | SignInNeeded = "connection"): Delivery => ({
-    status: "refused",
-    problem: { kind: "server_unavailable", message },
-    needs,
-  });
   const [loss, status, fault] = [lossOf(error), httpStatusOf(error), networkFaultOf(error)];
 
   if (loss === "too_large") return failed(`${TOO_LARGE} The tool did run; ask it for less.`);
+  if (loss === "unreadable")
+    return { status: "outcome_unknown", problem: { kind: "protocol_error", message: messageOf(error) } };
   if (error instanceof UnusableResult) return failed(`${error.message} The tool did run.`);
   if (error instanceof InputRefused) return failed(error.message);
   if (error instanceof SignInNeeded) return refused(error.message, error);
@@ -68,7 +70,7 @@ function explain(error: unknown, session: Session): Delivery {
     return { status: "failed", problem: { kind: "server_unavailable", message: error.message } };
   if (error instanceof ProtocolError && !loss) return failed(`${error.message} (code ${error.code})`);
   if (fault?.isBeforeSending) return refused(`The server cannot be reached: ${fault.reason}.`);
-  if (status === 404 && session.transport.sessionId) return refused("The server no longer knows this session.");
+  if (isSessionExpired(error, session.transport)) return refused("The server no longer knows this session.");
   if (status && status >= 400 && status < 500 && status !== 408) {
     return failed(`The server refused the call with HTTP ${status}. ${messageOf(error).slice(0, 600)}`);
   }
@@ -80,7 +82,8 @@ function explain(error: unknown, session: Session): Delivery {
   if (error instanceof SdkError && unusable.includes(error.code)) return failed(error.message);
 
   const cause = status ? `The server answered with HTTP ${status}` : "The connection to the server was lost";
-  return { status: "outcome_unknown", problem: { kind: "connection_lost", message: `${cause} before a result came.` } };
+  const message = `${cause} before a result came.${quoteOf(error)}`;
+  return { status: "outcome_unknown", problem: { kind: "connection_lost", message } };
 }
 
 interface CallerOptions {
@@ -88,6 +91,7 @@ interface CallerOptions {
   library: Library;
   masker: Masker;
   session(): Session;
+  isOpen(): boolean;
   seconds(): number;
 }
 
@@ -108,6 +112,7 @@ export class Caller {
   async #send({ tool, arguments: values, onProgress }: CallRequest, errand: Errand): Promise<Delivery> {
     const { exchange, library, session } = this.#options;
     if (tool.readsResources) return { status: "answered", result: await runResourceTool(library, tool, values) };
+    if (!this.#options.isOpen()) return refused("The server ended before the call was sent.");
     const { client, dialect } = session();
     const wantsLog = dialect === "modern" && client.getServerCapabilities()?.logging;
     const params = {

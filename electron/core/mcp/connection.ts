@@ -1,3 +1,4 @@
+import { messageOf } from "../../../shared/errors.ts";
 import type { Server, ServerFailure, ServerState, Tool } from "../../../shared/server.ts";
 import { describeTarget } from "../config/entry-secrets.ts";
 import { allowsTool, type Entry, launchSettings, transportOf } from "../config/server-entry.ts";
@@ -31,6 +32,8 @@ type State =
 /** What an entry's server said last time. It holds only while the entry's launch settings do. */
 interface Recollection extends Catalogue {
   launch: string;
+  /** What its variables came to then. */
+  identity: string;
   dialect?: Dialect;
 }
 
@@ -58,14 +61,15 @@ export class Connection {
     this.log = new ServerLog(new Masker(services.masker));
     this.account = new Account(name, services);
     const recalled = services.memory.get<Recollection>(`server:${name}`);
-    if (recalled?.launch === this.#launchFingerprint) this.#know(recalled);
+    if (recalled?.launch === this.launchFingerprint) this.#know(recalled);
   }
 
   get entry(): Entry | undefined {
     return "entry" in this.#parsed ? this.#parsed.entry : undefined;
   }
 
-  get #launchFingerprint(): string {
+  /** Of the launch settings as they are written, whatever their variables hold. */
+  get launchFingerprint(): string {
     return fingerprint(this.entry ? launchSettings(this.entry) : this.#parsed);
   }
 
@@ -100,9 +104,12 @@ export class Connection {
     await this.#attempt.link?.resubscribe();
   }
 
-  /** Covers everything that a person's approval of a call was based on. */
+  /**
+   * Covers everything that a person's approval of a call was based on. Until the server has started, its variables
+   * are taken to hold what they did last time, so compare again once it is ready.
+   */
   fingerprintOf(tool: Tool): string {
-    return fingerprint([this.#launchFingerprint, tool]);
+    return fingerprint([this.launchFingerprint, this.#known?.identity, tool]);
   }
 
   #know(known: Recollection | undefined): void {
@@ -158,9 +165,9 @@ export class Connection {
 
   /** Returns whether the change stopped the server. */
   update(parsed: ParsedEntry): boolean {
-    const [launch, wasDisabled] = [this.#launchFingerprint, this.entry?.disabled];
+    const [launch, wasDisabled] = [this.launchFingerprint, this.entry?.disabled];
     this.#parsed = parsed;
-    if (launch !== this.#launchFingerprint) this.#know(undefined);
+    if (launch !== this.launchFingerprint) this.#know(undefined);
     else if (wasDisabled === this.entry?.disabled) return false;
     this.#failures = 0;
     void this.stop();
@@ -177,7 +184,9 @@ export class Connection {
       status: "connecting",
       since: Date.now(),
       firstLogId: this.log.lastId,
-      done: this.#connect(entry, attempt),
+      done: this.#connect(entry, attempt).catch((error) => {
+        if (this.#attempt === attempt) this.#failUnforeseen(error);
+      }),
     });
     // A first `npx` run can take minutes, and its output is the only sign of life.
     let shown = this.log.lastId;
@@ -200,7 +209,7 @@ export class Connection {
       remembered: this.#known?.dialect,
       callSeconds: () => this.callSeconds,
       watchedUris: () => [...new Set([...this.#watched.values()].flat())],
-      onCatalogue: (catalogue, dialect) => this.#learn({ ...catalogue, dialect, launch: this.#launchFingerprint }),
+      onCatalogue: (catalogue, source) => this.#learn({ ...catalogue, ...source, launch: this.launchFingerprint }),
       onBroken: (breakdown) => this.#fail(breakdown),
     });
     attempt.link = link;
@@ -219,6 +228,12 @@ export class Connection {
     }
   }
 
+  #failUnforeseen(error: unknown): void {
+    const reason = `Foyer could not start the server: ${this.log.masker.mask(messageOf(error))}`;
+    const fix = "Restart the server. If that does not help, this is a fault in Foyer.";
+    this.#fail({ failure: { step: "command", reason, fix, stderr: [] }, needsLogin: false, isTransient: false });
+  }
+
   #fail({ failure, needsLogin, isTransient }: Breakdown): void {
     if (this.#state.status === "ready" && Date.now() - this.#state.since > STABLE_AFTER_MS) this.#failures = 0;
     const delay = Math.min(1_000 * 2 ** this.#failures++, MAX_BACKOFF_MS);
@@ -228,10 +243,12 @@ export class Connection {
     this.#endAttempt();
     this.#enter({ status: needsLogin ? "needs_login" : "failed", failure, retryAt });
     if (retryAt) this.#timer = setTimeout(() => this.start(), delay);
+    // An update may have changed which revision it speaks.
+    if (failure.step === "handshake" && this.#known?.dialect) this.#learn({ ...this.#known, dialect: undefined });
   }
 
   #endAttempt(): void {
-    this.#previousEnded = Promise.all([this.#previousEnded, this.#attempt.link?.close()]).then(() => {});
+    this.#previousEnded = Promise.allSettled([this.#previousEnded, this.#attempt.link?.close()]).then(() => {});
     this.#attempt = {};
   }
 
@@ -258,7 +275,7 @@ export class Connection {
   /** Waits, for at most `ms`, while the server starts or lists its changed tools. */
   async settle(ms: number, signal?: AbortSignal): Promise<void> {
     const deadline = Date.now() + ms;
-    while (this.#state.status === "connecting") {
+    while (this.#state.status === "connecting" && Date.now() < deadline) {
       if (!(await settlesWithin(this.#state.done, deadline - Date.now(), signal))) return;
     }
     if (this.#state.status === "ready") await settlesWithin(this.#state.link.listed(), Math.max(ms, 2_000), signal);
@@ -278,10 +295,17 @@ export class Connection {
     return (this.entry?.startTimeoutSeconds ?? 0) * 1_000 + 10_000;
   }
 
+  /** A process that has just ended still counts as ready while its last words are read. */
+  get #endingLink(): Link | undefined {
+    return this.#state.status === "ready" && !this.#state.link.isOpen ? this.#state.link : undefined;
+  }
+
   /** The live link, starting the server if need be. Throws with the reason when there is none. */
   async ready(signal?: AbortSignal): Promise<Link> {
+    if (this.#endingLink) await this.#endingLink.check();
     this.start();
     await this.settle(this.#startMs, signal);
+    await this.#endingLink?.check();
     if (this.#state.status === "ready") return this.#state.link;
     throw new Error(this.whyUnavailable());
   }

@@ -2,6 +2,10 @@ import type { Content, ContentBlock } from "../../../shared/content.ts";
 import { isJsonObject, type Json, type JsonObject, optionalText } from "../../../shared/json.ts";
 import type { PromptMessage } from "../../../shared/library.ts";
 
+const RESULT_FIELDS = new Set(
+  "content contents structuredContent isError resultType ttlMs cacheScope _meta".split(" "),
+);
+
 function resourceBlock(raw: Json | undefined): ContentBlock | undefined {
   if (!isJsonObject(raw)) return undefined;
   const common = { type: "resource", uri: optionalText(raw.uri) ?? "", mimeType: optionalText(raw.mimeType) } as const;
@@ -29,21 +33,30 @@ function blocksOf(content: Json | undefined): ContentBlock[] {
   });
 }
 
-export function toolContent({
-  content,
-  structuredContent: structured = null,
-  _meta: meta = null,
-}: JsonObject): Content {
-  return { blocks: blocksOf(content), ...(structured !== null && { structured }), ...(meta !== null && { meta }) };
+/** A result with nothing where it belongs may have its data in fields of its own. */
+function strayBlocks(result: JsonObject): ContentBlock[] {
+  const stray = Object.entries(result).filter(([key]) => !RESULT_FIELDS.has(key));
+  return stray.length > 0 ? [{ type: "unknown", raw: Object.fromEntries(stray) }] : [];
+}
+
+export function toolContent(result: JsonObject): Content {
+  const { content, structuredContent: structured = null, _meta: meta = null } = result;
+  const blocks = blocksOf(content);
+  return {
+    blocks: blocks.length > 0 || structured !== null ? blocks : strayBlocks(result),
+    ...(structured !== null && { structured }),
+    ...(meta !== null && { meta }),
+  };
 }
 
 export function promptMessages(messages: Json | undefined): PromptMessage[] {
-  return (Array.isArray(messages) ? messages : []).map((message) => {
+  return [messages ?? []].flat().map((message) => {
     const { role, content } = isJsonObject(message) ? message : { role: "user", content: message };
     return { role: role === "assistant" ? role : "user", content: { blocks: blocksOf(content) } };
   });
 }
 
-export function resourceContent({ contents }: JsonObject): Content {
-  return { blocks: [contents ?? []].flat().map((raw) => resourceBlock(raw) ?? { type: "unknown", raw }) };
+export function resourceContent(result: JsonObject): Content {
+  const blocks = [result.contents ?? []].flat().flatMap((raw) => resourceBlock(raw) ?? blocksOf([raw]));
+  return { blocks: blocks.length > 0 ? blocks : strayBlocks(result) };
 }

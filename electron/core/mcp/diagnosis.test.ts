@@ -1,5 +1,6 @@
 import { execFileSync } from "node:child_process";
 import { once } from "node:events";
+import { writeFileSync } from "node:fs";
 import { createServer, type RequestListener, type Server } from "node:http";
 import { createServer as createSecureServer } from "node:https";
 import type { AddressInfo } from "node:net";
@@ -25,8 +26,8 @@ async function addressOf(server: Server, scheme = "http"): Promise<string> {
   return `${scheme}://127.0.0.1:${(server.address() as AddressInfo).port}/mcp`;
 }
 
-function answering(status: number, headers = {}): Promise<string> {
-  return addressOf(createServer((_request, response) => response.writeHead(status, headers).end("<html>")));
+function answering(status: number, headers = {}, body = "<html>"): Promise<string> {
+  return addressOf(createServer((_request, response) => response.writeHead(status, headers).end(body)));
 }
 
 function selfSigned(home: Home, handle?: RequestListener): Promise<string> {
@@ -45,12 +46,28 @@ test("each broken set-up gets its own diagnosis, while a healthy server beside t
   const home = scratchHome();
   const closed = createServer();
   const closedUrl = await addressOf(closed);
+  const program = (name: string, firstLine: string) => {
+    writeFileSync(join(home.path, name), `${firstLine}\ntrue\n`, { mode: 0o755 });
+    return { command: name, env: { PATH: `${home.path}:/usr/bin:/bin` } };
+  };
+  const underFile = join(home.path, "servers.json", "x");
+  const complaint = JSON.stringify({ jsonrpc: "2.0", id: null, error: { code: -32603, message: "No database" } });
+  home.write("secrets.json", "{ broken");
   const cases: Record<string, [entry: unknown, step: string, said: RegExp]> = {
     "no command": [{ args: ["x"] }, "file", /needs a "command"/],
     "wrong type": [{ command: "x", args: "y" }, "file", /"args".*expected array/],
     "missing folder": [{ command: "sh", cwd: join(home.path, "nope") }, "file", /working folder .*nope does not exist/],
     "missing envFile": [{ command: "sh", envFile: join(home.path, "nope.env") }, "file", /Cannot read the envFile/],
-    "no scheme": [{ url: "localhost:3000/mcp" }, "file", /starts with http/],
+    "no scheme": [{ url: "localhost:3000/mcp?key=abc123" }, "file", /^(?!.*abc123).*starts with http/],
+    "broken secrets": [{ command: "sh", args: ["${secret:a}"] }, "variable", /secrets.json is not readable JSON/],
+    "% in a password": [{ url: (await answering(401)).replace("//", "//me:100%@") }, "sign-in", /HTTP 401/],
+    "folder under a file": [{ command: "sh", cwd: underFile }, "file", /working folder .* does not exist/],
+    "program under a file": [{ command: underFile }, "command", /x" was not found/],
+    "bad root": [{ command: "sh", roots: ["file://elsewhere/x"] }, "file", /File URL host/],
+    CRLF: [program("crlf", "#!/bin/sh\r"), "command", /Windows line endings/],
+    "CRLF after env": [program("crlf-env", "#!/usr/bin/env sh\r"), "command", /Windows line endings/],
+    "no interpreter": [program("lost", "#!/no/python"), "command", /interpreter of "lost" .*no\/python/],
+    "server error": [{ url: await answering(500, {}, complaint) }, "network", /HTTP 500. It said: No database/],
     "shell syntax": [{ command: "cd app && node index.js" }, "file", /"&&" needs a shell/],
     sandboxed: [{ ...script("true"), sandbox: { read: [] } }, "file", /asks for a sandbox/],
     "unset variable": [{ command: "sh", env: { A: "${FOYER_NEVER_SET}" } }, "variable", /FOYER_NEVER_SET is not set/],

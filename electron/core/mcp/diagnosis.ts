@@ -4,10 +4,11 @@ import { messageOf } from "../../../shared/errors.ts";
 import type { ServerFailure } from "../../../shared/server.ts";
 import { VariableError } from "../config/variables.ts";
 import { type NetworkFault, networkFaultOf } from "../network.ts";
-import { SignInNeeded, StepError } from "./failure.ts";
-import { causesOf, httpStatusOf, ServerEnded } from "./handshake.ts";
+import { causesOf, SignInNeeded, StepError } from "./failure.ts";
+import { httpStatusOf, quoteOf } from "./http-errors.ts";
 import type { Launch, LocalLaunch } from "./launch.ts";
-import type { Ending } from "./server-process.ts";
+import { shebangOf } from "./script-faults.ts";
+import { type Ending, ServerEnded } from "./server-process.ts";
 
 type Diagnosis = Omit<ServerFailure, "stderr">;
 
@@ -41,6 +42,18 @@ const SYMPTOMS: [RegExp, string][] = [
   ],
 ];
 
+function ofScript(ending: Ending, launch: LocalLaunch): Diagnosis | undefined {
+  const isNotFound = "error" in ending ? ending.error.code === "ENOENT" : ending.code === 127;
+  const shebang = isNotFound ? shebangOf(launch) : undefined;
+  if (shebang?.endsWith("\r")) {
+    const reason = `The script "${launch.command}" has Windows line endings (CRLF), which spoil its #! line.`;
+    return { step: "command", reason, fix: "Save it with LF line endings, or name its interpreter as the command." };
+  }
+  if (!shebang || !("error" in ending)) return undefined;
+  const reason = `The interpreter of "${launch.command}" was not found: ${shebang}`;
+  return { step: "command", reason, fix: "Install it, or correct the script's first line." };
+}
+
 function ofEnding(ending: Ending, { command }: LocalLaunch, output: string[]): Diagnosis {
   if ("error" in ending) {
     if (ending.error.code === "EACCES") {
@@ -49,7 +62,9 @@ function ofEnding(ending: Ending, { command }: LocalLaunch, output: string[]): D
     }
     const install = INSTALLERS.find(([name]) => name.test(basename(command)))?.[1] ?? "Install it";
     const fix = `${install}, or put the program's full path in "command".`;
-    const why = ending.error.code === "ENOENT" ? "was not found" : `could not be started (${ending.error.code})`;
+    const why = /^(ENOENT|ENOTDIR)$/.test(ending.error.code ?? "")
+      ? "was not found"
+      : `could not be started (${ending.error.code})`;
     return { step: "command", reason: `The command "${command}" ${why}.`, fix };
   }
   const how = ending.signal ? `was ended by ${ending.signal}` : `exited with code ${ending.code}`;
@@ -74,8 +89,8 @@ function ofNetwork({ code, isTls, reason }: NetworkFault, address: string): Diag
   return { step: "tls", reason: `The secure connection to ${address} failed: ${reason}.`, fix };
 }
 
-function ofStatus(status: number, address: string): Diagnosis {
-  const reason = `${address} answered with HTTP ${status}.`;
+function ofStatus(status: number, address: string, quote: string): Diagnosis {
+  const reason = `${address} answered with HTTP ${status}.${quote}`;
   if (status === 401 || status === 403) {
     return { step: "sign-in", reason, fix: 'Check the token in the entry\'s "headers", and its permissions.' };
   }
@@ -101,12 +116,12 @@ export function diagnose(error: unknown, { name, step, launch, output }: Circums
     }
   }
   if (launch?.type === "stdio") {
-    if (error instanceof ServerEnded) return ofEnding(error.ending, launch, output);
+    if (error instanceof ServerEnded) return ofScript(error.ending, launch) ?? ofEnding(error.ending, launch, output);
   } else if (launch) {
     const address = launch.url.origin + launch.url.pathname;
     const [fault, status] = [networkFaultOf(error), httpStatusOf(error)];
     if (fault) return ofNetwork(fault, address);
-    if (status && status >= 300) return ofStatus(status, address);
+    if (status && status >= 300) return ofStatus(status, address, quoteOf(error));
     if (error instanceof SseError && !status) step = "network";
     if (/content type/i.test(messageOf(error))) {
       const fix = 'Check the path in "url". It usually ends in /mcp or /sse.';

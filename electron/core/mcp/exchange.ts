@@ -9,11 +9,15 @@ import { Errand, type ErrandOptions } from "./errand.ts";
 import { NO_TIMEOUT } from "./handshake.ts";
 import { answerInput, InputRefused, type InputServices } from "./input.ts";
 import { MAX_NESTING, TOO_DEEP } from "./limits.ts";
-import { currentCallId, payloadOf } from "./wire.ts";
+import { maskProse } from "./mask-prose.ts";
+import { payloadOf } from "./mending.ts";
+import { currentCallId } from "./wire.ts";
 
 const MAX_ROUNDS = 50;
 const IDLE_ROUND_MS = 250;
 const ANY_RESULT = z.looseObject({});
+/** These go back to the server and to no one else, so they must stay as they came. */
+const HANDLES = ["requestState", "nextCursor", "taskId"];
 
 export class UnusableResult extends Error {}
 
@@ -36,6 +40,7 @@ interface Sending {
 export class Exchange {
   readonly #options: ExchangeOptions;
   readonly #errands = new Set<Errand>();
+  #idle = Promise.withResolvers<void>();
 
   constructor(options: ExchangeOptions) {
     this.#options = options;
@@ -43,6 +48,11 @@ export class Exchange {
 
   get isBusy(): boolean {
     return this.#errands.size > 0;
+  }
+
+  /** Resolves when no errand is running. */
+  async idle(): Promise<void> {
+    while (this.isBusy) await this.#idle.promise;
   }
 
   async run<T>(options: ErrandOptions, work: (errand: Errand) => Promise<T>): Promise<T> {
@@ -53,6 +63,10 @@ export class Exchange {
     } finally {
       this.#errands.delete(errand);
       errand.end();
+      if (!this.isBusy) {
+        this.#idle.resolve();
+        this.#idle = Promise.withResolvers();
+      }
     }
   }
 
@@ -80,7 +94,11 @@ export class Exchange {
     const result = payloadOf(await answer.finally(() => errand.signal.removeEventListener("abort", abort)));
     if (nestsDeeperThan(result, MAX_NESTING) && method !== "tools/list")
       throw new UnusableResult(`The server's answer ${TOO_DEEP}.`);
-    return method === "tools/list" ? result : this.#options.masker.maskAll(result);
+    if (method === "tools/list") return result;
+    const { masker } = this.#options;
+    if (method === "prompts/list") return maskProse(result, masker);
+    const handles = Object.entries(result).filter(([key]) => HANDLES.includes(key));
+    return { ...masker.maskAll(result), ...Object.fromEntries(handles) };
   }
 
   /** Sends a request, and again with answers for as long as the server asks for them. */

@@ -19,3 +19,7 @@ export class SignInNeeded extends Error {
     this.scopes = scopes;
   }
 }
+
+export function causesOf(error: unknown): Error[] {
+  return error instanceof Error ? [error, ...causesOf(error.cause)] : [];
+}

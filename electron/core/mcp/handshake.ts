@@ -1,8 +1,6 @@
 import {
   Client,
   type Notification,
-  SdkHttpError,
-  SseError,
   type Transport,
   UnsupportedProtocolVersionError,
 } from "@modelcontextprotocol/client";
@@ -10,18 +8,20 @@ import manifest from "../../../package.json" with { type: "json" };
 import type { JsonObject } from "../../../shared/json.ts";
 import type { Entry } from "../config/server-entry.ts";
 import { type Fetch, networkFaultOf } from "../network.ts";
-import { SignInNeeded, StepError } from "./failure.ts";
+import { causesOf, SignInNeeded, StepError } from "./failure.ts";
+import { httpStatusOf } from "./http-errors.ts";
 import { httpTransport } from "./http-transport.ts";
 import type { Launch } from "./launch.ts";
 import type { Reaper } from "./process-tree.ts";
 import type { ServerLog } from "./server-log.ts";
-import { type Ending, ServerProcess } from "./server-process.ts";
+import { ServerEnded, ServerProcess } from "./server-process.ts";
 import { Wire } from "./wire.ts";
 
 export const MODERN = "2026-07-28";
 /** The SDK insists on a time limit. Ours is the signal. */
 export const NO_TIMEOUT = 2 ** 31 - 1;
 const PROBE_MS = 3_000;
+const REMEMBERED_PROBE_MS = 10_000;
 
 /** `auto` probes for the stateless revision and falls back to `initialize`; `sse` is that over HTTP+SSE. */
 export type Dialect = "auto" | "modern" | "legacy" | "sse";
@@ -39,6 +39,7 @@ export interface HandshakeOptions {
   launch: Launch;
   protocol: Entry["protocol"];
   remembered: Dialect | undefined;
+  startMs: number;
   fetch: Fetch;
   log: ServerLog;
   reaper: Reaper;
@@ -46,27 +47,6 @@ export interface HandshakeOptions {
   hasRoots: boolean;
   onRequest(request: JsonObject, cancelled: AbortSignal): Promise<JsonObject>;
   onNotification(notification: Notification): void;
-}
-
-export class ServerEnded extends Error {
-  readonly ending: Ending;
-
-  constructor(ending: Ending) {
-    super("The server ended.");
-    this.ending = ending;
-  }
-}
-
-export function causesOf(error: unknown): Error[] {
-  return error instanceof Error ? [error, ...causesOf(error.cause)] : [];
-}
-
-export function httpStatusOf(error: unknown): number | undefined {
-  for (const cause of causesOf(error)) {
-    if (cause instanceof SdkHttpError) return Number(cause.data.status);
-    if (cause instanceof SseError) return cause.code;
-  }
-  return undefined;
 }
 
 function dialectsToTry({ launch, protocol, remembered }: HandshakeOptions): Dialect[] {
@@ -87,9 +67,13 @@ function isFinal(error: unknown): boolean {
   );
 }
 
-function createClient(dialect: Dialect, { hasRoots, onRequest, onNotification }: HandshakeOptions): Client {
+function createClient(
+  dialect: Dialect,
+  probeMs: number,
+  { hasRoots, onRequest, onNotification }: HandshakeOptions,
+): Client {
   const mode = dialect === "auto" ? "auto" : dialect === "modern" ? { pin: MODERN } : "legacy";
-  const probe = { timeoutMs: dialect === "auto" ? PROBE_MS : NO_TIMEOUT };
+  const probe = { timeoutMs: probeMs };
   const capabilities = {
     elicitation: { form: {}, url: {} },
     sampling: {},
@@ -107,9 +91,18 @@ function createClient(dialect: Dialect, { hasRoots, onRequest, onNotification }:
   return client;
 }
 
-async function greet(transport: Transport, dialect: Dialect, options: HandshakeOptions): Promise<Session> {
-  const { log, signal } = options;
-  const client = createClient(dialect, options);
+const hasTimedOut = (error: unknown): boolean => /timed out/i.test(String(error));
+
+/** A dialect that is only remembered gets a part of the time to start, since the server may have changed. */
+async function greet(
+  transport: Transport,
+  dialect: Dialect,
+  options: HandshakeOptions,
+  isRemembered = false,
+): Promise<Session> {
+  const { log, signal, startMs } = options;
+  const patience = isRemembered ? Math.min(REMEMBERED_PROBE_MS, Math.ceil(startMs / 4)) : NO_TIMEOUT;
+  const client = createClient(dialect, dialect === "auto" ? PROBE_MS : patience, options);
   const isStdio = transport instanceof ServerProcess;
   const wire = new Wire(transport, log, { isStdio });
   const aborted = Promise.withResolvers<never>();
@@ -120,10 +113,12 @@ async function greet(transport: Transport, dialect: Dialect, options: HandshakeO
   } catch (error) {
     await wire.close();
     if (isStdio && transport.ending) throw new ServerEnded(transport.ending);
+    const canGoOn = isStdio && transport.isOpen && !signal.aborted;
+    // It may only be slow to start, so the same process is asked again.
+    if (canGoOn && isRemembered && hasTimedOut(error)) return greet(transport, "auto", options);
     // A new server that was slow to start answers the probe late, and then refuses `initialize`.
     const isNew = wire.sawDiscovery || error instanceof UnsupportedProtocolVersionError;
-    if (isNew && dialect === "auto" && isStdio && transport.isOpen && !signal.aborted)
-      return greet(transport, "modern", options);
+    if (isNew && dialect === "auto" && canGoOn) return greet(transport, "modern", options);
     throw error;
   } finally {
     signal.removeEventListener("abort", abort);
@@ -147,11 +142,12 @@ export async function openSession(options: HandshakeOptions): Promise<Session> {
         ? new ServerProcess(launch, log, options.reaper)
         : httpTransport(dialect === "sse" ? "sse" : "http", launch, options.fetch);
     try {
-      return await greet(transport, dialect, options);
+      const isRemembered = !failure && dialect === "modern" && options.protocol === "auto";
+      return await greet(transport, dialect, options, isRemembered);
     } catch (error) {
       await transport.close();
       if (signal.aborted || isFinal(error)) throw error;
-      if (dialect === "auto" && /timed out/i.test(String(error))) queue.push("modern");
+      if (dialect === "auto" && hasTimedOut(error)) queue.push("modern");
       // That an address has no HTTP+SSE either says less than what came before.
       if (dialect !== "sse" || !failure) failure = error;
     }

@@ -1,19 +1,22 @@
 import { existsSync, statSync } from "node:fs";
 import { homedir } from "node:os";
 import { resolve } from "node:path";
+import { unescape as percentDecode } from "node:querystring";
 import { fileURLToPath } from "node:url";
 import { parseEnv } from "node:util";
 import { messageOf } from "../../../shared/errors.ts";
 import { type CommandLine, splitCommandLine } from "../config/command-line.ts";
 import { readText } from "../config/config-file.ts";
 import { type Entry, transportOf } from "../config/server-entry.ts";
-import { expand, expandValues, type VariableSources } from "../config/variables.ts";
+import { expand, expandValues, VariableError, type VariableSources } from "../config/variables.ts";
 import { type Masker, secretsAmong, secretsInArguments } from "../masker.ts";
 import { inheritedEnvironment } from "./child-environment.ts";
 import { StepError } from "./failure.ts";
+import { launchIdentity } from "./launch-identity.ts";
 
 export interface LocalLaunch {
   type: "stdio";
+  identity: string;
   command: string;
   args: string[];
   cwd: string;
@@ -22,12 +25,13 @@ export interface LocalLaunch {
 
 export interface RemoteLaunch {
   type: "http" | "sse";
+  identity: string;
   url: URL;
   headers: Record<string, string>;
   oauth: NonNullable<Entry["oauth"]>;
 }
 
-/** An entry with its variables filled in. */
+/** An entry with its variables filled in. `identity` is its `launchIdentity`. */
 export type Launch = LocalLaunch | RemoteLaunch;
 
 function fileError(reason: string, fix = "Correct the entry in servers.json."): StepError {
@@ -56,7 +60,7 @@ function readEnvFile(path: string): NodeJS.ProcessEnv {
 async function localLaunch(entry: Entry, sources: VariableSources, masker: Masker): Promise<LocalLaunch> {
   // The window's own working folder depends on how it was started, so it is never the default.
   const cwd = resolve(homedir(), await expand(entry.cwd ?? "", sources));
-  if (!statSync(cwd, { throwIfNoEntry: false })?.isDirectory()) {
+  if (!existsSync(cwd) || !statSync(cwd).isDirectory()) {
     throw fileError(`The working folder ${cwd} does not exist.`, 'Create it, or correct "cwd".');
   }
   const line = await commandLineOf(entry.command ?? "", cwd, sources);
@@ -68,18 +72,21 @@ async function localLaunch(entry: Entry, sources: VariableSources, masker: Maske
     throw fileError("An argument or a variable holds a NUL character, which no program can be given.");
   }
   const inherited = inheritedEnvironment(await sources.environment());
-  return { type: "stdio", command: await expand(line.command, sources), args, cwd, env: { ...inherited, ...env } };
+  const [command, identity] = [await expand(line.command, sources), await launchIdentity(entry, fromFile, sources)];
+  return { type: "stdio", identity, command, args, cwd, env: { ...inherited, ...env } };
 }
 
 async function remoteLaunch(entry: Entry, sources: VariableSources, masker: Masker): Promise<RemoteLaunch> {
   const url = URL.parse((await expand(entry.url ?? "", sources)).trim());
   if (!url || !/^https?:$/.test(url.protocol)) {
-    throw fileError(`"${entry.url}" is not an address that starts with http:// or https://.`);
+    // Not quoted: in what is no address, a key cannot be told from the rest.
+    throw fileError('The "url" is not an address that starts with http:// or https://.');
   }
   const headers = await expandValues(entry.headers, sources);
   if (url.username || url.password) {
     masker.add(url.password);
-    headers.Authorization ??= `Basic ${Buffer.from(decodeURIComponent(`${url.username}:${url.password}`)).toString("base64")}`;
+    masker.add(percentDecode(url.password));
+    headers.Authorization ??= `Basic ${Buffer.from(percentDecode(`${url.username}:${url.password}`)).toString("base64")}`;
     [url.username, url.password] = ["", ""];
   }
   for (const secret of secretsAmong({ ...Object.fromEntries(url.searchParams), ...headers })) masker.add(secret);
@@ -93,12 +100,18 @@ async function remoteLaunch(entry: Entry, sources: VariableSources, masker: Mask
   const { clientId = "", clientSecret = "", privateKey = "" } = entry.oauth ?? {};
   const oauth = { ...entry.oauth, ...(await expandValues({ clientId, clientSecret, privateKey }, sources)) };
   masker.add(oauth.clientSecret ?? "");
-  return { type: entry.type === "sse" ? "sse" : "http", url, headers, oauth };
+  const identity = await launchIdentity(entry, {}, sources);
+  return { type: entry.type === "sse" ? "sse" : "http", identity, url, headers, oauth };
+}
+
+/** Whatever goes wrong before the server is reached is not the handshake's fault. */
+function asStepError(error: unknown): never {
+  throw error instanceof StepError || error instanceof VariableError ? error : fileError(messageOf(error));
 }
 
 export function resolveRoots({ roots = [] }: Entry, sources: VariableSources): Promise<string[]> {
   const toPath = (root: string): string => (root.startsWith("file:") ? fileURLToPath(root) : resolve(homedir(), root));
-  return Promise.all(roots.map(async (root) => toPath(await expand(root, sources))));
+  return Promise.all(roots.map(async (root) => toPath(await expand(root, sources)))).catch(asStepError);
 }
 
 /** Teaches `masker` the values that look secret. */
@@ -109,5 +122,10 @@ export async function resolveLaunch(entry: Entry, sources: VariableSources, mask
       'Remove "sandbox" to run it unconfined.',
     );
   }
-  return transportOf(entry) === "stdio" ? localLaunch(entry, sources, masker) : remoteLaunch(entry, sources, masker);
+  const secret = (name: string): Promise<string | undefined> =>
+    sources.secret(name).catch((error) => {
+      throw new VariableError(`The secret "${name}" cannot be read.`, messageOf(error));
+    });
+  const resolveKind = transportOf(entry) === "stdio" ? localLaunch : remoteLaunch;
+  return resolveKind(entry, { ...sources, secret }, masker).catch(asStepError);
 }

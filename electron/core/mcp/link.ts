@@ -1,6 +1,8 @@
 import { basename } from "node:path";
+import { setTimeout as sleep } from "node:timers/promises";
 import { pathToFileURL } from "node:url";
 import type { Notification } from "@modelcontextprotocol/client";
+import { messageOf } from "../../../shared/errors.ts";
 import type { JsonObject } from "../../../shared/json.ts";
 import type { ServerFailure } from "../../../shared/server.ts";
 import { joinCommandLine } from "../config/command-line.ts";
@@ -12,20 +14,24 @@ import { settlesWithin } from "../waiting.ts";
 import { Caller } from "./caller.ts";
 import { diagnose } from "./diagnosis.ts";
 import { Exchange } from "./exchange.ts";
-import { SignInNeeded, StepError } from "./failure.ts";
-import { causesOf, type Dialect, openSession, ServerEnded, type Session } from "./handshake.ts";
+import { causesOf, SignInNeeded, StepError } from "./failure.ts";
+import { type Dialect, openSession, type Session } from "./handshake.ts";
 import type { InputServices } from "./input.ts";
 import { type Launch, resolveLaunch, resolveRoots } from "./launch.ts";
 import { Library } from "./library.ts";
 import { type Catalogue, listTools } from "./listing.ts";
 import { watchLiveness } from "./liveness.ts";
+import { maskProse } from "./mask-prose.ts";
 import type { Account } from "./oauth/account.ts";
 import { Authorizer } from "./oauth/authorizer.ts";
 import type { Reaper } from "./process-tree.ts";
 import type { ServerLog } from "./server-log.ts";
+import { ServerEnded, ServerProcess } from "./server-process.ts";
 import { Subscription } from "./subscription.ts";
 
 const LIST_MS = 30_000;
+const FIRST_RETRY_MS = 1_000;
+const MAX_RETRY_MS = 60_000;
 const SUBSCRIBE_MS = 2_000;
 
 export interface LinkServices extends InputServices {
@@ -54,7 +60,7 @@ export interface LinkOptions extends LinkServices {
   /** These two can change while the server runs. */
   callSeconds(): number;
   watchedUris(): string[];
-  onCatalogue(catalogue: Catalogue, dialect: Dialect): void;
+  onCatalogue(catalogue: Catalogue, source: { dialect: Dialect; identity: string }): void;
   onBroken(breakdown: Breakdown): void;
 }
 
@@ -75,6 +81,8 @@ export class Link {
   #closing: Promise<void> | undefined;
   #listing: Promise<void> = Promise.resolve();
   #isListingQueued = false;
+  #catalogue: Catalogue | undefined;
+  #failedListings = 0;
 
   constructor(options: LinkOptions) {
     this.#options = options;
@@ -91,12 +99,19 @@ export class Link {
       seconds,
       masker: log.masker,
       session: () => this.session,
+      isOpen: () => this.isOpen,
     });
   }
 
   get session(): Session {
     if (!this.#session) throw new Error(`The server "${this.#options.name}" is not connected.`);
     return this.#session;
+  }
+
+  /** False from the moment that a process is known to have ended, which is a little before `onBroken` says why. */
+  get isOpen(): boolean {
+    const transport = this.#session?.transport;
+    return !this.#life.signal.aborted && (!(transport instanceof ServerProcess) || transport.isOpen);
   }
 
   /** Resolves to whether the server is ready. If it is not, `onBroken` has been told why. */
@@ -140,6 +155,7 @@ export class Link {
       signal,
       fetch: launch.type === "stdio" ? fetch : new Authorizer(account, launch).wrap(fetch),
       protocol: entry.protocol,
+      startMs: entry.startTimeoutSeconds * 1_000,
       hasRoots: this.#roots.length > 0,
       onRequest: (request, cancelled) => this.#exchange.answerServer(request, cancelled),
       onNotification: (notification) => this.#notice(notification),
@@ -151,6 +167,7 @@ export class Link {
     const check = watchLiveness(session, {
       signal,
       isBusy: () => this.#exchange.isBusy,
+      idle: () => this.#exchange.idle(),
       onLost: (error) => this.#break(error, "network"),
     });
     this.#check = check;
@@ -183,9 +200,30 @@ export class Link {
   }
 
   async #list(signal: AbortSignal): Promise<void> {
-    const { masker, onCatalogue } = this.#options;
-    const catalogue = await listTools(this.session.client, signal);
-    if (!this.#life.signal.aborted) onCatalogue(masker.maskAll(catalogue), this.session.bestDialect);
+    const { masker } = this.#options;
+    const hadTools = Boolean(this.#catalogue?.tools.length);
+    const { tools, ...rest } = await listTools(this.session.client, signal, hadTools);
+    this.#catalogue = { ...masker.maskAll(rest), tools: maskProse(tools, masker) };
+    this.#failedListings = 0;
+    this.#announce(this.#catalogue);
+  }
+
+  #announce(catalogue: Catalogue): void {
+    const source = { dialect: this.session.bestDialect, identity: this.#launch?.identity ?? "" };
+    if (!this.#life.signal.aborted) this.#options.onCatalogue(catalogue, source);
+  }
+
+  /** The server may only be busy with a call, which ending it would lose. */
+  async #listLater(error: unknown): Promise<void> {
+    const [catalogue, { signal }] = [this.#catalogue, this.#life];
+    if (!catalogue || signal.aborted) return;
+    const cause = this.#options.log.masker.mask(messageOf(error)).slice(0, 300);
+    const warning = `Its tools have changed but could not be listed, so these are the earlier ones. ${cause}`;
+    this.#announce({ ...catalogue, warnings: [warning, ...catalogue.warnings] });
+    const failures = ++this.#failedListings;
+    await sleep(Math.min(FIRST_RETRY_MS * 2 ** (failures - 1), MAX_RETRY_MS), undefined, { signal }).catch(() => {});
+    await this.#exchange.idle();
+    if (!signal.aborted && failures === this.#failedListings) this.#listAgain();
   }
 
   /** However many notices arrive during one listing, one more follows it. */
@@ -194,7 +232,7 @@ export class Link {
     this.#isListingQueued = true;
     this.#listing = Promise.all([this.#opening, this.#listing]).then(() => {
       this.#isListingQueued = false;
-      return this.#list(this.#within(LIST_MS)).catch((error) => this.#break(error, "listing"));
+      return this.#list(this.#within(LIST_MS)).catch((error) => void this.#listLater(error));
     });
   }
 
@@ -204,7 +242,7 @@ export class Link {
   }
 
   #within(ms: number): AbortSignal {
-    return AbortSignal.any([this.#life.signal, AbortSignal.timeout(ms)]);
+    return AbortSignal.any([this.#life.signal, AbortSignal.timeout(Math.ceil(ms))]);
   }
 
   #break(error: unknown, step: "handshake" | "listing" | "network"): void {

@@ -5,7 +5,7 @@ import { SignInNeeded } from "./failure.ts";
 import { NO_TIMEOUT } from "./handshake.ts";
 import { headerFault } from "./header-annotations.ts";
 import { MAX_NESTING, MAX_PAGES, MAX_TOOLS, TOO_DEEP } from "./limits.ts";
-import { payloadOf } from "./wire.ts";
+import { payloadOf } from "./mending.ts";
 
 const UNDECLARED_MS = 2_000;
 const MAX_INSTRUCTIONS = 16_000;
@@ -103,13 +103,14 @@ function readTools(items: Json[], { mirrorsHeaders, hasTasks }: Traits): Pick<Ca
   return { tools: [...tools.values()].sort((a, b) => (a.name < b.name ? -1 : 1)), warnings };
 }
 
-export async function listTools(client: Client, signal: AbortSignal): Promise<Catalogue> {
+export async function listTools(client: Client, signal: AbortSignal, hadTools: boolean): Promise<Catalogue> {
   const { tools, tasks, resources } = client.getServerCapabilities() ?? {};
-  // Some servers have tools without declaring them, so all are asked, and only those that declared must answer.
-  const options = { signal, timeout: tools ? NO_TIMEOUT : UNDECLARED_MS };
+  // Some servers have tools without declaring them, so all are asked, and only those known to have some must answer.
+  const mustAnswer = hadTools || Boolean(tools);
+  const options = { signal, timeout: mustAnswer ? NO_TIMEOUT : UNDECLARED_MS };
   const ask = async (params: JsonObject) => payloadOf(await client.request({ method: "tools/list", params }, options));
   const { value } = await listAll(ask, "tools", MAX_TOOLS).catch((error) => {
-    if (tools || signal.aborted || error instanceof SignInNeeded) throw error;
+    if (mustAnswer || signal.aborted || error instanceof SignInNeeded) throw error;
     return { value: [] };
   });
   const isModern = client.getProtocolEra() === "modern";

@@ -1,6 +1,11 @@
+import { spawn } from "node:child_process";
+import { once } from "node:events";
+import { existsSync, writeFileSync } from "node:fs";
+import { join } from "node:path";
 import * as fc from "fast-check";
-import { expect, test } from "vitest";
-import { descendantGroups } from "./process-tree.ts";
+import { expect, onTestFinished, test, vi } from "vitest";
+import { scratchHome } from "../../../e2e/support/host.ts";
+import { descendantGroups, endGroups, endWindowsTree } from "./process-tree.ts";
 
 const listing = `    1     0     1
     2     0     0
@@ -28,4 +33,25 @@ test("lines that are not three numbers name no process", async () => {
     { seed: 1 },
   );
   expect(descendantGroups("", 100)).toEqual([100]);
+});
+
+test("no id that means many processes is ever signalled", async () => {
+  const kill = vi.spyOn(process, "kill").mockReturnValue(true);
+  onTestFinished(() => kill.mockRestore());
+  await endGroups([0, -0, 1, -1, -5, 1.5, Number.NaN]);
+  expect(kill).not.toHaveBeenCalled();
+});
+
+test("taskkill is given a child's id only while that child lives", async () => {
+  const home = scratchHome();
+  writeFileSync(join(home.path, "taskkill"), `#!/bin/sh\necho "$@" >> ${home.log}`, { mode: 0o755 });
+  vi.stubEnv("PATH", `${home.path}:${process.env.PATH}`);
+  onTestFinished(() => void vi.unstubAllEnvs());
+  const [ended, alive] = [spawn("true"), spawn("cat")];
+  onTestFinished(() => void alive.stdin.end());
+  await once(ended, "exit");
+  await endWindowsTree(ended);
+  expect(existsSync(home.log)).toBe(false);
+  await endWindowsTree(alive);
+  expect(home.read("fixture.log")).toBe(`/pid ${alive.pid} /T /F\n`);
 });

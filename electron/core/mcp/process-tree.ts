@@ -9,12 +9,18 @@ const GRACE_MS = 1_500;
 const REAPER = `while read -r line; do groups=$line; done
 [ -z "$groups" ] || { kill -s TERM -- $groups; sleep 1; kill -s KILL -- $groups; }`;
 
+/** To `kill`, 0 means this process's own group and -1 means every process. */
+function isGroup(id: number): boolean {
+  return Number.isInteger(id) && id > 1;
+}
+
 /** Ends the servers' process groups if Foyer dies before it can. */
 export class Reaper {
   readonly #groups = new Set<number>();
   #shell: ChildProcess | undefined;
 
   watch(group: number): void {
+    if (!isGroup(group)) return;
     this.#groups.add(group);
     this.#report();
   }
@@ -55,27 +61,33 @@ export function descendantGroups(listing: string, leader: number): number[] {
   return [...new Set([leader, ...ledGroups])];
 }
 
-/** Ask while the leader lives: its orphans can no longer be traced to it. */
-export async function groupsOf(leader: number): Promise<number[]> {
-  if (process.platform === "win32") return [leader];
+/** Once a child has been reaped, its id may be anyone's. */
+function livePid({ pid, exitCode, signalCode }: ChildProcess): number | undefined {
+  return exitCode === null && signalCode === null ? pid : undefined;
+}
+
+/** Ask while the leader lives: its orphans can no longer be traced to it. A group keeps its id while it has members. */
+export async function groupsOf(leader: ChildProcess): Promise<number[]> {
+  if (!leader.pid) return [];
+  if (!livePid(leader)) return [leader.pid];
   const { stdout } = await run("ps", ["-A", "-o", "pid=", "-o", "ppid=", "-o", "pgid="]).catch(() => ({ stdout: "" }));
-  return descendantGroups(stdout, leader);
+  return descendantGroups(stdout, leader.pid);
+}
+
+export async function endWindowsTree(leader: ChildProcess): Promise<void> {
+  const pid = livePid(leader);
+  if (pid) await run("taskkill", ["/pid", String(pid), "/T", "/F"], { windowsHide: true }).catch(() => {});
 }
 
 function signal(group: number, name: NodeJS.Signals | 0): boolean {
   try {
-    // To `kill`, 0 means this process's own group and -1 means every process.
-    return group > 1 && process.kill(-group, name);
+    return isGroup(group) && process.kill(-group, name);
   } catch {
     return false;
   }
 }
 
 export async function endGroups(groups: number[]): Promise<void> {
-  if (process.platform === "win32") {
-    await Promise.allSettled(groups.map((pid) => run("taskkill", ["/pid", String(pid), "/T", "/F"])));
-    return;
-  }
   let alive = groups.filter((group) => signal(group, "SIGTERM"));
   for (const deadline = Date.now() + GRACE_MS; alive.length > 0 && Date.now() < deadline; ) {
     await sleep(15);

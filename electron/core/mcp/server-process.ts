@@ -1,13 +1,13 @@
 import type { ChildProcessWithoutNullStreams } from "node:child_process";
 import type { JSONRPCMessage, Transport } from "@modelcontextprotocol/client";
 import spawn from "cross-spawn";
-import { isJsonObject, type JsonObject } from "../../../shared/json.ts";
 import { settlesWithin } from "../waiting.ts";
 import type { LocalLaunch } from "./launch.ts";
 import { MAX_MESSAGE_BYTES, TOO_LARGE } from "./limits.ts";
 import { LineSplitter } from "./lines.ts";
-import { endGroups, groupsOf, type Reaper } from "./process-tree.ts";
+import { endGroups, endWindowsTree, groupsOf, type Reaper } from "./process-tree.ts";
 import type { ServerLog } from "./server-log.ts";
+import { idAtEitherEnd, idOfBrokenResponse, messagesIn } from "./stdout-messages.ts";
 import { lostResponse } from "./wire.ts";
 
 const MAX_STDERR_LINE_BYTES = 64 * 1024;
@@ -16,22 +16,23 @@ const LAST_OUTPUT_MS = 200;
 
 export type Ending = { error: NodeJS.ErrnoException } | { code: number | null; signal: NodeJS.Signals | null };
 
-function parseMessages(line: string): JsonObject[] {
-  // Some servers print a banner without a line break just before their first message.
-  const start = /^\s*[[{]/.test(line) && line.includes("jsonrpc") ? 0 : line.indexOf('{"jsonrpc"');
-  try {
-    return start < 0 ? [] : [JSON.parse(line.slice(start))].flat().filter((it) => isJsonObject(it) && "jsonrpc" in it);
-  } catch {
-    return [];
+export class ServerEnded extends Error {
+  readonly ending: Ending;
+
+  constructor(ending: Ending) {
+    super("The server ended.");
+    this.ending = ending;
   }
 }
 
-/** SDKs write a response's id either first or last. */
-function idAtEitherEnd(start: string, end: string): number | undefined {
-  const first = /^\s*\{\s*(?:"jsonrpc"\s*:\s*"2.0"\s*,\s*)?"id"\s*:\s*(\d+)/.exec(start);
-  const last = /"id"\s*:\s*(\d+)\s*(?:,\s*"jsonrpc"\s*:\s*"2.0"\s*)?\}\s*$/.exec(end);
-  const id = (first ?? last)?.[1];
-  return id === undefined ? undefined : Number(id);
+/** Node reports a few failures to start as events, and throws the rest. */
+function start({ command, args, cwd, env }: LocalLaunch): ChildProcessWithoutNullStreams {
+  try {
+    const options = { cwd, env, detached: process.platform !== "win32", windowsHide: true };
+    return spawn(command, args, options) as ChildProcessWithoutNullStreams;
+  } catch (error) {
+    throw new ServerEnded({ error: error as NodeJS.ErrnoException });
+  }
 }
 
 /** The stdio transport. Unlike the SDK's it ends the whole process tree, and says how the server ended. */
@@ -45,13 +46,13 @@ export class ServerProcess implements Transport {
   readonly #log: ServerLog;
   readonly #reaper: Reaper;
   readonly #exited: Promise<void>;
+  readonly #closed = Promise.withResolvers<void>();
   #closing: Promise<void> | undefined;
 
-  constructor({ command, args, cwd, env }: LocalLaunch, log: ServerLog, reaper: Reaper) {
+  constructor(launch: LocalLaunch, log: ServerLog, reaper: Reaper) {
     this.#log = log;
     this.#reaper = reaper;
-    const options = { cwd, env, detached: process.platform !== "win32", windowsHide: true };
-    const child = spawn(command, args, options) as ChildProcessWithoutNullStreams;
+    const child = start(launch);
     this.#child = child;
     if (child.pid) reaper.watch(child.pid);
 
@@ -87,13 +88,22 @@ export class ServerProcess implements Transport {
     return !this.#closing && !this.ending;
   }
 
-  #receive(line: string): void {
-    const messages = parseMessages(line);
-    if (messages.length === 0) this.#log.add("stdout", line);
-    for (const message of messages) this.onmessage?.(message as JSONRPCMessage);
+  /** Resolves once `onclose` has been told. */
+  get closed(): Promise<void> {
+    return this.#closed.promise;
   }
 
-  #refuse(id: number | undefined): void {
+  #receive(line: string): void {
+    const messages = messagesIn(line);
+    for (const message of messages) this.onmessage?.(message as JSONRPCMessage);
+    if (messages.length > 0) return;
+    this.#log.add("stdout", line);
+    const id = idOfBrokenResponse(line);
+    if (id)
+      this.onmessage?.(lostResponse(id, "unreadable", "The server's answer is not valid JSON. Its log shows it."));
+  }
+
+  #refuse(id: string | undefined): void {
     this.#log.add("foyer", TOO_LARGE);
     if (id !== undefined) this.onmessage?.(lostResponse(id, "too_large"));
   }
@@ -108,6 +118,7 @@ export class ServerProcess implements Transport {
     if (!this.#closing) {
       this.#closing = this.#end();
       this.onclose?.();
+      this.#closed.resolve();
     }
     return this.#closing;
   }
@@ -115,7 +126,10 @@ export class ServerProcess implements Transport {
   async #end(): Promise<void> {
     const { pid, stdin, stdout, stderr } = this.#child;
     if (!pid) return;
-    const groups = this.ending ? [pid] : await groupsOf(pid);
+    const isWindows = process.platform === "win32";
+    // Before its input closes, which would end it and leave its children beyond reach.
+    if (isWindows) await endWindowsTree(this.#child);
+    const groups = isWindows ? [] : await groupsOf(this.#child);
     stdin.end();
     await settlesWithin(this.#exited, EXIT_ON_EOF_MS);
     await endGroups(groups);

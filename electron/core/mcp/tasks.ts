@@ -2,6 +2,7 @@ import { setTimeout as sleep } from "node:timers/promises";
 import { isJsonObject, type JsonObject, optionalText } from "../../../shared/json.ts";
 import type { Errand } from "./errand.ts";
 import type { Exchange } from "./exchange.ts";
+import { asResult } from "./mending.ts";
 
 const [MIN_POLL_MS, DEFAULT_POLL_MS, MAX_POLL_MS] = [100, 1_000, 60_000];
 
@@ -35,7 +36,7 @@ export async function pollTask(
     if (!isModern && status !== "working") {
       return { status: "answered", result: await errand.pausedFor(exchange.send("tasks/result", { taskId }, errand)) };
     }
-    if (status === "completed") return { status: "answered", result: isJsonObject(result) ? result : {} };
+    if (status === "completed") return { status: "answered", result: asResult(result) };
     if (status === "failed") {
       return {
         status: "failed",

@@ -1,36 +1,23 @@
 import { AsyncLocalStorage } from "node:async_hooks";
 import type { JSONRPCMessage, Transport, TransportSendOptions } from "@modelcontextprotocol/client";
-import { isJsonObject, type Json, type JsonObject, nestsDeeperThan } from "../../../shared/json.ts";
+import { isJsonObject, type JsonObject, nestsDeeperThan } from "../../../shared/json.ts";
 import { MAX_NESTING, TOO_DEEP } from "./limits.ts";
+import { strictError, strictResult } from "./mending.ts";
 import type { ServerLog } from "./server-log.ts";
 
-const PAYLOAD = "foyer/payload";
 const LOST = Symbol("lost");
-
-const UNCACHED = { ttlMs: 0, cacheScope: "private" };
-
-/** For each method whose result Foyer reads itself, so that one bad item fails alone, the least that the SDK accepts. */
-const EMPTY_RESULTS = new Map<string, object>([
-  ["tools/list", { tools: [], ...UNCACHED }],
-  ["tools/call", { content: [] }],
-  ["resources/list", { resources: [], ...UNCACHED }],
-  ["resources/templates/list", { resourceTemplates: [], ...UNCACHED }],
-  ["resources/read", { contents: [], ...UNCACHED }],
-  ["prompts/list", { prompts: [], ...UNCACHED }],
-  ["prompts/get", { messages: [] }],
-  ["completion/complete", { completion: { values: [] } }],
-  ...["get", "update", "result", "cancel"].map((name): [string, object] => [`tasks/${name}`, {}]),
-]);
+/** A parse error and an invalid request: the server says that it ran nothing. */
+const NOT_UNDERSTOOD = [-32700, -32600];
 
 type Id = string | number;
-export type Loss = "dropped" | "too_large";
+export type Loss = "dropped" | "too_large" | "unreadable";
 
 /** Names the call that a request belongs to, for the log. */
 export const currentCallId = new AsyncLocalStorage<string>();
 
 /** Stands in for a response that will never arrive. No server can imitate its symbol. */
-export function lostResponse(id: Id, loss: Loss): JSONRPCMessage {
-  const error = { code: -32603, message: "The server's response was lost.", data: { [LOST]: loss } };
+export function lostResponse(id: Id, loss: Loss, message = "The server's response was lost."): JSONRPCMessage {
+  const error = { code: -32603, message, data: { [LOST]: loss } };
   return { jsonrpc: "2.0", id, error };
 }
 
@@ -38,21 +25,11 @@ export function lossOf(error: unknown): Loss | undefined {
   return (error as { data?: { [LOST]?: Loss } } | undefined)?.data?.[LOST];
 }
 
-/** A result as the server sent it. */
-export function payloadOf(result: { _meta?: Record<string, unknown> }): JsonObject {
-  return (result._meta?.[PAYLOAD] ?? result) as JsonObject;
-}
-
-/** Shows the SDK an empty result, which it cannot reject, and carries the real one past it. */
-function envelope(method: string, result: JsonObject): object {
-  const empty = EMPTY_RESULTS.get(method);
-  return empty ? { resultType: "complete", ...empty, _meta: { [PAYLOAD]: result } } : result;
-}
-
-function strictError(error: Json): object {
-  const { code, message = error, data } = isJsonObject(error) ? error : ({} as JsonObject);
-  const text = typeof message === "string" ? message : "The server reported an error without a message.";
-  return { code: Number.isInteger(code) ? code : -32603, message: text, data };
+interface Pending {
+  id: Id;
+  method: string;
+  since: number;
+  callId: string | undefined;
 }
 
 /** Sits between one SDK client and a transport: logs the traffic, and mends what the SDK would hang or choke on. */
@@ -65,7 +42,12 @@ export class Wire implements Transport {
   readonly hasPerRequestStream: boolean;
   readonly #inner: Transport;
   readonly #log: ServerLog;
-  readonly #requests = new Map<Id, { method: string; since: number; callId: string | undefined }>();
+  /** By the id as text, which is how some servers repeat a number. */
+  readonly #requests = new Map<string, Pending>();
+  /** When each notification left that the server may not have read yet. */
+  #notified: number[] = [];
+  /** Errors without an id, each with the requests that it could be meant for. */
+  #strays: { error: ReturnType<typeof strictError>; suspects: Pending[] }[] = [];
 
   constructor(inner: Transport, log: ServerLog, { isStdio }: { isStdio: boolean }) {
     this.#inner = inner;
@@ -100,21 +82,23 @@ export class Wire implements Transport {
     const { id, method, params } = message as { id?: Id; method?: string; params?: { requestId?: Id } };
     const callId = /^(tools\/call|tasks\/)/.test(method ?? "")
       ? currentCallId.getStore()
-      : this.#requests.get(params?.requestId ?? "")?.callId;
+      : this.#requests.get(String(params?.requestId))?.callId;
     this.#log.add("sent", JSON.stringify(message), { method, callId });
-    if (method === "notifications/cancelled") this.#requests.delete(params?.requestId ?? "");
+    if (method === "notifications/cancelled") this.#requests.delete(String(params?.requestId));
+    if (id === undefined) this.#notified.push(performance.now());
     if (id === undefined || !method) return this.#inner.send(message, options);
 
-    this.#requests.set(id, { method, since: performance.now(), callId });
-    options?.requestSignal?.addEventListener("abort", () => this.#requests.delete(id), { once: true });
+    const key = String(id);
+    this.#requests.set(key, { id, method, since: performance.now(), callId });
+    options?.requestSignal?.addEventListener("abort", () => this.#requests.delete(key), { once: true });
     const onRequestStreamEnd = (): void => {
-      if (this.#requests.delete(id) && !options?.onRequestStreamEnd) this.onmessage?.(lostResponse(id, "dropped"));
+      if (this.#requests.delete(key) && !options?.onRequestStreamEnd) this.onmessage?.(lostResponse(id, "dropped"));
       options?.onRequestStreamEnd?.();
     };
     try {
       await this.#inner.send(message, { ...options, onRequestStreamEnd });
     } catch (error) {
-      this.#requests.delete(id);
+      this.#requests.delete(key);
       throw error;
     }
   }
@@ -124,21 +108,53 @@ export class Wire implements Transport {
     const text = nestsDeeperThan(message, 20 * MAX_NESTING) ? `A message that ${TOO_DEEP}.` : JSON.stringify(message);
     if (typeof message.method === "string") {
       const token = isJsonObject(message.params) ? message.params.progressToken : undefined;
-      this.#log.add("received", text, { method: message.method, callId: this.#requests.get(token as Id)?.callId });
+      this.#log.add("received", text, { method: message.method, callId: this.#requests.get(String(token))?.callId });
       this.onmessage?.(message as JSONRPCMessage);
       return;
     }
-    const id = message.id as Id;
-    const request = this.#requests.get(id);
-    this.#requests.delete(id);
+    const request = this.#requests.get(String(message.id));
     const ms = request && Math.round(performance.now() - request.since);
     this.#log.add("received", text, { method: request?.method, callId: request?.callId, ms });
-    if (!request) return;
-    const result = isJsonObject(message.result) ? message.result : {};
-    if (request.method === "server/discover" && Array.isArray(result.supportedVersions)) this.sawDiscovery = true;
+    if (request) this.#answer(request, message);
+    else if (message.error && (message.id ?? null) === null) this.#noteStray(strictError(message.error));
+    this.#placeStrays();
+  }
+
+  #answer(request: Pending, { result, error }: JsonObject): void {
+    const { id, method, since } = request;
+    this.#notified = this.#notified.filter((time) => time > since);
+    if (method === "server/discover" && isJsonObject(result) && Array.isArray(result.supportedVersions))
+      this.sawDiscovery = true;
     // Rebuilt in its strict form: the SDK ignores any other, and the request would wait for ever.
-    const body = message.error ? { error: strictError(message.error) } : { result: envelope(request.method, result) };
+    const body = error ? { error: strictError(error) } : { result: strictResult(method, result) };
+    this.#deliver(request, { jsonrpc: "2.0", id, ...body } as JSONRPCMessage);
+  }
+
+  #deliver({ id }: Pending, response: JSONRPCMessage): void {
+    this.#requests.delete(String(id));
     // Later than any progress that came in the same chunk, which the SDK handles a tick late.
-    queueMicrotask(() => this.onmessage?.({ jsonrpc: "2.0", id, ...body } as JSONRPCMessage));
+    queueMicrotask(() => this.onmessage?.(response));
+  }
+
+  #noteStray(error: ReturnType<typeof strictError>): void {
+    // Some servers answer every notification with an error.
+    if (this.#notified.shift() !== undefined) return;
+    const suspects = [...this.#requests.values()].filter(({ method }) => method !== "subscriptions/listen");
+    const [only] = suspects;
+    if (only && suspects.length === 1 && NOT_UNDERSTOOD.includes(error.code))
+      this.#deliver(only, { jsonrpc: "2.0", id: only.id, error });
+    else this.#strays.push({ error, suspects });
+  }
+
+  /** An error without an id belongs to the request that is left when the others have their answers. */
+  #placeStrays(): void {
+    const open = (suspects: Pending[]): Pending[] => suspects.filter(({ id }) => this.#requests.has(String(id)));
+    for (const [index, { error, suspects }] of this.#strays.entries()) {
+      const left = open(suspects);
+      if (left.length > index + 1) continue;
+      const cause = `The server sent an error that names no request: ${error.message.slice(0, 600)} (code ${error.code})`;
+      for (const request of left) this.#deliver(request, lostResponse(request.id, "unreadable", cause));
+    }
+    this.#strays = this.#strays.filter(({ suspects }) => open(suspects).length > 0);
   }
 }

@@ -8,6 +8,7 @@ import { SealedRecord } from "../../secrets/sealed-record.ts";
 import type { Secrets } from "../../secrets/secrets.ts";
 import { withLock } from "../../store/file-lock.ts";
 import type { Memory } from "../../store/memory.ts";
+import { StepError } from "../failure.ts";
 import type { RemoteLaunch } from "../launch.ts";
 import type { Challenge } from "./discovery.ts";
 import type { Credentials } from "./grants.ts";
@@ -26,6 +27,15 @@ export interface AccountServices {
   onChange(): void;
 }
 
+interface Flow {
+  controller: AbortController;
+  /** Tells apart sign-ins from before and after an edit of the entry. */
+  settings: string;
+  scopes: string[];
+  done: Promise<void>;
+  url?: string;
+}
+
 /** One entry's sign-in. Two entries with the same address are two accounts. */
 export class Account {
   /** What the server last asked for. */
@@ -33,7 +43,8 @@ export class Account {
   readonly #id: string;
   readonly #services: AccountServices;
   readonly #record: SealedRecord<Credentials>;
-  #flow: { controller: AbortController; url?: string } | undefined;
+  /** The sign-in under way, then those that wait for it. */
+  #flows: Flow[] = [];
   #queue: Promise<unknown> = Promise.resolve();
 
   constructor(name: string, services: AccountServices) {
@@ -43,7 +54,8 @@ export class Account {
   }
 
   get state(): SignInState {
-    if (this.#flow?.url) return { status: "waiting", url: this.#flow.url };
+    const url = this.#flows.find((flow) => flow.url)?.url;
+    if (url) return { status: "waiting", url };
     return { status: this.#record.exists ? "signed_in" : "signed_out" };
   }
 
@@ -58,7 +70,9 @@ export class Account {
 
   /** An entry that now points elsewhere gets nothing. */
   async credentialsFor(url: URL): Promise<Credentials | undefined> {
-    const credentials = await this.#record.read();
+    const credentials = await this.#record.read().catch((error) => {
+      throw new StepError("sign-in", "The stored sign-in cannot be read.", messageOf(error));
+    });
     if (credentials?.url !== url.href) return undefined;
     this.hide(credentials);
     return credentials;
@@ -92,17 +106,28 @@ export class Account {
     return turn;
   }
 
-  /** Asks for `moreScopes` on top of what the account has. A newer sign-in replaces one that is still waiting. */
+  /** Asks for `moreScopes` on top of what the account has. Joins a sign-in that asks for as much, or follows it. */
   async signIn(launch: RemoteLaunch, moreScopes: string[]): Promise<void> {
+    const settings = fingerprint([launch.url.href, launch.oauth]);
+    if (this.#flows.some((flow) => flow.settings !== settings && !flow.controller.signal.aborted)) this.cancelSignIn();
+    const shared = this.#flows.find(
+      ({ controller, scopes }) => !controller.signal.aborted && moreScopes.every((scope) => scopes.includes(scope)),
+    );
+    if (shared) return shared.done;
+    const done = Promise.allSettled(this.#flows.map((it) => it.done)).then(() => this.#runFlow(flow, launch));
+    const flow: Flow = { controller: new AbortController(), settings, scopes: moreScopes, done };
+    this.#flows.push(flow);
+    return done;
+  }
+
+  async #runFlow(flow: Flow, launch: RemoteLaunch): Promise<void> {
     const { secrets, openLink, onChange } = this.#services;
-    this.cancelSignIn();
-    const flow: { controller: AbortController; url?: string } = { controller: new AbortController() };
-    this.#flow = flow;
     const timer = setTimeout(
       () => flow.controller.abort(new Error("Nothing came back from the browser.")),
       SIGN_IN_TIMEOUT_MS,
     );
     try {
+      flow.controller.signal.throwIfAborted();
       const [{ discover }, { signInWithBrowser }] = await Promise.all([
         import("./discovery.ts"),
         import("./browser-flow.ts"),
@@ -114,7 +139,7 @@ export class Account {
       const credentials = await signInWithBrowser({
         launch,
         authority,
-        scopes: [...kept, ...(launch.oauth.scopes ?? authority.suggestedScopes), ...moreScopes],
+        scopes: [...kept, ...(launch.oauth.scopes ?? authority.suggestedScopes), ...flow.scopes],
         clientMetadataUrl: this.#services.clientMetadataUrl(),
         fetch: this.issuerFetch,
         signal: flow.controller.signal,
@@ -130,13 +155,13 @@ export class Account {
       throw new Error(`The sign-in failed. ${networkFaultOf(error)?.reason ?? messageOf(error).slice(0, 600)}`);
     } finally {
       clearTimeout(timer);
-      if (this.#flow === flow) this.#flow = undefined;
+      this.#flows = this.#flows.filter((it) => it !== flow);
       onChange();
     }
   }
 
   cancelSignIn(): void {
-    this.#flow?.controller.abort(new Error("It was cancelled."));
+    for (const { controller } of this.#flows) controller.abort(new Error("It was cancelled."));
   }
 
   async signOut(): Promise<void> {

@@ -158,6 +158,29 @@ test("the callback ignores a wrong state and works once, and a refusal or Cancel
   expect(host.servers.get("box").describe().signIn).toEqual({ status: "signed_in" });
 });
 
+test("sign-ins at the same time share one visit to the browser, and one for more scope follows it", async () => {
+  const { host, opened, browser } = await setUp();
+  const { account } = host.servers.get("box");
+  const signIn = vi.spyOn(account, "signIn");
+  browser.play = async (url) => {
+    await vi.waitUntil(() => signIn.mock.calls.length === 3, 20_000);
+    return playBrowser(url);
+  };
+  const first = host.servers.signIn("box");
+  await expect.poll(() => opened).toHaveLength(1);
+  await Promise.all([first, host.servers.signIn("box"), host.servers.signIn("box", [WRITE])]);
+  expect([opened.length, await account.covers([WRITE])]).toEqual([2, true]);
+
+  browser.play = async () => "";
+  const both = Promise.allSettled([host.servers.signIn("box"), host.servers.signIn("box", ["other"])]);
+  await expect.poll(() => [signIn.mock.calls.length, opened.length]).toEqual([5, 3]);
+  account.cancelSignIn();
+  expect((await both).map(({ reason }) => reason.message)).toEqual(
+    Array(2).fill("The sign-in failed. It was cancelled."),
+  );
+  expect(opened).toHaveLength(3);
+});
+
 test("client credentials need no person, also for more scope, and a wrong secret is named", async () => {
   const { home, server, host, echo, opened } = await setUp({}, { oauth: ROBOT });
   await echo();

@@ -1,0 +1,92 @@
+import { expect, test } from "vitest";
+import { callByHand, oddServer, openHost, scratchHome } from "../../../e2e/support/host.ts";
+import { readCalls } from "../../../e2e/support/servers.ts";
+
+function setUp(quirks = {}) {
+  const home = scratchHome();
+  home.setServers({ box: oddServer(quirks, home.log) });
+  const host = openHost(home);
+  const reply = async (args: object) => {
+    const call = await callByHand(host, "box", "reply", args);
+    return { ...call, ...(call.result && host.store.contents.get(call.result.id)) };
+  };
+  return { home, host, reply };
+}
+
+const OK = '{"content":[{"type":"text","text":"ok NaN"}]}';
+const stray = (code: number) => `{"jsonrpc":"2.0","id":null,"error":{"code":${code},"message":"Oops"}}`;
+
+test("a reply is found on an untidy line", async () => {
+  const { reply } = setUp();
+  for (const raw of [
+    `Working... {"result":${OK},"jsonrpc":"2.0","id":$ID}`,
+    `[db] {"id": 1} done {"id": $ID, "jsonrpc": "2.0", "result": ${OK}}`,
+    `\ufeff{"result":${OK},"jsonrpc":"2.0","id":$ID}`,
+    `{"jsonrpc":"2.0","id":"$ID","result":${OK}}`,
+    `{"id":$ID,"result":${OK}}`,
+    `{"id":$ID,"level":"warn","error":"only a log"}\n{"jsonrpc":"2.0","id":$ID,"result":${OK}}`,
+  ])
+    expect([raw, (await reply({ raw })).text]).toEqual([raw, "ok NaN"]);
+  const raw = '{"jsonrpc":"2.0","id":$ID,"result":{"structuredContent":{"a":NaN,"b":[-Infinity],"c":"\\"NaN"}}}';
+  expect((await reply({ raw })).structured).toEqual({ a: "NaN", b: ["-Infinity"], c: '"NaN' });
+});
+
+test("a reply that cannot be used ends its call at once, with the cause", async () => {
+  const { reply } = setUp({ scoldsNotifications: true });
+  for (const [raw, status, cause] of [
+    ['{"jsonrpc":"2.0","id":$ID,"result":{"content":None}}', "outcome_unknown", "not valid JSON"],
+    [stray(-32700), "failed", "Oops (code -32700)"],
+    [stray(-32603), "outcome_unknown", "names no request: Oops"],
+  ])
+    expect(await reply({ raw })).toMatchObject({ status, problem: { message: expect.stringContaining(cause) } });
+});
+
+test("an error without an id spares a call that runs beside its own", async () => {
+  const { home, reply } = setUp();
+  const held = reply({ hold: true });
+  await expect.poll(() => readCalls(home.log)).toHaveLength(1);
+  const refused = reply({ raw: stray(-32700) });
+  await expect.poll(() => readCalls(home.log)).toHaveLength(2);
+  await reply({ release: true });
+  expect([(await held).status, (await refused).status]).toEqual(["succeeded", "outcome_unknown"]);
+});
+
+test("a result of the wrong shape is kept", async () => {
+  const { reply } = setUp();
+  const unknown = (raw: unknown) => ({ type: "unknown", raw });
+  for (const [result, blocks] of [
+    ["3 rows", [{ type: "text", text: "3 rows" }]],
+    [0, [unknown(0)]],
+    [
+      [{ type: "text", text: "a" }, { id: 1 }],
+      [{ type: "text", text: "a" }, unknown({ id: 1 })],
+    ],
+    [{ rows: [1], isError: false }, [unknown({ rows: [1] })]],
+    [{ content: [], rows: [] }, [unknown({ rows: [] })]],
+    [{ content: [] }, []],
+  ])
+    expect((await reply({ response: { result } })).blocks).toEqual(blocks);
+});
+
+test.each([{ serverInfo: { name: "odd" } }, { serverInfo: null, capabilities: null, instructions: null }])(
+  "a server that greets with %j works",
+  async (greeting) => {
+    expect((await setUp({ greeting }).reply({})).status).toBe("succeeded");
+  },
+);
+
+test("a secret that is an ordinary word is masked in descriptions, and spoils no name or schema", async () => {
+  const home = scratchHome();
+  const tool = (word: string) => ({
+    name: "postgres_query",
+    title: word,
+    description: `Asks ${word}.`,
+    inputSchema: { properties: { default: { description: word, enum: ["postgres"], default: { title: "postgres" } } } },
+  });
+  const entry = oddServer({ pages: { "": { tools: [tool("postgres")] } } });
+  home.setServers({ box: { ...entry, env: { ...entry.env, PASSWORD: "${secret:db}" } } });
+  home.write("secrets.json", { db: "postgres" });
+  const box = openHost(home).servers.get("box");
+  await box.ready();
+  expect(box.tools).toEqual([tool("[secret]")]);
+});
