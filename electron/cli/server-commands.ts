@@ -105,6 +105,6 @@ export function addServerCommands(program: Command): void {
     .argument("<server/tool>")
     .argument("[json]", "the arguments", "{}")
     .action((address: string, argumentsText: string, options: JsonOption) =>
-      withHost({ needs: ["servers"] }, (host) => callTool(host, address, argumentsText, options)),
+      withHost({ needs: ["servers", "rules"] }, (host) => callTool(host, address, argumentsText, options)),
     );
 }

@@ -1,5 +1,5 @@
 import { z } from "zod";
-import { matchesWildcard } from "../policy/decide.ts";
+import { matchesWildcard } from "../policy/wildcard.ts";
 
 const text = z.string();
 const textByName = z.record(text, text);

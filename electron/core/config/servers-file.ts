@@ -10,7 +10,7 @@ const MISSPELT_SECTION = /^(mcp[_ -]?s[a-z]{3,7}|m[cp]{1,2}[_ -]?servers?|server
 const TEXT_FIELDS = new Set(["args", "env", "environment", "headers", "command", "clientId"]);
 const MAX_DEPTH = 16;
 
-export type ParsedEntry = { entry: Entry } | { problem: string };
+export type ParsedEntry = { entry: Entry } | { problem: string; isHeld?: true };
 
 export interface ConfiguredServer {
   name: string;

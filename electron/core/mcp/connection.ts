@@ -120,12 +120,14 @@ export class Connection {
   #publicState(): ServerState {
     const state = this.#state;
     if ("problem" in this.#parsed) {
-      const failure = {
-        step: "file",
-        reason: this.#parsed.problem,
-        fix: "Correct the entry in servers.json.",
-      } as const;
-      return { status: "failed", failure: { ...failure, stderr: [] }, retryAt: null };
+      const failure = (fix: string, reason: string): ServerFailure => ({ step: "file", reason, fix, stderr: [] });
+      const { problem, isHeld } = this.#parsed;
+      return isHeld
+        ? {
+            status: "needs_trust",
+            failure: failure("Review it under Rules in the window, or with `foyer trust`.", problem),
+          }
+        : { status: "failed", failure: failure("Correct the entry in servers.json.", problem), retryAt: null };
     }
     if (this.#parsed.entry.disabled) return { status: "disabled" };
     if (state.status === "stopped") return { status: "connecting", since: Date.now(), stderr: [] };
