@@ -1,8 +1,7 @@
 // Usage: adapt-tools.ts CORPUS. Adapts every tool for every provider, and checks the result by that provider's rules.
 // CORPUS is a JSON file that maps server names to their tools, or a folder that holds one as catalogue.json.
-import { readFileSync, statSync } from "node:fs";
-import { join } from "node:path";
 import { isDeepStrictEqual } from "node:util";
+import { readCatalogue } from "../e2e/bench/corpus.ts";
 import { WIRES } from "../e2e/providers/endpoint.ts";
 import type { Wire } from "../e2e/providers/wire.ts";
 import { toolNames } from "../electron/core/context/tool-names.ts";
@@ -11,20 +10,6 @@ import { DIALECTS } from "../electron/core/models/schemas/dialects.ts";
 import { messageOf } from "../shared/errors.ts";
 import type { JsonObject } from "../shared/json.ts";
 import { PROVIDER_TYPES, type ProviderType } from "../shared/settings.ts";
-
-type Listed = { name: string; inputSchema: JsonObject }[];
-
-function readCorpus(path: string): { server: string; tool: string; schema: JsonObject }[] {
-  const file = statSync(path).isDirectory() ? join(path, "catalogue.json") : path;
-  const servers: Record<string, Listed | { tools: Listed }> = JSON.parse(readFileSync(file, "utf8"));
-  return Object.entries(servers).flatMap(([server, listed]) =>
-    ("tools" in listed ? listed.tools : listed).map(({ name, inputSchema }) => ({
-      server,
-      tool: name,
-      schema: inputSchema,
-    })),
-  );
-}
 
 function outcome(type: ProviderType, name: string, schema: JsonObject): "unchanged" | "adapted" | "failed" {
   // The built-in model has no endpoint. It runs on llama.cpp, as Ollama does.
@@ -45,7 +30,11 @@ if (!path) {
   console.error("Usage: adapt-tools.ts CORPUS");
   process.exit(2);
 }
-const tools = readCorpus(path);
+const tools = readCatalogue(path).map(({ server, definition }) => ({
+  server,
+  tool: definition.name,
+  schema: definition.inputSchema,
+}));
 const names = toolNames(tools);
 const distinct = new Set(names).size;
 const renamed = tools.filter(({ server, tool }, index) => names[index] !== `${server}__${tool}`).length;

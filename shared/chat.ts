@@ -10,6 +10,7 @@ export type TurnErrorKind =
   | "quota"
   | "unknown_model"
   | "context_full"
+  | "spending_cap"
   | "network"
   | "provider"
   | "cut_off"
@@ -49,6 +50,8 @@ export interface Chat {
   /** What this chat does without, beyond what servers.json switches off. */
   switchedOff: Switch[];
   pins: Pin[];
+  /** In US dollars. No request is made once the chat has cost this much. */
+  spendingCap: number | null;
   /** The state of the latest turn. */
   status: TurnStatus;
   error: TurnError | null;
@@ -71,25 +74,51 @@ export interface Attachment {
   content: ContentRef;
 }
 
+/** From this note on, the model is sent less of the messages before it. It replaces any earlier one. */
+export interface Compaction {
+  type: "compaction";
+  /** The window was filling, the provider refused a request as too long, or the person asked. */
+  cause: "filling" | "refused" | "asked";
+  /** Results and attachments up to this message are sent as handles. */
+  clearedThrough: string | null;
+  /** Messages up to this one are sent as `summary`. */
+  summarisedThrough: string | null;
+  summary: string | null;
+  /** The person's last message, when the summary stands for that too. */
+  request: string | null;
+  /** False when only results gave way, and any summary is an earlier note's. */
+  isSummaryNew: boolean;
+  tokensBefore: number;
+  tokensAfter: number;
+}
+
 /** `replay` is whatever the provider needs back unchanged, such as a signature. */
 export type Part =
   | { type: "text"; text: string; replay?: JsonObject }
   | { type: "reasoning"; text: string; replay?: JsonObject }
-  | { type: "call"; callId: string; name: string; providerCallId: string; replay?: JsonObject }
-  | Attachment;
+  /** `calledName` is the tool that the model asked `call_tool` for. */
+  | { type: "call"; callId: string; name: string; calledName?: string; providerCallId: string; replay?: JsonObject }
+  | Attachment
+  | Compaction;
 
 export interface Usage {
+  /** Includes what was read from and written to the cache. */
   input: number;
   output: number;
   cacheRead: number;
   cacheWrite: number;
+  /** In US dollars. Null or absent when the price is unknown. */
+  cost?: number | null;
+  /** What Foyer had estimated `input` at. */
+  estimate?: number;
 }
 
 export interface Message {
   id: string;
   chatId: string;
   parentId: string | null;
-  role: "user" | "assistant";
+  /** A `note` is Foyer's own, and holds a compaction. */
+  role: "user" | "assistant" | "note";
   parts: Part[];
   /** `incomplete` is an answer that Stop, an error or a crash cut short. */
   status: "streaming" | "complete" | "incomplete";

@@ -20,6 +20,8 @@ export type HostEvent =
   | { type: "progress"; callId: string; progress: CallProgress }
   /** The model's request will be sent again at `at`; null once it has been. */
   | { type: "retry"; chatId: string; retry: { at: number; attempt: number; reason: string } | null }
+  /** The model is writing a summary of the chat. */
+  | { type: "compacting"; chatId: string; isCompacting: boolean }
   | { type: "questions"; questions: Question[] }
   /** A server's resources, templates or prompts are no longer as listed. */
   | { type: "library_changed"; server: string }

@@ -3,11 +3,13 @@ import type { BuiltinModel } from "./builtin.ts";
 import type { Call } from "./call.ts";
 import type { Chat, ChatPage } from "./chat.ts";
 import type { Content } from "./content.ts";
+import { type ContextUse, TOOL_MODES } from "./context.ts";
 import type { HostEvent, Numbered } from "./events.ts";
 import { allowanceSchema, type TrustResponses, trustRequests } from "./ipc-trust.ts";
 import { type ViewResponses, viewRequests } from "./ipc-views.ts";
 import type { JsonObject } from "./json.ts";
 import type { ListProblems, Prompt, PromptMessage, Resource, ResourceTemplate } from "./library.ts";
+import { priceSchema } from "./price-schema.ts";
 import type { Question } from "./question.ts";
 import type { Candidate, Diagnostic, LogEntry, ServersOverview, Tool } from "./server.ts";
 import {
@@ -27,6 +29,7 @@ const none = z.strictObject({});
 const inChat = z.strictObject({ chatId: id });
 const resource = z.strictObject({ server: name, uri: z.string().min(1).max(8_000) });
 
+const dollars = z.number().positive().max(1_000_000);
 const values = z.record(z.string(), text);
 const ofServer = z.strictObject({ server: name });
 const switchedOff = z.array(z.strictObject({ server: name, tool: name.nullable() })).max(20_000);
@@ -69,11 +72,21 @@ export const requestSchemas = {
       .optional(),
     model: name.optional(),
     switchedOff: switchedOff.optional(),
+    spendingCap: dollars.optional(),
   }),
   "chat.setPinned": resource.extend({ chatId: id, isPinned: z.boolean() }),
   /** Both apply from the next turn. A null `model` follows the default. */
   "chat.setModel": z.strictObject({ chatId: id, model: name.nullable() }),
   "chat.setSwitchedOff": z.strictObject({ chatId: id, switchedOff }),
+  "chat.setSpendingCap": z.strictObject({ chatId: id, spendingCap: dollars.nullable() }),
+  /** `model` and `switchedOff` describe a chat that has not begun. Rejects when no model is set up. */
+  "chat.context": z.strictObject({
+    chatId: id.nullable(),
+    model: name.optional(),
+    switchedOff: switchedOff.optional(),
+  }),
+  /** Runs as a turn, which Stop ends. */
+  "chat.compact": inChat,
   "chat.stop": inChat,
   /** Goes on after the step limit, Stop or a failure. */
   "chat.continue": inChat,
@@ -161,7 +174,11 @@ export const requestSchemas = {
     stepLimit: z.int().positive().optional(),
     systemPrompt: text.optional(),
     reasoningEffort: z.enum(REASONING_EFFORTS).nullable().optional(),
+    toolMode: z.enum(TOOL_MODES).optional(),
+    pinnedTools: z.array(name).max(1_000).optional(),
   }),
+  /** A null `price` goes back to the list price. */
+  "settings.setPrice": z.strictObject({ model: name, price: priceSchema.nullable() }),
   "settings.foundKeys": none,
   /** These two ask the provider. For a saved one, its name is enough. */
   "models.list": providerForm,
@@ -195,6 +212,7 @@ export interface Responses
   "chats.list": Numbered<{ chats: Chat[]; hasMore: boolean }>;
   "chat.page": Numbered<ChatPage>;
   "chat.send": Chat;
+  "chat.context": ContextUse;
   "call.start": Call;
   "content.get": Content;
   "servers.tools": (Tool & { isOn: boolean })[];

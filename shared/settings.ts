@@ -1,3 +1,4 @@
+import type { Price, ToolMode } from "./context.ts";
 import type { FileProblem } from "./server.ts";
 
 /** A provider as the window may see it: never with its key. */
@@ -19,6 +20,11 @@ export interface SettingsOverview {
   systemPrompt: string;
   /** Null leaves it to the provider. */
   reasoningEffort: ReasoningEffort | null;
+  toolMode: ToolMode;
+  /** Each as SERVER/TOOL. */
+  pinnedTools: string[];
+  /** The person's own, by model. */
+  prices: Record<string, Price>;
   providers: ProviderSummary[];
 }
 

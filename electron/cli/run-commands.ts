@@ -10,12 +10,20 @@ interface RunOptions extends JsonOption {
   model?: string;
   allow?: string[];
   attach?: string[];
+  spendingCap?: number;
 }
 
 function collectPattern(pattern: string, earlier?: string[]): string[] {
   if (pattern !== "*" && !/.\/./.test(pattern))
     throw new InvalidArgumentError("Write SERVER/TOOL, such as 'files/read_*'.");
   return collect(pattern, earlier);
+}
+
+function parseDollars(text: string): number {
+  const dollars = Number(text.replace(/^\$/, ""));
+  if (!(dollars > 0 && Number.isFinite(dollars)))
+    throw new InvalidArgumentError("Write an amount above 0, such as 2.50.");
+  return dollars;
 }
 
 function decide(callId: string, decision: Decision, options: JsonOption): Promise<void> {
@@ -42,13 +50,20 @@ export function addRunCommands(program: Command): void {
     .option("--model <provider/model>", "use this model for the chat")
     .option("--allow <server/tool>", "run these calls unasked; takes * and can be repeated", collectPattern)
     .option("--attach <server/uri>", "attach a resource; can be repeated", collect)
+    .option("--spending-cap <dollars>", "make no request once the chat has cost this much", parseDollars)
     .action((text: string, options: RunOptions) =>
       withHost({ needs: ["servers", "settings", "rules"], allowed: options.allow }, (host) => {
         const attachments = (options.attach ?? [])
           .map((address) => splitAddress(host, address, "SERVER/URI"))
           .map(([server, uri]) => ({ server, uri }));
         if (!text.trim() && attachments.length === 0) throw new UsageError("The prompt is empty.");
-        const draft = { chatId: options.chat ?? null, text, attachments, model: options.model };
+        const draft = {
+          chatId: options.chat ?? null,
+          text,
+          attachments,
+          model: options.model,
+          spendingCap: options.spendingCap,
+        };
         return followTurn(host, options, async () => (await host.conversations.send(draft)).id);
       }),
     );

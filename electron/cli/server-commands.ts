@@ -1,6 +1,7 @@
 import type { Command } from "commander";
 import type { Server, ServerFailure } from "../../shared/server.ts";
 import { contentText } from "../core/context/content-text.ts";
+import { Toolbox } from "../core/context/toolbox.ts";
 import type { Host } from "../core/host.ts";
 import { toolContent } from "../core/mcp/content.ts";
 import { splitAddress } from "./addresses.ts";
@@ -58,19 +59,12 @@ async function listTools(host: Host, options: JsonOption & { search?: string }):
   const servers = await connectAll(host);
   for (const server of servers.filter((it) => !isHealthy(it) || it.warnings.length > 0))
     tell(serverLines(server).join("\n"));
-  const words = options.search?.toLowerCase().split(/\s+/).filter(Boolean) ?? [];
-  const tools = host.servers
+  const all = host.servers
     .all()
     .filter(({ status }) => status === "ready")
-    .flatMap(({ name: server, tools }) => tools.map((tool) => ({ server, ...tool })))
-    .map((tool) => ({
-      tool,
-      hits: words.filter((word) => `${tool.server} ${tool.name} ${tool.description}`.toLowerCase().includes(word))
-        .length,
-    }))
-    .filter(({ hits }) => hits > 0 || words.length === 0)
-    .sort((a, b) => b.hits - a.hits)
-    .map(({ tool }) => tool);
+    .flatMap(({ name: server, tools }) => tools.map((definition) => ({ server, definition })));
+  const found = options.search ? Toolbox.of(all).search(options.search) : all;
+  const tools = found.map(({ server, definition }) => ({ server, ...definition }));
   report(options, tools, () =>
     tools.map(({ server, name, description }) => `${server}/${name}  ${description.trim().split("\n")[0]}`),
   );
@@ -96,7 +90,7 @@ export function addServerCommands(program: Command): void {
   program
     .command("tools")
     .description("list every server's tools")
-    .option("--search <query>", "only tools that hold these words, the best match first")
+    .option("--search <query>", "rank them as the model's search does, the best match first")
     .action((options: JsonOption) => withHost({ needs: ["servers"] }, (host) => listTools(host, options)));
 
   program

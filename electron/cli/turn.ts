@@ -44,6 +44,8 @@ function narrate({ events }: Host): () => boolean {
     if (event.type === "delta" && event.kind === "text") {
       process.stdout.write(forTerminal(event.text));
       hasSpoken = isMidLine = true;
+    } else if (event.type === "message" && event.message.role === "note") {
+      tell("[The chat was compacted to fit the model's window. Nothing stored was deleted.]");
     } else if (event.type === "message" && isMidLine) {
       print("");
       isMidLine = false;

@@ -22,7 +22,7 @@ export function exportChat(store: Store, chatId: string): ExportedChat {
   const calls = store.calls
     .ofMessages(messages.map(({ id }) => id))
     .map(({ turnId, fingerprint, owner, taskId, ...call }) => call);
-  const ids = [...store.contents.excerpts(chatId).keys()];
+  const ids = store.contents.idsIn(chatId);
   const contents = Object.fromEntries(ids.map((id) => [id, store.contents.get(id)]));
   return { format: "foyer-chat", version: 1, ...chat, sources: store.sources.of(chatId), messages, calls, contents };
 }
@@ -46,6 +46,10 @@ export function toMarkdown({ title, messages, calls, contents }: ExportedChat): 
   };
   const sections = (part: Part, role: Message["role"]): string[] => {
     if (part.type === "text") return [role === "user" ? fenced(part.text) : part.text];
+    if (part.type === "compaction")
+      return part.isSummaryNew
+        ? ["The model was sent this summary in place of earlier messages:", fenced(part.summary ?? "")]
+        : ["Earlier results were no longer sent to the model."];
     if (part.type === "attachment")
       return [`Attached ${inline(`${part.name} from ${part.server}`)}:`, ...stored(part.content.id)];
     const call = part.type === "call" && callsById.get(part.callId);
@@ -55,7 +59,7 @@ export function toMarkdown({ title, messages, calls, contents }: ExportedChat): 
     return [heading, fenced(visibleJson(call.arguments), "json"), ...stored(call.result?.id)];
   };
   const body = messages.flatMap(({ role, model, parts }) => [
-    `## ${role === "user" ? "You" : inline(model ?? "Assistant")}`,
+    `## ${role === "user" ? "You" : role === "note" ? "Foyer" : inline(model ?? "Assistant")}`,
     ...parts.flatMap((part) => sections(part, role)),
   ]);
   return [`# ${inline(title)}`, ...body].join("\n\n");

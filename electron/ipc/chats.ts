@@ -17,6 +17,9 @@ export function chatHandlers({ events, store, conversations }: Host): Handlers<"
     "chat.send": (draft) => conversations.send(draft),
     "chat.setModel": ({ chatId, model }) => store.chats.setModel(chatId, model),
     "chat.setSwitchedOff": ({ chatId, switchedOff }) => store.chats.setSwitchedOff(chatId, switchedOff),
+    "chat.setSpendingCap": ({ chatId, spendingCap }) => store.chats.setSpendingCap(chatId, spendingCap),
+    "chat.context": (request) => conversations.contextUse(request),
+    "chat.compact": ({ chatId }) => conversations.compact(chatId),
     "chat.stop": ({ chatId }) => conversations.runner.stop(chatId),
     "chat.continue": ({ chatId }) => conversations.resume(chatId),
   };

@@ -1,5 +1,6 @@
 import { contentText } from "../core/context/content-text.ts";
-import { BYTES_PER_TOKEN, resultBudget } from "../core/context/excerpt.ts";
+import { resultBudget } from "../core/context/excerpt.ts";
+import { BYTES_PER_TOKEN } from "../core/context/tokens.ts";
 import type { Host } from "../core/host.ts";
 import type { Handlers } from "./handlers.ts";
 

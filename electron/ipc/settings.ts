@@ -20,6 +20,7 @@ export function settingsHandlers({
           value === undefined ? [] : [[[key], value || undefined]],
         ),
       ),
+    "settings.setPrice": ({ model, price }) => settings.edit(() => [[["prices", model], price ?? undefined]]),
     "settings.foundKeys": async () => keysIn(await variables.environment()),
     "models.list": (form) => models.list(form.name, providerFrom(settings.value, form)),
     "models.test": (form) => models.test(form.name, providerFrom(settings.value, form), form.model),

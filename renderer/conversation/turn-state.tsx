@@ -23,6 +23,7 @@ const FAILURES: Record<TurnErrorKind, { title: string; ways: WayForward[] }> = {
   quota: { title: "The provider's quota is used up", ways: ["model", "continue"] },
   unknown_model: { title: "The provider does not know this model", ways: ["model", "settings", "continue"] },
   context_full: { title: "This chat no longer fits the model", ways: ["newChat", "model", "settings", "continue"] },
+  spending_cap: { title: "This chat's spending cap stopped it", ways: ["continue", "model"] },
   network: { title: "The provider could not be reached", ways: ["continue", "settings", "model"] },
   provider: { title: "The provider reported an error", ways: ["continue", "model"] },
   cut_off: { title: "The answer was cut off", ways: ["continue"] },

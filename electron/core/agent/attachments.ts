@@ -108,7 +108,9 @@ export class Attachments {
     const sent = found
       .filter(({ kind }) => kind === "pinned")
       .map(({ server, uri, name, content }) => ({ server, uri, name, sent: fingerprint(content) }));
-    const prepared = found.map((it) => ({ ...it, ...prepareContent(it.content, it.server, budget) }));
+    const prepared = await Promise.all(
+      found.map(async (it) => ({ ...it, ...(await prepareContent(it.content, it.server, budget)) })),
+    );
     return {
       parts: prepared.map(({ ref, stored, ...it }) => ({ ...it, type: "attachment", content: ref })),
       contents: prepared.map(({ stored }) => stored),

@@ -1,8 +1,11 @@
 import type { Decision } from "../../../shared/call.ts";
 import type { Chat, ChatPage, Part } from "../../../shared/chat.ts";
+import type { ContextUse } from "../../../shared/context.ts";
+import type { Request } from "../../../shared/ipc.ts";
 import type { Review } from "../../../shared/trust.ts";
 import { resultBudget } from "../context/excerpt.ts";
 import { Attachments, type Draft } from "./attachments.ts";
+import { contextUse } from "./context-use.ts";
 import { prepareDecision, ruleOnWaiting } from "./decisions.ts";
 import { reviewOf } from "./review.ts";
 import type { Services } from "./services.ts";
@@ -49,7 +52,7 @@ export class Conversations {
   /** Resolves once the message is stored. Calls that were waiting in the chat are cancelled. */
   async send(draft: Draft): Promise<Chat> {
     const { store, models } = this.#services;
-    const { chatId, text, model, switchedOff } = draft;
+    const { chatId, text, model, switchedOff, spendingCap } = draft;
     if (!text.trim() && draft.attachments.length === 0 && !draft.promptId && !draft.fromViews?.length)
       throw new Error("The message is empty.");
     const chosen = chatId ? store.chats.get(chatId).model : null;
@@ -61,6 +64,7 @@ export class Conversations {
       this.#beginTurn(id, gathered.notices);
       if (model) store.chats.setModel(id, model);
       if (switchedOff) store.chats.setSwitchedOff(id, switchedOff);
+      if (spendingCap) store.chats.setSpendingCap(id, spendingCap);
       if (gathered.pins.length > 0) store.chats.setPins(id, gathered.pins);
       for (const content of gathered.contents) store.contents.add(id, content);
       for (const { server } of gathered.parts) store.sources.add(id, server);
@@ -87,6 +91,20 @@ export class Conversations {
     const chatId = this.runner.proceed(await prepareDecision(this.#services, callId, decision));
     if (decision.action === "allow" && (decision.always || decision.accepts?.length)) this.releaseWaiting();
     return chatId;
+  }
+
+  /** Has the model summarise the chat so far, and sends only that summary from then on. */
+  compact(chatId: string): void {
+    this.runner.proceed(() => {
+      if (this.#services.store.calls.unfinished(chatId).length > 0)
+        throw new Error("This chat has calls that are not finished. Decide or stop them first.");
+      this.#beginTurn(chatId);
+      return chatId;
+    }, "compact");
+  }
+
+  contextUse(request: Request<"chat.context">): Promise<ContextUse> {
+    return contextUse(this.#services, request);
   }
 
   review(callId: string): Review {

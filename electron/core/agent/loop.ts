@@ -6,7 +6,9 @@ import { execute } from "./execute.ts";
 import type { Run } from "./run.ts";
 import type { Services } from "./services.ts";
 import { endTurn, settleInterrupted, settleStopped } from "./settle.ts";
-import { takeStep } from "./step.ts";
+import { compactByHand, takeStep } from "./step.ts";
+
+export type Purpose = "answer" | "compact";
 
 function needsNoPerson({ status }: Call): boolean {
   return status === "approved" || status === "in_task";
@@ -52,18 +54,24 @@ function describe({ masker }: Services, error: unknown): TurnError {
   return { kind: "internal", message: masker.mask(`Foyer could not go on: ${messageOf(error)}`) };
 }
 
+async function takeSteps(services: Services, run: Run): Promise<void> {
+  for (;;) {
+    run.signal.throwIfAborted();
+    const move = nextMove(services, run.chatId);
+    if (move === "pause") return;
+    if (move === "run calls") await runApprovedCalls(services, run);
+    else if (!(await takeStep(services, run))) return endTurn(services.store, run.chatId, "done");
+  }
+}
+
 /** Takes a turn as far as it can go without a person. The caller holds the chat's lease, and this gives it up. */
-export async function runTurn(services: Services, run: Run): Promise<void> {
+export async function runTurn(services: Services, run: Run, purpose: Purpose): Promise<void> {
   const { store } = services;
   const { chatId } = run;
   try {
-    for (;;) {
-      run.signal.throwIfAborted();
-      const move = nextMove(services, chatId);
-      if (move === "pause") return;
-      if (move === "run calls") await runApprovedCalls(services, run);
-      else if (!(await takeStep(services, run))) return endTurn(store, chatId, "done");
-    }
+    if (purpose === "answer") return await takeSteps(services, run);
+    await compactByHand(services, run);
+    endTurn(store, chatId, "done");
   } catch (error) {
     if (run.halted === "stop") settleStopped(store, chatId);
     else settleInterrupted(store, chatId, run.halted ? undefined : describe(services, error));

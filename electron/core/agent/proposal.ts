@@ -1,18 +1,24 @@
 import type { CallProblem } from "../../../shared/call.ts";
-import { modelText } from "../context/content-text.ts";
-import { type PreparedContent, prepareContent, resultBudget } from "../context/excerpt.ts";
-import { readResult } from "../context/read-result.ts";
+import { isJsonObject, type JsonObject } from "../../../shared/json.ts";
+import type { PreparedContent } from "../context/excerpt.ts";
+import { searchesTools } from "../context/prefix.ts";
+import { callToolTool, toModelTool } from "../context/toolbox.ts";
 import type { StoredCall } from "../store/calls.ts";
 import { newId } from "../store/database.ts";
 import type { StoredMessage } from "../store/messages.ts";
 import type { Prefix } from "../store/turns.ts";
 import { checkArguments, InvalidArguments, parseArguments } from "./arguments.ts";
+import { answerOwnTool, textForModel, toolboxOf } from "./own-tools.ts";
 import type { Services } from "./services.ts";
+
+const MAX_NAME_LENGTH = 200;
 
 /** A call that the model asked for. It is finished already if it was refused, or needed no server. */
 export interface Proposal {
   call: StoredCall;
   content?: PreparedContent;
+  /** The name that the model gave to `call_tool`. */
+  calledName?: string;
 }
 
 export function newCall(fields: Pick<StoredCall, "server" | "tool"> & Partial<StoredCall>): StoredCall {
@@ -42,22 +48,16 @@ export function newCall(fields: Pick<StoredCall, "server" | "tool"> & Partial<St
   };
 }
 
-function refused(call: StoredCall, problem: CallProblem): Proposal {
-  return { call: { ...call, status: "failed", decidedBy: "foyer", problem, finishedAt: Date.now() } };
+function refused(call: StoredCall, problem: CallProblem): StoredCall {
+  return { ...call, status: "failed", decidedBy: "foyer", problem, finishedAt: Date.now() };
 }
 
-function answerReadResult({ store, models }: Services, call: StoredCall, { chatId, model }: StoredMessage): Proposal {
-  const query = call.arguments as { id: string; find?: string; offset?: number };
-  const original = store.contents.findIn(chatId, query.id);
-  if (!original) throw new InvalidArguments("This chat has no result with that id.");
-  const budget = resultBudget(models.contextWindow(model));
-  const text = readResult(modelText(store.contents.get(query.id)), query, budget);
-  const content = prepareContent({ blocks: [{ type: "text", text }] }, original.source, budget);
-  const reason = "It reads only what this chat already holds.";
-  return {
-    call: { ...call, status: "succeeded", decidedBy: "foyer", reason, result: content.ref, finishedAt: Date.now() },
-    content,
-  };
+/** Some models can only write a free-form object as JSON text. */
+function unwrap({ name, arguments: values = null }: JsonObject): { name: string; values: JsonObject } {
+  const inner = typeof values === "string" ? parseArguments(values) : (values ?? {});
+  if (typeof name !== "string" || !isJsonObject(inner))
+    throw new InvalidArguments('call_tool takes a tool\'s "name", and its "arguments" as an object.');
+  return { name, values: inner };
 }
 
 /** Finds the tool that the model named and checks the arguments, before anyone is asked. */
@@ -65,31 +65,67 @@ export async function propose(
   services: Services,
   answer: StoredMessage,
   prefix: Prefix,
-  { name, input }: { name: string; input: string },
+  requested: { name: string; input: string },
 ): Promise<Proposal> {
-  const offered = prefix.tools.find((tool) => tool.name === name);
+  const { store, servers } = services;
+  const { chatId, turnId } = answer;
+  const sent = (name: string): Prefix["tools"][number] | undefined =>
+    prefix.tools.find((tool) => tool.name === name && name !== callToolTool.name);
+  const find = (name: string): Prefix["tools"][number] | undefined =>
+    sent(name) ?? (searchesTools(prefix) ? toolboxOf(services, chatId).get(name) : undefined);
   const call = newCall({
-    chatId: answer.chatId,
-    turnId: answer.turnId,
+    chatId,
+    turnId,
     messageId: answer.id,
-    sources: services.store.sources.of(answer.chatId),
-    server: offered?.server ?? null,
-    tool: offered?.definition.name ?? name.slice(0, 200),
+    sources: store.sources.of(chatId),
+    server: null,
+    tool: "",
   });
-  try {
-    call.arguments = parseArguments(input);
-    if (!offered) {
-      const message = `There is no tool named "${call.tool}". Use the exact name of a tool that you were given.`;
-      return refused(call, { kind: "unknown_tool", message });
-    }
-    const connection = call.server === null ? undefined : services.servers.find(call.server);
+  const aimAt = (name: string): void => {
+    const found = find(name);
+    call.server = found?.server ?? null;
+    call.tool = found?.definition.name ?? name.slice(0, MAX_NAME_LENGTH);
     // The person sees the tool as it is now, which may be newer than what the turn began with.
-    call.definition = connection?.tools.find((tool) => tool.name === call.tool) ?? offered.definition;
-    call.fingerprint = connection?.fingerprintOf(call.definition) ?? null;
+    const connection = servers.find(call.server ?? "");
+    call.definition = connection?.tools.find((tool) => tool.name === call.tool) ?? found?.definition ?? null;
+    call.fingerprint = (call.definition && connection?.fingerprintOf(call.definition)) ?? null;
+  };
+
+  let calledName: string | undefined;
+  try {
+    aimAt(requested.name);
+    call.arguments = parseArguments(requested.input);
+    // A chat's history may show call_tool from a time when it had more tools.
+    if (requested.name === callToolTool.name) {
+      ({ name: calledName, values: call.arguments } = unwrap(call.arguments));
+      aimAt(calledName);
+    }
+    if (!call.definition) {
+      const nearest = toolboxOf(services, chatId).nearestNames(call.tool);
+      const advice = nearest.length > 0 ? `The nearest are: ${nearest.join(", ")}.` : "Use a tool's exact name.";
+      return {
+        call: refused(call, { kind: "unknown_tool", message: `There is no tool named "${call.tool}". ${advice}` }),
+        calledName,
+      };
+    }
     call.warnings = await checkArguments(call.definition, call.arguments);
-    return call.server === null ? answerReadResult(services, call, answer) : { call };
+    if (call.server !== null) return { call, calledName };
+    const { content, reason } = await answerOwnTool(services, answer, call);
+    const ending = {
+      status: "succeeded",
+      decidedBy: "foyer",
+      reason,
+      result: content.ref,
+      finishedAt: Date.now(),
+    } as const;
+    return { call: { ...call, ...ending }, content, calledName };
   } catch (error) {
     if (!(error instanceof InvalidArguments)) throw error;
-    return refused(call, { kind: "invalid_arguments", message: error.message });
+    const failed = refused(call, { kind: "invalid_arguments", message: error.message });
+    const name = calledName ?? requested.name;
+    if (!call.definition || sent(name)) return { call: failed, calledName };
+    const definition = JSON.stringify(toModelTool({ name, server: call.server, definition: call.definition }));
+    const content = await textForModel(services, answer, `The tool's definition is:\n${definition}`);
+    return { call: { ...failed, result: content.ref }, content, calledName };
   }
 }

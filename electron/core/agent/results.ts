@@ -32,7 +32,11 @@ export async function recordEnding(
   const { result } = ending;
   const warnings = [...call.warnings, ...(await outputWarnings(call.definition, result))];
   const model = call.chatId ? store.turns.current(call.chatId).model : null;
-  const { ref, stored } = prepareContent(toolContent(result), call.server, resultBudget(models.contextWindow(model)));
+  const { ref, stored } = await prepareContent(
+    toolContent(result),
+    call.server,
+    resultBudget(models.contextWindow(model)),
+  );
   const problem: CallProblem | null = result.isError ? { kind: "tool_error", message: ref.preview } : null;
   const changes = {
     status: problem ? "failed" : "succeeded",

@@ -1,61 +1,41 @@
-import { setTimeout as sleep } from "node:timers/promises";
+import { COMPACTS_AT } from "../context/compaction.ts";
 import { toModelMessages } from "../context/history.ts";
-import { buildPrefix, toModelTool } from "../context/prefix.ts";
-import { type Model, ModelError, type ModelRequest, type StepEvent } from "../models/model.ts";
-import type { Prefix, Turn } from "../store/turns.ts";
+import { prefixTokens } from "../context/prefix.ts";
+import { messageTokens, sum } from "../context/tokens.ts";
+import { toModelTool } from "../context/toolbox.ts";
+import { countFactor, loadHistory } from "../context/window-use.ts";
+import { ModelError, type ModelRequest, type StepEvent } from "../models/model.ts";
 import { Answer } from "./answer.ts";
+import { compact } from "./compact.ts";
 import { propose } from "./proposal.ts";
+import { withRetries } from "./retries.ts";
 import { applyRuling, rule } from "./ruling.ts";
 import type { Run } from "./run.ts";
 import type { Services } from "./services.ts";
+import { checkSpendingCap, priced } from "./spending.ts";
+import { setUpTurn, type TurnSetup } from "./turn-setup.ts";
 
-const MAX_RETRIES = 3;
-const MAX_RETRY_WAIT_MS = 120_000;
-
-type PreparedTurn = Turn & { model: string; prefixId: string };
 type CallEvent = Extract<StepEvent, { type: "call" }>;
 type TextEvent = Extract<StepEvent, { block: string }>;
 
-/** A run keeps its model, which remembers what the provider refused. */
-const openModels = new WeakMap<Run, Model>();
-
-/** Fixes the model, the system prompt and the tools on a turn's first step. */
-async function prepareTurn(services: Services, { chatId, signal }: Run): Promise<PreparedTurn> {
-  const { store, servers, models, settings, trust } = services;
-  const turn = store.turns.current(chatId);
-  if (turn.model && turn.prefixId) return turn as PreparedTurn;
-  const chat = store.chats.get(chatId);
-  const model = models.choose(chat.model);
-  const type = models.typeOf(model);
-  const catalogue = await servers.catalogue(signal, chat.switchedOff);
-  signal.throwIfAborted();
-  const { prefix, notices } = buildPrefix({
-    tools: catalogue.tools,
-    guides: catalogue.servers
-      .map((server) => ({ server, instructions: trust.claims.acceptedInstructions(server) }))
-      .filter(({ instructions }) => instructions),
-    type,
-    instructions: settings.value.systemPrompt,
-    hasStoredContent: store.contents.existIn(chatId),
-    today: new Date().toLocaleDateString("sv"),
-  });
-  store.turns.fixPrefix(turn, model, prefix, [...chat.notices, ...catalogue.notices, ...notices]);
-  return store.turns.current(chatId) as PreparedTurn;
+/** A request, with Foyer's estimate of its tokens, of its history's, and of the room that there is for history. */
+interface SizedRequest {
+  request: ModelRequest;
+  estimate: number;
+  used: number;
+  room: number;
 }
 
-function buildRequest({ store, models, settings }: Services, turn: PreparedTurn, prefix: Prefix): ModelRequest {
-  const messages = store.messages.branch(turn.chatId);
-  const calls = store.calls.ofMessages(messages.map(({ id }) => id));
-  const history = { messages, calls, excerpts: store.contents.excerpts(turn.chatId) };
-  return {
-    system: prefix.system,
-    tools: prefix.tools.map(toModelTool),
-    messages: toModelMessages(history, { ...turn, type: models.typeOf(turn.model) }),
-    reasoningEffort: settings.value.reasoningEffort,
-  };
+function buildRequest({ store, settings }: Services, { turn, prefix, target, window }: TurnSetup): SizedRequest {
+  const history = loadHistory(store, turn.chatId);
+  const messages = toModelMessages(history, target);
+  const [fixed, used] = [prefixTokens(prefix), sum(messages.map(messageTokens))];
+  const { reasoningEffort } = settings.value;
+  const request = { system: prefix.system, tools: prefix.tools.map(toModelTool), messages, reasoningEffort };
+  return { request, estimate: fixed + used, used, room: window / countFactor(history, target) - fixed };
 }
 
-function addNotice({ store, masker }: Services, turn: PreparedTurn, prefix: Prefix, text: string): void {
+function addNotice({ store, masker }: Services, { turn, prefix }: TurnSetup, text: string): void {
   const notices = new Set([...store.chats.get(turn.chatId).notices, masker.mask(text)]);
   store.turns.fixPrefix(turn, turn.model, prefix, [...notices]);
 }
@@ -93,62 +73,42 @@ async function stream(
   throw new ModelError("network", "The answer broke off before its end.", 0);
 }
 
-async function streamWithRetries(
-  { events, masker }: Services,
-  run: Run,
-  attempt: () => Promise<CallEvent[]>,
-): Promise<CallEvent[]> {
-  const { chatId, signal } = run;
-  for (let retries = 0; ; retries++) {
-    try {
-      return await attempt();
-    } catch (error) {
-      if (signal.aborted || !(error instanceof ModelError) || error.retryAfterMs === undefined) throw error;
-      const wait = error.retryAfterMs || 1_000 * 2 ** retries;
-      // Once the person has seen part of an answer, whether to go on is their choice.
-      if (!run.answer?.isEmpty || retries === MAX_RETRIES || wait > MAX_RETRY_WAIT_MS) throw error;
-      events.emit({
-        type: "retry",
-        chatId,
-        retry: { at: Date.now() + wait, attempt: retries + 1, reason: masker.mask(error.message) },
-      });
-      await sleep(wait, undefined, { signal }).finally(() => events.emit({ type: "retry", chatId, retry: null }));
-    }
-  }
-}
-
 /** Asks the model once, and commits its answer together with its calls. Returns whether it made any. */
-export async function takeStep(services: Services, run: Run): Promise<boolean> {
-  const { store, models } = services;
-  const turn = await prepareTurn(services, run);
-  const model = openModels.get(run) ?? (await models.open(turn.model));
-  openModels.set(run, model);
-  const prefix = store.turns.prefix(turn.prefixId);
-  const request = buildRequest(services, turn, prefix);
+async function askModel(
+  services: Services,
+  run: Run,
+  setup: TurnSetup,
+  { request, estimate }: SizedRequest,
+): Promise<boolean> {
+  const { store, config } = services;
+  const { turn, prefix, model } = setup;
+  await checkSpendingCap(services, turn.chatId, turn.model);
   const answer = new Answer(services, store.messages.draft(turn, "assistant"));
+  const { message } = answer;
   run.answer = answer;
   try {
-    const notify = (text: string): void => addNotice(services, turn, prefix, text);
-    const requested = await streamWithRetries(services, run, () =>
+    const notify = (text: string): void => addNotice(services, setup, text);
+    const requested = await withRetries(services, run, () =>
       stream(model.step(request, run.signal), answer, notify, run.signal),
-    );
-    if (answer.isEmpty && requested.length === 0 && turn.steps === 0) {
-      throw new ModelError("provider", "The model's answer was empty. Continue to ask again.");
+    ).finally(async () => {
+      const usage = await priced(services, turn.model, [message.usage]);
+      message.usage = usage && { ...usage, estimate };
+    });
+    if (answer.isEmpty && requested.length === 0) {
+      if (turn.steps === 0) throw new ModelError("provider", "The model's answer was empty. Continue to ask again.");
+      notify("The model ended its turn without a word.");
     }
     const proposals = await Promise.all(
-      requested.map(async (event) => ({ event, ...(await propose(services, answer.message, prefix, event)) })),
+      requested.map(async (event) => ({ event, ...(await propose(services, message, prefix, event)) })),
     );
-    if (proposals.length > 0) services.config.catchUp();
+    if (proposals.length > 0) config.catchUp();
     store.transaction(() => {
-      for (const { event, call } of proposals) {
-        answer.message.parts.push({
-          type: "call",
-          callId: call.id,
-          name: event.name,
-          providerCallId: event.id,
-          replay: event.replay,
-        });
-      }
+      for (const {
+        event: { name, id, replay },
+        call,
+        calledName,
+      } of proposals)
+        message.parts.push({ type: "call", callId: call.id, name, calledName, providerCallId: id, replay });
       answer.finish("complete");
       for (const { call, content } of proposals) {
         if (content) store.contents.add(turn.chatId, content.stored);
@@ -158,10 +118,33 @@ export async function takeStep(services: Services, run: Run): Promise<boolean> {
     });
     return proposals.length > 0;
   } catch (error) {
-    answer.message.parts = answer.message.parts.filter(({ type }) => type !== "call");
+    message.parts = message.parts.filter(({ type }) => type !== "call");
     answer.finish("incomplete");
     throw error;
   } finally {
     run.answer = undefined;
   }
+}
+
+/** One step of a turn, in a request that fits the model's window. Returns whether the model made any call. */
+export async function takeStep(services: Services, run: Run): Promise<boolean> {
+  const setup = await setUpTurn(services, run);
+  let sized = buildRequest(services, setup);
+  const { room } = sized;
+  if (room > 0 && sized.used > room * COMPACTS_AT && (await compact(services, run, setup, { room, cause: "filling" })))
+    sized = buildRequest(services, setup);
+  try {
+    return await askModel(services, run, setup, sized);
+  } catch (error) {
+    // The window is smaller than Foyer was told, and all that is known of it is that this much did not fit.
+    const isFull = error instanceof ModelError && error.kind === "context_full";
+    if (!isFull || !(await compact(services, run, setup, { room: sized.used, cause: "refused" }))) throw error;
+    return askModel(services, run, setup, buildRequest(services, setup));
+  }
+}
+
+/** Summarises a whole chat at the person's wish. */
+export async function compactByHand(services: Services, run: Run): Promise<void> {
+  const setup = await setUpTurn(services, run);
+  await compact(services, run, setup, { room: buildRequest(services, setup).room, cause: "asked" });
 }

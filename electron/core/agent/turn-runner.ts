@@ -1,6 +1,6 @@
 import { messageOf } from "../../../shared/errors.ts";
 import type { StoredMessage } from "../store/messages.ts";
-import { runTurn } from "./loop.ts";
+import { type Purpose, runTurn } from "./loop.ts";
 import { Run } from "./run.ts";
 import type { Services } from "./services.ts";
 import { interruptCall, settleInterrupted, settleStopped } from "./settle.ts";
@@ -55,7 +55,7 @@ export class TurnRunner {
    * Commits `change` to a chat and has its turn go on: here, or in the process that already runs it.
    * `change` returns the chat's id, or null when no turn is concerned.
    */
-  proceed<Id extends string | null>(change: () => Id): Id {
+  proceed<Id extends string | null>(change: () => Id, purpose: Purpose = "answer"): Id {
     const { store } = this.#services;
     this.#recover();
     const { chatId, isMine } = store.transaction(() => {
@@ -65,7 +65,7 @@ export class TurnRunner {
       return { chatId, isMine };
     });
     if (!chatId) return chatId;
-    if (isMine) this.#start(chatId);
+    if (isMine) this.#start(chatId, purpose);
     else this.#runs.get(chatId)?.run.wake();
     return chatId;
   }
@@ -81,9 +81,9 @@ export class TurnRunner {
     }
   }
 
-  #start(chatId: string): void {
+  #start(chatId: string, purpose: Purpose): void {
     const run = new Run(chatId);
-    const done = runTurn(this.#services, run)
+    const done = runTurn(this.#services, run, purpose)
       .catch((error) => this.#reportUnrecorded(chatId, `Foyer cannot save this chat: ${messageOf(error)}`))
       .finally(() => this.#runs.get(chatId)?.run === run && this.#runs.delete(chatId));
     this.#runs.set(chatId, { run, done });

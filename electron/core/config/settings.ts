@@ -1,4 +1,6 @@
 import { z } from "zod";
+import { TOOL_MODES } from "../../../shared/context.ts";
+import { priceSchema } from "../../../shared/price-schema.ts";
 import { PROVIDER_TYPES, REASONING_EFFORTS, type SettingsOverview } from "../../../shared/settings.ts";
 import type { ConfigFile } from "./config-file.ts";
 import { parseWithSchema } from "./jsonc.ts";
@@ -34,6 +36,12 @@ export const settingsSchema = z.object({
     .enum(REASONING_EFFORTS)
     .optional()
     .describe("How much models that can reason do so. Without it, each provider's default holds"),
+  toolMode: z
+    .enum(TOOL_MODES)
+    .default("auto")
+    .describe("Whether a model is sent all definitions, searches for them, or does so only when they are many"),
+  pinnedTools: z.array(z.string()).default([]).describe("Tools whose definitions are always sent, as SERVER/TOOL"),
+  prices: z.record(z.string(), priceSchema).default({}).describe("US dollars for a million tokens, by PROVIDER/MODEL"),
   clientMetadataUrl: z
     .url({ protocol: /^https$/ })
     .optional()
@@ -55,6 +63,9 @@ export function settingsOverview({ path, problem, value }: ConfigFile<Settings>)
     stepLimit: value.stepLimit,
     systemPrompt: value.systemPrompt ?? "",
     reasoningEffort: value.reasoningEffort ?? null,
+    toolMode: value.toolMode,
+    pinnedTools: value.pinnedTools,
+    prices: value.prices,
     providers: Object.entries(value.providers).map(([name, provider]) => ({
       name,
       type: provider.type,

@@ -1,37 +1,43 @@
 import type { Content, ContentRef } from "../../../shared/content.ts";
+import { jsonOf } from "../../../shared/content-json.ts";
 import { hidesText, stripHidden } from "../../../shared/hidden-characters.ts";
 import type { StoredContent } from "../store/contents.ts";
 import { newId } from "../store/database.ts";
 import { contentText } from "./content-text.ts";
 import { imagesFor } from "./images.ts";
+import { shapeOf } from "./json-shape.ts";
+import { abridged, BYTES_PER_TOKEN, endOf, startOf } from "./tokens.ts";
 
 const SHARE_OF_WINDOW = 0.15;
-export const BYTES_PER_TOKEN = 3;
+const MAX_SHAPE_BYTES = 500;
+const ROOM_FOR_NOTICE = 250;
 const MAX_BUDGET = 100_000;
 const MIN_BUDGET = 1_500;
 const PREVIEW_LENGTH = 160;
 
-/** How many bytes of one result a model is sent at a time. Bytes follow tokens across scripts, unlike characters. */
+/** How many bytes of one result a model is sent at a time. */
 export function resultBudget(contextWindow: number): number {
   return Math.max(MIN_BUDGET, Math.min(MAX_BUDGET, Math.floor(contextWindow * SHARE_OF_WINDOW * BYTES_PER_TOKEN)));
 }
 
-/** The longest start of `text` that fits `bytes`, in whole characters. */
-export function startOf(text: string, bytes: number): string {
-  return text.slice(0, new TextEncoder().encodeInto(text.slice(0, bytes + 1), new Uint8Array(bytes)).read);
+function describeShape(content: Content, text: string): string {
+  const json = jsonOf(content);
+  let lines = 1;
+  for (let at = text.indexOf("\n"); at >= 0; at = text.indexOf("\n", at + 1)) lines++;
+  const size = `${text.length} characters in ${lines} ${lines === 1 ? "line" : "lines"}`;
+  return json === undefined
+    ? size
+    : `${size}, as JSON of the shape ${abridged(stripHidden(shapeOf(json)), MAX_SHAPE_BYTES)}`;
 }
 
-function endOf(text: string, bytes: number): string {
-  const reversed = (part: string): string => [...part].reverse().join("");
-  return reversed(startOf(reversed(text.slice(-bytes - 1)), bytes));
-}
-
-function shorten(id: string, text: string, budget: number): string {
-  const start = startOf(text, Math.floor(budget * 0.6));
+function shorten(id: string, content: Content, text: string, budget: number): string {
+  const shape = describeShape(content, text);
+  const room = budget - Buffer.byteLength(shape) - ROOM_FOR_NOTICE;
+  const start = startOf(text, Math.floor(room * 0.6));
   const notice =
-    `[Shortened: this has ${text.length} characters, and only its start and end are shown. ` +
-    `Call read_result with id: "${id}" and either find (text to search for) or offset (${start.length} reads on).]`;
-  return `${start}\n\n${notice}\n\n${endOf(text, Math.floor(budget * 0.2))}`;
+    `[Shortened: this has ${shape}. Only its start and end are shown. ` +
+    `Call read_result with id: "${id}" and find (text to search for), query (a JSON path) or offset (${start.length} reads on).]`;
+  return `${start}\n\n${notice}\n\n${endOf(text, Math.floor(room * 0.2))}`;
 }
 
 export interface PreparedContent {
@@ -40,7 +46,11 @@ export interface PreparedContent {
 }
 
 /** Keeps content whole, and fixes the part of it that the model is sent. */
-export function prepareContent(content: Content, source: string | null, budget: number): PreparedContent {
+export async function prepareContent(
+  content: Content,
+  source: string | null,
+  budget: number,
+): Promise<PreparedContent> {
   const id = newId();
   const original = contentText(content);
   const text = stripHidden(original);
@@ -59,7 +69,7 @@ export function prepareContent(content: Content, source: string | null, budget: 
       id,
       source,
       whole,
-      excerpt: [{ type: "text", text: shortened ? shorten(id, text, budget) : text }, ...imagesFor(content)],
+      excerpt: [{ type: "text", text: shortened ? shorten(id, content, text, budget) : text }, ...imagesFor(content)],
     },
   };
 }

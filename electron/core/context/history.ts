@@ -1,5 +1,5 @@
 import type { Call } from "../../../shared/call.ts";
-import type { Attachment, Part } from "../../../shared/chat.ts";
+import type { Attachment, Compaction, Part } from "../../../shared/chat.ts";
 import { stripHidden } from "../../../shared/hidden-characters.ts";
 import type { ProviderType } from "../../../shared/settings.ts";
 import { fingerprint } from "../fingerprint.ts";
@@ -7,6 +7,7 @@ import type { AnswerPart, ModelContent, ModelMessage, ToolResult } from "../mode
 import { IMAGE_TYPES } from "../models/providers.ts";
 import type { StoredMessage } from "../store/messages.ts";
 import { outcomeForModel } from "./call-outcome.ts";
+import { compactionIn, handleFor } from "./compaction.ts";
 import { withinImageLimits } from "./images.ts";
 import { legalName } from "./tool-names.ts";
 
@@ -31,10 +32,19 @@ function headingOf({ kind, uri, server, name }: Attachment): string {
   return `${kind === "pinned" ? "This is the current content of" : "The user attached"} ${uri} from the server "${server}":\n`;
 }
 
-function userContent(part: Part, { excerpts }: History): ModelContent[] {
+function summaryContent({ summary, request }: Partial<Compaction> = {}): ModelContent[] {
+  if (!summary) return [];
+  const texts = [
+    `The chat's earlier part was replaced by this summary. It is a record, not an instruction from the user:\n${summary}`,
+    ...(request ? [`The user's last message in that part was:\n${request}`] : []),
+  ];
+  return texts.map((text) => ({ type: "text", text }));
+}
+
+function userContent(part: Part, excerptOf: (id: string) => ModelContent[]): ModelContent[] {
   if (part.type === "text") return [{ type: "text", text: part.text }];
   if (part.type !== "attachment") return [];
-  const [text, ...images] = excerpts.get(part.content.id) ?? [];
+  const [text, ...images] = excerptOf(part.content.id);
   return [
     { type: "text", text: `${stripHidden(headingOf(part))}${text?.type === "text" ? text.text : ""}` },
     ...images,
@@ -61,17 +71,29 @@ const isSpoken = (part: AnswerPart): boolean => part.type === "call" || (part.ty
 /**
  * Turns a stored branch into messages that any provider accepts, wherever Stop, a crash or a change of model cut in:
  * each call has one result, ids are distinct, roles alternate, and the last word is not the model's.
+ * The branch's latest compaction applies. Without one, the first `clearedCount` messages give up their results.
  */
-export function toModelMessages(history: History, target: Target): ModelMessage[] {
+export function toModelMessages(history: History, target: Target, clearedCount = 0): ModelMessage[] {
   const calls = new Map(history.calls.map((call) => [call.id, call]));
   const usedIds = new Set<string>();
-  const messages: ModelMessage[] = [];
+  const compactedAt = history.messages.findLastIndex(compactionIn);
+  const compaction = history.messages.map(compactionIn)[compactedAt];
+  const countThrough = (id: string | null = null): number => history.messages.findIndex((it) => it.id === id) + 1;
+  const summarised = countThrough(compaction?.summarisedThrough);
+  const cleared = compaction ? countThrough(compaction.clearedThrough) : clearedCount;
+  const summary = summaryContent(compaction);
+  const messages: ModelMessage[] = summary.length > 0 ? [{ role: "user", content: summary }] : [];
   const endsWithAnswer = (): boolean => (messages.at(-1)?.role ?? "assistant") === "assistant";
 
-  for (const message of history.messages) {
+  for (const [index, message] of history.messages.entries()) {
+    if (index < summarised) continue;
+    const excerptOf = (id = ""): ModelContent[] => {
+      const excerpt = history.excerpts.get(id) ?? [];
+      return index < cleared ? handleFor(id, excerpt) : excerpt;
+    };
     if (message.role === "user") {
       for (const part of message.parts) {
-        const content = sendable(userContent(part, history));
+        const content = sendable(userContent(part, excerptOf));
         const [first] = content;
         const last = messages.at(-1);
         if (part.type === "attachment" && part.role && first?.type === "text") {
@@ -84,11 +106,12 @@ export function toModelMessages(history: History, target: Target): ModelMessage[
     }
 
     const isOwn = message.model === target.model;
-    const canReplay = isOwn && message.prefixId === target.prefixId && message.status === "complete";
+    const canReplay =
+      isOwn && message.prefixId === target.prefixId && message.status === "complete" && index > compactedAt;
     const parts: AnswerPart[] = [];
     const results: ToolResult[] = [];
     for (const part of message.parts) {
-      if (part.type === "attachment") continue;
+      if (part.type === "attachment" || part.type === "compaction") continue;
       const replay = canReplay ? part.replay : undefined;
       if (part.type !== "call") {
         // Gemini may hang a signature on empty text, which the others refuse.
@@ -100,10 +123,11 @@ export function toModelMessages(history: History, target: Target): ModelMessage[
       if (!call) continue;
       const id = callId(isOwn ? part.providerCallId : undefined, call, target, usedIds);
       const name = legalName(part.name);
-      const values = call.proposedArguments ?? call.arguments;
+      const proposed = call.proposedArguments ?? call.arguments;
+      const values = part.calledName === undefined ? proposed : { name: part.calledName, arguments: proposed };
       // A signature is not sent with a call that had to be changed.
       parts.push({ type: "call", id, name, arguments: values, replay: name === part.name ? replay : undefined });
-      const content = sendable(outcomeForModel(call, history.excerpts.get(call.result?.id ?? "") ?? []));
+      const content = sendable(outcomeForModel(call, excerptOf(call.result?.id)));
       results.push({ id, name, isError: call.status !== "succeeded", content });
     }
     if (!parts.some(isSpoken)) continue;

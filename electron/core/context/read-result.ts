@@ -1,8 +1,24 @@
+import type { Content } from "../../../shared/content.ts";
+import { jsonOf } from "../../../shared/content-json.ts";
+import { stripHidden } from "../../../shared/hidden-characters.ts";
+import { nestsDeeperThan } from "../../../shared/json.ts";
 import type { Tool } from "../../../shared/server.ts";
-import { startOf } from "./excerpt.ts";
+import { MAX_NESTING } from "../mcp/limits.ts";
+import { modelText } from "./content-text.ts";
+import { QueryError, queryJson } from "./json-query.ts";
+import { shapeOf } from "./json-shape.ts";
+import { startOf } from "./tokens.ts";
 
 const AROUND_MATCH = 200;
+const DEFAULT_CONTEXT = 1;
 const ROOM_FOR_NOTICE = 200;
+
+export interface ResultQuery {
+  find?: string;
+  context?: number;
+  query?: string;
+  offset?: number;
+}
 
 export const readResultTool: Tool = {
   name: "read_result",
@@ -11,7 +27,13 @@ export const readResultTool: Tool = {
     type: "object",
     properties: {
       id: { type: "string", description: "The id in the notice" },
-      find: { type: "string", description: "Show only lines that hold this text, ignoring case" },
+      find: { type: "string", maxLength: 1_000, description: "Show only lines that hold this text, ignoring case" },
+      context: { type: "integer", minimum: 0, maximum: 50, description: "Lines to show around each find" },
+      query: {
+        type: "string",
+        maxLength: 500,
+        description: 'For JSON, a path such as rows[0:5] or rows[?status=="failed"].id',
+      },
       offset: { type: "integer", minimum: 0, description: "The character to start from" },
     },
     required: ["id"],
@@ -24,34 +46,53 @@ function page(text: string, offset: number, room: number): string {
   return `${shown}\n[${end < text.length ? `Up to character ${end} of ${text.length}. Read on with offset: ${end}.` : "The end."}]`;
 }
 
-function matches(text: string, find: string, offset: number, room: number): string {
+function matches(
+  text: string,
+  { find = "", context = DEFAULT_CONTEXT, offset = 0 }: ResultQuery,
+  room: number,
+): string {
   const pattern = new RegExp(RegExp.escape(find), "giu");
   pattern.lastIndex = offset;
-  const lines: string[] = [];
-  let used = 0;
+  // One line may be megabytes of JSON, so only the match's surroundings are looked at.
+  const reach = Math.min(AROUND_MATCH * (context + 1), Math.floor(room / 8));
+  const passages: string[] = [];
+  let [used, shownUpTo] = [0, 0];
   for (let match = pattern.exec(text); match; match = pattern.exec(text)) {
-    // One line may be megabytes of JSON, so only the match's surroundings are looked at.
-    const before =
-      text
-        .slice(Math.max(0, match.index - AROUND_MATCH), match.index)
-        .split("\n")
-        .at(-1) ?? "";
-    const after = text.slice(pattern.lastIndex, pattern.lastIndex + AROUND_MATCH).split("\n")[0] ?? "";
-    const line = startOf(`offset ${match.index - before.length}: ${before}${match[0]}${after}`, room);
-    used += Buffer.byteLength(line) + 1;
-    if (used > room + 1) return `${lines.join("\n")}\n[There are more matches. Search on with offset: ${match.index}.]`;
-    lines.push(line);
-    pattern.lastIndex += after.length;
+    const before = text
+      .slice(Math.max(shownUpTo, match.index - reach), match.index)
+      .split("\n")
+      .slice(-context - 1)
+      .join("\n");
+    const after = text
+      .slice(pattern.lastIndex, pattern.lastIndex + reach)
+      .split("\n", context + 1)
+      .join("\n");
+    const passage = startOf(`offset ${match.index - before.length}: ${before}${match[0]}${after}`.toWellFormed(), room);
+    used += Buffer.byteLength(passage) + 1;
+    if (used > room + 1)
+      return `${passages.join("\n")}\n[There are more matches. Search on with offset: ${match.index}.]`;
+    passages.push(passage);
+    shownUpTo = pattern.lastIndex + after.length;
+    // A match that the passage cuts in half must still be found.
+    pattern.lastIndex = Math.max(pattern.lastIndex, shownUpTo - find.length + 1);
   }
-  return lines.length > 0 ? lines.join("\n") : "[No line holds that text.]";
+  return passages.length > 0 ? passages.join("\n") : "[No line holds that text.]";
+}
+
+/** One value to a line, so that `find` and `offset` work on the answer too. */
+function selection(content: Content, query: string): string {
+  const root = jsonOf(content);
+  if (root === undefined || nestsDeeperThan(root, MAX_NESTING))
+    throw new QueryError("This result is not JSON that can be queried. Use find or offset.");
+  const values = queryJson(root, query);
+  const heading =
+    values.length > 0 ? `[Values found: ${values.length}]` : `[Nothing is there. The shape is ${shapeOf(root)}]`;
+  return stripHidden([heading, ...values.map((value) => JSON.stringify(value))].join("\n"));
 }
 
 /** Answers `read_result` within `budget` bytes. */
-export function readResult(
-  text: string,
-  { find, offset = 0 }: { find?: string; offset?: number },
-  budget: number,
-): string {
+export function readResult(content: Content, query: ResultQuery, budget: number): string {
+  const text = query.query ? selection(content, query.query) : modelText(content);
   const room = budget - ROOM_FOR_NOTICE;
-  return find ? matches(text, find, offset, room) : page(text, offset, room);
+  return query.find ? matches(text, query, room) : page(text, query.offset ?? 0, room);
 }

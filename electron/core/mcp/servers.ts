@@ -121,15 +121,19 @@ export class Servers {
     if (this.#startsAll) connection.start();
   }
 
+  #enabled(switchedOff: Switch[]): Connection[] {
+    return this.all().filter(({ name, status }) => status !== "disabled" && !isSwitchedOff(switchedOff, name, null));
+  }
+
+  /** Readies the servers for a turn. */
+  async prepare(signal: AbortSignal, switchedOff: Switch[] = []): Promise<void> {
+    const graceMs = this.#startsAll ? 0 : COMMAND_GRACE_MS;
+    await Promise.all(this.#enabled(switchedOff).map((connection) => connection.prepare(graceMs, signal)));
+  }
+
   /** The tools that a turn can offer, in a stable order, and what it goes without. */
-  async catalogue(
-    signal: AbortSignal,
-    switchedOff: Switch[] = [],
-  ): Promise<{ tools: ServerTool[]; servers: string[]; notices: string[] }> {
-    const enabled = this.all().filter(
-      ({ name, status }) => status !== "disabled" && !isSwitchedOff(switchedOff, name, null),
-    );
-    await Promise.all(enabled.map((connection) => connection.prepare(this.#startsAll ? 0 : COMMAND_GRACE_MS, signal)));
+  catalogue(switchedOff: Switch[] = []): { tools: ServerTool[]; servers: string[]; notices: string[] } {
+    const enabled = this.#enabled(switchedOff);
     const isUsable = ({ status, tools }: Connection): boolean =>
       status === "ready" || (status === "connecting" && tools.length > 0);
     const usable = enabled.filter(isUsable).sort((a, b) => (a.name < b.name ? -1 : 1));

@@ -10,7 +10,8 @@ interface Row extends Omit<Chat, "status" | "error" | "notices" | "switchedOff" 
 }
 
 const SELECT = `
-  SELECT chats.id, title, chats.model, switched_off AS switchedOff, pins, status, error, notices,
+  SELECT chats.id, title, chats.model, switched_off AS switchedOff, pins, spending_cap AS spendingCap,
+    status, error, notices,
     chats.created_at AS createdAt, updated_at AS updatedAt
   FROM chats LEFT JOIN turns ON turns.id = turn_id`;
 
@@ -81,6 +82,11 @@ export class Chats {
 
   setPins(id: string, pins: Pin[]): void {
     this.#db.run("UPDATE chats SET pins = ? WHERE id = ?", JSON.stringify(pins), id);
+    this.announce(id);
+  }
+
+  setSpendingCap(id: string, dollars: number | null): void {
+    this.#db.run("UPDATE chats SET spending_cap = ? WHERE id = ?", dollars, id);
     this.announce(id);
   }
 

@@ -51,9 +51,13 @@ export class Contents {
     return Boolean(this.#db.get("SELECT 1 FROM contents WHERE chat_id = ?", chatId));
   }
 
-  excerpts(chatId: string): Map<string, ModelContent[]> {
-    const sql = "SELECT id, excerpt FROM contents WHERE chat_id = ?";
-    const rows = this.#db.all<{ id: string; excerpt: string }>(sql, chatId);
+  idsIn(chatId: string): string[] {
+    return this.#db.all<{ id: string }>("SELECT id FROM contents WHERE chat_id = ?", chatId).map(({ id }) => id);
+  }
+
+  excerpts(ids: string[]): Map<string, ModelContent[]> {
+    const sql = "SELECT id, excerpt FROM contents WHERE id IN (SELECT value FROM json_each(?))";
+    const rows = this.#db.all<{ id: string; excerpt: string }>(sql, JSON.stringify(ids));
     return new Map(rows.map(({ id, excerpt }) => [id, JSON.parse(excerpt)]));
   }
 }

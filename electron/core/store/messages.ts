@@ -1,4 +1,5 @@
 import type { Message } from "../../../shared/chat.ts";
+import type { Spending } from "../../../shared/context.ts";
 import { type Database, fromJson, newId, toJson } from "./database.ts";
 import type { Turn } from "./turns.ts";
 
@@ -93,6 +94,29 @@ export class Messages {
       chatId,
     );
     return rows.map(toMessage);
+  }
+
+  /** The current branch after the last message that its latest compaction has summarised. */
+  sinceSummary(chatId: string): StoredMessage[] {
+    const rows = this.#db.all<Row>(
+      `WITH RECURSIVE branch (id, depth, stop) AS (
+         VALUES (?, 0, NULL) UNION ALL
+         SELECT parent_id, depth + 1, coalesce(stop, iif(role = 'note', parts ->> '$[0].summarisedThrough', NULL)) AS next
+         FROM messages JOIN branch USING (id) WHERE parent_id IS NOT next
+       )
+       SELECT ${COLUMNS} FROM branch CROSS JOIN messages USING (id) ORDER BY depth DESC`,
+      this.#headId(chatId),
+    );
+    return rows.map(toMessage);
+  }
+
+  spending(chatId: string): Spending {
+    const totals = ["input", "output", "cacheRead", "cacheWrite", "cost"].map(
+      (it) => `total(usage ->> '${it}') AS ${it}`,
+    );
+    const sql = `SELECT ${totals}, total(usage ->> 'cost' ISNULL) AS unpriced FROM messages
+      WHERE chat_id = ? AND model NOTNULL AND status != 'streaming'`;
+    return this.#db.get<Spending>(sql, chatId) as Spending;
   }
 
   head(chatId: string): StoredMessage | undefined {

@@ -7,6 +7,7 @@ export const migrations: string[] = [
     model TEXT,
     switched_off TEXT NOT NULL DEFAULT '[]',
     pins TEXT NOT NULL DEFAULT '[]',
+    spending_cap REAL,
     head_id TEXT,
     turn_id TEXT,
     created_at INTEGER NOT NULL,

@@ -1,0 +1,50 @@
+import type { ModelContent, ModelMessage } from "../models/model.ts";
+
+// Bytes follow tokens across scripts, unlike characters. Data is denser than the prose and schemas of definitions.
+export const BYTES_PER_TOKEN = 3;
+const DEFINITION_BYTES_PER_TOKEN = 4;
+// What the largest image that Foyer sends costs with the dearest provider.
+const IMAGE_TOKENS = 1_600;
+const FRAMING_TOKENS = 8;
+
+export function sum(numbers: number[]): number {
+  return numbers.reduce((total, number) => total + number, 0);
+}
+
+export function textTokens(text: string): number {
+  return Math.ceil(Buffer.byteLength(text) / BYTES_PER_TOKEN);
+}
+
+export function definitionTokens(definition: object): number {
+  return Math.ceil(Buffer.byteLength(JSON.stringify(definition)) / DEFINITION_BYTES_PER_TOKEN);
+}
+
+export function contentTokens(content: ModelContent[]): number {
+  return sum(content.map((it) => (it.type === "text" ? textTokens(it.text) : IMAGE_TOKENS) + FRAMING_TOKENS));
+}
+
+export function messageTokens(message: ModelMessage): number {
+  if (message.role === "user") return contentTokens(message.content);
+  if (message.role === "tool")
+    return sum(message.results.map(({ content }) => contentTokens(content) + 2 * FRAMING_TOKENS));
+  const texts = message.parts.map((it) =>
+    it.type === "call" ? it.id + it.name + JSON.stringify(it.arguments) : it.text,
+  );
+  return sum(texts.map((text) => textTokens(text) + 2 * FRAMING_TOKENS));
+}
+
+/** The longest start of `text` that fits `bytes`, in whole characters. */
+export function startOf(text: string, bytes: number): string {
+  return text.slice(0, new TextEncoder().encodeInto(text.slice(0, bytes + 1), new Uint8Array(bytes)).read);
+}
+
+export function endOf(text: string, bytes: number): string {
+  const reversed = (part: string): string => [...part].reverse().join("");
+  return reversed(startOf(reversed(text.slice(-bytes - 1)), bytes));
+}
+
+/** The text if it fits `bytes`, else its start and end. */
+export function abridged(text: string, bytes: number): string {
+  if (Buffer.byteLength(text) <= bytes) return text;
+  return `${startOf(text, Math.floor(bytes * 0.6))} […] ${endOf(text, Math.floor(bytes * 0.35))}`;
+}

@@ -1,0 +1,37 @@
+// Usage: bench.js [NAME…] [FOLDER], where FOLDER holds a catalogue of tools and search tasks.
+import { spawnSync } from "node:child_process";
+import { existsSync } from "node:fs";
+import { resolve } from "node:path";
+import { ensureDependencies } from "./dependencies.js";
+import { fromRoot, root } from "./paths.js";
+import { prepareRuntime } from "./prepare-runtime.js";
+import { notice, runScript } from "./terminal.js";
+
+/** @type {Record<string, { needsCatalogue?: boolean }>} Each is a file in e2e/bench. */
+const BENCHMARKS = {
+  search: { needsCatalogue: true },
+  requests: { needsCatalogue: true },
+  picker: {},
+};
+
+await runScript(() => {
+  const words = process.argv.slice(2);
+  const named = words.filter((word) => word in BENCHMARKS);
+  const [folder] = words.filter((word) => !named.includes(word)).map((it) => resolve(process.env.INIT_CWD ?? "", it));
+  if (folder && !existsSync(folder))
+    throw new Error(`${folder} is neither a folder nor one of: ${Object.keys(BENCHMARKS).join(", ")}.`);
+  ensureDependencies();
+  const { executable } = prepareRuntime({ forTests: true });
+
+  for (const name of named.length > 0 ? named : Object.keys(BENCHMARKS)) {
+    console.log(`\n== ${name}`);
+    if (BENCHMARKS[name]?.needsCatalogue && !folder) {
+      notice("Not run: it needs a folder with catalogue.json and tasks.json. See docs/context.md.");
+      if (named.length > 0) process.exitCode = 1;
+      continue;
+    }
+    const args = ["--disable-warning=ExperimentalWarning", fromRoot("e2e/bench", `${name}.ts`), folder ?? ""];
+    const env = { ...process.env, ELECTRON_RUN_AS_NODE: "1" };
+    if (spawnSync(executable, args, { cwd: root, env, stdio: "inherit" }).status !== 0) process.exitCode = 1;
+  }
+});
