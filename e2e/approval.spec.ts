@@ -33,8 +33,7 @@ test("the keyboard can approve, but a stray or held Enter cannot", async ({ foye
   await keyboard.down("Enter");
   await keyboard.up("Enter");
 
-  await keyboard.press("Shift+Tab");
-  await keyboard.press("Shift+Tab");
+  for (let presses = 0; presses < 3; presses++) await keyboard.press("Shift+Tab");
   await expect(foyer.button("Deny")).toBeFocused();
   await keyboard.press("Enter");
   await expect(foyer.approval).toContainText("third");

@@ -13,6 +13,8 @@ const views = {
   chat: ChatView,
   inbox: onDemand(async () => (await import("../inbox/inbox-view.tsx")).InboxView),
   servers: onDemand(async () => (await import("../servers/servers-view.tsx")).ServersView),
+  rules: onDemand(async () => (await import("../rules/rules-view.tsx")).RulesView),
+  audit: onDemand(async () => (await import("../audit/audit-view.tsx")).AuditView),
   settings: onDemand(async () => (await import("../settings/settings-view.tsx")).SettingsView),
 };
 

@@ -4,7 +4,7 @@ import { focusComposer } from "../composer/focus.ts";
 import { showConversation } from "../conversation/store.ts";
 import { reportFailure } from "../ui/toasts.tsx";
 
-export type View = "chat" | "inbox" | "servers" | "settings";
+export type View = "chat" | "inbox" | "servers" | "rules" | "audit" | "settings";
 
 export const useNavigation = create<{ view: View }>(() => ({ view: "chat" }));
 

@@ -1,26 +1,36 @@
 import { AppWindow, Braces, Pencil, Undo2 } from "lucide-react";
 import { type KeyboardEvent, type ReactNode, useMemo, useState } from "react";
-import type { Call } from "../../shared/call.ts";
 import { revealHidden, visibleJson } from "../../shared/hidden-characters.ts";
 import { ArgumentList } from "../arguments/argument-list.tsx";
 import { type ArgumentsDraft, draftToJson, inOtherMode, startDraft } from "../arguments/draft.ts";
+import { Marks } from "../arguments/marked-text.tsx";
 import { useAction } from "../bridge/use-action.ts";
 import { isFromView } from "../calls/outcome.ts";
+import { HiddenNotice, toolHidesText } from "../changes/hidden-flags.tsx";
 import { useSignInAddress } from "../sign-in/browser.ts";
 import { Button } from "../ui/button.tsx";
 import { Callout, InlineError } from "../ui/callout.tsx";
 import { isComposing } from "../ui/keyboard.ts";
 import { onDemand } from "../ui/on-demand.tsx";
 import { VisibleText } from "../ui/visible-text.tsx";
+import { AllowButtons } from "./allow-buttons.tsx";
+import { allowanceOf, type Duration } from "./allowance.ts";
+import { Claims } from "./claims.tsx";
 import { decide, serverToSignIn } from "./decide.ts";
 import { DecisionButton } from "./decision-button.tsx";
 import { holdsHidden } from "./holds-hidden.ts";
-import { setEdit, useEdits } from "./store.ts";
+import { AlwaysQuestion, ChangeQuestions, FlowQuestion } from "./questions.tsx";
+import { SignInNotice } from "./sign-in-notice.tsx";
+import { setEdit, useEdits, usePicks } from "./store.ts";
+import type { Reviewed } from "./use-reviews.ts";
 
 const ArgumentsForm = onDemand(async () => (await import("../arguments/arguments-form.tsx")).ArgumentsForm);
-const SignInNotice = onDemand(async () => (await import("./sign-in-notice.tsx")).SignInNotice);
 
-export function ApprovalCard({ call }: { call: Call }): ReactNode {
+export function ApprovalCard({ call, review, error: reviewError }: Reviewed): ReactNode {
+  const picked = usePicks((all) => all[call.id]);
+  // A suggestion that is no longer made is no longer picked.
+  const picks = { ...picked, suggestion: review?.suggestions.find(({ label }) => label === picked?.suggestion)?.label };
+  const asked = review && { call, review, picks };
   const edit = useEdits((edits) => edits[call.id]);
   const [showsRaw, setShowsRaw] = useState(false);
   const [note, setNote] = useState("");
@@ -33,8 +43,14 @@ export function ApprovalCard({ call }: { call: Call }): ReactNode {
   const schema = call.definition?.inputSchema ?? {};
   const isRaw = edit ? edit.mode === "json" : showsRaw;
 
-  const allow = (scope: "once" | "chat") =>
-    run(() => decide(call, { action: "allow", scope, ...(edit && { editedArguments: draftToJson(edit) }) }));
+  const allow = (duration: Duration) =>
+    review &&
+    run(() =>
+      decide(call, {
+        ...allowanceOf(call, review, picks, duration),
+        ...(edit && { editedArguments: draftToJson(edit) }),
+      }),
+    );
   const deny = () => denial.run(() => decide(call, { action: "deny", ...(note.trim() && { note: note.trim() }) }));
 
   function changeEdit(draft: ArgumentsDraft | null): void {
@@ -76,7 +92,10 @@ export function ApprovalCard({ call }: { call: Call }): ReactNode {
         <p className="muted wrap">
           <VisibleText text={call.definition?.description.trim() || "The server does not describe this tool."} />
         </p>
+        {call.definition && <Claims tool={call.definition} />}
       </div>
+      {call.definition && toolHidesText(call.definition) && <HiddenNotice subject="This tool's description" />}
+      {asked && <ChangeQuestions {...asked} />}
       {isFromView(call) && (
         <Callout tone="neutral" icon={AppWindow}>
           This server's view asks for this call, not the model. The result goes to the view.
@@ -92,14 +111,18 @@ export function ApprovalCard({ call }: { call: Call }): ReactNode {
           <ArgumentsForm draft={edit} onChange={changeEdit} />
         </fieldset>
       ) : (
-        <ArgumentList values={call.arguments} isRaw={isRaw} />
+        <Marks value={review?.marks ?? []}>
+          <ArgumentList values={call.arguments} isRaw={isRaw} />
+        </Marks>
       )}
       {signInServer ? (
         <SignInNotice server={signInServer} scopes={call.problem?.scopes ?? []} reason={call.reason} />
       ) : (
-        call.reason && <p className="hint">{call.reason}</p>
+        call.reason && <p className="hint">{revealHidden(call.reason)}</p>
       )}
-      <InlineError error={denial.error ?? error} />
+      {asked && <FlowQuestion {...asked} />}
+      {asked && picks.suggestion !== undefined && <AlwaysQuestion {...asked} />}
+      <InlineError error={denial.error ?? error ?? reviewError ?? null} />
       <div className="row approval-actions">
         <div className="row approval-denial">
           {!isFromView(call) && (
@@ -114,18 +137,8 @@ export function ApprovalCard({ call }: { call: Call }): ReactNode {
           )}
           <DecisionButton onDecide={deny}>Deny</DecisionButton>
         </div>
-        <div className="row push">
-          <DecisionButton
-            title="Stop asking about this tool in this chat"
-            disabled={isSigningIn}
-            onDecide={() => allow("chat")}
-          >
-            Allow for this chat
-          </DecisionButton>
-          <DecisionButton variant="primary" disabled={isSigningIn} onDecide={() => allow("once")}>
-            Allow once
-          </DecisionButton>
-        </div>
+        {/* Made anew when what they grant changes, so that none keeps the focus. */}
+        {asked && <AllowButtons key={JSON.stringify(review)} {...asked} isDisabled={isSigningIn} onAllow={allow} />}
       </div>
     </fieldset>
   );

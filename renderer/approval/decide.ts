@@ -1,7 +1,7 @@
 import type { Call, Decision } from "../../shared/call.ts";
 import { request } from "../bridge/request.ts";
 import { cancelSignIn, unlessCancelled } from "../sign-in/browser.ts";
-import { setEdit } from "./store.ts";
+import { pick, setEdit } from "./store.ts";
 
 /** Ids of the calls whose approval is waiting for consent in the browser. */
 const awaitingConsent = new Set<string>();
@@ -17,6 +17,7 @@ export async function decide(call: Call, decision: Decision): Promise<boolean> {
   async function send(): Promise<void> {
     await request("call.decide", { callId: call.id, decision });
     setEdit(call.id, null);
+    pick(call.id, null);
   }
 
   if (server && decision.action === "allow") {
@@ -28,8 +29,29 @@ export async function decide(call: Call, decision: Decision): Promise<boolean> {
   return true;
 }
 
-/** Calls that need a sign-in go one by one: a second sign-in would replace the first, which may cover them all. */
-export async function decideAll(calls: Call[], decision: Decision): Promise<void> {
-  await Promise.all(calls.filter((call) => !serverToSignIn(call)).map((call) => decide(call, decision)));
-  for (const call of calls.filter(serverToSignIn)) if (!(await decide(call, decision))) return;
+function grantsMore(decision: Decision): boolean {
+  return decision.action === "allow" && Boolean(decision.always || decision.chatSources || decision.accepts?.length);
+}
+
+/**
+ * Calls that need a sign-in go one by one: a second sign-in would replace the first, which may cover them all.
+ * So do those that grant more, after the rest, since each may release others, which then need no decision.
+ */
+export async function decideAll(decisions: { call: Call; decision: Decision }[]): Promise<void> {
+  const inTurn = decisions.filter(({ call, decision }) => serverToSignIn(call) || grantsMore(decision));
+  await Promise.all(decisions.filter((it) => !inTurn.includes(it)).map(({ call, decision }) => decide(call, decision)));
+  for (const { call, decision } of inTurn) {
+    if (grantsMore(decision) && !(await isWaiting(call))) await saveGrants(decision);
+    else if (!(await decide(call, decision))) return;
+  }
+}
+
+async function isWaiting({ id }: Call): Promise<boolean> {
+  const { calls } = await request("inbox.get", {});
+  return calls.some((call) => call.id === id && call.status === "awaiting_approval");
+}
+
+/** A released call's changes are accepted and its flows are open, but perhaps not for as long as was picked. */
+async function saveGrants(decision: Decision): Promise<void> {
+  if (decision.action === "allow" && decision.always) await request("trust.editRules", { add: decision.always });
 }

@@ -5,6 +5,7 @@ import type { Json, JsonObject } from "../../shared/json.ts";
 import { plural } from "../ui/format.ts";
 import { positioned } from "../ui/positioned.ts";
 import { VisibleText } from "../ui/visible-text.tsx";
+import { MarkedText } from "./marked-text.tsx";
 
 // Past these, fields would be too narrow to read or too many to draw. JSON text shows the same in full.
 const DEEPEST_FIELDS = 4;
@@ -15,14 +16,14 @@ function Text({ text }: { text: string }): ReactNode {
   if (lines === 1 && text.length <= 80) {
     return (
       <span className="value-text">
-        <VisibleText text={text} />
+        <MarkedText text={text} />
       </span>
     );
   }
   return (
     <>
       <pre className="value-long-text">
-        <VisibleText text={text} />
+        <MarkedText text={text} />
       </pre>
       {/* Blank lines could otherwise pass for the end of the text. */}
       {(lines > 8 || /^\s|\s$/.test(text)) && (
@@ -37,7 +38,11 @@ function Fields({ container, depth }: { container: JsonObject | Json[]; depth: n
   const entries = Object.entries(container);
   if (entries.length === 0) return <span className="value-literal">{isList ? "[]" : "{}"}</span>;
   if (depth > DEEPEST_FIELDS || entries.length > MOST_FIELDS) {
-    return <pre className="value-json">{visibleJson(container)}</pre>;
+    return (
+      <pre className="value-json">
+        <MarkedText isJson text={visibleJson(container)} />
+      </pre>
+    );
   }
   return (
     <dl className="arguments" data-list={isList || undefined}>
@@ -56,13 +61,22 @@ function Fields({ container, depth }: { container: JsonObject | Json[]; depth: n
 function Value({ value, depth }: { value: Json; depth: number }): ReactNode {
   if (typeof value === "string") return <Text text={value} />;
   if (typeof value === "object" && value !== null) return <Fields container={value} depth={depth + 1} />;
-  return <span className="value-literal">{JSON.stringify(value)}</span>;
+  return (
+    <span className="value-literal">
+      <MarkedText text={JSON.stringify(value)} />
+    </span>
+  );
 }
 
 /** Every argument in full. Nothing is clipped or folded, because this is what a person approves. */
 export const ArgumentList = memo(function ArgumentList(props: { values: JsonObject; isRaw?: boolean }): ReactNode {
   const { values, isRaw } = props;
-  if (isRaw) return <pre className="code-box">{visibleJson(values)}</pre>;
+  if (isRaw)
+    return (
+      <pre className="code-box">
+        <MarkedText isJson text={visibleJson(values)} />
+      </pre>
+    );
   if (Object.keys(values).length === 0) return <p className="muted">No arguments</p>;
   return (
     <div className="arguments-box">

@@ -1,31 +1,21 @@
 import "./calls.css";
-import { ChevronRight, Image } from "lucide-react";
+import { ChevronRight, Image, ShieldCheck } from "lucide-react";
 import { type ReactNode, useState } from "react";
 import type { Call } from "../../shared/call.ts";
 import { revealHidden } from "../../shared/hidden-characters.ts";
-import { ArgumentList } from "../arguments/argument-list.tsx";
+import { SentArguments } from "../arguments/sent-arguments.tsx";
 import { summarise } from "../arguments/summary.ts";
+import { HiddenBadge } from "../changes/hidden-flags.tsx";
 import { plural } from "../ui/format.ts";
 import { Spinner } from "../ui/states.tsx";
 import { CallView } from "../views/call-view.tsx";
 import { CallOutcome, CallProgressBar } from "./call-result.tsx";
-import { outcomeOf } from "./outcome.ts";
+import { decidingRule, outcomeOf } from "./outcome.ts";
 
 function CallDetails({ call }: { call: Call }): ReactNode {
   return (
     <div className="step-body stack">
-      <div className="captioned">
-        {Object.keys(call.arguments).length > 0 && (
-          <p className="section-title">{call.proposedArguments ? "Arguments, as you edited them" : "Arguments"}</p>
-        )}
-        <ArgumentList values={call.arguments} />
-      </div>
-      {call.proposedArguments && (
-        <div className="captioned">
-          <p className="section-title">What the model had asked for</p>
-          <ArgumentList values={call.proposedArguments} />
-        </div>
-      )}
+      <SentArguments {...call} />
       <CallOutcome call={call} />
     </div>
   );
@@ -35,6 +25,7 @@ function CallDetails({ call }: { call: Call }): ReactNode {
 export function CallLine({ call }: { call: Call }): ReactNode {
   const [isOpen, setOpen] = useState(false);
   const { label, icon: Icon, tone } = outcomeOf(call);
+  const rule = decidingRule(call);
   const isWorking = call.status === "running" || call.status === "in_task";
   const isQuiet = isWorking || call.status === "succeeded";
   return (
@@ -49,6 +40,13 @@ export function CallLine({ call }: { call: Call }): ReactNode {
         </span>
         <span className="call-summary truncate">{summarise(call.arguments)}</span>
         {call.result?.hasMedia && <Image role="img" aria-label="Has media" aria-hidden={false} />}
+        {rule && (
+          <span className="row hint call-rule" title={revealHidden(call.reason)}>
+            {call.status !== "denied" && <ShieldCheck />}
+            <span className="truncate">{revealHidden(rule)}</span>
+          </span>
+        )}
+        {call.result?.hasHidden && <HiddenBadge />}
         {call.proposedArguments && (
           <span className="badge" data-tone="neutral">
             Edited

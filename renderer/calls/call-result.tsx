@@ -1,6 +1,8 @@
 import { ArrowLeftRight } from "lucide-react";
 import type { ReactNode } from "react";
 import type { Call, Decider } from "../../shared/call.ts";
+import { revealHidden } from "../../shared/hidden-characters.ts";
+import { HiddenNotice } from "../changes/hidden-flags.tsx";
 import { StoredContent } from "../content/stored-content.tsx";
 import { showMessagesOf } from "../servers/place.ts";
 import { useServers } from "../servers/store.ts";
@@ -81,12 +83,14 @@ export function CallOutcome({ call }: { call: Call }): ReactNode {
     <>
       <Problem call={call} />
       {call.warnings.length > 0 && <Callout tone="warning">{call.warnings.join("\n")}</Callout>}
+      {call.result?.hasHidden && <HiddenNotice subject="This result" />}
       {call.result && (
         <div className="captioned">
           <p className="section-title">Result</p>
           <StoredContent key={call.result.id} reference={call.result} server={call.server} />
         </div>
       )}
+      {call.decidedBy === "rule" && call.status !== "denied" && <p className="hint">{revealHidden(call.reason)}</p>}
       <div className="row call-facts">
         {facts && <p className="hint">{facts}</p>}
         <MessagesLink call={call} />

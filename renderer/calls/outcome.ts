@@ -11,10 +11,11 @@ import {
   type LucideIcon,
   SearchX,
   ServerCrash,
+  ShieldBan,
   TimerOff,
   Unplug,
 } from "lucide-react";
-import type { Call, CallStatus, ProblemKind } from "../../shared/call.ts";
+import type { Call, CallStatus, Decider, ProblemKind } from "../../shared/call.ts";
 import type { Tone } from "../ui/tone.ts";
 
 export interface Outcome {
@@ -45,7 +46,18 @@ const BY_PROBLEM: Partial<Record<ProblemKind, Outcome>> = {
   timeout: { label: "Timed out", icon: TimerOff, tone: "warning" },
 };
 
-export function outcomeOf({ status, problem }: Pick<Call, "status" | "problem">): Outcome {
+const BY_DENIER: Partial<Record<Decider, Outcome>> = {
+  person: { ...BY_STATUS.denied, label: "Denied by you" },
+  rule: { label: "Denied by a rule", icon: ShieldBan, tone: "warning" },
+};
+
+/** The rule that allowed or denied a call, as its reason names it. */
+export function decidingRule({ decidedBy, reason }: Call): string | undefined {
+  return decidedBy === "rule" ? /the rule: (.*)\.$/s.exec(reason)?.[1] : undefined;
+}
+
+export function outcomeOf({ status, problem, decidedBy }: Pick<Call, "status" | "problem" | "decidedBy">): Outcome {
+  if (status === "denied" && decidedBy) return BY_DENIER[decidedBy] ?? BY_STATUS.denied;
   const specific = problem && BY_PROBLEM[problem.kind];
   if (!specific) return BY_STATUS[status];
   return status === "outcome_unknown" ? { ...specific, label: `${specific.label}, outcome unknown` } : specific;

@@ -1,8 +1,9 @@
 import "./sidebar.css";
-import { CircleAlert, DoorOpen, Inbox, Plug, Settings2, SquarePen } from "lucide-react";
+import { CircleAlert, DoorOpen, Inbox, Plug, ScrollText, Settings2, ShieldCheck, SquarePen } from "lucide-react";
 import type { ReactNode } from "react";
 import { openChat, showView, useNavigation } from "../app/navigation.ts";
 import { InboxMark } from "../inbox/inbox-mark.tsx";
+import { RulesMark } from "../rules/rules-mark.tsx";
 import { isDown, useServers } from "../servers/store.ts";
 import { useSettings } from "../settings/store.ts";
 import { plural } from "../ui/format.ts";
@@ -46,6 +47,15 @@ export function Sidebar(): ReactNode {
         <Plug />
         <span className="sidebar-label">Servers</span>
         <ServersMark />
+      </button>
+      <button type="button" className="nav-item" aria-current={view === "rules"} onClick={() => showView("rules")}>
+        <ShieldCheck />
+        <span className="sidebar-label">Rules</span>
+        <RulesMark />
+      </button>
+      <button type="button" className="nav-item" aria-current={view === "audit"} onClick={() => showView("audit")}>
+        <ScrollText />
+        Audit
       </button>
       <button
         type="button"

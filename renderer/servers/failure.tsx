@@ -1,5 +1,6 @@
 import type { ReactNode } from "react";
 import type { FailureStep, ServerState } from "../../shared/server.ts";
+import { showView } from "../app/navigation.ts";
 import { Button } from "../ui/button.tsx";
 import { Callout } from "../ui/callout.tsx";
 import { CopyButton } from "../ui/copy-button.tsx";
@@ -49,6 +50,18 @@ function ResolvedCommand({ command }: { command: string }): ReactNode {
 /** A fix is written for the terminal too, with backticks around what to type. */
 function withCode(text: string): ReactNode {
   return positioned(text.split("`")).map(([key, piece]) => (key % 2 ? <code key={key}>{piece}</code> : piece));
+}
+
+export function ReviewButton(): ReactNode {
+  return <Button onClick={() => showView("rules")}>Review in Rules</Button>;
+}
+
+export function HeldEntry(): ReactNode {
+  return (
+    <Callout tone="warning" title="This server waits for you" actions={<ReviewButton />}>
+      Its entry was written while a tool call was running, so a tool may have written it. It starts once you accept it.
+    </Callout>
+  );
 }
 
 export function Failure({ server, state }: { server: string; state: FailedState }): ReactNode {

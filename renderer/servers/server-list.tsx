@@ -1,6 +1,7 @@
 import { type ReactNode, useState } from "react";
 import { revealHidden } from "../../shared/hidden-characters.ts";
 import type { Server } from "../../shared/server.ts";
+import { useTrust } from "../rules/store.ts";
 import { plural } from "../ui/format.ts";
 import { Spinner } from "../ui/states.tsx";
 import { showServer, usePlace } from "./place.ts";
@@ -11,6 +12,7 @@ import { isDown } from "./store.ts";
 function ServerRow({ server, isShown }: { server: Server; isShown: boolean }): ReactNode {
   const { status } = server.state;
   const { label, tone } = SERVER_STATUS[status];
+  const hasChanged = useTrust(({ changes }) => changes.some((change) => change.server === server.name));
   return (
     <li>
       <button
@@ -24,7 +26,7 @@ function ServerRow({ server, isShown }: { server: Server; isShown: boolean }): R
         </span>
         <span className="truncate">{revealHidden(server.name)}</span>
         <span className="hint truncate">
-          {status === "ready" ? `${label} · ${plural(server.toolCount, "tool")}` : label}
+          {status === "ready" ? `${label} · ${hasChanged ? "changed" : plural(server.toolCount, "tool")}` : label}
         </span>
       </button>
     </li>

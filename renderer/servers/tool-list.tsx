@@ -2,13 +2,18 @@ import { ChevronRight } from "lucide-react";
 import { type ReactNode, useState } from "react";
 import { revealHidden } from "../../shared/hidden-characters.ts";
 import type { Server } from "../../shared/server.ts";
+import { Claims } from "../approval/claims.tsx";
 import { request } from "../bridge/request.ts";
-import { InlineError } from "../ui/callout.tsx";
+import { HiddenBadge, toolHidesText } from "../changes/hidden-flags.tsx";
+import { ReadOnlyRules } from "../rules/read-only-rules.tsx";
+import { useTrust } from "../rules/store.ts";
+import { Callout, InlineError } from "../ui/callout.tsx";
 import { plural } from "../ui/format.ts";
 import { ItemsInPortions } from "../ui/portions.tsx";
 import { Loading } from "../ui/states.tsx";
 import { Switch } from "../ui/switch.tsx";
 import { reportFailure } from "../ui/toasts.tsx";
+import { HeldEntry, ReviewButton } from "./failure.tsx";
 import { ToolRunner } from "./tool-runner.tsx";
 import { type ListedTool, useTools } from "./use-tools.ts";
 
@@ -16,6 +21,9 @@ const FILTER_FROM = 8;
 
 function ToolRow({ server, tool }: { server: string; tool: ListedTool }): ReactNode {
   const [isOpen, setOpen] = useState(false);
+  const isChanged = useTrust(({ changes }) =>
+    changes.some((it) => it.kind === "tool" && it.server === server && it.name === tool.name),
+  );
   return (
     <div className="tool">
       <div className="row tool-head" data-on={tool.isOn}>
@@ -23,6 +31,12 @@ function ToolRow({ server, tool }: { server: string; tool: ListedTool }): ReactN
           <ChevronRight className="chevron" />
           <strong className="truncate">{revealHidden(tool.name)}</strong>
           {!isOpen && <span className="muted truncate">{tool.description.slice(0, 200)}</span>}
+          {isChanged && (
+            <span className="badge" data-tone="warning">
+              Changed
+            </span>
+          )}
+          {toolHidesText(tool) && <HiddenBadge />}
         </button>
         <Switch
           label={`Use ${tool.name}`}
@@ -30,13 +44,29 @@ function ToolRow({ server, tool }: { server: string; tool: ListedTool }): ReactN
           onChange={(isOn) => request("servers.switch", { server, tool: tool.name, isOn }).catch(reportFailure)}
         />
       </div>
+      {isOpen && tool.annotations && (
+        <div className="tool-runner">
+          <Claims tool={tool} />
+        </div>
+      )}
       {/* The form starts afresh when the server changes the schema under it. */}
       {isOpen && <ToolRunner key={JSON.stringify(tool.inputSchema)} server={server} tool={tool} />}
     </div>
   );
 }
 
-export function ToolList({ server }: { server: Server }): ReactNode {
+function Changes({ server: { name, state } }: { server: Server }): ReactNode {
+  const count = useTrust(({ changes }) => changes.filter(({ server }) => server === name).length);
+  if (state.status === "needs_trust") return <HeldEntry />;
+  if (count === 0) return null;
+  return (
+    <Callout tone="warning" actions={<ReviewButton />}>
+      This server has {plural(count, "change")} that you have not accepted.
+    </Callout>
+  );
+}
+
+function Tools({ server }: { server: Server }): ReactNode {
   const isReady = server.state.status === "ready";
   const tools = useTools(server);
   const [filter, setFilter] = useState("");
@@ -78,6 +108,16 @@ export function ToolList({ server }: { server: Server }): ReactNode {
           </ItemsInPortions>
         </div>
       )}
+    </>
+  );
+}
+
+export function ToolList({ server }: { server: Server }): ReactNode {
+  return (
+    <>
+      <Changes server={server} />
+      <Tools server={server} />
+      <ReadOnlyRules server={server} />
     </>
   );
 }

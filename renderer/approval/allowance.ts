@@ -1,0 +1,51 @@
+import type { Allowance, Call } from "../../shared/call.ts";
+import type { Flow, Review, Rules } from "../../shared/trust.ts";
+
+export type Duration = "once" | "chat" | "always";
+
+/** What the person has picked on a card, short of deciding. */
+export interface Picks {
+  /** Absent, the flow lasts as long as the allowance does. */
+  flow?: Duration | "share";
+  /** Ids, so that a tick never passes to a later change. */
+  accepted?: string[];
+  /** The label of the chosen suggestion, while "Always allow…" is open. */
+  suggestion?: string;
+}
+
+type Target = Pick<Call, "server">;
+
+/** In rules.json a name that holds `*` would be a wildcard. */
+export function canSaveFlows({ server }: Target, { ungrantedSources, circle }: Review): boolean {
+  return ![server ?? "", ...ungrantedSources, ...circle].some((name) => name.includes("*"));
+}
+
+/** Whether a lasting allowance would spare the next such call from asking. Under an ask rule, none can. */
+export function canLast({ ungrantedSources, suggestions }: Review, { flow }: Picks): boolean {
+  return suggestions.length > 0 && !(flow === "once" && ungrantedSources.length > 0);
+}
+
+function flowsOf({ server }: Target, { ungrantedSources, circle }: Review, isShared: boolean): Flow[] {
+  const inward = ungrantedSources.map((from) => ({ from, to: server ?? "" }));
+  if (!isShared) return inward;
+  const among = circle.flatMap((from) => circle.filter((to) => to !== from).map((to) => ({ from, to })));
+  return [...among, ...inward.filter(({ from, to }) => !circle.includes(from) || !circle.includes(to))];
+}
+
+/** What a button grants. One that lasts also settles every reason for asking that the card shows. */
+export function allowanceOf(call: Target, review: Review, picks: Picks, duration: Duration): Allowance {
+  const flow = review.ungrantedSources.length > 0 ? (picks.flow ?? duration) : "once";
+  const savesFlows = (flow === "always" || flow === "share") && canSaveFlows(call, review);
+  const suggestion = review.suggestions.find(({ label }) => duration === "always" && label === picks.suggestion);
+  const always: Rules = {
+    rules: suggestion?.rules ?? [],
+    flows: savesFlows ? flowsOf(call, review, flow === "share") : [],
+  };
+  return {
+    action: "allow",
+    scope: duration === "chat" ? "chat" : "once",
+    accepts: review.changes.map(({ id }) => id).filter((id) => duration !== "once" || picks.accepted?.includes(id)),
+    ...(flow !== "once" && !savesFlows && { chatSources: review.ungrantedSources }),
+    ...(always.rules.length + always.flows.length > 0 && { always }),
+  };
+}

@@ -1,0 +1,68 @@
+import "./approval.css";
+import { ShieldQuestionMark } from "lucide-react";
+import { type ReactNode, type Ref, useEffect, useId, useLayoutEffect, useRef } from "react";
+import type { Call } from "../../shared/call.ts";
+import { focusComposer } from "../composer/focus.ts";
+import { useSettled } from "../ui/use-settled.ts";
+import { ApprovalCard } from "./approval-card.tsx";
+import { DecideAll } from "./decide-all.tsx";
+import { usePicks } from "./store.ts";
+import { type Reviewed, useReviews } from "./use-reviews.ts";
+
+interface FrameProps {
+  title?: string;
+  ref?: Ref<HTMLDivElement>;
+}
+
+function Cards({ cards, title, ref }: FrameProps & { cards: Reviewed[] }): ReactNode {
+  const titleId = useId();
+  const listRef = useRef<HTMLDivElement>(null);
+  const arrangement = JSON.stringify(cards.map(({ call, review }) => [call.id, call.reason, review]));
+  const suggestions = usePicks((picks) => cards.map(({ call }) => picks[call.id]?.suggestion).join());
+  const isSettled = useSettled(arrangement + suggestions);
+
+  // A decision removes the focused button. The focus moves to where Enter does nothing, never to another button.
+  useLayoutEffect(() => {
+    if (arrangement && document.activeElement === document.body) {
+      listRef.current?.querySelector("fieldset")?.focus({ preventScroll: true });
+      listRef.current?.scrollTo({ top: 0 });
+    }
+  }, [arrangement]);
+  useEffect(
+    () => () => {
+      if (document.activeElement === document.body) focusComposer();
+    },
+    [],
+  );
+
+  return (
+    <div
+      ref={ref}
+      className="approval"
+      role="dialog"
+      aria-labelledby={titleId}
+      data-settled={isSettled}
+      onKeyDown={(event) => event.key === "Escape" && focusComposer()}
+    >
+      <div className="row approval-header">
+        <ShieldQuestionMark />
+        <h2 id={titleId}>
+          {title ?? (cards.length === 1 ? "Approve this tool call" : `Approve ${cards.length} tool calls`)}
+        </h2>
+        <span className="hint push truncate">Nothing is sent until you allow it</span>
+      </div>
+      {/* The buttons scroll with the arguments, so none is in reach before the last argument has been in view. */}
+      <div className="approval-list" ref={listRef}>
+        {cards.map((card) => (
+          <ApprovalCard key={card.call.id + card.call.reason} {...card} />
+        ))}
+        {cards.length > 1 && <DecideAll key={arrangement} cards={cards} />}
+      </div>
+    </div>
+  );
+}
+
+export function ApprovalDialog({ calls, ...frame }: FrameProps & { calls: Call[] }): ReactNode {
+  const cards = useReviews(calls);
+  return cards.length > 0 && <Cards cards={cards} {...frame} />;
+}

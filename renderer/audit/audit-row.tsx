@@ -1,0 +1,73 @@
+import "../calls/calls.css";
+import { ChevronRight, MessageSquare } from "lucide-react";
+import { type ReactNode, useState } from "react";
+import { revealHidden } from "../../shared/hidden-characters.ts";
+import type { AuditEntry } from "../../shared/trust.ts";
+import { openChat } from "../app/navigation.ts";
+import { SentArguments } from "../arguments/sent-arguments.tsx";
+import { summarise } from "../arguments/summary.ts";
+import { outcomeOf } from "../calls/outcome.ts";
+import { Button } from "../ui/button.tsx";
+import { formatDuration } from "../ui/format.ts";
+import { TextInPortions } from "../ui/portions.tsx";
+
+const MAKERS: Record<AuditEntry["madeBy"], string> = {
+  model: "Made by the model",
+  view: "Made by a view",
+  person: "Made by you",
+};
+
+const clock = new Intl.DateTimeFormat(undefined, {
+  month: "short",
+  day: "2-digit",
+  hour: "2-digit",
+  minute: "2-digit",
+});
+
+function Details({ entry }: { entry: AuditEntry }): ReactNode {
+  const { time, chat, madeBy, reason, error, durationMs } = entry;
+  const facts = [MAKERS[madeBy], new Date(time).toLocaleString(), durationMs !== null && formatDuration(durationMs)];
+  return (
+    <div className="step-body stack">
+      <SentArguments {...entry} />
+      {reason && <p className="wrap">{revealHidden(reason)}</p>}
+      {error && error !== reason && (
+        <p className="muted wrap">
+          <TextInPortions text={revealHidden(error)} />
+        </p>
+      )}
+      <div className="row">
+        <p className="hint">{facts.filter(Boolean).join(" · ")}</p>
+        {chat && (
+          <Button variant="quiet" className="call-messages" icon={MessageSquare} onClick={() => openChat(chat)}>
+            Open the chat
+          </Button>
+        )}
+      </div>
+    </div>
+  );
+}
+
+export function AuditRow({ entry }: { entry: AuditEntry }): ReactNode {
+  const [isOpen, setOpen] = useState(false);
+  const { label, tone } = outcomeOf({ ...entry, problem: null });
+  return (
+    <li>
+      <button type="button" className="step-line" aria-expanded={isOpen} onClick={() => setOpen(!isOpen)}>
+        <time className="hint" dateTime={entry.time}>
+          {clock.format(new Date(entry.time))}
+        </time>
+        <span className="call-name truncate">
+          <span className="muted">{revealHidden(entry.server)} </span>
+          {revealHidden(entry.tool)}
+        </span>
+        <span className="call-summary truncate">{summarise(entry.arguments)}</span>
+        <span className={entry.status === "succeeded" ? "hint push" : "badge push"} data-tone={tone}>
+          {label}
+        </span>
+        <ChevronRight className="chevron" />
+      </button>
+      {isOpen && <Details entry={entry} />}
+    </li>
+  );
+}

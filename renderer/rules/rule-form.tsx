@@ -1,0 +1,141 @@
+import { Plus, X } from "lucide-react";
+import { type ReactNode, useCallback, useState } from "react";
+import type { Rule } from "../../shared/trust.ts";
+import { request } from "../bridge/request.ts";
+import { useLoaded } from "../bridge/use-loaded.ts";
+import { useServers } from "../servers/store.ts";
+import { Button, IconButton } from "../ui/button.tsx";
+import { Field } from "../ui/field.tsx";
+import { positioned } from "../ui/positioned.ts";
+import { NameField } from "./name-field.tsx";
+import { argumentNames, type ConditionDraft, draftOf, faultIn, ruleOf } from "./rule-draft.ts";
+import { SaveDialog } from "./save-dialog.tsx";
+
+const KINDS: Record<ConditionDraft["kind"], { label: string; example: string }> = {
+  equals: { label: "is", example: 'web, 42 or "42"' },
+  oneOf: { label: "is one of", example: "One to a line" },
+  under: { label: "is under the folder", example: "~/projects/shop" },
+  host: { label: "is on the host", example: "*.example.com" },
+};
+
+interface ConditionRowProps {
+  condition: ConditionDraft;
+  names: string[];
+  onChange(condition: ConditionDraft): void;
+  onRemove(): void;
+}
+
+function ConditionRow({ condition, names, onChange, onRemove }: ConditionRowProps): ReactNode {
+  const { argument, kind, text } = condition;
+  const Input = kind === "oneOf" ? "textarea" : "input";
+  return (
+    <fieldset className="rule-fields rule-condition" aria-label="Condition">
+      <NameField
+        label="Argument"
+        value={argument}
+        suggestions={names}
+        onChange={(argument) => onChange({ ...condition, argument })}
+      />
+      <Field label="Test">
+        {(control) => (
+          <select
+            {...control}
+            className="input"
+            value={kind}
+            onChange={({ target }) =>
+              onChange({ argument, kind: target.value as typeof kind, text: text.split("\n")[0] ?? "" })
+            }
+          >
+            {Object.entries(KINDS).map(([value, { label }]) => (
+              <option key={value} value={value}>
+                {label}
+              </option>
+            ))}
+          </select>
+        )}
+      </Field>
+      <Field label="Value">
+        {(control) => (
+          <Input
+            {...control}
+            className="input"
+            spellCheck={false}
+            placeholder={KINDS[kind].example}
+            value={text}
+            onChange={({ target }) => onChange({ ...condition, text: target.value })}
+          />
+        )}
+      </Field>
+      <IconButton icon={X} label="Remove the condition" onClick={onRemove} />
+    </fieldset>
+  );
+}
+
+/** Edits `rule`, or without one adds a rule. */
+export function RuleForm({ rule, onClose }: { rule?: Rule; onClose(): void }): ReactNode {
+  const [draft, setDraft] = useState(() => draftOf(rule ?? { action: "allow", server: "", tool: "" }));
+  const { action, server, tool, conditions } = draft;
+  const servers = useServers((state) => state.servers).map(({ name }) => name);
+  const isKnown = servers.includes(server);
+  const listing = useLoaded(
+    useCallback(async () => (isKnown ? request("servers.tools", { server }) : []), [server, isKnown]),
+  );
+  const tools = listing.status === "ready" ? listing.value : [];
+  const names = tools
+    .filter(({ name }) => tool === name || tool === "*")
+    .flatMap((it) => argumentNames(it.inputSchema));
+  const setConditions = (conditions: ConditionDraft[]): void => setDraft({ ...draft, conditions });
+
+  return (
+    <SaveDialog
+      title={rule ? "Edit the rule" : "Add a rule"}
+      subtitle="Of the rules that match a call, the strictest wins. A name takes * as a wildcard."
+      add={{ rules: [ruleOf(draft)], flows: [] }}
+      remove={rule && { rules: [rule], flows: [] }}
+      fault={faultIn(draft)}
+      onClose={onClose}
+    >
+      <div className="rule-fields">
+        <Field label="Action">
+          {(control) => (
+            <select
+              {...control}
+              className="input"
+              data-autofocus
+              value={action}
+              onChange={({ target }) => setDraft({ ...draft, action: target.value as typeof action })}
+            >
+              <option value="allow">Allow</option>
+              <option value="ask">Ask</option>
+              <option value="deny">Deny</option>
+            </select>
+          )}
+        </Field>
+        <NameField
+          label="Server"
+          value={server}
+          suggestions={servers}
+          onChange={(server) => setDraft({ ...draft, server })}
+        />
+        <NameField
+          label="Tool"
+          value={tool}
+          suggestions={tools.map(({ name }) => name)}
+          onChange={(tool) => setDraft({ ...draft, tool })}
+        />
+      </div>
+      {positioned(conditions).map(([index, condition]) => (
+        <ConditionRow
+          key={index}
+          condition={condition}
+          names={names}
+          onChange={(changed) => setConditions(conditions.with(index, changed))}
+          onRemove={() => setConditions(conditions.toSpliced(index, 1))}
+        />
+      ))}
+      <Button icon={Plus} onClick={() => setConditions([...conditions, { argument: "", kind: "equals", text: "" }])}>
+        Add a condition
+      </Button>
+    </SaveDialog>
+  );
+}

@@ -1,0 +1,17 @@
+import { CircleAlert } from "lucide-react";
+import type { ReactNode } from "react";
+import { formatCount } from "../ui/format.ts";
+import { StatusMark } from "../ui/states.tsx";
+import { useTrust } from "./store.ts";
+
+/** Stays in the sidebar for as long as something in the Rules view needs the person. */
+export function RulesMark(): ReactNode {
+  const { problem, changes } = useTrust();
+  if (problem) return <StatusMark tone="danger" icon={CircleAlert} label="rules.json has a problem" />;
+  if (changes.length === 0) return null;
+  return (
+    <span className="badge" data-tone="warning">
+      {formatCount(changes.length)} to review
+    </span>
+  );
+}

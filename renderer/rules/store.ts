@@ -1,0 +1,9 @@
+import { create } from "zustand";
+import type { TrustOverview } from "../../shared/trust.ts";
+
+export const useTrust = create<TrustOverview>(() => ({
+  path: "",
+  problem: null,
+  inForce: { rules: [], flows: [] },
+  changes: [],
+}));
