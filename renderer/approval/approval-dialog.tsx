@@ -1,11 +1,11 @@
 import "./approval.css";
 import { ShieldQuestionMark } from "lucide-react";
-import { type ReactNode, type Ref, useEffect, useId, useLayoutEffect, useRef } from "react";
+import { type ReactNode, type Ref, useEffect, useId, useLayoutEffect, useMemo, useRef } from "react";
 import type { Call } from "../../shared/call.ts";
 import { focusComposer } from "../composer/focus.ts";
 import { useSettled } from "../ui/use-settled.ts";
-import { ApprovalCard } from "./approval-card.tsx";
 import { DecideAll } from "./decide-all.tsx";
+import { ReviewedCard } from "./reviewed-card.tsx";
 import { usePicks } from "./store.ts";
 import { type Reviewed, useReviews } from "./use-reviews.ts";
 
@@ -14,12 +14,17 @@ interface FrameProps {
   ref?: Ref<HTMLDivElement>;
 }
 
+/** Names all that places the buttons. A review that changes moves them, and so does "Always allow…". */
+function useArrangement(cards: Reviewed[]): { arrangement: string; isSettled: boolean } {
+  const arrangement = JSON.stringify(cards.map(({ call, review }) => [call.id, call.reason, review]));
+  const suggestions = usePicks((picks) => cards.map(({ call }) => picks[call.id]?.suggestion).join());
+  return { arrangement, isSettled: useSettled(arrangement + suggestions) };
+}
+
 function Cards({ cards, title, ref }: FrameProps & { cards: Reviewed[] }): ReactNode {
   const titleId = useId();
   const listRef = useRef<HTMLDivElement>(null);
-  const arrangement = JSON.stringify(cards.map(({ call, review }) => [call.id, call.reason, review]));
-  const suggestions = usePicks((picks) => cards.map(({ call }) => picks[call.id]?.suggestion).join());
-  const isSettled = useSettled(arrangement + suggestions);
+  const { arrangement, isSettled } = useArrangement(cards);
 
   // A decision removes the focused button. The focus moves to where Enter does nothing, never to another button.
   useLayoutEffect(() => {
@@ -54,7 +59,7 @@ function Cards({ cards, title, ref }: FrameProps & { cards: Reviewed[] }): React
       {/* The buttons scroll with the arguments, so none is in reach before the last argument has been in view. */}
       <div className="approval-list" ref={listRef}>
         {cards.map((card) => (
-          <ApprovalCard key={card.call.id + card.call.reason} {...card} />
+          <ReviewedCard key={card.call.id + card.call.reason} {...card} />
         ))}
         {cards.length > 1 && <DecideAll key={arrangement} cards={cards} />}
       </div>
@@ -65,4 +70,10 @@ function Cards({ cards, title, ref }: FrameProps & { cards: Reviewed[] }): React
 export function ApprovalDialog({ calls, ...frame }: FrameProps & { calls: Call[] }): ReactNode {
   const cards = useReviews(calls);
   return cards.length > 0 && <Cards cards={cards} {...frame} />;
+}
+
+export function LoneCard({ call }: { call: Call }): ReactNode {
+  const cards = useReviews(useMemo(() => [call], [call]));
+  const { isSettled } = useArrangement(cards);
+  return <div data-settled={isSettled}>{cards[0] && <ReviewedCard {...cards[0]} />}</div>;
 }
