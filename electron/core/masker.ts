@@ -1,12 +1,15 @@
 // Anything shorter would also match ordinary words.
 const MIN_LENGTH = 6;
+// A shorter password may be a word such as "postgres", which real data holds too.
+const MIN_LENGTH_IN_DATA = 16;
 const MASK = "[secret]";
 
 export const SECRET_NAME = /token|secret|passw|credential|auth|cookie|key$|keys?[_-]|[_-]pat$/i;
 
 /** Replaces known secrets wherever a server or a provider repeats them. */
 export class Masker {
-  readonly #formsBySlot = new Map<string, string[]>();
+  #minLength = 0;
+  #formsBySlot = new Map<string, string[]>();
   readonly #parent: Masker | undefined;
 
   constructor(parent?: Masker) {
@@ -21,9 +24,20 @@ export class Masker {
     this.#formsBySlot.set(slot, [...new Set(forms)]);
   }
 
+  /** A view for results, which leaves out this masker's own short secrets, though not its parent's. */
+  forData(): Masker {
+    const view = new Masker(this.#parent);
+    view.#formsBySlot = this.#formsBySlot;
+    view.#minLength = MIN_LENGTH_IN_DATA;
+    return view;
+  }
+
   mask(text: string): string {
     let masked = this.#parent?.mask(text) ?? text;
-    for (const forms of this.#formsBySlot.values()) for (const form of forms) masked = masked.replaceAll(form, MASK);
+    for (const forms of this.#formsBySlot.values()) {
+      if (forms.some((form) => form.length < this.#minLength)) continue;
+      for (const form of forms) masked = masked.replaceAll(form, MASK);
+    }
     return masked;
   }
 

@@ -89,7 +89,13 @@ export class Link {
     this.#firstLogId = options.log.lastId;
     const { name, callSeconds: seconds, log } = options;
     const life = this.#life.signal;
-    const exchange = new Exchange({ ...options, life, client: () => this.session.client, roots: () => this.#roots });
+    const exchange = new Exchange({
+      ...options,
+      masker: log.masker.forData(),
+      life,
+      client: () => this.session.client,
+      roots: () => this.#roots,
+    });
     const capabilities = () => this.session.client.getServerCapabilities() ?? {};
     this.#exchange = exchange;
     this.library = new Library({ name, exchange, life, seconds, capabilities });
@@ -200,7 +206,7 @@ export class Link {
   }
 
   async #list(signal: AbortSignal): Promise<void> {
-    const { masker } = this.#options;
+    const masker = this.#options.log.masker.forData();
     const hadTools = Boolean(this.#catalogue?.tools.length);
     const { tools, ...rest } = await listTools(this.session.client, signal, hadTools);
     this.#catalogue = { ...masker.maskAll(rest), tools: maskProse(tools, masker) };

@@ -90,3 +90,11 @@ test("a secret that is an ordinary word is masked in descriptions, and spoils no
   await box.ready();
   expect(box.tools).toEqual([tool("[secret]")]);
 });
+
+test("a key in an entry is masked in results, but a short password is not, since data may hold the same word", async () => {
+  const home = scratchHome();
+  const entry = oddServer();
+  home.setServers({ box: { ...entry, env: { ...entry.env, API_KEY: "key-0123456789abcdef", PASSWORD: "postgres" } } });
+  const response = { result: "postgres key-0123456789abcdef" };
+  expect((await callByHand(openHost(home), "box", "reply", { response })).text).toBe("postgres [secret]");
+});
