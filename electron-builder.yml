@@ -8,12 +8,16 @@ files:
   # Nor does it need other processors' builds, or llama.cpp's sources.
   - "!node_modules/@node-llama-cpp/!(*-${arch}|*-${arch}-*)/**"
   - "!node_modules/node-llama-cpp/{templates,llama/gitRelease.bundle,llama/localBuilds,llama/llama.cpp}{,/**}"
+  # Foyer has no sandbox on Windows.
+  - "!node_modules/@anthropic-ai/sandbox-runtime/vendor/srt-win{,/**}"
 # The sample servers run as processes of their own, and package.json marks them as ES modules.
 asarUnpack:
   - dist/samples/**
   - package.json
   # The system's loader cannot read libraries from an archive.
   - node_modules/@node-llama-cpp/**
+  # The sandbox runs these helpers.
+  - node_modules/@anthropic-ai/sandbox-runtime/vendor/**
 # Native modules come prebuilt, and everything else is bundled.
 npmRebuild: false
 publish: null

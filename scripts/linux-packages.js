@@ -19,6 +19,9 @@ const TEST_PROGRAMS = {
   ps: "procps",
   script: "bsdutils",
   openssl: "openssl",
+  bwrap: "bubblewrap",
+  socat: "socat",
+  rg: "ripgrep",
 };
 // Wanted on a bare machine, but no reason to stop on one that has everything else.
 const EXTRAS = ["libxss1", "fonts-liberation", "fonts-noto-color-emoji"];

@@ -44,6 +44,7 @@ export const targets = {
     config: nodeBundle({
       main: "electron/main.ts",
       cli: "electron/cli/main.ts",
+      "sandbox-keeper": "electron/core/mcp/sandbox/sandbox-keeper.ts",
       "builtin-worker": "electron/core/models/builtin/builtin-worker.ts",
     }),
   },

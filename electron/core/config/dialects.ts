@@ -62,6 +62,12 @@ function oauthOf({ oauth }: JsonObject): Json | undefined {
   };
 }
 
+/** A bare yes, as in VS Code's `sandboxEnabled`, is a sandbox with nothing listed. */
+function sandboxOf({ sandbox, sandboxEnabled }: JsonObject): Json | undefined {
+  const wish = unquoted(sandbox ?? sandboxEnabled);
+  return wish === true ? {} : wish === false ? undefined : wish;
+}
+
 /** Respells an entry from any host as Foyer's. Lists of automatically approved tools are not carried over. */
 export function toFoyerSpelling(raw: JsonObject): Record<string, Json | undefined> {
   const isSwitchedOff = [raw.enabled, raw.active, raw.isActive].map(unquoted).includes(false);
@@ -73,6 +79,7 @@ export function toFoyerSpelling(raw: JsonObject): Record<string, Json | undefine
     url: raw.url || raw.serverUrl || raw.httpUrl || raw.baseUrl || undefined,
     headers: headersOf(raw),
     oauth: oauthOf(raw),
+    sandbox: sandboxOf(raw),
     disabled: isSwitchedOff || unquoted(raw.disabled),
     disabledTools: raw.disabledTools ?? raw.excludeTools ?? raw.disabled_tools,
     enabledTools: raw.enabledTools ?? raw.includeTools ?? raw.enabled_tools,

@@ -6,6 +6,23 @@ const textByName = z.record(text, text);
 // Timers overflow at about 24 days.
 const seconds = z.number().positive().max(2_000_000);
 
+const paths = z.array(text.min(1)).max(100).default([]);
+const host = text.regex(
+  /^[^\s/]+$/,
+  "Write a host such as api.example.com or localhost:5432, without a scheme or a path",
+);
+
+/** Strict, because a misspelt list would confine the server in another way than was meant. */
+export const sandboxSchema = z.strictObject({
+  read: paths.describe("Folders or files in your home folder that it may read"),
+  write: paths.describe("Folders that it may read and change"),
+  network: z
+    .array(host)
+    .max(100)
+    .default([])
+    .describe("Hosts that it may reach, such as *.example.com or localhost:5432"),
+});
+
 /** One entry of servers.json, in Foyer's own spelling. */
 export const entrySchema = z.object({
   type: z.enum(["stdio", "http", "sse"]).optional().describe("The transport. Detected when absent"),
@@ -32,7 +49,7 @@ export const entrySchema = z.object({
     .boolean()
     .default(false)
     .describe("Offers the model tools to list and read the server's resources"),
-  sandbox: z.unknown().optional().describe("Not supported yet. An entry that asks for a sandbox does not start"),
+  sandbox: sandboxSchema.optional().describe("Confines a local server. It never starts without its sandbox"),
   protocol: z.enum(["auto", "legacy", "2026-07-28"]).default("auto").describe("The revision of MCP to speak"),
   disabled: z.boolean().default(false).describe("Keeps the entry without starting it"),
   disabledTools: z.array(text).default([]).describe("Tools that are neither offered nor run. * stands for any text"),

@@ -2,7 +2,7 @@ import type { Node } from "jsonc-parser";
 import { isJsonObject, type Json } from "../../../shared/json.ts";
 import { toFoyerSpelling } from "./dialects.ts";
 import { DocumentError, parseDocument, properties } from "./jsonc.ts";
-import { type Entry, entrySchema } from "./server-entry.ts";
+import { type Entry, entrySchema, transportOf } from "./server-entry.ts";
 
 /** Where Foyer and the other hosts keep their servers. */
 const SECTIONS = ["mcpServers", "servers", "context_servers", "mcp"];
@@ -55,6 +55,8 @@ export function parseEntry(raw: Json): ParsedEntry {
     return { problem: 'The entry has both a "command" and a "url". Remove one, or set "type".' };
   const needed = type === "stdio" ? "command" : "url";
   if (type && !result.data[needed]) return { problem: `An entry of the type "${type}" needs a "${needed}".` };
+  if (result.data.sandbox && transportOf(result.data) !== "stdio")
+    return { problem: 'Only a local server can have a "sandbox". A remote one does not run on this machine.' };
   return { entry: result.data };
 }
 

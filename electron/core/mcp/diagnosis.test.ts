@@ -69,7 +69,7 @@ test("each broken set-up gets its own diagnosis, while a healthy server beside t
     "no interpreter": [program("lost", "#!/no/python"), "command", /interpreter of "lost" .*no\/python/],
     "server error": [{ url: await answering(500, {}, complaint) }, "network", /HTTP 500. It said: No database/],
     "shell syntax": [{ command: "cd app && node index.js" }, "file", /"&&" needs a shell/],
-    sandboxed: [{ ...script("true"), sandbox: { read: [] } }, "file", /asks for a sandbox/],
+    "misspelt sandbox": [{ ...script("true"), sandbox: { reed: [] } }, "file", /"sandbox".*"reed"/],
     "unset variable": [{ command: "sh", env: { A: "${FOYER_NEVER_SET}" } }, "variable", /FOYER_NEVER_SET is not set/],
     "missing program": [{ command: `${home.path}/uvx mcp-server-git` }, "command", /uvx" was not found.*Install uv/],
     "not executable": [{ command: join(home.path, "servers.json") }, "command", /not executable.*chmod/],

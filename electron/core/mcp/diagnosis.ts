@@ -7,7 +7,8 @@ import { type NetworkFault, networkFaultOf } from "../network.ts";
 import { causesOf, SignInNeeded, StepError } from "./failure.ts";
 import { httpStatusOf, quoteOf } from "./http-errors.ts";
 import type { Launch, LocalLaunch } from "./launch.ts";
-import { shebangOf } from "./script-faults.ts";
+import { shebangOf } from "./programs.ts";
+import { withSandboxAdvice } from "./sandbox/diagnosis.ts";
 import { type Ending, ServerEnded } from "./server-process.ts";
 
 type Diagnosis = Omit<ServerFailure, "stderr">;
@@ -116,7 +117,10 @@ export function diagnose(error: unknown, { name, step, launch, output }: Circums
     }
   }
   if (launch?.type === "stdio") {
-    if (error instanceof ServerEnded) return ofScript(error.ending, launch) ?? ofEnding(error.ending, launch, output);
+    if (error instanceof ServerEnded) {
+      const diagnosis = ofScript(error.ending, launch) ?? ofEnding(error.ending, launch, output);
+      return launch.confinement && "code" in error.ending ? withSandboxAdvice(diagnosis, output) : diagnosis;
+    }
   } else if (launch) {
     const address = launch.url.origin + launch.url.pathname;
     const [fault, status] = [networkFaultOf(error), httpStatusOf(error)];

@@ -13,6 +13,8 @@ import { type Masker, secretsAmong, secretsInArguments } from "../masker.ts";
 import { inheritedEnvironment } from "./child-environment.ts";
 import { StepError } from "./failure.ts";
 import { launchIdentity } from "./launch-identity.ts";
+import { resolveConfinement } from "./sandbox/confinement.ts";
+import type { Confinement } from "./sandbox/plan.ts";
 
 export interface LocalLaunch {
   type: "stdio";
@@ -21,6 +23,7 @@ export interface LocalLaunch {
   args: string[];
   cwd: string;
   env: NodeJS.ProcessEnv;
+  confinement?: Confinement;
 }
 
 export interface RemoteLaunch {
@@ -73,7 +76,8 @@ async function localLaunch(entry: Entry, sources: VariableSources, masker: Maske
   }
   const inherited = inheritedEnvironment(await sources.environment());
   const [command, identity] = [await expand(line.command, sources), await launchIdentity(entry, fromFile, sources)];
-  return { type: "stdio", identity, command, args, cwd, env: { ...inherited, ...env } };
+  const launch: LocalLaunch = { type: "stdio", identity, command, args, cwd, env: { ...inherited, ...env } };
+  return entry.sandbox ? { ...launch, confinement: await resolveConfinement(entry.sandbox, launch, sources) } : launch;
 }
 
 async function remoteLaunch(entry: Entry, sources: VariableSources, masker: Masker): Promise<RemoteLaunch> {
@@ -116,12 +120,6 @@ export function resolveRoots({ roots = [] }: Entry, sources: VariableSources): P
 
 /** Teaches `masker` the values that look secret. */
 export async function resolveLaunch(entry: Entry, sources: VariableSources, masker: Masker): Promise<Launch> {
-  if (entry.sandbox) {
-    throw fileError(
-      "The entry asks for a sandbox, which this version cannot provide.",
-      'Remove "sandbox" to run it unconfined.',
-    );
-  }
   const secret = (name: string): Promise<string | undefined> =>
     sources.secret(name).catch((error) => {
       throw new VariableError(`The secret "${name}" cannot be read.`, messageOf(error));

@@ -6,6 +6,8 @@ import type { LocalLaunch } from "./launch.ts";
 import { MAX_MESSAGE_BYTES, TOO_LARGE } from "./limits.ts";
 import { LineSplitter } from "./lines.ts";
 import { endGroups, endWindowsTree, groupsOf, type Reaper } from "./process-tree.ts";
+import { findProgram } from "./programs.ts";
+import { confinedRun } from "./sandbox/confined-run.ts";
 import type { ServerLog } from "./server-log.ts";
 import { idAtEitherEnd, idOfBrokenResponse, messagesIn } from "./stdout-messages.ts";
 import { lostResponse } from "./wire.ts";
@@ -45,6 +47,7 @@ export class ServerProcess implements Transport {
   readonly #child: ChildProcessWithoutNullStreams;
   readonly #log: ServerLog;
   readonly #reaper: Reaper;
+  readonly #cleanUp: (() => Promise<void>) | undefined;
   readonly #exited: Promise<void>;
   readonly #closed = Promise.withResolvers<void>();
   #closing: Promise<void> | undefined;
@@ -52,7 +55,12 @@ export class ServerProcess implements Transport {
   constructor(launch: LocalLaunch, log: ServerLog, reaper: Reaper) {
     this.#log = log;
     this.#reaper = reaper;
-    const child = start(launch);
+    // Inside a sandbox, a command that is missing could not be told from one that is hidden.
+    if (launch.confinement && !findProgram(launch))
+      throw new ServerEnded({ error: Object.assign(new Error("Not found."), { code: "ENOENT" }) });
+    const confined = launch.confinement && confinedRun(launch, launch.confinement);
+    this.#cleanUp = confined?.cleanUp;
+    const child = start(confined?.launch ?? launch);
     this.#child = child;
     if (child.pid) reaper.watch(child.pid);
 
@@ -133,6 +141,7 @@ export class ServerProcess implements Transport {
     stdin.end();
     await settlesWithin(this.#exited, EXIT_ON_EOF_MS);
     await endGroups(groups);
+    await this.#cleanUp?.();
     this.#reaper.forget(pid);
     for (const stream of [stdin, stdout, stderr]) stream.destroy();
   }

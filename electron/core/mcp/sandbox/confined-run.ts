@@ -1,0 +1,51 @@
+import { homedir } from "node:os";
+import { extname, join } from "node:path";
+import type { LocalLaunch } from "../launch.ts";
+import { type Confinement, isWithin, PLAN_VARIABLE, type Plan } from "./plan.ts";
+import { newScratchPath, removeScratch, temporaryFolderIn } from "./scratch.ts";
+
+const KEEPER = join(import.meta.dirname, `sandbox-keeper${extname(import.meta.filename)}`);
+
+/** Where package runners must write, and where in the home folder that is by default. */
+const CACHES = {
+  NPM_CONFIG_CACHE: ".npm",
+  XDG_CACHE_HOME: ".cache",
+  UV_CACHE_DIR: ".cache/uv",
+  UV_TOOL_DIR: ".local/share/uv/tools",
+};
+
+function innerEnvironment(env: NodeJS.ProcessEnv, writable: string[], temporary: string): NodeJS.ProcessEnv {
+  const setting = (wanted: string): string | undefined =>
+    Object.entries(env).findLast(([name]) => name.toUpperCase() === wanted)?.[1];
+  const caches = Object.entries(CACHES).map(([name, usual]) => {
+    const place = setting(name) ?? join(homedir(), usual);
+    return [name, isWithin(place, writable) ? place : join(temporary, name.toLowerCase())];
+  });
+  // The sandbox's own proxy is the only way out.
+  const kept = Object.entries(env).filter(
+    ([name]) => !/^(https?|all|no)_proxy$/i.test(name) && !(name.toUpperCase() in CACHES),
+  );
+  const proxy = { NODE_USE_ENV_PROXY: "1" };
+  return { ...Object.fromEntries([...kept, ...caches]), ...proxy, TMPDIR: temporary, TMP: temporary, TEMP: temporary };
+}
+
+/** What to start in a server's place so that it runs confined, and what to do when that has ended. */
+export function confinedRun(
+  { command, args, cwd, env, ...launch }: LocalLaunch,
+  { outerEnv, ...confinement }: Confinement,
+): { launch: LocalLaunch; cleanUp(): Promise<void> } {
+  const scratch = newScratchPath();
+  const inner = innerEnvironment(env, confinement.write, temporaryFolderIn(scratch));
+  const plan: Plan = { ...confinement, commandLine: [command, ...args], cwd, env: inner, scratch };
+  return {
+    launch: {
+      ...launch,
+      command: process.execPath,
+      args: ["--disable-warning=ExperimentalWarning", KEEPER],
+      cwd: "/",
+      env: { ...outerEnv, ELECTRON_RUN_AS_NODE: "1", [PLAN_VARIABLE]: JSON.stringify(plan) },
+    },
+    // The keeper does this too, unless it is killed.
+    cleanUp: () => removeScratch(scratch),
+  };
+}
