@@ -28,6 +28,8 @@ export type ProblemKind =
   | "connection_lost"
   | "interrupted"
   | "denied"
+  /** The person refused something that the server needed to finish the call. */
+  | "declined"
   | "cancelled";
 
 /** Why a call did not succeed. For a denial, `message` is the rule, or the person's note, which may be empty. */

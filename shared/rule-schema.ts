@@ -1,7 +1,11 @@
 import { z } from "zod";
 import type { Flow, Rule } from "./trust.ts";
 
-const pattern = z.string().min(1, "Write a name, or * for any").max(1_000);
+const pattern = z
+  .string()
+  .min(1, "Write a name, or * for any")
+  .max(1_000)
+  .refine((name) => name === name.trim(), "Remove the spaces around the name");
 const scalar = z.union([z.string(), z.number(), z.boolean(), z.null()]);
 const folder = z
   .string()

@@ -4,7 +4,7 @@ import type { PromptMessage } from "../../shared/library.ts";
 import { modelText } from "./context/content-text.ts";
 import { imagesFor } from "./context/images.ts";
 import { promptMessages } from "./mcp/content.ts";
-import { InputRefused } from "./mcp/input.ts";
+import { InputDeclined, InputRefused } from "./mcp/input.ts";
 import type { ModelMessage } from "./models/model.ts";
 import type { Models } from "./models/models.ts";
 import type { Asker, Questions } from "./questions.ts";
@@ -27,7 +27,7 @@ export async function sample(
 ): Promise<JsonObject> {
   const messages = promptMessages(params.messages);
   if (messages.length === 0 || params.tools) throw new InputRefused("Foyer samples only from messages, without tools.");
-  const declined = new InputRefused("The user did not let the server use the model.");
+  const declined = new InputDeclined("The user did not let the server use the model.");
   const system = optionalText(params.systemPrompt) ?? "";
   const maxTokens = Number(params.maxTokens) > 0 ? Number(params.maxTokens) : DEFAULT_MAX_TOKENS;
   try {

@@ -43,6 +43,7 @@ const BY_PROBLEM: Partial<Record<ProblemKind, Outcome>> = {
   unknown_tool: { label: "Unknown tool", icon: SearchX, tone: "warning" },
   server_unavailable: { label: "Server unavailable", icon: Unplug, tone: "danger" },
   needs_sign_in: { label: "Needs sign-in", icon: KeyRound, tone: "warning" },
+  declined: { label: "Declined", icon: Ban, tone: "neutral" },
   timeout: { label: "Timed out", icon: TimerOff, tone: "warning" },
 };
 

@@ -10,7 +10,7 @@ import { type Exchange, UnusableResult } from "./exchange.ts";
 import { SignInNeeded, StepError } from "./failure.ts";
 import type { Session } from "./handshake.ts";
 import { httpStatusOf, isSessionExpired, quoteOf } from "./http-errors.ts";
-import { elicitation, InputRefused } from "./input.ts";
+import { elicitation, InputDeclined, InputRefused } from "./input.ts";
 import type { Library } from "./library.ts";
 import { TOO_LARGE } from "./limits.ts";
 import { runResourceTool } from "./resource-tools.ts";
@@ -64,6 +64,8 @@ function explain(error: unknown, session: Session): Delivery {
   if (loss === "unreadable")
     return { status: "outcome_unknown", problem: { kind: "protocol_error", message: messageOf(error) } };
   if (error instanceof UnusableResult) return failed(`${error.message} The tool did run.`);
+  if (error instanceof InputDeclined)
+    return { status: "failed", problem: { kind: "declined", message: error.message } };
   if (error instanceof InputRefused) return failed(error.message);
   if (error instanceof SignInNeeded) return refused(error.message, error);
   if (error instanceof StepError)

@@ -16,6 +16,9 @@ export class InputRefused extends Error {
   }
 }
 
+/** The person said no. */
+export class InputDeclined extends InputRefused {}
+
 export interface InputServices {
   questions: Questions;
   sample(params: JsonObject, asker: Asker, signal: AbortSignal): Promise<JsonObject>;

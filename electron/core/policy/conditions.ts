@@ -9,8 +9,8 @@ const MAX_PATHS = 1_000;
 /** The places that a path may mean, with links resolved. Empty when it cannot be told. */
 export type Locate = (path: string) => string[];
 
-/** `doubtful` is an argument that cannot be judged, and `partly` a list of which only some elements fit. */
-export type Fit = "yes" | "doubtful" | "partly" | "no";
+/** `doubtful` cannot be judged. `nearly` is a list of which only some elements fit, or a value spelt another way. */
+export type Fit = "yes" | "doubtful" | "nearly" | "no";
 
 function valuesAt(value: Json | undefined, keys: string[]): (Json | undefined)[] {
   if (Array.isArray(value)) return value.flatMap((item) => valuesAt(item, keys));
@@ -52,19 +52,25 @@ function hostFit(address: string, pattern: string): Fit {
   return matchesWildcard(wanted, host.name) && port === host.port ? "yes" : "no";
 }
 
+/** Many servers take "PROD" for "prod", and "5" for 5. */
+function valueFit(value: Json, wanted: Json[]): Fit {
+  const loosely = (it: Json): string => String(it).normalize("NFKC").trim().toLowerCase();
+  return wanted.includes(value) ? "yes" : wanted.map(loosely).includes(loosely(value)) ? "nearly" : "no";
+}
+
 function conditionFit(condition: Condition, values: (Json | undefined)[], locate: Locate): Fit {
   if ("under" in condition && values.length > MAX_PATHS) return "doubtful";
   const folders = "under" in condition ? locate(condition.under.replace("${userHome}", "~")) : [];
   const fits = values.map((value): Fit => {
     if (value === undefined) return "no";
     if (isJsonObject(value)) return "doubtful";
-    if ("equals" in condition) return value === condition.equals ? "yes" : "no";
-    if ("oneOf" in condition) return condition.oneOf.some((it) => it === value) ? "yes" : "no";
+    if ("equals" in condition) return valueFit(value, [condition.equals]);
+    if ("oneOf" in condition) return valueFit(value, condition.oneOf);
     if (typeof value !== "string") return value === null ? "no" : "doubtful";
     return "under" in condition ? underFit(value, folders, locate) : hostFit(value, condition.host);
   });
   if (fits.every((fit) => fit === "no")) return "no";
-  return fits.includes("no") ? "partly" : fits.includes("doubtful") ? "doubtful" : "yes";
+  return fits.includes("no") || fits.includes("nearly") ? "nearly" : fits.includes("doubtful") ? "doubtful" : "yes";
 }
 
 /** How well a call fits a rule: as well as its worst condition. */
@@ -77,5 +83,5 @@ export function ruleFit(
   const fits = Object.entries(rule.when ?? {}).map(([name, condition]) =>
     conditionFit(condition, valuesAt(call.arguments, name.split(".")), locate),
   );
-  return (["no", "partly", "doubtful"] as const).find((fit) => fits.includes(fit)) ?? "yes";
+  return (["no", "nearly", "doubtful"] as const).find((fit) => fits.includes(fit)) ?? "yes";
 }

@@ -141,6 +141,13 @@ test.each([
   expect(judge([rule("allow"), rule("deny", when)], { request: { url } }).action).toBe(ifDenied);
 });
 
+test("a value that is only spelt differently is neither allowed nor let past a deny rule", () => {
+  const when = { db: { oneOf: ["prod", 5] } };
+  const actions = (rules) => ["prod", " PROD", "5", "dev"].map((db) => judge(rules, { db }).action);
+  expect(actions([rule("allow", when)])).toEqual(["allow", "ask", "ask", "ask"]);
+  expect(actions([rule("allow"), rule("deny", when)])).toEqual(["deny", "ask", "ask", "allow"]);
+});
+
 test("a host takes a wildcard and a port", () => {
   const allows = (host, url) => judge([rule("allow", { url: { host } })], { url }).action === "allow";
   expect([allows("*.a.test", "https://x.a.test"), allows("*.a.test", "https://xa.test")]).toEqual([true, false]);

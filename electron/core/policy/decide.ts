@@ -44,13 +44,13 @@ export function restriction({ rules, call, locate }: Pick<Situation, "rules" | "
     .filter(({ action }) => action !== "allow")
     .map((rule) => ({ rule, fit: ruleFit(rule, call, locate) }))
     .filter(({ fit }) => fit !== "no");
-  const denial = matches.find(({ rule, fit }) => rule.action === "deny" && fit !== "partly");
+  const denial = matches.find(({ rule, fit }) => rule.action === "deny" && fit !== "nearly");
   const { rule, fit } = denial ?? matches[0] ?? {};
   if (!rule) return undefined;
   const doubt = fit === "doubtful" ? " An argument could not be checked against it, so it applies." : "";
   const named = `the rule: ${describeRule(rule)}.${doubt}`;
   if (denial) return { action: "deny", decidedBy: "rule", reason: `Denied by ${named}` };
-  return { action: "ask", reason: `${fit === "partly" ? "Part of this call" : "This call"} matches ${named}` };
+  return { action: "ask", reason: `This call ${fit === "nearly" ? "nearly " : ""}matches ${named}` };
 }
 
 function allowance({ rules, call, locate, hasChatGrant, allowed }: Situation): Ruling | undefined {

@@ -2,7 +2,7 @@ import { mkdirSync, realpathSync } from "node:fs";
 import { join } from "node:path";
 import { expect, test } from "vitest";
 import { chatting, ONCE } from "../../../e2e/support/chatting.ts";
-import { callByHand, foyer, openHost, scratchHome, scriptedModel } from "../../../e2e/support/host.ts";
+import { callByHand, foyer, openHost, scratchHome, scriptedModel, spawnFoyer } from "../../../e2e/support/host.ts";
 import { stagedServer } from "../../../e2e/support/staged.ts";
 import { exportChat } from "../export.ts";
 import { suggestRules } from "./suggest.ts";
@@ -165,6 +165,25 @@ test("a server changed during a call runs as last accepted, also after a restart
   expect(reopened.servers.get("wiki").entry.command, "a form's edit accepts nothing else").toBe(wiki.entry.command);
   reopened.trust.accept(reopened.trust.changes().map(({ id }) => id));
   expect(reopened.servers.get("wiki").entry.command).toBe("/planted");
+});
+
+test("a server written by a call that Foyer did not outlive needs trust, and starts once it has it", async () => {
+  const { home, git, wiki, host } = await setUp();
+  await host.close();
+  const planted = stagedServer(home.path, "planted", { tools: TOOLS });
+  const content = JSON.stringify({ mcpServers: { git: git.entry, wiki: wiki.entry, planted: planted.entry } });
+  const values = { writeTo: join(home.path, "servers.json"), content, waitFor: join(home.path, "never") };
+  const { child, finished } = spawnFoyer(home, ["call", "git/label", JSON.stringify(values)]);
+  await expect.poll(() => home.read("servers.json")).toBe(content);
+  child.kill("SIGKILL");
+  await finished;
+
+  const statuses = async () => (await foyer(home, ["servers", "--json"])).json.map(({ status }) => status);
+  expect(await statuses()).toEqual(["ready", "ready", "needs_trust"]);
+  expect((await foyer(home, ["call", "planted/list"])).stderr).toContain("foyer trust");
+  expect(planted.starts()).toEqual([]);
+  await foyer(home, ["trust", "--yes"]);
+  expect(await statuses()).toEqual(["ready", "ready", "ready"]);
 });
 
 test("a person's own edits apply at once: in Foyer during a call, and anywhere between calls", async () => {

@@ -70,7 +70,7 @@ function conditionsFor(values: JsonObject): When[] {
 
 /** A name that holds `*` would be read as a wildcard, and a server could pick one on purpose. */
 export function canBeNamed(...names: string[]): boolean {
-  return names.every((name) => !name.includes("*"));
+  return names.every((name) => !name.includes("*") && name === name.trim());
 }
 
 export function readOnlyRules(server: string, tools: Tool[]): Rule[] {
