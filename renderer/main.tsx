@@ -7,6 +7,7 @@ import { createRoot } from "react-dom/client";
 import { messageOf } from "../shared/errors.ts";
 import { App } from "./app/app.tsx";
 import { start } from "./app/start.ts";
+import { listenForCommands } from "./commands/registry.ts";
 import { warmUpMarkdown } from "./markdown/blocks.ts";
 import { Crash } from "./ui/error-boundary.tsx";
 
@@ -22,6 +23,7 @@ start().then(
         <App />
       </StrictMode>,
     );
+    listenForCommands();
     requestIdleCallback(warmUpMarkdown);
   },
   (error) => root.render(<Crash title="Foyer could not start" message={messageOf(error)} />),
