@@ -120,6 +120,7 @@ export const requestSchemas = {
   "servers.update": ofServer.extend({
     roots: z.array(name).max(100).optional(),
     modelReadsResources: z.boolean().optional(),
+    sandbox: z.record(z.enum(["read", "write", "network"]), z.array(name).max(100)).nullish(),
   }),
 
   "resources.list": none,

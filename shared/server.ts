@@ -44,6 +44,13 @@ export type SignInState =
   /** The system's browser has been sent to `url`. */
   | { status: "waiting"; url: string };
 
+/** What a local server is confined to, as written in its entry. */
+export interface Sandbox {
+  read: string[];
+  write: string[];
+  network: string[];
+}
+
 export interface Server {
   name: string;
   /** The command line or URL as written, with variables unexpanded so that no secret shows. */
@@ -57,6 +64,7 @@ export interface Server {
   roots: string[];
   /** The model is offered tools to list and read this server's resources. */
   modelReadsResources: boolean;
+  sandbox: Sandbox | null;
   toolCount: number;
   /** Changes whenever the tools do. */
   toolsVersion: string;

@@ -16,6 +16,7 @@ import { VisibleText } from "../ui/visible-text.tsx";
 import { type FailedState, Failure, LastOutput } from "./failure.tsx";
 import { usePlace } from "./place.ts";
 import { RemoveServer } from "./remove-server.tsx";
+import { SandboxFact } from "./sandbox.tsx";
 import { ServerContext } from "./server-context.tsx";
 import { SERVER_STATUS } from "./status.ts";
 import { ToolList } from "./tool-list.tsx";
@@ -50,7 +51,8 @@ function Heading({ server }: { server: Server }): ReactNode {
   );
 }
 
-function Facts({ server: { name, target, transport, state, signIn } }: { server: Server }): ReactNode {
+function Facts({ server }: { server: Server }): ReactNode {
+  const { name, target, transport, state, signIn } = server;
   // An entry that cannot be read has neither.
   if (!target) return null;
   return (
@@ -64,6 +66,7 @@ function Facts({ server: { name, target, transport, state, signIn } }: { server:
         {TRANSPORTS[transport]}
         {state.status === "ready" && <span className="muted"> · revision {state.protocol}</span>}
       </dd>
+      {transport === "stdio" && <SandboxFact server={server} />}
       {signIn.status === "signed_in" && (
         <>
           <dt>Account</dt>

@@ -1,9 +1,9 @@
 import type { Request } from "../../../shared/ipc.ts";
 import { isJsonObject } from "../../../shared/json.ts";
-import type { Diagnostic } from "../../../shared/server.ts";
+import type { Diagnostic, Sandbox } from "../../../shared/server.ts";
 import type { Edit } from "./edits.ts";
 import { DocumentError } from "./jsonc.ts";
-import { patternFor } from "./server-entry.ts";
+import { patternFor, sandboxSchema } from "./server-entry.ts";
 import { type ConfiguredServer, parseServers, type ServersFile } from "./servers-file.ts";
 
 function find({ servers }: ServersFile, name: string): ConfiguredServer {
@@ -37,12 +37,20 @@ export function switchEdits(file: ServersFile, name: string, tool: string | null
   ];
 }
 
+function sandboxEdits({ path, raw }: ConfiguredServer, sandbox: Sandbox | null): Edit[] {
+  const [issue] = (sandbox && sandboxSchema.safeParse(sandbox, { reportInput: true }).error?.issues) ?? [];
+  if (issue) throw new Error(`"${issue.input}": ${issue.message}.`);
+  const otherSpelling: Edit[] =
+    isJsonObject(raw) && "sandboxEnabled" in raw ? [[[...path, "sandboxEnabled"], undefined]] : [];
+  return [...otherSpelling, [[...path, "sandbox"], sandbox ?? undefined]];
+}
+
 export function updateEdits(
   file: ServersFile,
-  { server, roots, modelReadsResources }: Request<"servers.update">,
+  { server, roots, modelReadsResources, sandbox }: Request<"servers.update">,
 ): Edit[] {
   const { path } = find(file, server);
-  const edits: Edit[] = [];
+  const edits = sandbox === undefined ? [] : sandboxEdits(find(file, server), sandbox);
   if (roots) edits.push([[...path, "roots"], roots.length > 0 ? roots : undefined]);
   if (modelReadsResources !== undefined)
     edits.push([[...path, "modelReadsResources"], modelReadsResources || undefined]);

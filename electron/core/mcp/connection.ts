@@ -148,6 +148,7 @@ export class Connection {
       instructions: this.instructions,
       roots: entry?.roots ?? [],
       modelReadsResources: entry?.modelReadsResources ?? false,
+      sandbox: entry?.sandbox ?? null,
       toolCount: this.tools.length,
       toolsVersion: fingerprint([
         this.#toolsVersion,

@@ -1,7 +1,7 @@
 import { existsSync, realpathSync } from "node:fs";
 import { homedir } from "node:os";
 import { delimiter, dirname, isAbsolute, resolve } from "node:path";
-import type { Entry } from "../../config/server-entry.ts";
+import type { Sandbox } from "../../../../shared/server.ts";
 import { expand, type VariableSources } from "../../config/variables.ts";
 import { inheritedEnvironment } from "../child-environment.ts";
 import { StepError } from "../failure.ts";
@@ -41,7 +41,7 @@ function programFiles(launch: LocalLaunch, writable: string[]): string[] {
 
 /** Turns an entry's lists into real paths, or says why the server cannot have its sandbox. */
 export async function resolveConfinement(
-  sandbox: NonNullable<Entry["sandbox"]>,
+  sandbox: Sandbox,
   launch: LocalLaunch,
   sources: VariableSources,
 ): Promise<Confinement> {
