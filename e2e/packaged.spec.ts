@@ -65,4 +65,9 @@ test("the unpacked build starts the sample servers and calls each of them", asyn
     expect.stringContaining("NOT NULL constraint failed"),
     expect.stringContaining("Rebuild orders"),
   ]);
+
+  // The sandbox's keeper and its helpers must be found in the archive too.
+  const sandbox = { read: [], write: [], network: [] };
+  await page.evaluate((sandbox) => window.foyer.invoke("servers.update", { server: "logs", sandbox }), sandbox);
+  await expect.poll(statuses).toEqual({ tracker: "ready", orders: "ready", logs: "ready" });
 });
