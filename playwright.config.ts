@@ -5,8 +5,8 @@ export default defineConfig({
   testMatch: "**/*.spec.ts",
   // A test that needs a second try has found a fault.
   retries: 0,
-  // Windows on one display would compete for the keyboard focus.
-  workers: 1,
+  // Windows compete for the keyboard focus, and only on Linux does each worker get a display of its own.
+  workers: process.platform === "linux" ? 2 : 1,
   forbidOnly: Boolean(process.env.CI),
   timeout: 120_000,
   expect: { timeout: 20_000 },

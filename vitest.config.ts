@@ -1,3 +1,4 @@
+import { availableParallelism } from "node:os";
 import { defineConfig } from "vitest/config";
 
 const reportFile = process.env.VITEST_JSON_OUTPUT_FILE;
@@ -17,6 +18,8 @@ export default defineConfig({
       // A first run downloads each server.
       project("interop", { include: ["e2e/interop/*.test.ts"], testTimeout: 480_000 }),
     ],
+    // Much of a test is waiting, so even two cores have room for more than the default.
+    maxWorkers: Math.max(3, availableParallelism() - 1),
     // Tests start real processes, which is slow on a small or busy machine.
     testTimeout: 60_000,
     hookTimeout: 60_000,

@@ -2,19 +2,23 @@
 import { spawnSync } from "node:child_process";
 import { existsSync } from "node:fs";
 import { resolve } from "node:path";
+import { bundle } from "./bundle.js";
 import { ensureDependencies } from "./dependencies.js";
 import { fromRoot, root } from "./paths.js";
 import { prepareRuntime } from "./prepare-runtime.js";
 import { notice, runScript } from "./terminal.js";
+import { onVirtualDisplay } from "./virtual-display.js";
 
-/** @type {Record<string, { needsCatalogue?: boolean }>} Each is a file in e2e/bench. */
+/** @type {Record<string, { needsCatalogue?: boolean, needsDisplay?: boolean }>} Each is a file in e2e/bench. */
 const BENCHMARKS = {
   search: { needsCatalogue: true },
   requests: { needsCatalogue: true },
   picker: {},
+  steps: {},
+  window: { needsDisplay: true },
 };
 
-await runScript(() => {
+await runScript(async () => {
   const words = process.argv.slice(2);
   const named = words.filter((word) => word in BENCHMARKS);
   const [folder] = words.filter((word) => !named.includes(word)).map((it) => resolve(process.env.INIT_CWD ?? "", it));
@@ -22,6 +26,7 @@ await runScript(() => {
     throw new Error(`${folder} is neither a folder nor one of: ${Object.keys(BENCHMARKS).join(", ")}.`);
   ensureDependencies();
   const { executable } = prepareRuntime({ forTests: true });
+  await bundle();
 
   for (const name of named.length > 0 ? named : Object.keys(BENCHMARKS)) {
     console.log(`\n== ${name}`);
@@ -30,8 +35,10 @@ await runScript(() => {
       if (named.length > 0) process.exitCode = 1;
       continue;
     }
-    const args = ["--disable-warning=ExperimentalWarning", fromRoot("e2e/bench", `${name}.ts`), folder ?? ""];
-    const env = { ...process.env, ELECTRON_RUN_AS_NODE: "1" };
-    if (spawnSync(executable, args, { cwd: root, env, stdio: "inherit" }).status !== 0) process.exitCode = 1;
+    const display = onVirtualDisplay(BENCHMARKS[name]?.needsDisplay);
+    const script = ["--disable-warning=ExperimentalWarning", fromRoot("e2e/bench", `${name}.ts`), folder ?? ""];
+    const [command = executable, ...args] = [...display.command, executable, ...script];
+    const env = { ...process.env, ...display.env, ELECTRON_RUN_AS_NODE: "1" };
+    if (spawnSync(command, args, { cwd: root, env, stdio: "inherit" }).status !== 0) process.exitCode = 1;
   }
 });

@@ -8,11 +8,9 @@ import { root } from "./paths.js";
 import { prepareRuntime } from "./prepare-runtime.js";
 import { runScript } from "./terminal.js";
 import { steps } from "./test-steps.js";
+import { onVirtualDisplay } from "./virtual-display.js";
 
 /** @import { Counts, Step } from "./test-steps.js" */
-
-// Used even on a desktop, where real windows would take the focus and the pointer would disturb the tests.
-const VIRTUAL_DISPLAY = ["xvfb-run", "--auto-servernum", "--server-args=-screen 0 1920x1200x24 -nolisten tcp"];
 
 /**
  * @param {Step} step
@@ -23,16 +21,16 @@ const VIRTUAL_DISPLAY = ["xvfb-run", "--auto-servernum", "--server-args=-screen 
 function runStep(step, extraArgs, electron) {
   const scratch = mkdtempSync(join(tmpdir(), "foyer-report-"));
   const reportFile = join(scratch, "report.json");
-  const isVirtual = step.needsDisplay && process.platform === "linux";
+  const display = onVirtualDisplay(step.needsDisplay);
   const env = {
     ...process.env,
     ...step.prepare?.(electron),
     ELECTRON_RUN_AS_NODE: step.node === "electron" ? "1" : undefined,
-    ...(isVirtual && { WAYLAND_DISPLAY: undefined, XDG_SESSION_TYPE: "x11" }),
+    ...display.env,
     ...(step.report && { [step.report.variable]: reportFile }),
   };
   const node = step.node === "electron" ? electron : process.execPath;
-  const [command = node, ...args] = [...(isVirtual ? VIRTUAL_DISPLAY : []), node, ...step.command, ...extraArgs];
+  const [command = node, ...args] = [...display.command, node, ...step.command, ...extraArgs];
   try {
     const { error, status } = spawnSync(command, args, { cwd: root, env, stdio: "inherit" });
     if (error) throw error;

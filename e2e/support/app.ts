@@ -5,6 +5,7 @@ import { join } from "node:path";
 import { _electron, test as base, type ElectronApplication, expect, type Locator, type Page } from "@playwright/test";
 import { electronRuntime } from "../../scripts/electron-runtime.js";
 import { root } from "../../scripts/paths.js";
+import { useOwnDisplay } from "./display.ts";
 import { type ScriptedModel, startScriptedModel, textOf } from "./scripted-model.ts";
 
 export { expect };
@@ -156,7 +157,16 @@ interface Fixtures {
   afterwards: (cleanup: () => unknown) => void;
 }
 
-export const test = base.extend<Fixtures>({
+export const test = base.extend<Fixtures, { display: undefined }>({
+  display: [
+    // biome-ignore lint/correctness/noEmptyPattern: Playwright reads a fixture's dependencies from this pattern
+    async ({}, use) => {
+      const close = process.platform === "linux" ? await useOwnDisplay() : undefined;
+      await use(undefined);
+      await close?.();
+    },
+    { scope: "worker", auto: true },
+  ],
   // biome-ignore lint/correctness/noEmptyPattern: Playwright reads a fixture's dependencies from this pattern
   afterwards: async ({}, use) => {
     const cleanups: (() => unknown)[] = [];

@@ -86,6 +86,7 @@ export async function startScriptedModel(script: Script = []) {
   const queued = Array.isArray(script) ? [...script] : [];
   const requests: ChatRequest[] = [];
   const headers: IncomingHttpHeaders[] = [];
+  const times: { arrived: number; answered?: number }[] = [];
   const refusals: string[] = [];
   const droppedByUs = new WeakSet<object>();
   let aborted = 0;
@@ -100,9 +101,11 @@ export async function startScriptedModel(script: Script = []) {
     response.on("close", () => {
       if (!response.writableEnded && !droppedByUs.has(response) && !isClosing) aborted++;
     });
+    const arrived = performance.now();
     const request = (await json(incoming)) as ChatRequest;
     const index = requests.push(request) - 1;
     headers.push(incoming.headers);
+    times[index] = { arrived };
     const fault = request.stream ? faultIn(request) : "The scripted model only streams: send `stream: true`.";
     if (fault) return refuse(response, fault);
 
@@ -112,6 +115,7 @@ export async function startScriptedModel(script: Script = []) {
       return sendBody(response, step.status, step.body ?? errorBody(`Scripted HTTP ${step.status}`), step.headers);
     }
     await stream(response, request, step);
+    times[index] = { arrived, answered: performance.now() };
     if (step.cut) {
       droppedByUs.add(response);
       response.destroy();
@@ -136,9 +140,10 @@ export async function startScriptedModel(script: Script = []) {
 
   return {
     url,
-    /** Every completion request, refused ones included. `headers` runs parallel to it. */
+    /** Every completion request, refused ones included. `headers` and `times` run parallel to it. */
     requests,
     headers,
+    times,
     /** The reason for each 400 that the script did not ask for. */
     refusals,
     /** How many requests the client hung up on. */

@@ -25,7 +25,11 @@ export function Composer(): ReactNode {
   const isRunning = status === "running";
   const isWaiting = status === "needs_approval";
 
-  useLayoutEffect(focusComposer, []);
+  useLayoutEffect(() => {
+    focusComposer();
+    // The benchmark of launches reads this.
+    performance.mark("composer-ready");
+  }, []);
 
   // An Enter that came before a picker's list sends the message only if there turns out to be nothing to pick.
   useEffect(() => {

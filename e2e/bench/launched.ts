@@ -1,0 +1,49 @@
+import { spawn } from "node:child_process";
+import { once } from "node:events";
+import { setTimeout as sleep } from "node:timers/promises";
+import { chromium, type Page } from "@playwright/test";
+import { electronRuntime } from "../../scripts/electron-runtime.js";
+import { memoryOfTree } from "./process-use.ts";
+
+export interface Launched {
+  pid: number;
+  page: Page;
+  /** From starting the process until the composer is focused and painted. */
+  launchMs: number;
+  idleMiB: number;
+  quit(): Promise<void>;
+}
+
+/** Starts an Electron app and leaves it alone for `idleMs`, so that no debugger is attached while it is measured. */
+export async function launch(app: string, env: Record<string, string>, idleMs: number): Promise<Launched> {
+  const { executable, flags } = electronRuntime();
+  const startedAt = Date.now();
+  const child = spawn(executable, [...flags, "--remote-debugging-port=0", app], {
+    env: { ...process.env, ...env, ELECTRON_RUN_AS_NODE: undefined },
+    stdio: ["ignore", "ignore", "pipe"],
+  });
+  const exited = once(child, "exit");
+  let stderr = "";
+  child.stderr.on("data", (chunk) => {
+    stderr += chunk;
+  });
+  const quit = async (): Promise<void> => {
+    child.kill();
+    await exited;
+  };
+  try {
+    await sleep(idleMs);
+    const { pid = 0 } = child;
+    const address = /ws:\/\/\S+/.exec(stderr)?.[0];
+    if (!address) throw new Error(`${app} did not start:\n${stderr}`);
+    const idleMiB = memoryOfTree(pid);
+    const [page] = (await chromium.connectOverCDP(address)).contexts().flatMap((context) => context.pages());
+    if (!page) throw new Error(`${app} opened no window.`);
+    const readyAt: number = await page.evaluate(`performance.timeOrigin + Math.max(
+      ...["first-contentful-paint", "composer-ready"].map((name) => performance.getEntriesByName(name)[0].startTime))`);
+    return { pid, page, launchMs: readyAt - startedAt, idleMiB, quit };
+  } catch (error) {
+    await quit();
+    throw error;
+  }
+}
