@@ -1,5 +1,5 @@
 import { execFile } from "node:child_process";
-import { mkdirSync, mkdtempSync, readdirSync, rmSync, writeFileSync } from "node:fs";
+import { mkdirSync, mkdtempSync, readdirSync, readFileSync, rmSync, writeFileSync } from "node:fs";
 import { tmpdir } from "node:os";
 import { join } from "node:path";
 import { promisify } from "node:util";
@@ -69,5 +69,6 @@ test("the unpacked build starts the sample servers and calls each of them", asyn
   // The sandbox's keeper and its helpers must be found in the archive too.
   const sandbox = { read: [], write: [], network: [] };
   await page.evaluate((sandbox) => window.foyer.invoke("servers.update", { server: "logs", sandbox }), sandbox);
+  expect(readFileSync(join(home, "servers.json"), "utf8")).toContain('"sandbox"');
   await expect.poll(statuses).toEqual({ tracker: "ready", orders: "ready", logs: "ready" });
 });

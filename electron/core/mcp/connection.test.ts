@@ -46,9 +46,11 @@ async function remoteServer() {
     response
       .writeHead(200, { "content-type": "application/json", "mcp-session-id": "s" })
       .end(JSON.stringify({ jsonrpc: "2.0", id, result }));
+  const serverInfo = { name: "remote", version: "1" };
   const server = createServer(async (request, response) => {
     const { id, method, params } = JSON.parse((await text(request)) || "{}");
-    if (method === "initialize") answer(response, id, { protocolVersion: "2025-03-26", capabilities: { tools: {} } });
+    if (method === "initialize")
+      answer(response, id, { protocolVersion: "2025-03-26", capabilities: { tools: {} }, serverInfo });
     else if (method === "tools/list") answer(response, id, { tools: [{ name: "write", inputSchema: {} }] });
     else if (method === "tools/call" && !params.arguments.isRefused) state.finish = () => answer(response, id, {});
     else if (id === undefined) response.writeHead(request.method === "GET" ? 405 : 202).end();
