@@ -75,6 +75,7 @@ test.each([
     await expect.poll(() => remote.finish).toBeDefined();
     remote.refusal = [status, body];
     await remote.box.check();
+    expect(remote.box.status).toBe("ready");
     remote.finish?.();
     expect((await call).status).toBe("succeeded");
     if (after === "ready") await remote.box.check();
