@@ -9,10 +9,16 @@ export type Retry = NonNullable<Extract<HostEvent, { type: "retry" }>["retry"]>;
 interface Activity {
   progressByCall: Record<string, CallProgress>;
   retryByChat: Record<string, Retry>;
+  compactingByChat: Record<string, boolean>;
   callsByHand: Record<string, Call>;
 }
 
-export const useActivity = create<Activity>(() => ({ progressByCall: {}, retryByChat: {}, callsByHand: {} }));
+export const useActivity = create<Activity>(() => ({
+  progressByCall: {},
+  retryByChat: {},
+  compactingByChat: {},
+  callsByHand: {},
+}));
 
 function record<K extends keyof Activity>(table: K, id: string, value: Activity[K][string] | null): void {
   const { [id]: previous, ...others } = useActivity.getState()[table];
@@ -34,6 +40,7 @@ export function followActivity(): void {
     for (const event of events) {
       if (event.type === "progress") record("progressByCall", event.callId, event.progress);
       if (event.type === "retry") record("retryByChat", event.chatId, event.retry);
+      if (event.type === "compacting") record("compactingByChat", event.chatId, event.isCompacting);
       if (event.type === "chat" && event.chat.status !== "running") record("retryByChat", event.chat.id, null);
       if (event.type === "call" && !isUnderWay(event.call)) record("progressByCall", event.call.id, null);
       if (event.type === "call" && isByHand(event.call)) record("callsByHand", event.call.id, event.call);

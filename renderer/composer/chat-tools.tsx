@@ -4,6 +4,7 @@ import { type ReactNode, useState } from "react";
 import { type Switch as ChatSwitch, isSwitchedOff } from "../../shared/chat.ts";
 import { revealHidden } from "../../shared/hidden-characters.ts";
 import type { Server } from "../../shared/server.ts";
+import { PinToolButton, SearchNotice, ToolModeField } from "../context/tool-choice.tsx";
 import { SERVER_STATUS } from "../servers/status.ts";
 import { useTools } from "../servers/use-tools.ts";
 import { InlineError } from "../ui/callout.tsx";
@@ -32,6 +33,7 @@ function ToolRows({ server, switchedOff, onSwitch }: RowProps): ReactNode {
           <span className="truncate" title={description.slice(0, 500)}>
             {revealHidden(name)}
           </span>
+          <PinToolButton server={server.name} tool={name} />
           <Switch
             label={`Use ${server.name} ${name}`}
             isOn={!isSwitchedOff(switchedOff, server.name, name)}
@@ -94,13 +96,17 @@ export function ChatTools({ servers, saved, onSave }: ChatToolsProps): ReactNode
     <>
       <div className="chat-tools-heading">
         <h2>Tools in this chat</h2>
-        <p className="hint">From the next message on. Other chats are not affected.</p>
+        <p className="hint">The switches hold for this chat, from its next message.</p>
       </div>
       <ul className="plain-list chat-servers">
         {servers.map((server) => (
           <ServerRow key={server.name} server={server} switchedOff={switchedOff} onSwitch={change} />
         ))}
       </ul>
+      <div className="stack chat-tools-footer">
+        <ToolModeField hint="This and the pins hold for every chat." />
+        <SearchNotice />
+      </div>
     </>
   );
 }

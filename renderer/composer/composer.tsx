@@ -2,6 +2,7 @@ import "./composer.css";
 import { ArrowUp, Square } from "lucide-react";
 import { type ChangeEvent, type KeyboardEvent, type ReactNode, useEffect, useLayoutEffect, useState } from "react";
 import { request } from "../bridge/request.ts";
+import { ContextMeter } from "../context/meter.tsx";
 import { useConversation } from "../conversation/store.ts";
 import { Button, IconButton } from "../ui/button.tsx";
 import { InlineError } from "../ui/callout.tsx";
@@ -97,6 +98,7 @@ export function Composer(): ReactNode {
           <PickerButton kind="prompt" pickers={pickers} />
           <ToolsButton key={chatId} chatId={chatId} />
           <span className="hint truncate push">{hint()}</span>
+          <ContextMeter chatId={chatId} />
           {(isRunning || isWaiting) && (
             <Button className="stop-button" icon={Square} onClick={(event) => event.detail < 2 && stop()}>
               Stop

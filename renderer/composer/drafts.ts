@@ -32,6 +32,8 @@ export interface Draft {
   fromViews: ViewContext[];
   /** For the new chat only. A stored chat has its own. */
   switchedOff: Switch[];
+  /** Likewise. */
+  spendingCap?: number;
   isSending: boolean;
   error: string | null;
 }
@@ -99,12 +101,13 @@ export async function sendDraft(chatId: string | null): Promise<void> {
       promptId: sent.prompt?.id,
       fromViews: sent.fromViews.map(({ callId, text }) => ({ callId, text })),
       switchedOff,
+      spendingCap: sent.spendingCap,
       model: modelToSend(chatId),
     });
 
     // Whatever was added while the message was on its way starts the next one.
     const current = draftOf(chatId);
-    updateDraft(chatId, () => EMPTY);
+    updateDraft(chatId, () => ({ ...EMPTY, spendingCap: undefined }));
     updateDraft(chat.id, () => ({
       text: current.text.startsWith(sent.text) ? current.text.slice(sent.text.length) : current.text,
       prompt: current.prompt === sent.prompt ? null : current.prompt,

@@ -2,6 +2,7 @@ import { Wrench } from "lucide-react";
 import { type ReactNode, useId, useState } from "react";
 import type { Switch } from "../../shared/chat.ts";
 import { request } from "../bridge/request.ts";
+import { wantReading } from "../context/store.ts";
 import { useConversation } from "../conversation/store.ts";
 import { useServers } from "../servers/store.ts";
 import { Button } from "../ui/button.tsx";
@@ -41,7 +42,10 @@ export function ToolsButton({ chatId }: { chatId: string | null }): ReactNode {
         popover="auto"
         className="tools-popover"
         aria-label="Tools in this chat"
-        onBeforeToggle={(event) => setOpen(event.newState === "open")}
+        onBeforeToggle={({ newState }) => {
+          setOpen(newState === "open");
+          wantReading();
+        }}
       >
         {isOpen && switchedOff && <ChatTools servers={servers} saved={switchedOff} onSave={save} />}
       </section>

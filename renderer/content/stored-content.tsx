@@ -11,6 +11,8 @@ interface StoredContentProps {
   reference: ContentRef;
   /** The server that it came from. */
   server?: string | null;
+  /** The tool or resource, as the viewer's title. */
+  name?: string;
 }
 
 /** A result or an attachment, fetched from the store when it is first looked at. */

@@ -3,6 +3,8 @@ import { memo, type ReactNode, useState } from "react";
 import type { Message, Part } from "../../shared/chat.ts";
 import { CallLine } from "../calls/call-line.tsx";
 import { AttachmentView } from "../content/attachment-view.tsx";
+import { CompactionNote } from "../context/compaction-note.tsx";
+import { isOwnCall, OwnCallLine } from "../context/own-call-line.tsx";
 import { Markdown } from "../markdown/markdown.tsx";
 import { CopyButton } from "../ui/copy-button.tsx";
 import { ErrorBoundary } from "../ui/error-boundary.tsx";
@@ -28,7 +30,7 @@ function Reasoning({ text, isStreaming }: { text: string; isStreaming: boolean }
 
 function ChatCall({ callId }: { callId: string }): ReactNode {
   const call = useConversation((state) => state.transcript?.calls[callId]);
-  return call && <CallLine call={call} />;
+  return call && (isOwnCall(call) ? <OwnCallLine call={call} /> : <CallLine call={call} />);
 }
 
 interface PartProps {
@@ -56,13 +58,14 @@ const PartView = memo(function PartView({ part, isFromUser, isStreaming }: PartP
   }
 });
 
-function AnswerFooter({ message: { parts, status, model, usage } }: { message: Message }): ReactNode {
+function AnswerFooter({ message }: { message: Message }): ReactNode {
+  const { parts, status } = message;
   const text = parts.flatMap((part) => (part.type === "text" ? [part.text] : [])).join("\n\n");
   if (text === "" || parts.some(({ type }) => type === "call")) return null;
   return (
     <div className="row answer-footer">
       {status === "incomplete" && <span className="hint">This answer was cut short.</span>}
-      {usage && <UsageNote model={model} usage={usage} />}
+      <UsageNote message={message} />
       <CopyButton text={text} label="Copy answer" />
     </div>
   );
@@ -71,6 +74,7 @@ function AnswerFooter({ message: { parts, status, model, usage } }: { message: M
 export const MessageView = memo(function MessageView({ message }: { message: Message }): ReactNode {
   const { role, parts, status } = message;
   if (parts.length === 0) return null;
+  if (role === "note") return <CompactionNote message={message} />;
   const isFromUser = role === "user";
   return (
     <article className="message" data-role={role} aria-label={isFromUser ? "You" : "Assistant"}>

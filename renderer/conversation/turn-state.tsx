@@ -5,8 +5,10 @@ import { openChat, showView } from "../app/navigation.ts";
 import { request } from "../bridge/request.ts";
 import { useActivity } from "../calls/activity.ts";
 import { focusComposer } from "../composer/focus.ts";
+import { METER_ID, useReading } from "../context/store.ts";
 import { useHasQuestion } from "../inbox/store.ts";
 import { MODEL_MENU_ID } from "../models/model-menu.tsx";
+import { editPrice } from "../settings/price-request.ts";
 import { useSettings } from "../settings/store.ts";
 import { Button } from "../ui/button.tsx";
 import { Callout } from "../ui/callout.tsx";
@@ -14,7 +16,7 @@ import { Countdown } from "../ui/countdown.tsx";
 import { Spinner } from "../ui/states.tsx";
 import { reportFailure } from "../ui/toasts.tsx";
 
-type WayForward = "firstRun" | "settings" | "model" | "newChat" | "continue";
+type WayForward = "firstRun" | "settings" | "model" | "newChat" | "cap" | "price" | "continue";
 
 /** The likeliest way forward comes first. Continue is always there, for when the cause has been dealt with. */
 const FAILURES: Record<TurnErrorKind, { title: string; ways: WayForward[] }> = {
@@ -23,7 +25,7 @@ const FAILURES: Record<TurnErrorKind, { title: string; ways: WayForward[] }> = {
   quota: { title: "The provider's quota is used up", ways: ["model", "continue"] },
   unknown_model: { title: "The provider does not know this model", ways: ["model", "settings", "continue"] },
   context_full: { title: "This chat no longer fits the model", ways: ["newChat", "model", "settings", "continue"] },
-  spending_cap: { title: "This chat's spending cap stopped it", ways: ["continue", "model"] },
+  spending_cap: { title: "This chat's spending cap stopped it", ways: ["price", "cap", "continue", "model"] },
   network: { title: "The provider could not be reached", ways: ["continue", "settings", "model"] },
   provider: { title: "The provider reported an error", ways: ["continue", "model"] },
   cut_off: { title: "The answer was cut off", ways: ["continue"] },
@@ -39,6 +41,11 @@ function ContinueButton({ chatId }: { chatId: string }): ReactNode {
   return <Button onClick={(event) => event.detail < 2 && goOn()}>Continue</Button>;
 }
 
+function PriceButton(): ReactNode {
+  const use = useReading((state) => state.use);
+  return use && !use.hasPrice && <Button onClick={() => editPrice(use.model)}>Set a price</Button>;
+}
+
 function WayButton({ way, chatId }: { way: WayForward; chatId: string }): ReactNode {
   switch (way) {
     case "firstRun":
@@ -49,6 +56,10 @@ function WayButton({ way, chatId }: { way: WayForward; chatId: string }): ReactN
       return <Button popoverTarget={MODEL_MENU_ID}>Choose another model</Button>;
     case "newChat":
       return <Button onClick={() => openChat(null)}>Start a new chat</Button>;
+    case "cap":
+      return <Button popoverTarget={METER_ID}>Change the cap</Button>;
+    case "price":
+      return <PriceButton />;
     case "continue":
       return <ContinueButton chatId={chatId} />;
   }
@@ -68,6 +79,7 @@ function Failure({ chatId, error }: { chatId: string; error: TurnError | null })
 
 function Working({ chatId, isWriting }: { chatId: string; isWriting: boolean }): ReactNode {
   const retry = useActivity((state) => state.retryByChat[chatId]);
+  const isCompacting = useActivity((state) => state.compactingByChat[chatId]);
   const hasQuestion = useHasQuestion(chatId);
   if (retry) {
     return (
@@ -83,7 +95,7 @@ function Working({ chatId, isWriting }: { chatId: string; isWriting: boolean }):
   return (
     <p className="row muted">
       <Spinner />
-      Working…
+      {isCompacting ? "Summarising earlier messages…" : "Working…"}
     </p>
   );
 }

@@ -1,17 +1,41 @@
 import type { ReactNode } from "react";
-import type { Usage } from "../../shared/chat.ts";
+import { useShallow } from "zustand/react/shallow";
+import type { Message } from "../../shared/chat.ts";
+import { formatCost, formatTokens, requestsBehind, spendingOf } from "../context/figures.ts";
 import { shortModelName } from "../models/model-name.ts";
-import { formatCount, plural } from "../ui/format.ts";
+import { editPrice } from "../settings/price-request.ts";
+import { useSettings } from "../settings/store.ts";
+import { useConversation } from "./store.ts";
 
-export function UsageNote({ model, usage }: { model: string | null; usage: Usage }): ReactNode {
-  const { input, output, cacheRead } = usage;
-  // Some servers count nothing.
-  if (input + output === 0) return null;
-  const cached = cacheRead > 0 ? ` (${formatCount(cacheRead)} cached)` : "";
+/** What an answer used, with the steps that led to it. */
+export function UsageNote({ message }: { message: Message }): ReactNode {
+  const { role, model, usage } = message;
+  const requests = useConversation(
+    useShallow(({ transcript }) => (role === "note" ? [message] : requestsBehind(transcript?.messages ?? [], message))),
+  );
+  const mayLackSteps = useConversation(
+    ({ transcript }) => transcript?.hasEarlier && role !== "note" && transcript.messages[0] === requests[0],
+  );
+  const hasOwnPrice = useSettings(({ prices }) => model !== null && Object.hasOwn(prices, model));
+  const spent = spendingOf(requests);
+  const figures =
+    spent.input + spent.output === 0
+      ? ["tokens and cost unknown"]
+      : [formatTokens(spent), formatCost(spent) ?? "cost unknown"];
+  const scope = mayLackSteps
+    ? `last ${requests.length} of its requests`
+    : requests.length > 1 && `${requests.length} requests`;
+  const text = [model && shortModelName(model), ...figures, scope].filter(Boolean).join(" · ");
   return (
-    <span className="hint truncate answer-usage" title="For the request that gave this answer">
-      {model && `${shortModelName(model)} · `}
-      {plural(input, "token")} in{cached}, {formatCount(output)} out
+    <span className="row hint answer-usage">
+      <span className="truncate" title={text}>
+        {text}
+      </span>
+      {model && usage && typeof usage.cost !== "number" && !hasOwnPrice && (
+        <button type="button" className="link set-price" onClick={() => editPrice(model)}>
+          Set a price
+        </button>
+      )}
     </span>
   );
 }

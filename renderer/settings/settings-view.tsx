@@ -1,4 +1,6 @@
 import "../ui/forms.css";
+import { PriceSection } from "./price-section.tsx";
+import { ToolsSection } from "./tools-section.tsx";
 import "./settings.css";
 import type { ReactNode } from "react";
 import { BuiltinModels } from "../models/builtin-models.tsx";
@@ -32,6 +34,8 @@ export function SettingsView(): ReactNode {
             </div>
           </SettingsSection>
           <AnswersForm />
+          <ToolsSection />
+          <PriceSection />
           <StepLimitForm />
         </div>
       </div>

@@ -1,0 +1,38 @@
+import { BookOpen, ChevronRight, Search } from "lucide-react";
+import { type ReactNode, useState } from "react";
+import type { Call } from "../../shared/call.ts";
+import { summarise } from "../arguments/summary.ts";
+import { StoredContent } from "../content/stored-content.tsx";
+import { formatCount } from "../ui/format.ts";
+
+/** A failure keeps the usual line, which explains it. */
+export function isOwnCall({ server, tool, problem }: Call): boolean {
+  return server === null && !problem && (tool === "search_tools" || tool === "read_result");
+}
+
+function wordsFor({ tool, arguments: { query, find, offset } }: Call): string {
+  const quoted = (value: unknown): string => `“${summarise({ value: String(value) })}”`;
+  if (tool === "search_tools") return `Searched the tools for ${quoted(query)}`;
+  if (find) return `Looked for ${quoted(find)} in a stored result`;
+  if (query) return `Queried a stored result for ${quoted(query)}`;
+  return `Read a stored result from ${offset ? `character ${formatCount(Number(offset))}` : "its start"}`;
+}
+
+/** A call that Foyer answers itself, without a server. */
+export function OwnCallLine({ call }: { call: Call }): ReactNode {
+  const [isOpen, setOpen] = useState(false);
+  return (
+    <div className="step">
+      <button type="button" className="step-line" aria-expanded={isOpen} onClick={() => setOpen(!isOpen)}>
+        {call.tool === "search_tools" ? <Search /> : <BookOpen />}
+        <span className="truncate">{wordsFor(call)}</span>
+        <ChevronRight className="chevron" />
+      </button>
+      {isOpen && call.result && (
+        <div className="step-body">
+          <StoredContent reference={call.result} name={call.tool} />
+        </div>
+      )}
+    </div>
+  );
+}
