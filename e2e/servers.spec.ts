@@ -88,7 +88,7 @@ test("a tool runs by hand from its form, with no model configured", async ({ foy
 
   await foyer.button(/^add_tool /).click();
   await foyer.button("Run", foyer.page.getByRole("group", { name: "Run add_tool" })).click();
-  await expect(foyer.button("added Added later.")).toBeVisible();
+  await expect(foyer.button("added Added later. Changed")).toBeVisible();
 });
 
 test("the view of a tool run by hand has its call approved there, and the result stays", async ({ foyer }) => {
@@ -99,6 +99,7 @@ test("the view of a tool run by hand has its call approved there, and the result
   const view = runner.frameLocator("[data-ready=true] > iframe").locator("body");
   const asked = view.evaluate(() => window.ask("tools/call", { name: "counter", arguments: { start: 5 } }));
   await expect(foyer.card("own", "counter")).toBeInViewport();
+  await expect(foyer.button("Allow for this chat")).toBeHidden();
   await audit(foyer, "approval for a view run by hand");
   await foyer.button("Allow once").click();
   expect(await asked).toMatchObject({ result: { structuredContent: { count: 5 } } });

@@ -22,7 +22,10 @@ const LIST = {
 const LABEL = { name: "label", inputSchema: { type: "object", properties: { repo: { type: "string" } } } };
 
 async function launch(foyer, model, rules) {
-  const git = stagedServer(foyer.scratch, "git", { tools: [LIST, LABEL] });
+  const git = stagedServer(foyer.scratch, "git", {
+    tools: [LIST, LABEL],
+    resources: { "git://notes": "Notes\u{E0041}" },
+  });
   const wiki = stagedServer(foyer.scratch, "wiki", { tools: [{ name: "edit", reply: "Saved\u{E0041}" }] });
   writeRules(foyer, { rules });
   await foyer.launch({ servers: { git: git.entry, wiki: wiki.entry }, settings: model.settings });
@@ -93,7 +96,11 @@ test("a flow is asked inside the card, and lasts as long as the allowance", asyn
   const edit = (text) => call("wiki__edit", { text });
   model.push(step("git__list"), { calls: [edit("See 4711"), edit("two")] }, { calls: [edit("three"), edit("four")] });
   model.push({ calls: [edit("five")] }, step("git__label"), { text: "Done." });
+  await foyer.button("Attach a resource").click();
+  await foyer.page.getByRole("option", { name: /notes/ }).click();
+  await expect(foyer.page.getByRole("list", { name: "Attachments" })).toContainText("notes");
   await foyer.send("Go");
+  await expect(foyer.button(/notes/, foyer.log)).toContainText("Hidden characters");
   const question = foyer.approval.getByRole("group", { name: "This chat has read from git. Let wiki receive it?" });
   await expect(question).toHaveCount(2);
   await expect(foyer.approval.getByRole("mark")).toHaveText("4711");

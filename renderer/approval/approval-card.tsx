@@ -1,4 +1,145 @@
+import { AppWindow, Braces, Pencil, Undo2 } from "lucide-react";
+import { type KeyboardEvent, type ReactNode, useMemo, useState } from "react";
+import { revealHidden, visibleJson } from "../../shared/hidden-characters.ts";
+import { ArgumentList } from "../arguments/argument-list.tsx";
+import { type ArgumentsDraft, draftToJson, inOtherMode, startDraft } from "../arguments/draft.ts";
+import { Marks } from "../arguments/marked-text.tsx";
+import { useAction } from "../bridge/use-action.ts";
+import { isFromView } from "../calls/outcome.ts";
+import { HiddenNotice, toolHidesText } from "../changes/hidden-flags.tsx";
+import { useSignInAddress } from "../sign-in/browser.ts";
+import { Button } from "../ui/button.tsx";
+import { Callout, InlineError } from "../ui/callout.tsx";
+import { isComposing } from "../ui/keyboard.ts";
 import { onDemand } from "../ui/on-demand.tsx";
+import { VisibleText } from "../ui/visible-text.tsx";
+import { AllowButtons } from "./allow-buttons.tsx";
+import { allowanceOf, type Duration } from "./allowance.ts";
+import { Claims } from "./claims.tsx";
+import { decide, serverToSignIn } from "./decide.ts";
+import { DecisionButton } from "./decision-button.tsx";
+import { holdsHidden } from "./holds-hidden.ts";
+import { AlwaysQuestion, ChangeQuestions, FlowQuestion } from "./questions.tsx";
+import { SignInNotice } from "./sign-in-notice.tsx";
+import { setEdit, useEdits, usePicks } from "./store.ts";
+import type { Reviewed } from "./use-reviews.ts";
 
-/** One call's card, for a dialog that has a frame of its own. */
-export const ApprovalCard = onDemand(async () => (await import("./approval-dialog.tsx")).LoneCard);
+const ArgumentsForm = onDemand(async () => (await import("../arguments/arguments-form.tsx")).ArgumentsForm);
+
+export function ApprovalCard({ call, review, error: reviewError }: Reviewed): ReactNode {
+  const picked = usePicks((all) => all[call.id]);
+  // A suggestion that is no longer made is no longer picked.
+  const picks = { ...picked, suggestion: review?.suggestions.find(({ label }) => label === picked?.suggestion)?.label };
+  const asked = review && { call, review, picks };
+  const edit = useEdits((edits) => edits[call.id]);
+  const [showsRaw, setShowsRaw] = useState(false);
+  const [note, setNote] = useState("");
+  const { error, clearError, run } = useAction();
+  // Apart from the other actions, so that Deny works while an approval waits for the browser.
+  const denial = useAction();
+  const signInServer = serverToSignIn(call);
+  const isSigningIn = useSignInAddress(signInServer) !== null;
+  const hasHidden = useMemo(() => holdsHidden(call.arguments), [call.arguments]);
+  const schema = call.definition?.inputSchema ?? {};
+  const isRaw = edit ? edit.mode === "json" : showsRaw;
+
+  const allow = (duration: Duration) =>
+    review &&
+    run(() =>
+      decide(call, {
+        ...allowanceOf(call, review, picks, duration),
+        ...(edit && { editedArguments: draftToJson(edit) }),
+      }),
+    );
+  const deny = () => denial.run(() => decide(call, { action: "deny", ...(note.trim() && { note: note.trim() }) }));
+
+  function changeEdit(draft: ArgumentsDraft | null): void {
+    clearError();
+    setEdit(call.id, draft);
+  }
+
+  function toggleEdit(): void {
+    if (edit) changeEdit(null);
+    else changeEdit(isRaw ? { mode: "json", text: visibleJson(call.arguments) } : startDraft(schema, call.arguments));
+  }
+
+  function toggleRaw(): void {
+    if (edit) run(async () => setEdit(call.id, inOtherMode(edit, schema)));
+    else setShowsRaw(!showsRaw);
+  }
+
+  function denyOnEnter(event: KeyboardEvent): void {
+    if (event.key === "Enter" && !event.repeat && !isComposing(event) && note.trim() !== "") deny();
+  }
+
+  return (
+    <fieldset className="approval-card stack" aria-label={revealHidden(`${call.server} ${call.tool}`)} tabIndex={-1}>
+      <div>
+        <div className="row approval-title">
+          <h3>
+            <span className="badge" data-tone="accent" title="Server">
+              <VisibleText text={call.server ?? "Foyer"} />
+            </span>{" "}
+            <VisibleText text={call.tool} />
+          </h3>
+          <Button variant="quiet" className="push" icon={Braces} aria-pressed={isRaw} onClick={toggleRaw}>
+            Raw JSON
+          </Button>
+          <Button variant="quiet" icon={edit ? Undo2 : Pencil} disabled={isSigningIn} onClick={toggleEdit}>
+            {edit ? "Discard changes" : "Edit"}
+          </Button>
+        </div>
+        <p className="muted wrap">
+          <VisibleText text={call.definition?.description.trim() || "The server does not describe this tool."} />
+        </p>
+        {call.definition && <Claims tool={call.definition} />}
+      </div>
+      {call.definition && toolHidesText(call.definition) && <HiddenNotice subject="This tool's description" />}
+      {asked && <ChangeQuestions {...asked} />}
+      {isFromView(call) && (
+        <Callout tone="neutral" icon={AppWindow}>
+          This server's view asks for this call, not the model. The result goes to the view.
+        </Callout>
+      )}
+      {hasHidden && (
+        <Callout tone="warning">
+          These arguments hold invisible or direction-changing characters. Each is shown by its code.
+        </Callout>
+      )}
+      {edit ? (
+        <fieldset disabled={isSigningIn}>
+          <ArgumentsForm draft={edit} onChange={changeEdit} />
+        </fieldset>
+      ) : (
+        <Marks value={review?.marks ?? []}>
+          <ArgumentList values={call.arguments} isRaw={isRaw} />
+        </Marks>
+      )}
+      {signInServer ? (
+        <SignInNotice server={signInServer} scopes={call.problem?.scopes ?? []} reason={call.reason} />
+      ) : (
+        call.reason && <p className="hint">{revealHidden(call.reason)}</p>
+      )}
+      {asked && <FlowQuestion {...asked} />}
+      {asked && picks.suggestion !== undefined && <AlwaysQuestion {...asked} />}
+      <InlineError error={denial.error ?? error ?? reviewError ?? null} />
+      <div className="row approval-actions">
+        <div className="row approval-denial">
+          {!isFromView(call) && (
+            <input
+              className="input"
+              aria-label="Note for the model"
+              placeholder="Why not? (optional)"
+              value={note}
+              onChange={(event) => setNote(event.target.value)}
+              onKeyDown={denyOnEnter}
+            />
+          )}
+          <DecisionButton onDecide={deny}>Deny</DecisionButton>
+        </div>
+        {/* Made anew when what they grant changes, so that none keeps the focus. */}
+        {asked && <AllowButtons key={JSON.stringify(review)} {...asked} isDisabled={isSigningIn} onAllow={allow} />}
+      </div>
+    </fieldset>
+  );
+}

@@ -1,18 +1,13 @@
 import "./approval.css";
 import { ShieldQuestionMark } from "lucide-react";
-import { type ReactNode, type Ref, useEffect, useId, useLayoutEffect, useMemo, useRef } from "react";
+import { type ReactNode, useEffect, useId, useLayoutEffect, useRef } from "react";
 import type { Call } from "../../shared/call.ts";
 import { focusComposer } from "../composer/focus.ts";
 import { useSettled } from "../ui/use-settled.ts";
+import { ApprovalCard } from "./approval-card.tsx";
 import { DecideAll } from "./decide-all.tsx";
-import { ReviewedCard } from "./reviewed-card.tsx";
 import { usePicks } from "./store.ts";
 import { type Reviewed, useReviews } from "./use-reviews.ts";
-
-interface FrameProps {
-  title?: string;
-  ref?: Ref<HTMLDivElement>;
-}
 
 /** Names all that places the buttons. A review that changes moves them, and so does "Always allow…". */
 function useArrangement(cards: Reviewed[]): { arrangement: string; isSettled: boolean } {
@@ -21,7 +16,7 @@ function useArrangement(cards: Reviewed[]): { arrangement: string; isSettled: bo
   return { arrangement, isSettled: useSettled(arrangement + suggestions) };
 }
 
-function Cards({ cards, title, ref }: FrameProps & { cards: Reviewed[] }): ReactNode {
+function Cards({ cards }: { cards: Reviewed[] }): ReactNode {
   const titleId = useId();
   const listRef = useRef<HTMLDivElement>(null);
   const { arrangement, isSettled } = useArrangement(cards);
@@ -42,7 +37,6 @@ function Cards({ cards, title, ref }: FrameProps & { cards: Reviewed[] }): React
 
   return (
     <div
-      ref={ref}
       className="approval"
       role="dialog"
       aria-labelledby={titleId}
@@ -51,15 +45,13 @@ function Cards({ cards, title, ref }: FrameProps & { cards: Reviewed[] }): React
     >
       <div className="row approval-header">
         <ShieldQuestionMark />
-        <h2 id={titleId}>
-          {title ?? (cards.length === 1 ? "Approve this tool call" : `Approve ${cards.length} tool calls`)}
-        </h2>
+        <h2 id={titleId}>{cards.length === 1 ? "Approve this tool call" : `Approve ${cards.length} tool calls`}</h2>
         <span className="hint push truncate">Nothing is sent until you allow it</span>
       </div>
       {/* The buttons scroll with the arguments, so none is in reach before the last argument has been in view. */}
       <div className="approval-list" ref={listRef}>
         {cards.map((card) => (
-          <ReviewedCard key={card.call.id + card.call.reason} {...card} />
+          <ApprovalCard key={card.call.id + card.call.reason} {...card} />
         ))}
         {cards.length > 1 && <DecideAll key={arrangement} cards={cards} />}
       </div>
@@ -67,13 +59,7 @@ function Cards({ cards, title, ref }: FrameProps & { cards: Reviewed[] }): React
   );
 }
 
-export function ApprovalDialog({ calls, ...frame }: FrameProps & { calls: Call[] }): ReactNode {
+export function ApprovalDialog({ calls }: { calls: Call[] }): ReactNode {
   const cards = useReviews(calls);
-  return cards.length > 0 && <Cards cards={cards} {...frame} />;
-}
-
-export function LoneCard({ call }: { call: Call }): ReactNode {
-  const cards = useReviews(useMemo(() => [call], [call]));
-  const { isSettled } = useArrangement(cards);
-  return <div data-settled={isSettled}>{cards[0] && <ReviewedCard {...cards[0]} />}</div>;
+  return cards.length > 0 && <Cards cards={cards} />;
 }

@@ -7,7 +7,7 @@ import type { Transcript } from "../conversation/transcript.ts";
 import { plural } from "../ui/format.ts";
 import { onDemand } from "../ui/on-demand.tsx";
 
-const ApprovalDialog = onDemand(async () => (await import("./approval-dialog.tsx")).ApprovalDialog);
+export const ApprovalDialog = onDemand(async () => (await import("./approval-dialog.tsx")).ApprovalDialog);
 
 /** The model's in the order it asked, which only the last message can have, and then those of views. */
 function waitingCalls(transcript: Transcript | null): Call[] {

@@ -2,6 +2,7 @@ import { AppWindow, ChevronRight, FileText, type LucideIcon, Pin } from "lucide-
 import { type ReactNode, useState } from "react";
 import type { Attachment } from "../../shared/chat.ts";
 import { revealHidden } from "../../shared/hidden-characters.ts";
+import { HiddenBadge, HiddenNotice } from "../changes/hidden-flags.tsx";
 import { PromptMessageFrame } from "../prompts/message-frame.tsx";
 import { StoredContent } from "./stored-content.tsx";
 
@@ -15,7 +16,12 @@ const CHIPS: Record<Exclude<Attachment["kind"], "prompt">, { icon: LucideIcon; o
 export function AttachmentView({ attachment }: { attachment: Attachment }): ReactNode {
   const [isOpen, setOpen] = useState(false);
   const { kind, role = "user", server, uri, name, content } = attachment;
-  const stored = <StoredContent reference={content} server={server} />;
+  const stored = (
+    <div className="stack">
+      {content.hasHidden && <HiddenNotice />}
+      <StoredContent reference={content} server={server} />
+    </div>
+  );
   if (kind === "prompt") {
     return (
       <div className="attached-content">
@@ -32,6 +38,7 @@ export function AttachmentView({ attachment }: { attachment: Attachment }): Reac
         <Icon />
         <span className="truncate">{revealHidden(name)}</span>
         <span className="muted truncate">{origin + server}</span>
+        {content.hasHidden && <HiddenBadge />}
         <ChevronRight className="chevron" />
       </button>
       {isOpen && <div className="attached-content">{stored}</div>}

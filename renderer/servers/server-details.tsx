@@ -13,7 +13,7 @@ import { Switch } from "../ui/switch.tsx";
 import { Tabs } from "../ui/tabs.tsx";
 import { reportFailure } from "../ui/toasts.tsx";
 import { VisibleText } from "../ui/visible-text.tsx";
-import { type FailedState, Failure, LastOutput } from "./failure.tsx";
+import { type FailedState, Failure, HeldEntry, LastOutput } from "./failure.tsx";
 import { usePlace } from "./place.ts";
 import { RemoveServer } from "./remove-server.tsx";
 import { SandboxFact } from "./sandbox.tsx";
@@ -113,6 +113,8 @@ function StateDetails({ server: { name, state, signIn } }: { server: Server }): 
           <SignIn server={name} />
         </>
       );
+    case "needs_trust":
+      return <HeldEntry />;
     case "ready":
       return null;
   }

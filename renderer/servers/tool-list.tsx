@@ -13,7 +13,7 @@ import { ItemsInPortions } from "../ui/portions.tsx";
 import { Loading } from "../ui/states.tsx";
 import { Switch } from "../ui/switch.tsx";
 import { reportFailure } from "../ui/toasts.tsx";
-import { HeldEntry, ReviewButton } from "./failure.tsx";
+import { ReviewButton } from "./failure.tsx";
 import { ToolRunner } from "./tool-runner.tsx";
 import { type ListedTool, useTools } from "./use-tools.ts";
 
@@ -57,8 +57,7 @@ function ToolRow({ server, tool }: { server: string; tool: ListedTool }): ReactN
 
 function Changes({ server: { name, state } }: { server: Server }): ReactNode {
   const count = useTrust(({ changes }) => changes.filter(({ server }) => server === name).length);
-  if (state.status === "needs_trust") return <HeldEntry />;
-  if (count === 0) return null;
+  if (count === 0 || state.status === "needs_trust") return null;
   return (
     <Callout tone="warning" actions={<ReviewButton />}>
       This server has {plural(count, "change")} that you have not accepted.

@@ -15,7 +15,6 @@ import { Spinner } from "../ui/states.tsx";
 import { reportFailure } from "../ui/toasts.tsx";
 import { VisibleText } from "../ui/visible-text.tsx";
 import type { ListedTool } from "./use-tools.ts";
-import { ViewApprovals } from "./view-approvals.tsx";
 
 /** From the store rather than this component, so that a long call is still there after a look elsewhere. */
 function useLatestCall(server: string, tool: string): Call | undefined {
@@ -80,7 +79,6 @@ export function ToolRunner({ server, tool }: { server: string; tool: ListedTool 
           Raw JSON
         </Button>
       </div>
-      {call && <ViewApprovals originCallId={call.id} />}
       {call && (
         <div className="stack" aria-live="polite">
           {isRunning ? <CallProgressBar callId={call.id} /> : <CallResult call={call} />}

@@ -1,19 +1,10 @@
 import type { ReactNode } from "react";
-import { ApprovalCard } from "../approval/approval-card.tsx";
+import { useShallow } from "zustand/react/shallow";
+import { ApprovalDialog } from "../approval/approval-dock.tsx";
 import { isWaiting, useInbox } from "../inbox/store.ts";
-import { useSettled } from "../ui/use-settled.ts";
 
-/** The oldest waiting call of a view that was run by hand, and so has no chat to ask in. */
+/** The waiting calls of views that were run by hand, and so have no chat to ask in. */
 export function ViewApproval(): ReactNode {
-  const call = useInbox(({ calls }) => calls.find((it) => it.chatId === null && isWaiting(it)));
-  const arrangement = call ? call.id + call.reason : "";
-  const isSettled = useSettled(arrangement);
-  if (!call) return null;
-  return (
-    <div className="approval" role="dialog" aria-label="Approve this tool call" data-settled={isSettled}>
-      <div className="approval-list">
-        <ApprovalCard key={arrangement} call={call} />
-      </div>
-    </div>
-  );
+  const calls = useInbox(useShallow(({ calls }) => calls.filter((it) => it.chatId === null && isWaiting(it))));
+  return calls.length > 0 && <ApprovalDialog calls={calls} />;
 }
