@@ -7,10 +7,13 @@ import { forwardEvents } from "./ipc/forward-events.ts";
 import { serveRequests } from "./ipc/router.ts";
 import { registerAppScheme, serveApp } from "./shell/app-origin.ts";
 import { keepSandboxedFramesWithParent } from "./shell/confine-frames.ts";
+import { createDesktop } from "./shell/desktop.ts";
 import { openLink } from "./shell/links.ts";
 import { notifyInBackground } from "./shell/notifications.ts";
+import { setSpellChecking } from "./shell/spelling.ts";
 import { systemProxy } from "./shell/system-proxy.ts";
-import { createWindow } from "./shell/window.ts";
+import { bringToFront, createWindow, skipDefaultMenu } from "./shell/window.ts";
+import { WindowFile } from "./shell/window-file.ts";
 
 function closeBeforeQuitting(host: Host): void {
   app.on("window-all-closed", () => app.quit());
@@ -22,14 +25,16 @@ function closeBeforeQuitting(host: Host): void {
 
 async function start(home: string): Promise<void> {
   await app.whenReady();
+  const windowFile = new WindowFile(app.getPath("userData"));
+  setSpellChecking(windowFile.state.checksSpelling);
   serveApp();
-  const window = createWindow();
+  const window = createWindow(windowFile.state);
   const host = createHost({ home, frontEnd: "window", systemProxy, openLink });
-  serveRequests(host, window.webContents);
+  serveRequests(host, window.webContents, createDesktop(window, windowFile, host.events));
   forwardEvents(host.events, window.webContents);
   notifyInBackground(host, window);
   closeBeforeQuitting(host);
-  app.on("second-instance", () => window.show());
+  app.on("second-instance", () => bringToFront(window));
   powerMonitor.on("resume", () => host.servers.check());
   // Servers wait for the page, so that they never slow the window's launch.
   window.webContents.once("did-stop-loading", () => host.goLive());
@@ -38,6 +43,7 @@ async function start(home: string): Promise<void> {
 const home = foyerHome();
 app.setPath("userData", join(home, "profile"));
 if (app.requestSingleInstanceLock()) {
+  skipDefaultMenu();
   registerAppScheme();
   keepSandboxedFramesWithParent();
   start(home).catch((error) => {

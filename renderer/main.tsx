@@ -7,7 +7,9 @@ import { createRoot } from "react-dom/client";
 import { messageOf } from "../shared/errors.ts";
 import { App } from "./app/app.tsx";
 import { start } from "./app/start.ts";
-import { listenForCommands } from "./commands/registry.ts";
+import { request } from "./bridge/request.ts";
+import { listenForCommands } from "./commands/listen.ts";
+import { loadPreferences } from "./desktop/preferences.ts";
 import { warmUpMarkdown } from "./markdown/blocks.ts";
 import { Crash } from "./ui/error-boundary.tsx";
 
@@ -16,7 +18,7 @@ if (!container) throw new Error("index.html has no root element.");
 const root = createRoot(container);
 
 // The first render waits for the snapshot, so that nobody types into a chat that is about to be replaced.
-start().then(
+Promise.all([start(), loadPreferences()]).then(
   () => {
     root.render(
       <StrictMode>
@@ -26,5 +28,9 @@ start().then(
     listenForCommands();
     requestIdleCallback(warmUpMarkdown);
   },
-  (error) => root.render(<Crash title="Foyer could not start" message={messageOf(error)} />),
+  (error) => {
+    root.render(<Crash title="Foyer could not start" message={messageOf(error)} />);
+    // Copy and Quit need a menu.
+    return request("desktop.setMenu", { entries: [] });
+  },
 );

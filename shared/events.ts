@@ -27,6 +27,8 @@ export type HostEvent =
   | { type: "library_changed"; server: string }
   /** The person clicked a notification. A null `chatId` means the inbox. */
   | { type: "show"; chatId: string | null }
+  /** The person chose a command from a native menu. */
+  | { type: "command"; id: string }
   /** Another process wrote to the database, so any chat may have changed. */
   | { type: "changed_elsewhere" };
 

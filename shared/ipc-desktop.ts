@@ -1,2 +1,35 @@
-export const MENUS = ["File", "Edit", "View", "Chat", "Go", "Help"] as const;
+import { z } from "zod";
+
+const MENUS = ["File", "Edit", "View", "Chat", "Go", "Help"] as const;
 export type MenuName = (typeof MENUS)[number];
+
+export const preferencesSchema = z.strictObject({
+  theme: z.enum(["system", "light", "dark"]),
+  zoom: z.number().min(0.5).max(3),
+  checksSpelling: z.boolean(),
+  isSidebarFolded: z.boolean(),
+});
+export type Preferences = z.infer<typeof preferencesSchema>;
+
+const words = z.string().max(200);
+const menuEntry = z.strictObject({
+  id: words,
+  title: words,
+  menu: z.enum(MENUS),
+  group: words.optional(),
+  shortcut: words.optional(),
+  applies: z.boolean(),
+  isOn: z.boolean().optional(),
+});
+export type MenuEntry = z.infer<typeof menuEntry>;
+
+export const desktopRequests = {
+  "desktop.preferences": z.strictObject({}),
+  "desktop.setPreferences": preferencesSchema.partial(),
+  /** A choice comes back as a `command` event. */
+  "desktop.setMenu": z.strictObject({ entries: z.array(menuEntry).max(200) }),
+};
+
+export interface DesktopResponses {
+  "desktop.preferences": Preferences;
+}

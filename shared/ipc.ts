@@ -5,6 +5,7 @@ import type { Chat, ChatPage } from "./chat.ts";
 import type { Content } from "./content.ts";
 import { type ContextUse, TOOL_MODES } from "./context.ts";
 import type { HostEvent, Numbered } from "./events.ts";
+import { type DesktopResponses, desktopRequests } from "./ipc-desktop.ts";
 import { allowanceSchema, type TrustResponses, trustRequests } from "./ipc-trust.ts";
 import { type ViewResponses, viewRequests } from "./ipc-views.ts";
 import type { JsonObject } from "./json.ts";
@@ -147,6 +148,7 @@ export const requestSchemas = {
   }),
   ...viewRequests,
   ...trustRequests,
+  ...desktopRequests,
 
   "serversFile.read": none,
   "serversFile.check": z.strictObject({ text }),
@@ -201,7 +203,8 @@ export interface Findings {
 }
 
 export interface Responses
-  extends Record<Exclude<Channel, keyof (ViewResponses & TrustResponses)>, unknown>,
+  extends Record<Exclude<Channel, keyof (DesktopResponses & ViewResponses & TrustResponses)>, unknown>,
+    DesktopResponses,
     ViewResponses,
     TrustResponses {
   "app.snapshot": Numbered<{

@@ -3,11 +3,13 @@ import { messageOf } from "../../shared/errors.ts";
 import { type Channel, type Reply, requestSchemas } from "../../shared/ipc.ts";
 import type { Host } from "../core/host.ts";
 import { isAppUrl } from "../shell/app-origin.ts";
+import type { Desktop } from "../shell/desktop.ts";
 import { appHandlers } from "./app.ts";
 import { builtinHandlers } from "./builtin.ts";
 import { callHandlers } from "./calls.ts";
 import { REQUEST } from "./channels.ts";
 import { chatHandlers } from "./chats.ts";
+import { desktopHandlers } from "./desktop.ts";
 import type { Handlers } from "./handlers.ts";
 import { inboxHandlers } from "./inbox.ts";
 import { libraryHandlers } from "./library.ts";
@@ -18,9 +20,10 @@ import { trustHandlers } from "./trust.ts";
 import { viewHandlers } from "./views.ts";
 
 /** Answers the window's own page, and only requests that fit the contract. */
-export function serveRequests(host: Host, window: WebContents): void {
+export function serveRequests(host: Host, window: WebContents, desktop: Desktop): void {
   const handlers: Handlers = {
     ...appHandlers(host),
+    ...desktopHandlers(desktop),
     ...chatHandlers(host),
     ...callHandlers(host),
     ...serverHandlers(host),

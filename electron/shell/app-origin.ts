@@ -63,7 +63,4 @@ export function serveApp(): void {
   defaultSession.webRequest.onBeforeRequest((details, answer) => answer({ cancel: !isAllowed(details) }));
   defaultSession.setPermissionRequestHandler((_page, _permission, answer) => answer(false));
   defaultSession.setPermissionCheckHandler(() => false);
-  // Its dictionaries would be downloaded unasked.
-  defaultSession.setSpellCheckerEnabled(false);
-  defaultSession.setSpellCheckerLanguages([]);
 }

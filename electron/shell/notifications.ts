@@ -2,6 +2,7 @@ import { app, type BrowserWindow, Notification } from "electron";
 import type { Call } from "../../shared/call.ts";
 import { revealHidden } from "../../shared/hidden-characters.ts";
 import type { Host } from "../core/host.ts";
+import { bringToFront } from "./window.ts";
 
 interface News {
   title: string;
@@ -51,9 +52,7 @@ export function notifyInBackground(host: Host, window: BrowserWindow): void {
     const { title, body, chatId } = combine(first, others);
     const notification = new Notification({ title: revealHidden(title), body });
     notification.on("click", () => {
-      if (window.isDestroyed()) return;
-      if (window.isMinimized()) window.restore();
-      window.show();
+      bringToFront(window);
       host.events.emit({ type: "show", chatId });
     });
     shown.add(notification);

@@ -1,26 +1,37 @@
 import { join } from "node:path";
-import { BrowserWindow, Menu, nativeTheme } from "electron";
+import { BrowserWindow, Menu, nativeTheme, screen } from "electron";
 import { APP_URL } from "./app-origin.ts";
 import { confineFrames } from "./confine-frames.ts";
+import { placeWindow, SMALLEST } from "./placement.ts";
 import { closeAllViews, mayNavigate } from "./view-origin.ts";
+import type { WindowState } from "./window-file.ts";
 
-function installMenu(): void {
-  const first = process.platform === "darwin" ? "appMenu" : "fileMenu";
-  Menu.setApplicationMenu(
-    Menu.buildFromTemplate([{ role: first }, { role: "editMenu" }, { role: "viewMenu" }, { role: "windowMenu" }]),
-  );
+/** `--chrome` in the page's tokens, so that nothing flashes before the first paint or during a resize. */
+function backgroundColor(): string {
+  return nativeTheme.shouldUseDarkColors ? "#111114" : "#f4f4f6";
 }
 
-export function createWindow(): BrowserWindow {
-  installMenu();
+/** Must run before the app is ready. The page sends Foyer's own menu once it has been drawn. */
+export function skipDefaultMenu(): void {
+  Menu.setApplicationMenu(null);
+}
+
+export function bringToFront(window: BrowserWindow): void {
+  if (window.isDestroyed()) return;
+  if (window.isMinimized()) window.restore();
+  window.show();
+}
+
+export function createWindow({ theme, zoom, bounds, isMaximized }: WindowState): BrowserWindow {
+  nativeTheme.themeSource = theme;
+  const displays = screen.getAllDisplays().map(({ workArea }) => workArea);
   const window = new BrowserWindow({
     title: "Foyer",
-    width: 1120,
-    height: 780,
-    minWidth: 640,
-    minHeight: 480,
+    ...placeWindow(bounds, screen.getPrimaryDisplay().workArea, displays),
+    minWidth: SMALLEST.width,
+    minHeight: SMALLEST.height,
     autoHideMenuBar: true,
-    backgroundColor: nativeTheme.shouldUseDarkColors ? "#111114" : "#f4f4f6",
+    backgroundColor: backgroundColor(),
     webPreferences: {
       preload: join(import.meta.dirname, "preload.cjs"),
       sandbox: true,
@@ -28,9 +39,11 @@ export function createWindow(): BrowserWindow {
       nodeIntegration: false,
       // Otherwise a view could take the keyboard from the composer, and read what is typed next.
       enableBlinkFeatures: "BlockingFocusWithoutUserActivation",
-      spellcheck: false,
+      zoomFactor: zoom,
     },
   });
+  if (isMaximized) window.maximize();
+  nativeTheme.on("updated", () => window.isDestroyed() || window.setBackgroundColor(backgroundColor()));
   const page = window.webContents;
   page.setWindowOpenHandler(() => ({ action: "deny" }));
   // WebRTC is not covered by the content security policy.

@@ -1,13 +1,14 @@
 import "./app.css";
-import { type ReactNode, useEffect } from "react";
+import type { ReactNode } from "react";
 import { Sidebar } from "../chats/sidebar.tsx";
 import { ChatView } from "../conversation/chat-view.tsx";
+import { Frame } from "../desktop/frame.tsx";
 import { QuestionDock } from "../questions/question-dock.tsx";
 import { ErrorBoundary } from "../ui/error-boundary.tsx";
 import { onDemand } from "../ui/on-demand.tsx";
 import { Toasts } from "../ui/toasts.tsx";
 import { ViewApproval } from "../views/view-approval.tsx";
-import { openChat, showView, useNavigation } from "./navigation.ts";
+import { useNavigation } from "./navigation.ts";
 
 const views = {
   chat: ChatView,
@@ -18,27 +19,12 @@ const views = {
   settings: onDemand(async () => (await import("../settings/settings-view.tsx")).SettingsView),
 };
 
-function handleShortcut(event: KeyboardEvent): void {
-  // On a Mac, Control-N moves the caret.
-  const hasModifier = navigator.platform.startsWith("Mac") ? event.metaKey : event.ctrlKey;
-  if (!hasModifier || event.altKey || event.shiftKey) return;
-  if (event.key === "n") openChat(null);
-  else if (event.key === ",") showView("settings");
-  else return;
-  event.preventDefault();
-}
-
 export function App(): ReactNode {
   const view = useNavigation((state) => state.view);
   const CurrentView = views[view];
 
-  useEffect(() => {
-    window.addEventListener("keydown", handleShortcut);
-    return () => window.removeEventListener("keydown", handleShortcut);
-  }, []);
-
   return (
-    <div className="app">
+    <Frame>
       <Sidebar />
       <main className="view">
         <ErrorBoundary key={view}>
@@ -52,6 +38,6 @@ export function App(): ReactNode {
         )}
       </main>
       <Toasts />
-    </div>
+    </Frame>
   );
 }

@@ -6,6 +6,14 @@ import { reportFailure } from "../ui/toasts.tsx";
 
 export type View = "chat" | "inbox" | "servers" | "rules" | "audit" | "settings";
 
+export const VIEW_TITLES: Record<Exclude<View, "chat">, string> = {
+  inbox: "Inbox",
+  servers: "Servers",
+  rules: "Rules",
+  audit: "Audit",
+  settings: "Settings",
+};
+
 export const useNavigation = create<{ view: View }>(() => ({ view: "chat" }));
 
 export function showView(view: View): void {

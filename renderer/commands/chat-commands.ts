@@ -1,5 +1,6 @@
-import { openChat } from "../app/navigation.ts";
+import { openChat, useNavigation } from "../app/navigation.ts";
 import { request } from "../bridge/request.ts";
+import { MODEL_MENU_ID } from "../models/model-menu.tsx";
 import type { Command } from "./command.ts";
 import { shownChat } from "./shown-chat.ts";
 
@@ -12,5 +13,14 @@ export const chatCommands: Command[] = [
     shortcut: "Mod+.",
     when: () => ["running", "needs_approval"].includes(shownChat()?.status ?? ""),
     run: () => request("chat.stop", { chatId: shownChat()?.id ?? "" }),
+  },
+  {
+    id: "chat.model",
+    title: "Choose the model…",
+    menu: "Chat",
+    shortcut: "Mod+Shift+M",
+    when: () => useNavigation.getState().view === "chat",
+    // The menu is placed by the button that opened it.
+    run: () => document.querySelector<HTMLElement>(`.chat-header [popovertarget="${MODEL_MENU_ID}"]`)?.click(),
   },
 ];

@@ -48,8 +48,16 @@ export function Log(): ReactNode {
   const { viewportRef, isAway, follow } = useFollow(firstId, lastSentId);
   return (
     <div className="log-frame">
-      {/* biome-ignore lint/a11y/noNoninteractiveTabindex: a scrolling region must be reachable from the keyboard */}
-      <div ref={viewportRef} className="log" role="log" aria-label="Conversation" aria-busy={isRunning} tabIndex={0}>
+      <div
+        ref={viewportRef}
+        className="log"
+        role="log"
+        aria-label="Conversation"
+        aria-live="off"
+        aria-busy={isRunning}
+        // biome-ignore lint/a11y/noNoninteractiveTabindex: a scrolling region must be reachable from the keyboard
+        tabIndex={0}
+      >
         <div className="log-content column">
           <Messages />
         </div>

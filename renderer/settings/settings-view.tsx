@@ -3,6 +3,7 @@ import { PriceSection } from "./price-section.tsx";
 import { ToolsSection } from "./tools-section.tsx";
 import "./settings.css";
 import type { ReactNode } from "react";
+import { Appearance } from "../desktop/appearance.tsx";
 import { BuiltinModels } from "../models/builtin-models.tsx";
 import { FileProblemNotice, OpenFileButton } from "../ui/file-problem.tsx";
 import { AnswersForm } from "./answers-form.tsx";
@@ -37,6 +38,7 @@ export function SettingsView(): ReactNode {
           <ToolsSection />
           <PriceSection />
           <StepLimitForm />
+          <Appearance />
         </div>
       </div>
     </>

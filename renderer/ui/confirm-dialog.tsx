@@ -8,13 +8,22 @@ interface ConfirmDialogProps {
   title: string;
   /** The words on the button that goes ahead. */
   action: string;
+  /** The button does not look like a warning. */
+  isHarmless?: boolean;
   onConfirm(): Promise<unknown>;
   onClose(): void;
   children: ReactNode;
 }
 
 /** Asks before something that cannot be undone. Cancel comes first, so it has the focus. */
-export function ConfirmDialog({ title, action, onConfirm, onClose, children }: ConfirmDialogProps): ReactNode {
+export function ConfirmDialog({
+  title,
+  action,
+  isHarmless,
+  onConfirm,
+  onClose,
+  children,
+}: ConfirmDialogProps): ReactNode {
   const id = useId();
   const dialog = useRef<HTMLDialogElement>(null);
   const { error, run } = useAction();
@@ -37,7 +46,7 @@ export function ConfirmDialog({ title, action, onConfirm, onClose, children }: C
         <InlineError error={error} />
         <div className="row push">
           <Button onClick={close}>Cancel</Button>
-          <Button className="confirm-action" onClick={() => run(() => onConfirm().then(close))}>
+          <Button className={isHarmless ? "" : "confirm-action"} onClick={() => run(() => onConfirm().then(close))}>
             {action}
           </Button>
         </div>

@@ -1,6 +1,6 @@
 import type { MouseEvent, ReactNode } from "react";
+import { destinationOf, labelTellsPlace } from "../../shared/destination.ts";
 import { request } from "../bridge/request.ts";
-import { destinationOf, labelTellsPlace } from "./destination.ts";
 import { reportFailure } from "./toasts.tsx";
 
 interface ExternalLinkProps {

@@ -1,6 +1,6 @@
 import "./modal.css";
 import { X } from "lucide-react";
-import { type ReactNode, useId, useLayoutEffect, useRef } from "react";
+import { type ComponentProps, type ReactNode, useId, useLayoutEffect, useRef } from "react";
 import { createPortal } from "react-dom";
 import { IconButton } from "./button.tsx";
 
@@ -14,8 +14,10 @@ interface ModalProps {
   children: ReactNode;
 }
 
-export function Modal({ title, subtitle, isAside = false, onClose, children }: ModalProps): ReactNode {
-  const id = useId();
+type BareModalProps = Pick<ModalProps, "isAside" | "onClose"> & Omit<ComponentProps<"dialog">, "onClose">;
+
+/** Keeps the focus while it is open, and gives it back. */
+export function BareModal({ isAside = false, onClose, className = "", ...rest }: BareModalProps): ReactNode {
   const ref = useRef<HTMLDialogElement>(null);
   useLayoutEffect(() => {
     if (isAside) return;
@@ -35,10 +37,18 @@ export function Modal({ title, subtitle, isAside = false, onClose, children }: M
   return createPortal(
     <dialog
       ref={ref}
-      className="modal"
-      aria-labelledby={id}
+      className={`modal ${className}`}
       onClose={({ target, currentTarget }) => target === currentTarget && !currentTarget.open && !isAside && onClose()}
-    >
+      {...rest}
+    />,
+    document.body,
+  );
+}
+
+export function Modal({ title, subtitle, isAside, onClose, children }: ModalProps): ReactNode {
+  const id = useId();
+  return (
+    <BareModal aria-labelledby={id} isAside={isAside} onClose={onClose}>
       <div className="modal-heading">
         <h2 id={id} className="truncate">
           {title}
@@ -49,7 +59,6 @@ export function Modal({ title, subtitle, isAside = false, onClose, children }: M
         <IconButton icon={X} label="Close" onClick={onClose} />
       </div>
       {children}
-    </dialog>,
-    document.body,
+    </BareModal>
   );
 }

@@ -1,0 +1,78 @@
+import { Box, Check, ChevronRight, type LucideIcon, MessageSquare, Plug, Search } from "lucide-react";
+import { useState } from "react";
+import { openChat, showView } from "../app/navigation.ts";
+import { request } from "../bridge/request.ts";
+import { useChats } from "../chats/store.ts";
+import { useConversation } from "../conversation/store.ts";
+import { choicesFor } from "../models/choices.ts";
+import { useNewChatModel } from "../models/new-chat-model.ts";
+import { useListings } from "../models/use-listings.ts";
+import { showServer } from "../servers/place.ts";
+import { useServers } from "../servers/store.ts";
+import { useSettings } from "../settings/store.ts";
+import { applies } from "./command.ts";
+import { rank } from "./rank.ts";
+import { commands } from "./registry.ts";
+
+const MOST_SHOWN = 50;
+const NO_PROVIDERS: [] = [];
+
+export interface Finding {
+  id: string;
+  label: string;
+  kind: string;
+  icon: LucideIcon;
+  shortcut?: string;
+  keepsOpen?: boolean;
+  run(): unknown;
+}
+
+function commandFindings(): Finding[] {
+  return commands
+    .filter((command) => applies(command) && command.id !== "go.palette")
+    .map(({ id, title, menu, shortcut, isOn, run }) => {
+      return { id, label: title, kind: `${menu} menu`, icon: isOn?.() ? Check : ChevronRight, shortcut, run };
+    });
+}
+
+function serverFinding(name: string): Finding {
+  function run(): void {
+    showView("servers");
+    showServer(name);
+  }
+  return { id: `server:${name}`, label: name, kind: "Server", icon: Plug, run };
+}
+
+async function chooseModel(model: string | null): Promise<void> {
+  const { chatId } = useConversation.getState();
+  openChat(chatId);
+  if (chatId) await request("chat.setModel", { chatId, model });
+  else useNewChatModel.setState({ model });
+}
+
+/** Commands, chats, servers and models. Providers are asked for their models only when the person chooses that. */
+export function useFindings(search: string): { findings: Finding[]; notes: string[] } {
+  const chats = useChats((state) => state.chats) ?? [];
+  const servers = useServers((state) => state.servers);
+  const { providers, model: defaultModel } = useSettings();
+  const [asksProviders, setAsksProviders] = useState(false);
+  const { listed, problems } = useListings(asksProviders ? providers : NO_PROVIDERS);
+
+  const names = providers.map(({ name }) => name);
+  const known = [defaultModel, ...chats.map(({ model }) => model)].filter((model) => model !== null);
+  const all: Finding[] = [
+    ...commandFindings(),
+    ...chats.map(({ id, title }) => ({ id, label: title, kind: "Chat", icon: MessageSquare, run: () => openChat(id) })),
+    ...servers.map(({ name }) => serverFinding(name)),
+    ...choicesFor("", { providers: names, listed, known }).map(({ model, label, detail }) => {
+      return { id: `model:${model}`, label, kind: `Model at ${detail}`, icon: Box, run: () => chooseModel(model) };
+    }),
+  ];
+  const findings = rank(all, search).slice(0, MOST_SHOWN);
+  if (!asksProviders && providers.length > 0 && search.trim() !== "") {
+    const label = "Ask providers for more models";
+    findings.push({ id: "ask", label, kind: "", icon: Search, keepsOpen: true, run: () => setAsksProviders(true) });
+  }
+  const asking = asksProviders ? names.filter((name) => !listed.has(name) && !problems.has(name)) : [];
+  return { findings, notes: [...asking.map((name) => `Asking ${name}…`), ...problems.values()] };
+}

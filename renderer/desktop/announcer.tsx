@@ -1,0 +1,42 @@
+import { type ReactNode, useEffect, useState } from "react";
+import type { Chat, TurnStatus } from "../../shared/chat.ts";
+import { shortcutLabel } from "../commands/shortcut.ts";
+import { shownChat } from "../commands/shown-chat.ts";
+import { WAITING_SHORTCUT } from "../commands/waiting.ts";
+
+const ENDINGS: Record<Exclude<TurnStatus, "running">, string> = {
+  done: "The answer is complete",
+  stopped: "The answer was stopped",
+  failed: "The answer failed",
+  step_limit: "The answer paused at the step limit",
+  needs_approval: "A call waits for approval",
+};
+
+function newsOf({ id, title, status }: Chat): string | null {
+  if (status === "running") return null;
+  // The dock speaks for the calls that it shows.
+  if (id === shownChat()?.id) return status === "needs_approval" ? null : `${ENDINGS[status]}.`;
+  const way = status === "needs_approval" ? ` Press ${shortcutLabel(WAITING_SHORTCUT)} to go there.` : "";
+  return `${ENDINGS[status]} in “${title}”.${way}`;
+}
+
+/** Tells a screen reader how each turn ends. The conversation itself is silent while it streams. */
+export function Announcer(): ReactNode {
+  const [news, setNews] = useState({ seq: 0, text: "" });
+  useEffect(() => {
+    const running = new Set<string>();
+    return window.foyer.onEvents((events) => {
+      for (const event of events) {
+        if (event.type !== "chat") continue;
+        if (event.chat.status === "running") running.add(event.chat.id);
+        else if (running.delete(event.chat.id)) setNews({ seq: event.seq, text: newsOf(event.chat) ?? "" });
+      }
+    });
+  }, []);
+  return (
+    <div className="visually-hidden announcer" aria-live="polite">
+      {/* A new element, so that the same words are spoken again. */}
+      <p key={news.seq}>{news.text}</p>
+    </div>
+  );
+}
