@@ -1,3 +1,4 @@
+import type { History } from "../context/history.ts";
 import type { Answer } from "./answer.ts";
 
 export type Halt = "stop" | "quit";
@@ -7,6 +8,8 @@ export class Run {
   readonly chatId: string;
   /** The answer that is streaming, which is ahead of the database. */
   answer: Answer | undefined;
+  /** What the latest request was built from. */
+  history: History | undefined;
   readonly #controller = new AbortController();
   #woken = Promise.withResolvers<void>();
 

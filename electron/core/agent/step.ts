@@ -26,8 +26,9 @@ interface SizedRequest {
   room: number;
 }
 
-function buildRequest({ store, settings }: Services, { turn, prefix, target, window }: TurnSetup): SizedRequest {
-  const history = loadHistory(store, turn.chatId);
+function buildRequest({ store, settings }: Services, run: Run, { prefix, target, window }: TurnSetup): SizedRequest {
+  const history = loadHistory(store, run.chatId, run.history);
+  run.history = history;
   const messages = toModelMessages(history, target);
   const [fixed, used] = [prefixTokens(prefix), sum(messages.map(messageTokens))];
   const { reasoningEffort } = settings.value;
@@ -129,22 +130,22 @@ async function askModel(
 /** One step of a turn, in a request that fits the model's window. Returns whether the model made any call. */
 export async function takeStep(services: Services, run: Run): Promise<boolean> {
   const setup = await setUpTurn(services, run);
-  let sized = buildRequest(services, setup);
+  let sized = buildRequest(services, run, setup);
   const { room } = sized;
   if (room > 0 && sized.used > room * COMPACTS_AT && (await compact(services, run, setup, { room, cause: "filling" })))
-    sized = buildRequest(services, setup);
+    sized = buildRequest(services, run, setup);
   try {
     return await askModel(services, run, setup, sized);
   } catch (error) {
     // The window is smaller than Foyer was told, and all that is known of it is that this much did not fit.
     const isFull = error instanceof ModelError && error.kind === "context_full";
     if (!isFull || !(await compact(services, run, setup, { room: sized.used, cause: "refused" }))) throw error;
-    return askModel(services, run, setup, buildRequest(services, setup));
+    return askModel(services, run, setup, buildRequest(services, run, setup));
   }
 }
 
 /** Summarises a whole chat at the person's wish. */
 export async function compactByHand(services: Services, run: Run): Promise<void> {
   const setup = await setUpTurn(services, run);
-  await compact(services, run, setup, { room: buildRequest(services, setup).room, cause: "asked" });
+  await compact(services, run, setup, { room: buildRequest(services, run, setup).room, cause: "asked" });
 }

@@ -1,17 +1,32 @@
+import type { StoredMessage } from "../store/messages.ts";
 import type { Store } from "../store/store.ts";
 import { compactionIn, type Weight } from "./compaction.ts";
 import { type History, type Target, toModelMessages } from "./history.ts";
 import { messageTokens, sum } from "./tokens.ts";
 
-/** The part of a chat's branch that its model is still sent. What a summary stands for is not even read. */
-export function loadHistory({ messages, calls, contents }: Store, chatId: string): History {
-  const branch = messages.sinceSummary(chatId);
+function withResults({ calls, contents }: Store, branch: StoredMessage[]): History {
   const made = calls.ofMessages(branch.map(({ id }) => id));
   const attached = branch.flatMap(({ parts }) =>
     parts.flatMap((part) => (part.type === "attachment" ? [part.content.id] : [])),
   );
   const excerpts = contents.excerpts([...attached, ...made.flatMap(({ result }) => result?.id ?? [])]);
   return { messages: branch, calls: made, excerpts };
+}
+
+/**
+ * The part of a chat's branch that its model is still sent. What a summary stands for is not even read.
+ * `known` is what the step before was sent. Finished calls never change, so only that step's answer is new.
+ */
+export function loadHistory(store: Store, chatId: string, known?: History): History {
+  const head = known && store.messages.head(chatId);
+  if (!known || head?.role !== "assistant" || head.parentId !== known.messages.at(-1)?.id)
+    return withResults(store, store.messages.sinceSummary(chatId));
+  const { calls, excerpts } = withResults(store, [head]);
+  return {
+    messages: [...known.messages, head],
+    calls: [...known.calls, ...calls],
+    excerpts: new Map([...known.excerpts, ...excerpts]),
+  };
 }
 
 /**
