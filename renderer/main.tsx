@@ -10,7 +10,7 @@ import { start } from "./app/start.ts";
 import { request } from "./bridge/request.ts";
 import { listenForCommands } from "./commands/listen.ts";
 import { loadPreferences } from "./desktop/preferences.ts";
-import { warmUpMarkdown } from "./markdown/blocks.ts";
+import { warmUpMarkdown } from "./markdown/warm-up.tsx";
 import { Crash } from "./ui/error-boundary.tsx";
 
 const container = document.getElementById("root");
@@ -26,7 +26,7 @@ Promise.all([start(), loadPreferences()]).then(
       </StrictMode>,
     );
     listenForCommands();
-    requestIdleCallback(warmUpMarkdown);
+    warmUpMarkdown();
   },
   (error) => {
     root.render(<Crash title="Foyer could not start" message={messageOf(error)} />);

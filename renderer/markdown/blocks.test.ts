@@ -5,6 +5,7 @@ import { finishBlocks, growBlocks } from "./blocks.ts";
 const PIECES = [
   ...["Some *text*.", "# Title", "- item", "  - inner", "1. one", "2. two", "> quote", "```js", "```", "    indented"],
   ...["| a | b |", "| - | - |", "---", "===", "<div>", "<!--", "-->", "[a]", "[a]: http://127.0.0.1/", "", "", ""],
+  ...["| a | b |\n| - | - |\n| 1 | 2 |\n| 3 | 4 |\n| 5 | 6 |", "| 7 | *8* |", "$$", "x^2", "$$y$$", "\\[", "\\]"],
 ];
 
 const shapeOf = ({ tokens }) => JSON.parse(JSON.stringify(tokens.filter(({ type }) => type !== "space")));
@@ -41,4 +42,13 @@ test("a growing list or table keeps its finished items and rows", () => {
   expect(longList.items.map((item) => shortList.items.includes(item))).toEqual([true, false, false]);
   const [shortTable, longTable] = grown("| h |\n| - |\n| a |\n| b", "c |");
   expect(longTable.rows.map((row) => shortTable.rows.includes(row))).toEqual([true, false]);
+});
+
+test("the finished rows of an open table are not lexed again", () => {
+  const start = "Intro.\n\n| h |\n| - |\n| a |\n| b |\n| c |\n| d";
+  const before = growBlocks(null, start);
+  // Lexing the row again would put its real text back.
+  before.tokens[2].rows[0][0].text = "kept";
+  const { rows } = growBlocks(before, `${start}e |\n| f |`).tokens[2];
+  expect(rows.map(([{ text }]) => text)).toEqual(["kept", "b", "c", "de", "f"]);
 });

@@ -1,4 +1,6 @@
-import { Lexer, type Token } from "marked";
+import type { Token, Tokens } from "marked";
+import { lex } from "./lexer.ts";
+import { lexAfterTable } from "./open-table.ts";
 import { reuseUnchanged } from "./reuse.ts";
 
 export interface Blocks {
@@ -12,20 +14,14 @@ export interface Blocks {
 const NOTHING: Blocks = { source: "", tokens: [], closedCount: 0, closedLength: 0 };
 const LINK_DEFINITION = /^ {0,3}\[[^\]\n]+\]:/m;
 
-function lex(source: string): Token[] {
-  try {
-    return Lexer.lex(source, { gfm: true, breaks: true });
-  } catch {
-    // Thousands of nested quotes overflow the lexer's stack. A token of this type is shown as plain text.
-    return [{ type: "html", raw: source, text: source, block: true, pre: false }];
-  }
-}
-
-/** The last two blocks stay open: "2" after a list is a paragraph until its dot makes it the list's next item. */
+/**
+ * A block closes once a blank line and one whole line follow it. Less will not do: "2" after a list is a paragraph
+ * until its dot makes it the list's next item.
+ */
 function firstOpenIndex(tokens: Token[]): number {
-  const last = tokens.findLastIndex(({ type }) => type !== "space");
+  const lastWholeLine = tokens.findLastIndex(({ raw }) => raw.includes("\n"));
   return tokens.findLastIndex(
-    ({ type }, index) => index < last && type !== "space" && tokens[index - 1]?.type === "space",
+    ({ type }, index) => index <= lastWholeLine && type !== "space" && tokens[index - 1]?.type === "space",
   );
 }
 
@@ -36,7 +32,9 @@ export function growBlocks(previous: Blocks | null, text: string): Blocks {
   const base = previous && source.startsWith(previous.source) ? previous : NOTHING;
   let { closedCount, closedLength } = base;
 
-  const tail = lex(source.slice(closedLength)).map((token, index) =>
+  const open = source.slice(closedLength);
+  const first = base.tokens[closedCount];
+  const tail = (first?.type === "table" ? lexAfterTable(first as Tokens.Table, open) : lex(open)).map((token, index) =>
     reuseUnchanged(base.tokens[closedCount + index], token),
   );
   const tokens = [...base.tokens.slice(0, closedCount), ...tail];
@@ -53,11 +51,4 @@ export function growBlocks(previous: Blocks | null, text: string): Blocks {
 /** A link definition can change blocks that were closed long before it arrived. */
 export function finishBlocks(previous: Blocks | null, text: string): Blocks {
   return growBlocks(LINK_DEFINITION.test(text) ? null : previous, text);
-}
-
-/** Compiles the lexer's regular expressions, which would otherwise delay the first words of the first answer. */
-export function warmUpMarkdown(): void {
-  const sample = "# a\n\n*b* **c** `d` [e](f) ~~g~~\n\n- h\n\n1. i\n\n> j\n\n| k |\n| - |\n| l |\n\n```\nm\n```\n";
-  // V8 interprets an expression the first time and compiles it the second, separately for one- and two-byte text.
-  for (const source of [sample, sample, `${sample}—`, `${sample}—`]) lex(source);
 }

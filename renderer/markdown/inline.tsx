@@ -1,10 +1,12 @@
 import { decodeHTMLStrict } from "entities/decode";
 import { ImageOff } from "lucide-react";
-import type { MarkedToken, Token } from "marked";
+import type { Token } from "marked";
 import type { ReactNode } from "react";
 import { ExternalLink } from "../ui/external-link.tsx";
+import { Formula } from "./formula.tsx";
+import type { KnownToken } from "./lexer.ts";
 
-function inlineToken(token: MarkedToken, key: number): ReactNode {
+function inlineToken(token: KnownToken, key: number): ReactNode {
   switch (token.type) {
     case "text":
       return token.tokens ? inline(token.tokens) : decodeHTMLStrict(token.raw);
@@ -18,6 +20,8 @@ function inlineToken(token: MarkedToken, key: number): ReactNode {
       return <del key={key}>{inline(token.tokens)}</del>;
     case "codespan":
       return <code key={key}>{token.text}</code>;
+    case "math":
+      return <Formula key={key} raw={token.raw} tex={token.tex} isDisplay={token.isDisplay} />;
     case "br":
       return <br key={key} />;
     case "checkbox":
@@ -41,5 +45,5 @@ function inlineToken(token: MarkedToken, key: number): ReactNode {
 }
 
 export function inline(tokens: Token[]): ReactNode {
-  return (tokens as MarkedToken[]).map(inlineToken);
+  return (tokens as KnownToken[]).map(inlineToken);
 }

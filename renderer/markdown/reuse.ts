@@ -3,7 +3,7 @@ import type { MarkedToken, Token, Tokens } from "marked";
 function reuseEach<T>(old: T[], fresh: T[], isSame: (a: T, b: T) => boolean): T[] {
   return fresh.map((item, index) => {
     const previous = old[index];
-    return previous && isSame(previous, item) ? previous : item;
+    return previous && (previous === item || isSame(previous, item)) ? previous : item;
   });
 }
 
