@@ -71,6 +71,8 @@ export interface Call {
   createdAt: number;
   startedAt: number | null;
   finishedAt: number | null;
+  /** Set when it came from a file, whose word is all there is for it. */
+  importedAt: number | null;
 }
 
 export interface CallProgress {

@@ -42,14 +42,21 @@ export interface Pin {
   sent: string | null;
 }
 
+/** How long the deletion of a chat can be undone. */
+export const UNDO_MS = 10_000;
+
 export interface Chat {
   id: string;
   title: string;
+  /** It stays at the top of the list. */
+  isPinned: boolean;
   /** The model chosen for this chat; null follows the default. */
   model: string | null;
   /** What this chat does without, beyond what servers.json switches off. */
   switchedOff: Switch[];
   pins: Pin[];
+  /** Came with an imported chat, and are not read until the person keeps them. */
+  importedPins: Pin[];
   /** In US dollars. No request is made once the chat has cost this much. */
   spendingCap: number | null;
   /** The state of the latest turn. */
@@ -127,10 +134,28 @@ export interface Message {
   createdAt: number;
 }
 
-/** A stretch of a chat's current branch, oldest first, with its messages' calls and those that views have open. */
+export function textOf(parts: Part[]): string {
+  return parts.flatMap((part) => (part.type === "text" ? [part.text] : [])).join("\n\n");
+}
+
+/** The ids of the messages that follow a message, oldest first, by its id. Those that begin the chat are under "". */
+export type Forks = Record<string, string[]>;
+
+/** Each is a message's id. With none, a page holds the latest messages. */
+export interface PagePlace {
+  before?: string;
+  after?: string;
+  around?: string;
+}
+
+/** A stretch of one branch, oldest first, with its messages' calls and those that views have open. */
 export interface ChatPage {
   chat: Chat;
   messages: Message[];
   calls: Call[];
+  forks: Forks;
   hasEarlier: boolean;
+  hasLater: boolean;
+  /** It is not the branch that the next message joins. */
+  isOtherBranch: boolean;
 }

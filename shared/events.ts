@@ -13,6 +13,9 @@ export type HostEvent =
   | { type: "trust"; trust: TrustOverview }
   | { type: "builtin"; models: BuiltinModel[] }
   | { type: "chat"; chat: Chat }
+  | { type: "chat_deleted"; chatId: string }
+  /** Another branch has become the chat's current one. */
+  | { type: "branch"; chatId: string }
   | { type: "message"; message: Message }
   /** Appends to the part at `index`, creating it when the message has no such part yet. */
   | { type: "delta"; chatId: string; messageId: string; index: number; kind: "text" | "reasoning"; text: string }

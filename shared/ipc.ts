@@ -6,6 +6,7 @@ import type { Content } from "./content.ts";
 import { type ContextUse, TOOL_MODES } from "./context.ts";
 import type { HostEvent, Numbered } from "./events.ts";
 import { type DesktopResponses, desktopRequests } from "./ipc-desktop.ts";
+import { type HistoryResponses, historyRequests } from "./ipc-history.ts";
 import { allowanceSchema, type TrustResponses, trustRequests } from "./ipc-trust.ts";
 import { type ViewResponses, viewRequests } from "./ipc-views.ts";
 import type { JsonObject } from "./json.ts";
@@ -55,8 +56,7 @@ export const requestSchemas = {
   "app.openConfig": z.strictObject({ file: z.enum(["servers", "settings", "rules"]) }),
 
   "chats.list": z.strictObject({ limit: z.int().positive() }),
-  /** The latest messages, or those before the message `before`. */
-  "chat.page": z.strictObject({ chatId: id, before: id.optional() }),
+  "chat.page": z.strictObject({ chatId: id, before: id.optional(), after: id.optional(), around: id.optional() }),
   /** Which chat the next launch reopens. */
   "chat.remember": inChat,
   /** Resolves once the message is stored. A null `chatId` starts a chat. Waiting calls are cancelled. */
@@ -149,6 +149,7 @@ export const requestSchemas = {
   ...viewRequests,
   ...trustRequests,
   ...desktopRequests,
+  ...historyRequests,
 
   "serversFile.read": none,
   "serversFile.check": z.strictObject({ text }),
@@ -203,9 +204,13 @@ export interface Findings {
 }
 
 export interface Responses
-  extends Record<Exclude<Channel, keyof (DesktopResponses & ViewResponses & TrustResponses)>, unknown>,
+  extends Record<
+      Exclude<Channel, keyof (DesktopResponses & HistoryResponses & ViewResponses & TrustResponses)>,
+      unknown
+    >,
     DesktopResponses,
     ViewResponses,
+    HistoryResponses,
     TrustResponses {
   "app.snapshot": Numbered<{
     servers: ServersOverview;

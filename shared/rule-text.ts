@@ -1,5 +1,9 @@
-import { ATTACHMENTS, type Change, type Condition, type Flow, type Rule } from "./trust.ts";
+import { ATTACHMENTS, type Change, type Condition, type Flow, IMPORTED, type Rule } from "./trust.ts";
 
+const OWN_SOURCES = new Map([
+  [ATTACHMENTS, "attached files"],
+  [IMPORTED, "an imported file"],
+]);
 const list = new Intl.ListFormat("en-GB");
 
 function describeCondition(condition: Condition): string {
@@ -20,7 +24,7 @@ export function describeRule({ action, server, tool, when }: Rule): string {
 }
 
 export function describeSources(sources: string[]): string {
-  return list.format(sources.map((source) => (source === ATTACHMENTS ? "attached files" : source)));
+  return list.format(sources.map((source) => OWN_SOURCES.get(source) ?? source));
 }
 
 export function describeFlow({ from, to }: Flow): string {

@@ -4,6 +4,8 @@ import type { FileProblem } from "./server.ts";
 
 /** The source that attached local files count as. */
 export const ATTACHMENTS = "@attachments";
+/** The source that every imported chat has. */
+export const IMPORTED = "@imported";
 
 export type Scalar = string | number | boolean | null;
 export type Condition = { equals: Scalar } | { oneOf: Scalar[] } | { under: string } | { host: string };

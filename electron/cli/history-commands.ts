@@ -1,18 +1,35 @@
 import type { Command } from "commander";
-import { exportChat, toMarkdown } from "../core/export.ts";
+import type { Chat } from "../../shared/chat.ts";
+import type { Store } from "../core/store/store.ts";
+import { exportChat, toMarkdown } from "../core/transfer/export.ts";
 import { EXIT, type JsonOption, report } from "./output.ts";
 import { withHost } from "./with-host.ts";
+
+type Listed = Pick<Chat, "id" | "title" | "status" | "updatedAt"> & { snippet?: string };
+
+function listed({ id, title, status, updatedAt }: Chat): Listed {
+  return { id, title, status, updatedAt };
+}
+
+async function search(store: Store, query: string): Promise<Listed[]> {
+  const { hits } = await store.search.everywhere(query, { onePerChat: true });
+  return hits.map(({ chatId, snippet: { before, match, after } }) => ({
+    ...listed(store.chats.get(chatId)),
+    snippet: before + match + after,
+  }));
+}
 
 export function addHistoryCommands(program: Command): void {
   program
     .command("chats")
     .description("list chats, the latest first")
-    .option("--search <text>", "only chats whose title or messages hold this text")
+    .option("--search <text>", "only chats whose title, messages or results hold these words")
     .action((options: JsonOption & { search?: string }) =>
-      withHost({ needs: [] }, ({ store }) => {
-        const found = options.search ? store.chats.search(options.search) : store.chats.list();
-        const chats = found.map(({ id, title, status, updatedAt }) => ({ id, title, status, updatedAt }));
-        report(options, chats, () => chats.map(({ id, title }) => `${id}  ${title}`));
+      withHost({ needs: [] }, async ({ store }) => {
+        const chats = options.search ? await search(store, options.search) : store.chats.list().map(listed);
+        report(options, chats, () =>
+          chats.map(({ id, title, snippet }) => `${id}  ${title}${snippet ? `\n    ${snippet}` : ""}`),
+        );
         return EXIT.done;
       }),
     );
@@ -25,6 +42,19 @@ export function addHistoryCommands(program: Command): void {
       withHost({ needs: [] }, ({ store }) => {
         const exported = exportChat(store, chatId);
         report(options, exported, () => [toMarkdown(exported)]);
+        return EXIT.done;
+      }),
+    );
+
+  program
+    .command("import-chat")
+    .description("add a chat from a file that `foyer export --json` wrote")
+    .argument("<file>")
+    .action((file: string, options: JsonOption) =>
+      withHost({ needs: [] }, async (host) => {
+        const { importChat } = await import("../core/transfer/import-chat.ts");
+        const chat = listed(host.store.chats.get(await importChat(host, file)));
+        report(options, chat, () => [`${chat.id}  ${chat.title}`]);
         return EXIT.done;
       }),
     );

@@ -3,6 +3,7 @@ import { join } from "node:path";
 import type { Responses } from "../../shared/ipc.ts";
 import { Conversations } from "./agent/conversations.ts";
 import { HandCalls } from "./agent/hand-calls.ts";
+import { Housekeeping } from "./agent/housekeeping.ts";
 import { settingsOverview } from "./config/settings.ts";
 import { loginEnvironment } from "./config/shell-environment.ts";
 import type { VariableSources } from "./config/variables.ts";
@@ -46,6 +47,7 @@ export interface Host {
   variables: VariableSources;
   conversations: Conversations;
   handCalls: HandCalls;
+  housekeeping: Housekeeping;
   questions: Questions;
   /** Everything that waits for a person or for a task. */
   inbox(): Responses["inbox.get"];
@@ -123,13 +125,14 @@ export function createHost(ports: Ports): Host {
   };
   const conversations: Conversations = new Conversations(services);
   const handCalls = new HandCalls(services);
+  const housekeeping = new Housekeeping({ store, events, conversations, handCalls });
   let watching: Promise<() => Promise<void>> | undefined;
   let closing: Promise<void> | undefined;
 
   async function close(): Promise<void> {
     await (await watching)?.();
     await Promise.all([conversations.runner.close(), handCalls.close()]);
-    await Promise.all([servers.close(), models.close()]);
+    await Promise.all([servers.close(), models.close(), housekeeping.close()]);
     store.close();
   }
 
@@ -147,6 +150,7 @@ export function createHost(ports: Ports): Host {
     variables,
     conversations,
     handCalls,
+    housekeeping,
     questions,
     inbox() {
       const [calls, open] = [store.calls.waiting(), questions.list()];
@@ -158,6 +162,7 @@ export function createHost(ports: Ports): Host {
       servers.startAll();
       conversations.runner.resumeTasks();
       handCalls.resumeTasks();
+      housekeeping.start();
       watching ??= watchFiles(Object.values(files));
       await watching;
     },

@@ -5,10 +5,11 @@ export function chatHandlers({ events, store, conversations }: Host): Handlers<"
   return {
     "chats.list": ({ limit }) => {
       const chats = store.chats.list(limit + 1);
-      return events.stamp({ chats: chats.slice(0, limit), hasMore: chats.length > limit });
+      const recent = chats.slice(0, limit).filter(({ isPinned }) => !isPinned);
+      return events.stamp({ chats: [...store.chats.pinned(), ...recent], hasMore: chats.length > limit });
     },
-    "chat.page": ({ chatId, before }) => {
-      const page = conversations.page(chatId, before);
+    "chat.page": ({ chatId, ...place }) => {
+      const page = conversations.page(chatId, place);
       void conversations.attachments.watchPins(chatId);
       return events.stamp(page);
     },

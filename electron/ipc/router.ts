@@ -11,6 +11,7 @@ import { REQUEST } from "./channels.ts";
 import { chatHandlers } from "./chats.ts";
 import { desktopHandlers } from "./desktop.ts";
 import type { Handlers } from "./handlers.ts";
+import { historyHandlers } from "./history.ts";
 import { inboxHandlers } from "./inbox.ts";
 import { libraryHandlers } from "./library.ts";
 import { serverHandlers } from "./servers.ts";
@@ -25,6 +26,7 @@ export function serveRequests(host: Host, window: WebContents, desktop: Desktop)
     ...appHandlers(host),
     ...desktopHandlers(desktop),
     ...chatHandlers(host),
+    ...historyHandlers(host),
     ...callHandlers(host),
     ...serverHandlers(host),
     ...serversFileHandlers(host),

@@ -36,6 +36,13 @@ test("another chat's events change nothing", () => {
   expect(events.reduce(withEvent, transcript)).toBe(transcript);
 });
 
+test("a new message joins only the stretch that it follows, and is counted among its siblings", () => {
+  const transcript = withLatestPage(null, page(["a", "b"], { forks: { b: ["old"] } }));
+  const added = (parentId) => withEvent(transcript, { type: "message", message: { ...message("c"), parentId } });
+  expect(added("elsewhere")).toBe(transcript);
+  expect([idsOf(added("b")), added("b").forks]).toEqual([["a", "b", "c"], { b: ["old", "c"] }]);
+});
+
 test("a reload keeps earlier messages only when it follows from them", () => {
   const loaded = withEarlierPage(withLatestPage(null, page(["c", "d"])), page(["a", "b"], { hasEarlier: false }));
   const continued = withLatestPage(loaded, page(["d", "e"]));

@@ -1,13 +1,10 @@
 import type { Call } from "../../shared/call.ts";
-import type { Chat, ChatPage, Message } from "../../shared/chat.ts";
+import type { ChatPage, Forks, Message } from "../../shared/chat.ts";
 import type { HostEvent } from "../../shared/events.ts";
 
 /** The loaded part of one chat. Whatever an event does not touch keeps its identity, so it is not drawn again. */
-export interface Transcript {
-  chat: Chat;
-  messages: Message[];
+export interface Transcript extends Omit<ChatPage, "calls"> {
   calls: Record<string, Call>;
-  hasEarlier: boolean;
 }
 
 type Delta = Extract<HostEvent, { type: "delta" }>;
@@ -16,25 +13,47 @@ function byId(calls: Call[]): Record<string, Call> {
   return Object.fromEntries(calls.map((call) => [call.id, call]));
 }
 
+function keepIdentity(previous: Transcript | null, messages: Message[]): Message[] {
+  const finished = new Map(previous?.messages.filter(({ status }) => status !== "streaming").map((it) => [it.id, it]));
+  return messages.map((message) => finished.get(message.id) ?? message);
+}
+
 /** Earlier messages that were already loaded stay, as long as the page still follows from them. */
 export function withLatestPage(previous: Transcript | null, page: ChatPage): Transcript {
   const overlap = previous?.messages.findIndex(({ id }) => id === page.messages[0]?.id) ?? -1;
-  if (!previous || overlap <= 0) return { ...page, calls: byId(page.calls) };
+  const messages = keepIdentity(previous, page.messages);
+  if (!previous || overlap <= 0) return { ...page, messages, calls: byId(page.calls) };
   return {
-    chat: page.chat,
-    messages: [...previous.messages.slice(0, overlap), ...page.messages],
+    ...page,
+    messages: [...previous.messages.slice(0, overlap), ...messages],
     calls: { ...previous.calls, ...byId(page.calls) },
+    forks: { ...previous.forks, ...page.forks },
     hasEarlier: previous.hasEarlier,
   };
 }
 
 export function withEarlierPage(transcript: Transcript, page: ChatPage): Transcript {
   return {
-    chat: transcript.chat,
+    ...transcript,
     messages: [...page.messages, ...transcript.messages],
     calls: { ...byId(page.calls), ...transcript.calls },
+    forks: { ...page.forks, ...transcript.forks },
     hasEarlier: page.hasEarlier,
   };
+}
+
+function withSibling(forks: Forks, { id, parentId }: Message): Forks {
+  const siblings = forks[parentId ?? ""];
+  return siblings && !siblings.includes(id) ? { ...forks, [parentId ?? ""]: [...siblings, id] } : forks;
+}
+
+function withMessage(transcript: Transcript, message: Message): Transcript {
+  const { messages, forks } = transcript;
+  const index = messages.findLastIndex(({ id }) => id === message.id);
+  if (index >= 0) return { ...transcript, messages: messages.with(index, message) };
+  // Any other belongs to a stretch or a branch that is not loaded.
+  if (message.parentId !== (messages.at(-1)?.id ?? null)) return transcript;
+  return { ...transcript, messages: [...messages, message], forks: withSibling(forks, message) };
 }
 
 function withDelta(message: Message, { index, kind, text }: Delta): Message {
@@ -52,12 +71,8 @@ export function withEvent(transcript: Transcript, event: HostEvent): Transcript 
     case "call":
       if (event.call.chatId !== chat.id) return transcript;
       return { ...transcript, calls: { ...calls, [event.call.id]: event.call } };
-    case "message": {
-      const { message } = event;
-      if (message.chatId !== chat.id) return transcript;
-      const index = messages.findLastIndex(({ id }) => id === message.id);
-      return { ...transcript, messages: index < 0 ? [...messages, message] : messages.with(index, message) };
-    }
+    case "message":
+      return event.message.chatId === chat.id ? withMessage(transcript, event.message) : transcript;
     case "delta": {
       if (event.chatId !== chat.id) return transcript;
       const index = messages.findLastIndex(({ id }) => id === event.messageId);

@@ -20,7 +20,7 @@ function WhenSeen({ children }: { children: ReactNode }): ReactNode {
 /** The tool's own view of a call, if it has one. It starts once the call is sent, and stays however that ends. */
 export function CallView({ call }: { call: Call }): ReactNode {
   const [isStarted, setStarted] = useState(false);
-  if (!call.definition?.view) return null;
+  if (!call.definition?.view || call.importedAt) return null;
   if (!isStarted && (call.result || call.status === "running" || call.status === "in_task")) setStarted(true);
   if (!isStarted) return null;
   return (

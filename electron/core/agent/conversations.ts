@@ -1,18 +1,19 @@
 import type { Decision } from "../../../shared/call.ts";
-import type { Chat, ChatPage, Part } from "../../../shared/chat.ts";
+import type { Chat, ChatPage, PagePlace, Part } from "../../../shared/chat.ts";
 import type { ContextUse } from "../../../shared/context.ts";
 import type { Request } from "../../../shared/ipc.ts";
 import type { Review } from "../../../shared/trust.ts";
 import { resultBudget } from "../context/excerpt.ts";
-import { Attachments, type Draft } from "./attachments.ts";
+import { Attachments, type Draft, type Gathered } from "./attachments.ts";
+import { Branches } from "./branches.ts";
 import { contextUse } from "./context-use.ts";
 import { prepareDecision, ruleOnWaiting } from "./decisions.ts";
+import { pageOf } from "./paging.ts";
 import { reviewOf } from "./review.ts";
 import type { Services } from "./services.ts";
 import { cancelCall } from "./settle.ts";
 import { TurnRunner } from "./turn-runner.ts";
 
-const PAGE_SIZE = 60;
 const TITLE_LENGTH = 60;
 
 function titleFrom(text: string): string {
@@ -33,11 +34,13 @@ function titleFrom(text: string): string {
 export class Conversations {
   readonly runner: TurnRunner;
   readonly attachments: Attachments;
+  readonly branches: Branches;
   readonly #services: Services;
 
   constructor(services: Services) {
     this.#services = services;
     this.attachments = new Attachments(services);
+    this.branches = new Branches(services, this);
     this.runner = new TurnRunner(services);
   }
 
@@ -47,6 +50,16 @@ export class Conversations {
     if (store.leases.of(chatId)) throw new Error("This chat is still running. Wait for it, or stop it.");
     for (const call of store.calls.unfinished(chatId)) if (call.status !== "in_task") cancelCall(store, call);
     store.turns.begin(chatId, notices);
+  }
+
+  /** Begins a turn with a person's message. Call it inside `runner.proceed`. */
+  beginWith(chatId: string, gathered: Gathered, parts: Part[]): void {
+    const { store } = this.#services;
+    this.#beginTurn(chatId, gathered.notices);
+    if (gathered.pins.length > 0) store.chats.setPins(chatId, gathered.pins);
+    for (const content of gathered.contents) store.contents.add(chatId, content);
+    for (const { server } of gathered.parts) store.sources.add(chatId, server);
+    store.messages.save({ ...store.messages.draft(store.turns.current(chatId), "user"), parts });
   }
 
   /** Resolves once the message is stored. Calls that were waiting in the chat are cancelled. */
@@ -61,14 +74,10 @@ export class Conversations {
 
     const id = this.runner.proceed(() => {
       const id = chatId ?? store.chats.create(titleFrom(text.trim() || (gathered.parts[0]?.name ?? "")));
-      this.#beginTurn(id, gathered.notices);
+      this.beginWith(id, gathered, parts);
       if (model) store.chats.setModel(id, model);
       if (switchedOff) store.chats.setSwitchedOff(id, switchedOff);
       if (spendingCap) store.chats.setSpendingCap(id, spendingCap);
-      if (gathered.pins.length > 0) store.chats.setPins(id, gathered.pins);
-      for (const content of gathered.contents) store.contents.add(id, content);
-      for (const { server } of gathered.parts) store.sources.add(id, server);
-      store.messages.save({ ...store.messages.draft(store.turns.current(id), "user"), parts });
       return id;
     });
     void this.attachments.watchPins(id);
@@ -117,14 +126,7 @@ export class Conversations {
     for (const chatId of chatIds) this.runner.proceed(() => (ruleOnWaiting(this.#services, chatId) ? chatId : null));
   }
 
-  page(chatId: string, before?: string): ChatPage {
-    const { store } = this.#services;
-    const chat = store.chats.get(chatId);
-    const streaming = this.runner.streamingMessage(chatId);
-    const stored = store.messages.branch(chatId, { limit: PAGE_SIZE, before });
-    const messages = stored.map((message) => (message.id === streaming?.id ? structuredClone(streaming) : message));
-    const ofViews = store.calls.outsideTurns().filter((call) => call.chatId === chatId);
-    const calls = [...store.calls.ofMessages(messages.map(({ id }) => id)), ...ofViews];
-    return { chat, messages, calls, hasEarlier: Boolean(messages[0]?.parentId) };
+  page(chatId: string, place: PagePlace = {}): ChatPage {
+    return pageOf(this.#services.store, chatId, place, this.runner.streamingMessage(chatId));
   }
 }

@@ -44,6 +44,7 @@ export function newCall(fields: Pick<StoredCall, "server" | "tool"> & Partial<St
     createdAt: Date.now(),
     startedAt: null,
     finishedAt: null,
+    importedAt: null,
     ...fields,
   };
 }

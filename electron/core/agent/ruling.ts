@@ -5,11 +5,11 @@ import type { StoredCall } from "../store/calls.ts";
 import { locate } from "../trust/locate.ts";
 import type { Services } from "./services.ts";
 
-function repeatsUnknownOutcome({ store }: Services, call: StoredCall): boolean {
+function repeatsOneOf(sent: StoredCall[], call: StoredCall): boolean {
   const identity = (it: StoredCall, values = it.arguments): string => fingerprint([it.server, it.tool, values]);
-  const isSame = (earlier: StoredCall): boolean =>
-    [identity(earlier), identity(earlier, earlier.proposedArguments ?? earlier.arguments)].includes(identity(call));
-  return store.calls.inDoubt(call.chatId ?? "").some(isSame);
+  return sent.some((earlier) =>
+    [identity(earlier), identity(earlier, earlier.proposedArguments ?? earlier.arguments)].includes(identity(call)),
+  );
 }
 
 /** Gathers the facts that policy needs. */
@@ -27,7 +27,9 @@ export function situationOf(services: Services, call: StoredCall): Situation {
     chatFlows: store.grants.flows(call.chatId ?? ""),
     allowed,
     changed: change ? (change.kind === "tool" ? "tool" : "instructions") : null,
-    repeatsUnknownOutcome: repeatsUnknownOutcome(services, call),
+    repeatsUnknownOutcome: repeatsOneOf(store.calls.inDoubt(call.chatId ?? ""), call),
+    repeatsOtherBranch:
+      call.messageId !== null && repeatsOneOf(store.calls.sentOnOtherBranches(call.chatId ?? "", call.tool), call),
   };
 }
 

@@ -50,8 +50,8 @@ export async function prepareContent(
   content: Content,
   source: string | null,
   budget: number,
+  id = newId(),
 ): Promise<PreparedContent> {
-  const id = newId();
   const original = contentText(content);
   const text = stripHidden(original);
   const whole = JSON.stringify(content);
@@ -69,6 +69,7 @@ export async function prepareContent(
       id,
       source,
       whole,
+      text: original,
       excerpt: [{ type: "text", text: shortened ? shorten(id, content, text, budget) : text }, ...imagesFor(content)],
     },
   };

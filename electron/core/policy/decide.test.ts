@@ -13,6 +13,7 @@ const quiet = {
   hasChatGrant: false,
   changed: null,
   repeatsUnknownOutcome: false,
+  repeatsOtherBranch: false,
 };
 const judge = (rules, values = {}, more = {}) =>
   decide({ ...quiet, rules, call: { server: "s", tool: "t", arguments: values, sources: [] }, ...more });

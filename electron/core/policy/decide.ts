@@ -20,6 +20,8 @@ export interface Situation extends Rules {
   changed: "tool" | "instructions" | null;
   /** The same call was sent before in this chat, and no one saw how it ended. */
   repeatsUnknownOutcome: boolean;
+  /** The same call was sent on another branch of this chat, of which the model knows nothing. */
+  repeatsOtherBranch: boolean;
 }
 
 export type Ruling =
@@ -81,6 +83,10 @@ export function decide(situation: Situation): Ruling {
   if (restricted?.action === "deny") return restricted;
   if (repeatsUnknownOutcome)
     return ask("The same call was sent before and its outcome is unknown. Running it again may repeat its effect.");
+  if (situation.repeatsOtherBranch)
+    return ask(
+      "The same call was already sent on another branch of this chat. Running it again may repeat its effect.",
+    );
   if (rulesProblem) return ask(`Nothing runs unasked while the rules cannot be read. ${rulesProblem}`);
   if (restricted) return restricted;
   if (changed) return ask(CHANGED[changed]);

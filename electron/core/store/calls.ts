@@ -33,6 +33,7 @@ const COLUMNS = {
   createdAt: "created_at",
   startedAt: "started_at",
   finishedAt: "finished_at",
+  importedAt: "imported_at",
   arguments: "arguments",
   proposedArguments: "proposed_arguments",
   sources: "sources",
@@ -103,6 +104,16 @@ export class Calls {
     return this.#where("message_id IN (SELECT value FROM json_each(?))", JSON.stringify(ids));
   }
 
+  ofChat(chatId: string): StoredCall[] {
+    return this.#where("chat_id = ?", chatId);
+  }
+
+  /** Those to one tool that were sent from a branch that is not the current one. */
+  sentOnOtherBranches(chatId: string, tool: string): StoredCall[] {
+    const left = "SELECT id FROM messages WHERE chat_id = ? AND is_left";
+    return this.#where(`message_id IN (${left}) AND tool = ? AND started_at NOTNULL`, chatId, tool);
+  }
+
   ofTurn(chatId: string, turnId: string): StoredCall[] {
     return this.#where("chat_id = ? AND turn_id = ?", chatId, turnId);
   }
@@ -126,11 +137,11 @@ export class Calls {
     return Boolean(this.#db.get("SELECT 1 FROM calls WHERE status IN ('running', 'in_task')"));
   }
 
-  /** Calls to servers that hold each word of `search`, the latest first. */
+  /** This home's calls to servers that hold each word of `search`, the latest first. */
   audit({ search, before, limit = -1 }: { search: string; before?: string; limit?: number }): AuditEntry[] {
     const words = JSON.stringify(search.split(/\s+/).filter(Boolean));
     const sql = `${SELECT}
-      WHERE server NOTNULL AND (?1 ISNULL OR calls.rowid < (SELECT rowid FROM calls WHERE id = ?1)) AND NOT EXISTS (
+      WHERE server NOTNULL AND imported_at ISNULL AND (?1 ISNULL OR calls.rowid < (SELECT rowid FROM calls WHERE id = ?1)) AND NOT EXISTS (
         SELECT 1 FROM json_each(?2) WHERE NOT instr(
           lower(concat_ws(' ', calls.id, chat_id, server || '/' || tool, status, decided_by, reason, problem ->> 'message', arguments)),
           lower(value)

@@ -1,7 +1,11 @@
 import type { Chat, Pin, Switch, TurnStatus } from "../../../shared/chat.ts";
 import { type Database, fromJson, newId } from "./database.ts";
+import type { SearchIndex } from "./search-index.ts";
 
-interface Row extends Omit<Chat, "status" | "error" | "notices" | "switchedOff" | "pins"> {
+interface Row
+  extends Omit<Chat, "status" | "error" | "notices" | "switchedOff" | "pins" | "importedPins" | "isPinned"> {
+  isPinned: number;
+  importedPins: string;
   pins: string;
   switchedOff: string;
   status: TurnStatus | null;
@@ -11,14 +15,17 @@ interface Row extends Omit<Chat, "status" | "error" | "notices" | "switchedOff" 
 
 const SELECT = `
   SELECT chats.id, title, chats.model, switched_off AS switchedOff, pins, spending_cap AS spendingCap,
-    status, error, notices,
+    is_pinned AS isPinned, imported_pins AS importedPins, status, error, notices,
     chats.created_at AS createdAt, updated_at AS updatedAt
-  FROM chats LEFT JOIN turns ON turns.id = turn_id`;
+  FROM chats LEFT JOIN turns ON turns.id = turn_id WHERE deleted_at ISNULL`;
+const LATEST_FIRST = "ORDER BY updated_at DESC, chats.rowid DESC";
 
 function toChat(row: Row): Chat {
   return {
     ...row,
     switchedOff: JSON.parse(row.switchedOff),
+    isPinned: Boolean(row.isPinned),
+    importedPins: JSON.parse(row.importedPins),
     pins: JSON.parse(row.pins),
     status: row.status ?? "done",
     error: fromJson(row.error),
@@ -28,8 +35,10 @@ function toChat(row: Row): Chat {
 
 export class Chats {
   readonly #db: Database;
+  readonly #index: SearchIndex;
 
-  constructor(db: Database) {
+  constructor(db: Database, index: SearchIndex) {
+    this.#index = index;
     this.#db = db;
   }
 
@@ -37,11 +46,27 @@ export class Chats {
     const id = newId();
     const now = Date.now();
     this.#db.insert("chats", { id, title, created_at: now, updated_at: now });
+    this.#index.add({ chatId: id, messageId: null, contentId: null }, title);
     return id;
   }
 
+  /** Takes over an imported chat's settings. It goes to the top of the list, where the person will look for it. */
+  adopt(id: string, chat: Omit<Chat, "importedPins">): void {
+    this.#db.run(
+      `UPDATE chats SET is_pinned = ?, model = ?, switched_off = ?, imported_pins = ?, spending_cap = ?, created_at = ?
+       WHERE id = ?`,
+      Number(chat.isPinned),
+      chat.model,
+      JSON.stringify(chat.switchedOff),
+      JSON.stringify(chat.pins),
+      chat.spendingCap,
+      chat.createdAt,
+      id,
+    );
+  }
+
   find(id: string): Chat | undefined {
-    const row = this.#db.get<Row>(`${SELECT} WHERE chats.id = ?`, id);
+    const row = this.#db.get<Row>(`${SELECT} AND chats.id = ?`, id);
     return row && toChat(row);
   }
 
@@ -53,21 +78,40 @@ export class Chats {
 
   /** The most recently used first. */
   list(limit = -1): Chat[] {
-    return this.#db.all<Row>(`${SELECT} ORDER BY updated_at DESC, chats.rowid DESC LIMIT ?`, limit).map(toChat);
+    return this.#db.all<Row>(`${SELECT} ${LATEST_FIRST} LIMIT ?`, limit).map(toChat);
   }
 
-  /** Chats whose title or text holds `text`, ignoring case. */
-  search(text: string): Chat[] {
-    const needle = text.toLowerCase();
-    const texts = (chatId: string): string[] =>
-      this.#db
-        .all<{ text: string }>(
-          `SELECT value ->> 'text' AS text FROM messages, json_each(parts)
-           WHERE chat_id = ? AND value ->> 'type' = 'text'`,
-          chatId,
-        )
-        .map((row) => row.text);
-    return this.list().filter(({ id, title }) => [title, ...texts(id)].some((it) => it.toLowerCase().includes(needle)));
+  pinned(): Chat[] {
+    return this.#db.all<Row>(`${SELECT} AND is_pinned ${LATEST_FIRST}`).map(toChat);
+  }
+
+  rename(id: string, typed: string): void {
+    const title = typed
+      .replace(/[\s\p{Cc}]+/gu, " ")
+      .trim()
+      .toWellFormed();
+    if (!title) throw new Error("A chat needs a title.");
+    this.#db.transaction(() => {
+      this.#db.run("UPDATE chats SET title = ? WHERE id = ?", title, id);
+      this.announce(id);
+      this.#index.setTitle(id, title);
+    });
+  }
+
+  pin(id: string, isPinned: boolean): void {
+    this.#db.run("UPDATE chats SET is_pinned = ? WHERE id = ?", Number(isPinned), id);
+    this.announce(id);
+  }
+
+  settleImportedPins(id: string, keep: boolean): void {
+    this.#db.transaction(() => {
+      const { pins, importedPins } = this.get(id);
+      const added = importedPins.filter(
+        (it) => keep && !pins.some(({ server, uri }) => server === it.server && uri === it.uri),
+      );
+      this.#db.run("UPDATE chats SET imported_pins = '[]' WHERE id = ?", id);
+      this.setPins(id, [...pins, ...added]);
+    });
   }
 
   setModel(id: string, model: string | null): void {
@@ -91,7 +135,7 @@ export class Chats {
   }
 
   withPins(): Chat[] {
-    return this.#db.all<Row>(`${SELECT} WHERE pins != '[]'`).map(toChat);
+    return this.#db.all<Row>(`${SELECT} AND pins != '[]'`).map(toChat);
   }
 
   announce(id: string): void {

@@ -1,6 +1,7 @@
 import type { Content } from "../../../shared/content.ts";
 import type { ModelContent } from "../models/model.ts";
 import type { Database } from "./database.ts";
+import type { SearchIndex } from "./search-index.ts";
 
 export interface StoredContent {
   id: string;
@@ -10,18 +11,27 @@ export interface StoredContent {
   excerpt: ModelContent[];
   /** `Content`, as JSON. */
   whole: string;
+  /** What a search looks through. */
+  text: string;
 }
 
 /** Results and attachments, out of line so that a chat opens quickly however large they are. */
 export class Contents {
   readonly #db: Database;
+  readonly #index: SearchIndex;
 
-  constructor(db: Database) {
+  constructor(db: Database, index: SearchIndex) {
+    this.#index = index;
     this.#db = db;
   }
 
-  add(chatId: string | null, { id, source, excerpt, whole }: StoredContent): void {
+  add(chatId: string | null, { id, source, excerpt, whole, text }: StoredContent): void {
     this.#db.insert("contents", { id, chat_id: chatId, source, excerpt: JSON.stringify(excerpt), whole });
+    if (chatId && source) this.#index.add({ chatId, messageId: null, contentId: id }, text);
+  }
+
+  has(id: string): boolean {
+    return Boolean(this.#db.get("SELECT 1 FROM contents WHERE id = ?", id));
   }
 
   get(id: string): Content {
@@ -51,8 +61,8 @@ export class Contents {
     return Boolean(this.#db.get("SELECT 1 FROM contents WHERE chat_id = ?", chatId));
   }
 
-  idsIn(chatId: string): string[] {
-    return this.#db.all<{ id: string }>("SELECT id FROM contents WHERE chat_id = ?", chatId).map(({ id }) => id);
+  listIn(chatId: string): Pick<StoredContent, "id" | "source">[] {
+    return this.#db.all("SELECT id, source FROM contents WHERE chat_id = ? ORDER BY rowid", chatId);
   }
 
   excerpts(ids: string[]): Map<string, ModelContent[]> {

@@ -49,6 +49,8 @@ export class Database {
     }
     this.#useWriteAheadLog();
     this.#sqlite.exec("PRAGMA synchronous = FULL");
+    // Otherwise a deleted chat would stay readable in the file's free pages.
+    this.#sqlite.exec("PRAGMA secure_delete = ON");
     if (version === migrations.length) return;
     if (version > 0) this.run("VACUUM INTO ?", `${path}.v${version}-${newId()}.backup`);
     this.transaction(() => {
@@ -123,6 +125,10 @@ export class Database {
     const previous = this.#dataVersion;
     this.#dataVersion = this.#pragma("data_version");
     return this.#dataVersion !== previous;
+  }
+
+  get isOpen(): boolean {
+    return this.#sqlite.isOpen;
   }
 
   close(): void {

@@ -1,6 +1,7 @@
-import type { Message } from "../../../shared/chat.ts";
+import { type Message, textOf } from "../../../shared/chat.ts";
 import type { Spending } from "../../../shared/context.ts";
 import { type Database, fromJson, newId, toJson } from "./database.ts";
+import type { SearchIndex } from "./search-index.ts";
 import type { Turn } from "./turns.ts";
 
 export interface StoredMessage extends Message {
@@ -24,8 +25,10 @@ function toMessage(row: Row): StoredMessage {
 /** An append-only tree. A chat's head is the end of its current branch. */
 export class Messages {
   readonly #db: Database;
+  readonly #index: SearchIndex;
 
-  constructor(db: Database) {
+  constructor(db: Database, index: SearchIndex) {
+    this.#index = index;
     this.#db = db;
   }
 
@@ -51,27 +54,53 @@ export class Messages {
     };
   }
 
+  #insert(message: StoredMessage, isLeft: boolean): void {
+    this.#db.insert("messages", {
+      id: message.id,
+      chat_id: message.chatId,
+      parent_id: message.parentId,
+      is_left: Number(isLeft),
+      turn_id: message.turnId,
+      role: message.role,
+      status: message.status,
+      model: message.model,
+      prefix_id: message.prefixId,
+      usage: toJson(message.usage),
+      created_at: message.createdAt,
+      parts: JSON.stringify(message.parts),
+    });
+  }
+
+  #makeSearchable({ id, chatId, parts }: StoredMessage): void {
+    this.#index.add({ chatId, messageId: id, contentId: null }, textOf(parts));
+    for (const part of parts) if (part.type === "attachment") this.#index.attach(part.content.id, id);
+  }
+
   /** Stores a message as its chat's head, or what has been added to it since. */
   write(message: StoredMessage): void {
-    const [parts, usage] = [JSON.stringify(message.parts), toJson(message.usage)];
+    const { id, chatId, parts, status, usage } = message;
     this.#db.transaction(() => {
-      const update = "UPDATE messages SET parts = ?, status = ?, usage = ? WHERE id = ?";
-      if (this.#db.run(update, parts, message.status, usage, message.id)) return;
-      this.#db.insert("messages", {
-        id: message.id,
-        chat_id: message.chatId,
-        parent_id: message.parentId,
-        turn_id: message.turnId,
-        role: message.role,
-        status: message.status,
-        model: message.model,
-        prefix_id: message.prefixId,
-        usage,
-        created_at: message.createdAt,
-        parts,
-      });
-      this.#db.run("UPDATE chats SET head_id = ? WHERE id = ?", message.id, message.chatId);
+      const stored = this.#db.get<Pick<Message, "status">>("SELECT status FROM messages WHERE id = ?", id);
+      if (stored) {
+        const update = "UPDATE messages SET parts = ?, status = ?, usage = ? WHERE id = ?";
+        this.#db.run(update, JSON.stringify(parts), status, toJson(usage), id);
+      } else {
+        this.#insert(message, false);
+        this.#db.run("UPDATE chats SET head_id = ? WHERE id = ?", id, chatId);
+      }
+      if (status !== "streaming" && (stored?.status ?? "streaming") === "streaming") this.#makeSearchable(message);
     });
+  }
+
+  /** Stores a finished message off the current branch. */
+  addAside(message: StoredMessage): void {
+    this.#insert(message, true);
+    this.#makeSearchable(message);
+  }
+
+  /** Of every branch, in the order in which they were made. */
+  all(chatId: string): StoredMessage[] {
+    return this.#db.all<Row>(`SELECT ${COLUMNS} FROM messages WHERE chat_id = ? ORDER BY rowid`, chatId).map(toMessage);
   }
 
   save(message: StoredMessage): void {
@@ -79,17 +108,20 @@ export class Messages {
     this.#db.announce({ type: "message", message: structuredClone(message) });
   }
 
-  /** The current branch, oldest first: its last `limit` messages, or the last before the message `before`. */
-  branch(chatId: string, { limit = -1, before }: { limit?: number; before?: string } = {}): StoredMessage[] {
-    const last = before
+  /** Oldest first: up to `limit` messages that end with the chat's head, with `last`, or just before `before`. */
+  branch(
+    chatId: string,
+    { limit = -1, before, last }: { limit?: number; before?: string; last?: string } = {},
+  ): StoredMessage[] {
+    const end = before
       ? this.#db.get<{ id: string | null }>("SELECT parent_id AS id FROM messages WHERE id = ?", before)?.id
-      : this.#headId(chatId);
+      : (last ?? this.#headId(chatId));
     const rows = this.#db.all<Row>(
       `WITH RECURSIVE branch (id, depth) AS (
          VALUES (?, 0) UNION ALL SELECT parent_id, depth + 1 FROM messages JOIN branch USING (id) LIMIT ?
        )
        SELECT ${COLUMNS} FROM branch CROSS JOIN messages USING (id) WHERE chat_id = ? ORDER BY depth DESC`,
-      last ?? null,
+      end ?? null,
       limit,
       chatId,
     );

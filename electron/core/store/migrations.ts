@@ -7,13 +7,18 @@ export const migrations: string[] = [
     model TEXT,
     switched_off TEXT NOT NULL DEFAULT '[]',
     pins TEXT NOT NULL DEFAULT '[]',
+    imported_pins TEXT NOT NULL DEFAULT '[]',
     spending_cap REAL,
+    is_pinned INTEGER NOT NULL DEFAULT 0,
+    deleted_at INTEGER,
     head_id TEXT,
     turn_id TEXT,
     created_at INTEGER NOT NULL,
     updated_at INTEGER NOT NULL
   ) STRICT;
   CREATE INDEX chats_by_update ON chats (updated_at);
+  CREATE INDEX chats_pinned ON chats (updated_at) WHERE is_pinned;
+  CREATE INDEX chats_deleted ON chats (deleted_at) WHERE deleted_at NOTNULL;
   CREATE INDEX chats_with_pins ON chats (id) WHERE pins != '[]';
 
   CREATE TABLE prefixes (id TEXT PRIMARY KEY, prefix TEXT NOT NULL) STRICT;
@@ -35,6 +40,7 @@ export const migrations: string[] = [
     id TEXT PRIMARY KEY,
     chat_id TEXT NOT NULL REFERENCES chats ON DELETE CASCADE,
     parent_id TEXT,
+    is_left INTEGER NOT NULL DEFAULT 0,
     turn_id TEXT NOT NULL,
     role TEXT NOT NULL,
     status TEXT NOT NULL,
@@ -44,7 +50,8 @@ export const migrations: string[] = [
     created_at INTEGER NOT NULL,
     parts TEXT NOT NULL
   ) STRICT;
-  CREATE INDEX messages_by_chat ON messages (chat_id);
+  CREATE INDEX messages_by_chat ON messages (chat_id, parent_id);
+  CREATE INDEX messages_left ON messages (chat_id) WHERE is_left;
 
   CREATE TABLE calls (
     id TEXT PRIMARY KEY,
@@ -66,6 +73,7 @@ export const migrations: string[] = [
     created_at INTEGER NOT NULL,
     started_at INTEGER,
     finished_at INTEGER,
+    imported_at INTEGER,
     arguments TEXT NOT NULL,
     proposed_arguments TEXT,
     sources TEXT NOT NULL,
@@ -73,6 +81,7 @@ export const migrations: string[] = [
   ) STRICT;
   CREATE INDEX calls_by_chat ON calls (chat_id, status);
   CREATE INDEX calls_by_message ON calls (message_id);
+  CREATE INDEX calls_by_result ON calls (result ->> 'id');
   CREATE INDEX calls_by_status ON calls (status);
 
   CREATE TABLE contents (
@@ -83,6 +92,37 @@ export const migrations: string[] = [
     whole TEXT NOT NULL
   ) STRICT;
   CREATE INDEX contents_by_chat ON contents (chat_id);
+
+  CREATE TABLE unindexed (
+    id INTEGER PRIMARY KEY,
+    chat_id TEXT NOT NULL REFERENCES chats ON DELETE CASCADE,
+    message_id TEXT,
+    content_id TEXT,
+    text TEXT NOT NULL
+  ) STRICT;
+  CREATE INDEX unindexed_by_chat ON unindexed (chat_id);
+  CREATE INDEX unindexed_by_content ON unindexed (content_id) WHERE content_id NOTNULL;
+
+  CREATE TABLE passages (
+    id INTEGER PRIMARY KEY,
+    chat_id TEXT NOT NULL REFERENCES chats ON DELETE CASCADE,
+    message_id TEXT,
+    content_id TEXT,
+    text TEXT NOT NULL
+  ) STRICT;
+  CREATE INDEX passages_by_chat ON passages (chat_id, message_id, content_id);
+
+  CREATE VIRTUAL TABLE search USING fts5 (
+    text, content = passages, content_rowid = id, columnsize = 0, prefix = '2 3',
+    tokenize = "unicode61 remove_diacritics 2 categories 'L* N* M* S*' tokenchars '#%&@' separators '\`|'"
+  );
+  INSERT INTO search (search, rank) VALUES ('secure-delete', 1);
+  CREATE TRIGGER passage_added AFTER INSERT ON passages BEGIN
+    INSERT INTO search (rowid, text) VALUES (new.id, new.text);
+  END;
+  CREATE TRIGGER passage_removed AFTER DELETE ON passages BEGIN
+    INSERT INTO search (search, rowid, text) VALUES ('delete', old.id, old.text);
+  END;
 
   CREATE TABLE grants (
     chat_id TEXT NOT NULL REFERENCES chats ON DELETE CASCADE,

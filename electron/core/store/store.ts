@@ -10,13 +10,21 @@ import { Leases } from "./leases.ts";
 import { Memory } from "./memory.ts";
 import { Messages } from "./messages.ts";
 import { Owners } from "./owners.ts";
+import { Search } from "./search.ts";
+import { SearchIndex } from "./search-index.ts";
 import { Sources } from "./sources.ts";
+import { Trash } from "./trash.ts";
+import { Tree } from "./tree.ts";
 import { Turns } from "./turns.ts";
 
 export interface Store {
   chats: Chats;
   turns: Turns;
   messages: Messages;
+  tree: Tree;
+  index: SearchIndex;
+  search: Search;
+  trash: Trash;
   calls: Calls;
   contents: Contents;
   sources: Sources;
@@ -33,13 +41,18 @@ export interface Store {
 export function openStore(home: string, emit: (event: HostEvent) => void): Store {
   const db = new Database(join(home, "foyer.db"), emit);
   const owners = new Owners(db, join(home, "owners"));
-  const chats = new Chats(db);
+  const index = new SearchIndex(db);
+  const chats = new Chats(db, index);
   return {
     chats,
     turns: new Turns(db, chats),
-    messages: new Messages(db),
+    messages: new Messages(db, index),
+    tree: new Tree(db),
+    index,
+    search: new Search(db, index),
+    trash: new Trash(db),
     calls: new Calls(db),
-    contents: new Contents(db),
+    contents: new Contents(db, index),
     sources: new Sources(db),
     definitions: new Definitions(db),
     grants: new Grants(db),

@@ -28,8 +28,8 @@ export class View {
 
   static async open(services: Services, callId: string): Promise<View> {
     const { store, servers } = services;
-    const { server, definition, startedAt } = store.calls.get(callId);
-    if (!server || !definition?.view || startedAt === null) throw new Error("This call has no view.");
+    const { server, definition, startedAt, importedAt } = store.calls.get(callId);
+    if (!server || !definition?.view || startedAt === null || importedAt) throw new Error("This call has no view.");
     const view = new View(services, callId, server, await loadPage(store, servers, server, definition.view));
     view.log("foyer", `Showing ${definition.view} under the policy: ${policyOf(view.page.domains)}`);
     return view;

@@ -1,30 +1,29 @@
-import type { Call } from "../../shared/call.ts";
-import type { Chat, Message, Part } from "../../shared/chat.ts";
-import type { Content } from "../../shared/content.ts";
-import { visibleJson } from "../../shared/hidden-characters.ts";
-import { contentText } from "./context/content-text.ts";
-import type { Store } from "./store/store.ts";
+import type { Message, Part } from "../../../shared/chat.ts";
+import { visibleJson } from "../../../shared/hidden-characters.ts";
+import { contentText } from "../context/content-text.ts";
+import type { Store } from "../store/store.ts";
+import type { ChatFile } from "./chat-file.ts";
 
-export interface ExportedChat extends Chat {
-  format: "foyer-chat";
-  version: 1;
-  /** Every source whose content has entered the chat. */
-  sources: string[];
-  messages: Message[];
-  calls: Call[];
-  /** Every result and attachment, whole, by its id. */
-  contents: Record<string, Content>;
-}
-
-export function exportChat(store: Store, chatId: string): ExportedChat {
-  const chat = store.chats.get(chatId);
-  const messages = store.messages.branch(chatId).map(({ turnId, prefixId, ...message }) => message);
-  const calls = store.calls
-    .ofMessages(messages.map(({ id }) => id))
-    .map(({ turnId, fingerprint, owner, taskId, ...call }) => call);
-  const ids = store.contents.idsIn(chatId);
-  const contents = Object.fromEntries(ids.map((id) => [id, store.contents.get(id)]));
-  return { format: "foyer-chat", version: 1, ...chat, sources: store.sources.of(chatId), messages, calls, contents };
+export function exportChat(store: Store, chatId: string): ChatFile {
+  const { importedPins, ...chat } = store.chats.get(chatId);
+  const all = store.messages.all(chatId).map(({ turnId, prefixId, ...message }) => message);
+  const calls = store.calls.ofChat(chatId).map(({ turnId, fingerprint, owner, taskId, ...call }) => call);
+  const current = new Set<string | null>(store.messages.branch(chatId).map(({ id }) => id));
+  const contents = store.contents.listIn(chatId);
+  return {
+    format: "foyer-chat",
+    version: 1,
+    ...chat,
+    pins: [...chat.pins, ...importedPins],
+    sources: store.sources.of(chatId),
+    messages: all.filter(({ id }) => current.has(id)),
+    calls: calls.filter(({ messageId }) => current.has(messageId)),
+    otherMessages: all.filter(({ id }) => !current.has(id)),
+    otherCalls: calls.filter(({ messageId }) => !current.has(messageId)),
+    order: all.map(({ id }) => id),
+    contents: Object.fromEntries(contents.map(({ id }) => [id, store.contents.get(id)])),
+    contentSources: Object.fromEntries(contents.map(({ id, source }) => [id, source])),
+  };
 }
 
 /** The fence is longer than any run of backticks inside, so the text cannot close it. */
@@ -38,7 +37,7 @@ function inline(text: string): string {
   return text.replace(/\s+/g, " ").replace(/[\\`*[\]<>&#]|(?<![a-z0-9])_|_(?![a-z0-9])/gi, "\\$&");
 }
 
-export function toMarkdown({ title, messages, calls, contents }: ExportedChat): string {
+export function toMarkdown({ title, messages, calls, contents }: ChatFile): string {
   const callsById = new Map(calls.map((call) => [call.id, call]));
   const stored = (id: string | undefined): string[] => {
     const content = contents[id ?? ""];

@@ -1,0 +1,88 @@
+import { setImmediate } from "node:timers/promises";
+import { type Place, SINGLES } from "../../../shared/search.ts";
+import type { Database } from "./database.ts";
+
+const INDEXED_CHARACTERS = 2_000_000;
+const PASSAGE_LENGTH = 8_000;
+const SLICE_MS = 6;
+
+/** Stands between characters that count as a word each, since SQLite would take a run of them for one word. */
+const GAP = "\x01";
+const SINGLE = new RegExp(`[${SINGLES}]\\ufe0f?`, "gu");
+
+export function withGaps(text: string): string {
+  return text.replace(SINGLE, (single) => GAP + single.replace("\ufe0f", "") + GAP);
+}
+
+export function withoutGaps(text: string): string {
+  return text.replaceAll(GAP, "");
+}
+
+/** Cuts at a line's end where it can, else at a space. */
+function* passagesOf(text: string): Generator<string> {
+  for (let start = 0; start < text.length; ) {
+    const most = text.slice(start, start + PASSAGE_LENGTH);
+    const ends = most.length < PASSAGE_LENGTH ? [] : ["\n", " ", ","].map((it) => most.lastIndexOf(it) + 1);
+    const length = ends.find((end) => end > PASSAGE_LENGTH / 2) ?? most.length;
+    yield most.slice(0, length);
+    start += length;
+  }
+}
+
+/** Repeats `step` until it returns false, in transactions so short that the process stays responsive. */
+export async function inSlices(db: Database, step: () => boolean): Promise<void> {
+  for (let hasMore = true; hasMore && db.isOpen; await setImmediate()) {
+    db.transaction(() => {
+      const deadline = performance.now() + SLICE_MS;
+      do hasMore = step();
+      while (hasMore && performance.now() < deadline);
+    });
+  }
+}
+
+/** Text is queued in the transaction that stores it, and indexed later, so that no turn waits for the index. */
+export class SearchIndex {
+  readonly #db: Database;
+
+  constructor(db: Database) {
+    this.#db = db;
+  }
+
+  add({ chatId, messageId, contentId }: Place, text: string): void {
+    for (const passage of passagesOf(text.slice(0, INDEXED_CHARACTERS)))
+      this.#db.insert("unindexed", { chat_id: chatId, message_id: messageId, content_id: contentId, text: passage });
+  }
+
+  /** Says which message some queued content went with. A result's message is found through its call. */
+  attach(contentId: string, messageId: string): void {
+    this.#db.run(
+      "UPDATE unindexed SET message_id = ? WHERE content_id = ? AND message_id ISNULL",
+      messageId,
+      contentId,
+    );
+  }
+
+  setTitle(chatId: string, title: string): void {
+    for (const table of ["unindexed", "passages"])
+      this.#db.run(`DELETE FROM ${table} WHERE chat_id = ? AND message_id ISNULL AND content_id ISNULL`, chatId);
+    this.add({ chatId, messageId: null, contentId: null }, title);
+  }
+
+  #indexOne(): boolean {
+    const next = this.#db.get<Place & { text: string }>(
+      `DELETE FROM unindexed WHERE id = (SELECT min(id) FROM unindexed)
+       RETURNING chat_id AS chatId, content_id AS contentId, text,
+         coalesce(message_id, (SELECT message_id FROM calls WHERE result ->> 'id' = content_id)) AS messageId`,
+    );
+    if (!next) return false;
+    // What a view fetched for itself has no place in the conversation.
+    if (next.contentId && !next.messageId) return true;
+    const text = withGaps(withoutGaps(next.text).normalize());
+    this.#db.insert("passages", { chat_id: next.chatId, message_id: next.messageId, content_id: next.contentId, text });
+    return true;
+  }
+
+  async catchUp(): Promise<void> {
+    if (this.#db.get("SELECT 1 FROM unindexed")) await inSlices(this.#db, () => this.#indexOne());
+  }
+}

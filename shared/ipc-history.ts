@@ -1,0 +1,38 @@
+import { z } from "zod";
+import type { Hit, Match } from "./search.ts";
+
+const id = z.string().min(1).max(200);
+const inChat = z.strictObject({ chatId: id });
+const ofMessage = inChat.extend({ messageId: id });
+
+export const historyRequests = {
+  /** These three leave the current branch, and cancel the calls that wait on it. */
+  "history.edit": ofMessage.extend({
+    text: z.string().max(4_000_000, "The text is longer than the limit of 4 million characters"),
+  }),
+  "history.retry": ofMessage,
+  "history.switch": ofMessage,
+
+  "history.rename": inChat.extend({ title: z.string().max(200, "A title can have up to 200 characters") }),
+  "history.pin": inChat.extend({ isPinned: z.boolean() }),
+  /** Resolves once a running turn has stopped. `history.restore` undoes it for a short while. */
+  "history.delete": inChat,
+  "history.restore": inChat,
+  /** Makes pins of those that came with an imported chat, or forgets them. */
+  "history.settlePins": inChat.extend({ keep: z.boolean() }),
+
+  "history.search": z.strictObject({ query: z.string(), limit: z.int().positive() }),
+  /** In the chat's current branch, the latest first. */
+  "history.find": inChat.extend({ text: z.string() }),
+
+  /** Both ask for a file. */
+  "history.export": inChat.extend({ format: z.enum(["markdown", "json"]) }),
+  "history.import": z.strictObject({}),
+};
+
+export interface HistoryResponses {
+  "history.search": { hits: Hit[]; hasMore: boolean };
+  "history.find": { matches: Match[]; hasMore: boolean };
+  /** The new chat's id, or null when the person cancels. */
+  "history.import": string | null;
+}
