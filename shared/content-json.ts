@@ -1,22 +1,24 @@
 import type { Content } from "./content.ts";
 import type { Json } from "./json.ts";
 
-function parsed(text: string): Json | undefined {
+type Reviver = Parameters<typeof JSON.parse>[1];
+
+function parsed(text: string, reviver: Reviver): Json | undefined {
   try {
-    return JSON.parse(text);
+    return JSON.parse(text, reviver);
   } catch {
     return undefined;
   }
 }
 
 /** A JSON object or array, or JSON Lines as an array. */
-export function jsonIn(text: string): Json | undefined {
+export function jsonIn(text: string, reviver?: Reviver): Json | undefined {
   if (!/^\s*[[{]/.test(text)) return undefined;
-  const whole = parsed(text);
+  const whole = parsed(text, reviver);
   if (whole !== undefined) return whole;
   const rows: Json[] = [];
   for (const [line] of text.matchAll(/\S.*/g)) {
-    const row = parsed(line);
+    const row = parsed(line, reviver);
     if (row === undefined) return undefined;
     rows.push(row);
   }
@@ -28,7 +30,7 @@ export function jsonOf({ blocks, structured }: Content): Json | undefined {
   const texts = blocks.flatMap((block) =>
     block.type === "text" || block.type === "resource" ? (block.text ?? []) : [],
   );
-  const values = texts.map(jsonIn);
+  const values = texts.map((text) => jsonIn(text));
   if (values.length === 0 || values.includes(undefined)) return structured;
   return values.length === 1 ? values[0] : (values as Json[]);
 }

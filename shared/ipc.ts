@@ -104,6 +104,10 @@ export const requestSchemas = {
   "call.start": z.strictObject({ server: name, tool: name, arguments: text }),
   "call.cancel": z.strictObject({ callId: id }),
   "content.get": z.strictObject({ id }),
+  /** The same as JSON text, which crosses to the viewer's worker far faster than many small objects. */
+  "content.json": z.strictObject({ id }),
+  /** Asks where to save one of `partsOf` the content. */
+  "content.save": z.strictObject({ id, position: z.int().nonnegative() }),
 
   "servers.tools": ofServer,
   "servers.restart": ofServer,
@@ -224,6 +228,9 @@ export interface Responses
   "chat.context": ContextUse;
   "call.start": Call;
   "content.get": Content;
+  "content.json": string;
+  /** The file's path, or null when the person cancelled. */
+  "content.save": string | null;
   "servers.tools": (Tool & { isOn: boolean })[];
   "servers.log": LogEntry[];
   "serversFile.read": { text: string; schema: JsonObject };

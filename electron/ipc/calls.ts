@@ -1,4 +1,7 @@
+import { writeFile } from "node:fs/promises";
+import { partsOf } from "../../shared/content-parts.ts";
 import type { Host } from "../core/host.ts";
+import { pickSavePath } from "../shell/file-picker.ts";
 import type { Handlers } from "./handlers.ts";
 
 export function callHandlers({ store, conversations, handCalls }: Host): Handlers<"call" | "content"> {
@@ -7,5 +10,13 @@ export function callHandlers({ store, conversations, handCalls }: Host): Handler
     "call.start": async (request) => (await handCalls.start(request.server, request.tool, request.arguments)).call,
     "call.cancel": ({ callId }) => handCalls.halt(callId, "stop"),
     "content.get": ({ id }) => store.contents.get(id),
+    "content.json": ({ id }) => store.contents.json(id),
+    "content.save": async ({ id, position }) => {
+      const part = partsOf(store.contents.get(id))[position];
+      if (!part) throw new Error("This content has no such part.");
+      const path = await pickSavePath(part.fileName);
+      if (path) await writeFile(path, "text" in part ? part.text : Buffer.from(part.base64, "base64"));
+      return path;
+    },
   };
 }

@@ -87,7 +87,7 @@ export function CallOutcome({ call }: { call: Call }): ReactNode {
       {call.result && (
         <div className="captioned">
           <p className="section-title">Result</p>
-          <StoredContent key={call.result.id} reference={call.result} server={call.server} />
+          <StoredContent key={call.result.id} reference={call.result} server={call.server} name={call.tool} />
         </div>
       )}
       {call.decidedBy === "rule" && call.status !== "denied" && <p className="hint">{revealHidden(call.reason)}</p>}

@@ -35,9 +35,13 @@ export class Contents {
   }
 
   get(id: string): Content {
+    return JSON.parse(this.json(id));
+  }
+
+  json(id: string): string {
     const row = this.#db.get<{ whole: string }>("SELECT whole FROM contents WHERE id = ?", id);
     if (!row) throw new Error(`There is no stored content with the id "${id}".`);
-    return JSON.parse(row.whole);
+    return row.whole;
   }
 
   /** Undefined for content of another chat. */
