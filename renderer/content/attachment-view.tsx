@@ -19,7 +19,7 @@ export function AttachmentView({ attachment }: { attachment: Attachment }): Reac
   const stored = (
     <div className="stack">
       {content.hasHidden && <HiddenNotice />}
-      <StoredContent reference={content} server={server} />
+      <StoredContent reference={content} server={server} name={kind === "prompt" ? undefined : name} />
     </div>
   );
   if (kind === "prompt") {

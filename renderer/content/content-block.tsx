@@ -1,6 +1,7 @@
 import { FileText, Link2 } from "lucide-react";
 import { type ReactNode, useMemo, useState } from "react";
 import type { ContentBlock } from "../../shared/content.ts";
+import { decodeText } from "../../shared/content-parts.ts";
 import type { Json } from "../../shared/json.ts";
 import { LinkActions } from "../resources/link-actions.tsx";
 import { Callout } from "../ui/callout.tsx";
@@ -33,17 +34,13 @@ export function JsonBox({ caption, value }: { caption: string; value: Json }): R
   );
 }
 
-/** Some servers send text as a blob. Null when it is not text after all. */
-function decodeText(mimeType: string, base64: string): string | null {
-  if (!/^(text\/|application\/json)/i.test(mimeType)) return null;
-  try {
-    return new TextDecoder("utf-8", { fatal: true }).decode(Uint8Array.fromBase64(base64));
-  } catch {
-    return null;
-  }
-}
-
-function Binary({ mimeType = "application/octet-stream", data }: { mimeType?: string; data: string }): ReactNode {
+export function Binary({
+  mimeType = "application/octet-stream",
+  data,
+}: {
+  mimeType?: string;
+  data: string;
+}): ReactNode {
   const [isBroken, setBroken] = useState(false);
   const text = useMemo(() => decodeText(mimeType, data), [mimeType, data]);
   if (text !== null) return <TextBox text={text} />;
