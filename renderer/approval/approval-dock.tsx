@@ -2,6 +2,8 @@ import type { ReactNode } from "react";
 import { useShallow } from "zustand/react/shallow";
 import type { Call } from "../../shared/call.ts";
 import { isFromView } from "../calls/outcome.ts";
+import { shortcutLabel } from "../commands/shortcut.ts";
+import { WAITING_SHORTCUT } from "../commands/waiting.ts";
 import { useConversation } from "../conversation/store.ts";
 import type { Transcript } from "../conversation/transcript.ts";
 import { plural } from "../ui/format.ts";
@@ -23,8 +25,9 @@ export function ApprovalDock(): ReactNode {
   const calls = useConversation(useShallow((state) => waitingCalls(state.transcript)));
   return (
     <>
-      <p className="visually-hidden" aria-live="assertive">
-        {calls.length > 0 && `${plural(calls.length, "call")} to review. Press Shift+Tab from the message box.`}
+      <p className="visually-hidden" aria-live="polite">
+        {calls.length > 0 &&
+          `${plural(calls.length, "call")} to review. Press ${shortcutLabel(WAITING_SHORTCUT)} to go there.`}
       </p>
       {calls.length > 0 && <ApprovalDialog calls={calls} />}
     </>

@@ -4,6 +4,10 @@ import { MODEL_MENU_ID } from "../models/model-menu.tsx";
 import type { Command } from "./command.ts";
 import { shownChat } from "./shown-chat.ts";
 
+function isInTurn(): boolean {
+  return ["running", "needs_approval"].includes(shownChat()?.status ?? "");
+}
+
 export const chatCommands: Command[] = [
   { id: "chat.new", title: "New chat", menu: "File", shortcut: "Mod+N", run: () => openChat(null) },
   {
@@ -11,8 +15,15 @@ export const chatCommands: Command[] = [
     title: "Stop the turn",
     menu: "Chat",
     shortcut: "Mod+.",
-    when: () => ["running", "needs_approval"].includes(shownChat()?.status ?? ""),
+    when: isInTurn,
     run: () => request("chat.stop", { chatId: shownChat()?.id ?? "" }),
+  },
+  {
+    id: "chat.compact",
+    title: "Compact the chat",
+    menu: "Chat",
+    when: () => shownChat() !== undefined && !isInTurn(),
+    run: () => request("chat.compact", { chatId: shownChat()?.id ?? "" }),
   },
   {
     id: "chat.model",

@@ -1,7 +1,8 @@
 import { Box, Check, ChevronRight, type LucideIcon, MessageSquare, Plug, Search } from "lucide-react";
-import { useState } from "react";
+import { useCallback, useState } from "react";
 import { openChat, showView } from "../app/navigation.ts";
 import { request } from "../bridge/request.ts";
+import { useLoaded } from "../bridge/use-loaded.ts";
 import { useChats } from "../chats/store.ts";
 import { useConversation } from "../conversation/store.ts";
 import { choicesFor } from "../models/choices.ts";
@@ -10,11 +11,14 @@ import { useListings } from "../models/use-listings.ts";
 import { showServer } from "../servers/place.ts";
 import { useServers } from "../servers/store.ts";
 import { useSettings } from "../settings/store.ts";
+import { useDebounced } from "../ui/use-debounced.ts";
 import { applies } from "./command.ts";
 import { rank } from "./rank.ts";
 import { commands } from "./registry.ts";
 
 const MOST_SHOWN = 50;
+const MOST_HITS = 200;
+const SEARCH_DELAY_MS = 120;
 const NO_PROVIDERS: [] = [];
 
 export interface Finding {
@@ -33,6 +37,25 @@ function commandFindings(): Finding[] {
     .map(({ id, title, menu, shortcut, isOn, run }) => {
       return { id, label: title, kind: `${menu} menu`, icon: isOn?.() ? Check : ChevronRight, shortcut, run };
     });
+}
+
+function chatFinding(id: string, title: string): Finding {
+  return { id, label: title, kind: "Chat", icon: MessageSquare, run: () => openChat(id) };
+}
+
+/** The sidebar holds only the latest chats. These are of any age, and match by title or by what was said. */
+function useStoredChats(search: string): { found: Finding[]; problems: string[] } {
+  const query = useDebounced(search, SEARCH_DELAY_MS);
+  const load = useCallback(async () => {
+    const { hits } = await request("history.search", { query, limit: MOST_HITS });
+    return { query, hits };
+  }, [query]);
+  const loaded = useLoaded(query.trim() === "" ? null : load);
+  const hits = loaded.status === "ready" && loaded.value.query === search ? loaded.value.hits : [];
+  return {
+    found: hits.map(({ chatId, title }) => chatFinding(chatId, title)),
+    problems: loaded.status === "failed" ? [loaded.error] : [],
+  };
 }
 
 function serverFinding(name: string): Finding {
@@ -57,22 +80,24 @@ export function useFindings(search: string): { findings: Finding[]; notes: strin
   const { providers, model: defaultModel } = useSettings();
   const [asksProviders, setAsksProviders] = useState(false);
   const { listed, problems } = useListings(asksProviders ? providers : NO_PROVIDERS);
+  const stored = useStoredChats(search);
 
   const names = providers.map(({ name }) => name);
   const known = [defaultModel, ...chats.map(({ model }) => model)].filter((model) => model !== null);
   const all: Finding[] = [
     ...commandFindings(),
-    ...chats.map(({ id, title }) => ({ id, label: title, kind: "Chat", icon: MessageSquare, run: () => openChat(id) })),
+    ...chats.map(({ id, title }) => chatFinding(id, title)),
     ...servers.map(({ name }) => serverFinding(name)),
     ...choicesFor("", { providers: names, listed, known }).map(({ model, label, detail }) => {
       return { id: `model:${model}`, label, kind: `Model at ${detail}`, icon: Box, run: () => chooseModel(model) };
     }),
   ];
-  const findings = rank(all, search).slice(0, MOST_SHOWN);
+  const ordered = [...rank(all, search), ...rank(stored.found, search), ...stored.found];
+  const findings = [...new Map(ordered.map((finding) => [finding.id, finding])).values()].slice(0, MOST_SHOWN);
   if (!asksProviders && providers.length > 0 && search.trim() !== "") {
     const label = "Ask providers for more models";
     findings.push({ id: "ask", label, kind: "", icon: Search, keepsOpen: true, run: () => setAsksProviders(true) });
   }
   const asking = asksProviders ? names.filter((name) => !listed.has(name) && !problems.has(name)) : [];
-  return { findings, notes: [...asking.map((name) => `Asking ${name}…`), ...problems.values()] };
+  return { findings, notes: [...asking.map((name) => `Asking ${name}…`), ...problems.values(), ...stored.problems] };
 }

@@ -1,8 +1,10 @@
 import { type ReactNode, useEffect, useState } from "react";
 import type { Chat, TurnStatus } from "../../shared/chat.ts";
+import type { Question } from "../../shared/question.ts";
 import { shortcutLabel } from "../commands/shortcut.ts";
 import { shownChat } from "../commands/shown-chat.ts";
 import { WAITING_SHORTCUT } from "../commands/waiting.ts";
+import { titleOf } from "../questions/wording.ts";
 
 const ENDINGS: Record<Exclude<TurnStatus, "running">, string> = {
   done: "The answer is complete",
@@ -12,11 +14,17 @@ const ENDINGS: Record<Exclude<TurnStatus, "running">, string> = {
   needs_approval: "A call waits for approval",
 };
 
+const WAY = `Press ${shortcutLabel(WAITING_SHORTCUT)} to go there.`;
+
+function isElsewhere({ chatId }: Question): boolean {
+  return chatId !== null && chatId !== shownChat()?.id;
+}
+
 function newsOf({ id, title, status }: Chat): string | null {
   if (status === "running") return null;
   // The dock speaks for the calls that it shows.
   if (id === shownChat()?.id) return status === "needs_approval" ? null : `${ENDINGS[status]}.`;
-  const way = status === "needs_approval" ? ` Press ${shortcutLabel(WAITING_SHORTCUT)} to go there.` : "";
+  const way = status === "needs_approval" ? ` ${WAY}` : "";
   return `${ENDINGS[status]} in “${title}”.${way}`;
 }
 
@@ -25,8 +33,14 @@ export function Announcer(): ReactNode {
   const [news, setNews] = useState({ seq: 0, text: "" });
   useEffect(() => {
     const running = new Set<string>();
+    let asked: Question[] = [];
     return window.foyer.onEvents((events) => {
       for (const event of events) {
+        if (event.type === "questions") {
+          const question = event.questions.find((it) => isElsewhere(it) && !asked.some(({ id }) => id === it.id));
+          if (question) setNews({ seq: event.seq, text: `${titleOf(question)} waits in another chat. ${WAY}` });
+          asked = event.questions;
+        }
         if (event.type !== "chat") continue;
         if (event.chat.status === "running") running.add(event.chat.id);
         else if (running.delete(event.chat.id)) setNews({ seq: event.seq, text: newsOf(event.chat) ?? "" });

@@ -14,7 +14,7 @@ export function QuestionDock({ chatId }: { chatId: string | null }): ReactNode {
   const latest = questions.at(-1);
   return (
     <>
-      <p className="visually-hidden" aria-live="assertive">
+      <p className="visually-hidden" aria-live="polite">
         {latest && `${titleOf(latest)} is waiting for you.`}
       </p>
       {latest && <QuestionDialog questions={questions} />}
