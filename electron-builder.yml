@@ -10,6 +10,10 @@ files:
   - "!node_modules/node-llama-cpp/{templates,llama/gitRelease.bundle,llama/localBuilds,llama/llama.cpp}{,/**}"
   # Foyer has no sandbox on Windows.
   - "!node_modules/@anthropic-ai/sandbox-runtime/vendor/srt-win{,/**}"
+  # Foyer reads only a PDF's text here, and the window has its own copy of PDF.js.
+  - "!node_modules/pdfjs-dist/{legacy,web,types,image_decoders}{,/**}"
+  - "!node_modules/@napi-rs/canvas*{,/**}"
+  - "!node_modules/**/*.map"
 # The sample servers run as processes of their own, and package.json marks them as ES modules.
 asarUnpack:
   - dist/samples/**
@@ -18,21 +22,39 @@ asarUnpack:
   - node_modules/@node-llama-cpp/**
   # The sandbox runs these helpers.
   - node_modules/@anthropic-ai/sandbox-runtime/vendor/**
+extraResources:
+  - from: build/bin
+    to: bin
+icon: dist/icon.png
+extraMetadata:
+  # Lets a Linux desktop match the window to its launcher.
+  desktopName: foyer-desktop.desktop
 # Native modules come prebuilt, and everything else is bundled.
 npmRebuild: false
 publish: null
 electronFuses:
-  # The sample servers run on Electron's Node, so users need no other.
+  # The command line, the sample servers, the sandbox and the built-in model run on Electron's Node.
   runAsNode: true
-  # Playwright drives the packaged app through the inspector.
-  enableNodeCliInspectArguments: true
+  # This fuse also governs NODE_EXTRA_CA_CERTS, which private authorities need.
+  enableNodeOptionsEnvironmentVariable: true
+  enableNodeCliInspectArguments: false
+  grantFileProtocolExtraPrivileges: false
+  enableCookieEncryption: true
+  enableEmbeddedAsarIntegrityValidation: true
   onlyLoadAppFromAsar: true
   # Flipping a fuse breaks the ad-hoc signature, without which Apple silicon will not start the app.
   resetAdHocDarwinSignature: true
 linux:
-  target: AppImage
+  target: [AppImage, deb]
   category: Utility
-  executableName: foyer
+  # `foyer` is the command.
+  executableName: foyer-desktop
+  syncDesktopName: true
+  maintainer: Foyer
+deb:
+  # What the sandbox for servers runs.
+  recommends: [bubblewrap, socat, ripgrep]
+  fpm: [build/deb-command=/usr/bin/foyer]
 mac:
   target: dmg
   category: public.app-category.productivity

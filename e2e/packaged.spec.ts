@@ -1,74 +1,103 @@
 import { execFile } from "node:child_process";
-import { mkdirSync, mkdtempSync, readdirSync, readFileSync, rmSync, writeFileSync } from "node:fs";
+import { mkdirSync, mkdtempSync, readdirSync, readFileSync, rmSync, symlinkSync, writeFileSync } from "node:fs";
 import { tmpdir } from "node:os";
-import { join } from "node:path";
+import { delimiter, join } from "node:path";
 import { promisify } from "node:util";
-import { _electron, expect, test } from "@playwright/test";
 import { electronRuntime } from "../scripts/electron-runtime.js";
 import { fromRoot } from "../scripts/paths.js";
-import { startScriptedModel, textOf } from "./support/scripted-model.ts";
+import { writeTinyModel } from "./model/tiny-model.ts";
+import { expect, test } from "./support/app.ts";
+import { investigateSamples, openWindow, runCommand } from "./support/installed.ts";
+import { furnish, PROBER } from "./support/sandbox.ts";
 
-const EXECUTABLE = { darwin: "Foyer.app/Contents/MacOS/Foyer", win32: "Foyer.exe" }[process.platform] ?? "foyer";
+const isWindows = process.platform === "win32";
+let scratch = "";
+let resources = "";
 
-const cleanups = [];
-test.afterEach(async () => {
-  for (const cleanup of cleanups.splice(0).reverse()) await cleanup();
-});
-
-async function packageInto(output) {
-  await promisify(execFile)(process.execPath, [fromRoot("scripts/package.js"), "--dir", "--output", output]);
-  const unpacked = readdirSync(output).find((name) => /-unpacked$|^mac/.test(name));
-  return join(output, unpacked, EXECUTABLE);
+/** The system's programs, as on a machine that has no Node. */
+function pathWithoutNode() {
+  if (isWindows) return join(process.env.SystemRoot, "System32");
+  const programs = join(scratch, "programs");
+  mkdirSync(programs);
+  const found = (process.env.PATH ?? "")
+    .split(delimiter)
+    .filter((folder) => /^(\/usr)?\/s?bin$|^\/opt\/homebrew\/bin$/.test(folder))
+    .flatMap((folder) => readdirSync(folder).map((name) => [name, join(folder, name)]));
+  for (const [name, path] of new Map(found)) if (!/^(node|nodejs|npm|npx)$/.test(name)) symlinkSync(path, join(programs, name));
+  return programs;
 }
 
-test("the unpacked build starts the sample servers and calls each of them", async () => {
+let PATH = "";
+let command = "";
+
+function installedFor(foyer) {
+  return { command, cwd: foyer.scratch, env: { ...process.env, PATH, FOYER_HOME: foyer.home } };
+}
+
+async function ask(installed, ...args) {
+  return JSON.parse(await runCommand(installed, ...args, "--json"));
+}
+
+// After a failure the next test would get a new worker, which would package again.
+test.describe.configure({ mode: "serial" });
+
+test.beforeAll(async () => {
   test.setTimeout(600_000);
   // Outside the checkout, so that the app cannot lean on its node_modules or its package.json.
-  const scratch = mkdtempSync(join(tmpdir(), "foyer packaged "));
-  cleanups.push(() => rmSync(scratch, { recursive: true, force: true }));
-  const executablePath = await packageInto(join(scratch, "release"));
+  scratch = mkdtempSync(join(tmpdir(), "foyer packaged "));
+  const release = join(scratch, "release");
+  await promisify(execFile)(process.execPath, [fromRoot("scripts/package.js"), "--dir", "--output", release]);
+  const unpacked = readdirSync(release).find((name) => /-unpacked$|^mac/.test(name));
+  resources = join(release, unpacked, process.platform === "darwin" ? "Foyer.app/Contents/Resources" : "resources");
+  PATH = pathWithoutNode();
+  command = isWindows ? join(resources, "bin/foyer.cmd") : join(PATH, "foyer-link");
+  if (!isWindows) symlinkSync(join(resources, "bin/foyer"), command);
+});
 
-  const model = await startScriptedModel([
-    { calls: [{ name: "tracker__get_issue", arguments: { id: "ENG-101" } }] },
-    { calls: [{ name: "logs__search_logs", arguments: { query: "cart=5138" } }] },
-    { calls: [{ name: "orders__query", arguments: { sql: "SELECT description FROM migrations" } }] },
-    { text: "All three servers answered." },
-  ]);
-  cleanups.push(model.close);
-  const home = join(scratch, "home");
-  mkdirSync(home);
-  writeFileSync(join(home, "settings.json"), JSON.stringify(model.settings));
+test.afterAll(() => rmSync(scratch, { recursive: true, force: true }));
 
-  const env = { ...process.env, FOYER_HOME: home };
-  const app = await _electron.launch({ executablePath, args: electronRuntime().flags, cwd: scratch, env });
-  cleanups.push(() => app.close());
-  expect(await app.evaluate(({ app }) => app.isPackaged)).toBe(true);
-  const page = await app.firstWindow();
+test("with no Node, foyer opens the window, completes approved calls and answers commands", async ({
+  foyer,
+  model,
+  afterwards,
+}) => {
+  foyer.writeSettings(model.settings);
+  const installed = installedFor(foyer);
+  const { page, quit } = await openWindow(installed, electronRuntime().flags);
+  afterwards(quit);
+  await investigateSamples(page, model);
+  await quit();
 
-  await page.getByRole("button", { name: /sample workspace/i }).click();
-  const statuses = async () => {
-    const snapshot = await page.evaluate(() => window.foyer.invoke("app.snapshot", {}));
-    return Object.fromEntries(snapshot.value.servers.servers.map(({ name, state }) => [name, state.status]));
-  };
-  await expect.poll(statuses).toEqual({ tracker: "ready", orders: "ready", logs: "ready" });
+  model.push({ calls: [{ name: "tracker__get_issue", arguments: { id: "ENG-101" } }] }, { text: "Read it." });
+  const waiting = await ask(installed, "run", "Read it again").catch((error) => error);
+  expect(waiting.code).toBe(3);
+  const approved = await ask(installed, "approve", JSON.parse(waiting.stdout).calls[0].id);
+  expect(approved).toMatchObject({ status: "done", text: "Read it.", calls: [{ status: "succeeded" }] });
+});
 
-  await page.getByRole("textbox", { name: "Message" }).fill("Why does ENG-101 happen?");
-  await page.getByRole("textbox", { name: "Message" }).press("Enter");
-  for (const tool of ["get_issue", "search_logs", "SELECT description"]) {
-    const approval = page.getByRole("dialog", { name: /^Approve/ }).filter({ hasText: tool });
-    await approval.getByRole("button", { name: "Allow once" }).click();
-  }
-  await expect(page.getByRole("log")).toContainText("All three servers answered.");
-  const results = model.requests.at(-1).messages.filter(({ role }) => role === "tool");
-  expect(results.map(textOf)).toEqual([
-    expect.stringContaining("Checkout returns 500 on empty cart"),
-    expect.stringContaining("NOT NULL constraint failed"),
-    expect.stringContaining("Rebuild orders"),
-  ]);
+test("it confines a server to its sandbox, or on Windows refuses to start it", async ({ foyer }) => {
+  const user = foyer.file("user");
+  furnish(user, ["open/note", "private/diary"]);
+  const script = join(user, "open/prober.mts");
+  writeFileSync(script, readFileSync(PROBER));
+  const sandbox = { read: [join(user, "open")], write: [], network: [] };
+  foyer.writeServers({ prober: { command: "${foyer:node}", args: [script], env: { ELECTRON_RUN_AS_NODE: "1" }, sandbox } });
+  const installed = installedFor(foyer);
+  installed.env.HOME = user;
+  if (isWindows) return expect(ask(installed, "servers")).rejects.toMatchObject({ stdout: expect.stringMatching(/Windows/) });
 
-  // The sandbox's keeper and its helpers must be found in the archive too.
-  const sandbox = { read: [], write: [], network: [] };
-  await page.evaluate((sandbox) => window.foyer.invoke("servers.update", { server: "logs", sandbox }), sandbox);
-  expect(readFileSync(join(home, "servers.json"), "utf8")).toContain('"sandbox"');
-  await expect.poll(statuses).toEqual({ tracker: "ready", orders: "ready", logs: "ready" });
+  const read = (file) => ask(installed, "call", "prober/read", JSON.stringify({ path: join(user, file) }));
+  expect((await read("open/note")).content).toEqual([{ type: "text", text: "open/note" }]);
+  await expect(read("private/diary")).rejects.toMatchObject({ stdout: expect.stringContaining("refused: ") });
+});
+
+test("it runs a GGUF file, and carries no CUDA or foreign engine", async ({ foyer }) => {
+  const engines = readdirSync(join(resources, "app.asar.unpacked/node_modules/@node-llama-cpp"));
+  expect(engines.filter((name) => name.includes("cuda") || !name.includes(process.arch))).toEqual([]);
+
+  // Its attention cache is over 1 GiB, as a real model's is.
+  const model = foyer.file("tiny.gguf");
+  await writeTinyModel(model, ["Packaged", " and running"], { heads: 256 });
+  foyer.writeSettings({ model: `local/${model}`, providers: { local: { type: "builtin", contextWindow: 33_000 } } });
+  expect(await ask(installedFor(foyer), "run", "Hello")).toMatchObject({ status: "done", text: "Packaged and running" });
 });

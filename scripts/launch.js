@@ -14,7 +14,8 @@ import { reportFailure } from "./terminal.js";
 export function spawnWindow({ executable, flags }, { args = [], env = {} } = {}) {
   // Terminals inside Electron-based editors can pass this variable on, and it would turn the app into plain Node.
   const fullEnv = { ...process.env, ...env, ELECTRON_RUN_AS_NODE: undefined };
-  return spawn(executable, [...flags, root, ...args], { stdio: "inherit", env: fullEnv });
+  const chosen = process.env.FOYER_WINDOW_FLAGS?.match(/\S+/g) ?? [];
+  return spawn(executable, [...flags, root, ...chosen, ...args], { stdio: "inherit", env: fullEnv });
 }
 
 /**

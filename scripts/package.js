@@ -5,13 +5,17 @@ import { bundle, leftovers } from "./bundle.js";
 import { ensureDependencies } from "./dependencies.js";
 import { electronRuntime } from "./electron-runtime.js";
 import { FALLBACK_VERSION } from "./fallback-runtime.js";
+import { renderIcon } from "./icon.js";
 import { root } from "./paths.js";
 import { notice, runScript } from "./terminal.js";
+
+const UNREACHABLE = /ENOTFOUND|EAI_AGAIN|ECONNRE(FUSED|SET)|ETIMEDOUT|ENETUNREACH|fetch failed|cannot resolve https?:/;
 
 await runScript(async () => {
   const { values } = parseArgs({ options: { dir: { type: "boolean" }, output: { type: "string" } } });
   ensureDependencies();
   await bundle();
+  await renderIcon();
   const { executable, isFallback } = electronRuntime();
   if (isFallback) {
     notice(
@@ -22,14 +26,18 @@ await runScript(async () => {
 
   // Imported late: on a fresh clone this file is loaded before electron-builder is installed.
   const { build } = await import("electron-builder");
-  await build({
-    projectDir: root,
-    dir: values.dir || isFallback,
-    // Merged into electron-builder.yml.
-    config: {
-      files: leftovers().map((file) => `!${file.replaceAll("\\", "/")}`),
-      ...(values.output && { directories: { output: resolve(values.output) } }),
-      ...(isFallback && { electronDist: dirname(executable), electronVersion: FALLBACK_VERSION }),
-    },
-  });
+  // Merged into electron-builder.yml.
+  const config = {
+    files: leftovers().map((file) => `!${file.replaceAll("\\", "/")}`),
+    ...(values.output && { directories: { output: resolve(values.output) } }),
+    ...(isFallback && { electronDist: dirname(executable), electronVersion: FALLBACK_VERSION }),
+  };
+  const dir = values.dir || isFallback;
+  try {
+    await build({ projectDir: root, dir, config: structuredClone(config) });
+  } catch (error) {
+    if (dir || !UNREACHABLE.test(String(error))) throw error;
+    notice(`The installers' tools could not be fetched (${String(error).split("\n")[0]}). Making the unpacked app.`);
+    await build({ projectDir: root, dir: true, config });
+  }
 });
