@@ -29,6 +29,21 @@ function vitest(project) {
   };
 }
 
+/**
+ * @param {string} config
+ * @returns {Step}
+ */
+function playwright(config) {
+  return {
+    command: [fromRoot("node_modules/@playwright/test/cli.js"), "test", `--config=${fromRoot(config)}`],
+    needsDisplay: true,
+    report: {
+      variable: "PLAYWRIGHT_JSON_OUTPUT_FILE",
+      counts: ({ stats }) => ({ passed: stats.expected, failed: stats.unexpected + stats.flaky }),
+    },
+  };
+}
+
 /** @type {Record<string, Step>} */
 export const steps = {
   lint: { command: [fromRoot("node_modules/@biomejs/biome/bin/biome"), "check", "--error-on-warnings"] },
@@ -38,12 +53,6 @@ export const steps = {
   unit: vitest("unit"),
   conformance: vitest("conformance"),
   interop: { ...vitest("interop"), isExtra: true, prepare: prepareInterop },
-  e2e: {
-    command: [fromRoot("node_modules/@playwright/test/cli.js"), "test"],
-    needsDisplay: true,
-    report: {
-      variable: "PLAYWRIGHT_JSON_OUTPUT_FILE",
-      counts: ({ stats }) => ({ passed: stats.expected, failed: stats.unexpected + stats.flaky }),
-    },
-  },
+  e2e: playwright("playwright.config.ts"),
+  install: { ...playwright("e2e/install/playwright.config.ts"), isExtra: true },
 };
