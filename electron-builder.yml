@@ -58,5 +58,6 @@ deb:
 mac:
   target: dmg
   category: public.app-category.productivity
+  minimumSystemVersion: "13.0"
 win:
   target: nsis

@@ -23,7 +23,8 @@ function pathWithoutNode() {
     .split(delimiter)
     .filter((folder) => /^(\/usr)?\/s?bin$|^\/opt\/homebrew\/bin$/.test(folder))
     .flatMap((folder) => readdirSync(folder).map((name) => [name, join(folder, name)]));
-  for (const [name, path] of new Map(found)) if (!/^(node|nodejs|npm|npx)$/.test(name)) symlinkSync(path, join(programs, name));
+  for (const [name, path] of new Map(found))
+    if (!/^(node|nodejs|npm|npx)$/.test(name)) symlinkSync(path, join(programs, name));
   return programs;
 }
 
@@ -81,10 +82,13 @@ test("it confines a server to its sandbox, or on Windows refuses to start it", a
   const script = join(user, "open/prober.mts");
   writeFileSync(script, readFileSync(PROBER));
   const sandbox = { read: [join(user, "open")], write: [], network: [] };
-  foyer.writeServers({ prober: { command: "${foyer:node}", args: [script], env: { ELECTRON_RUN_AS_NODE: "1" }, sandbox } });
+  foyer.writeServers({
+    prober: { command: "${foyer:node}", args: [script], env: { ELECTRON_RUN_AS_NODE: "1" }, sandbox },
+  });
   const installed = installedFor(foyer);
   installed.env.HOME = user;
-  if (isWindows) return expect(ask(installed, "servers")).rejects.toMatchObject({ stdout: expect.stringMatching(/Windows/) });
+  if (isWindows)
+    return expect(ask(installed, "servers")).rejects.toMatchObject({ stdout: expect.stringMatching(/Windows/) });
 
   const read = (file) => ask(installed, "call", "prober/read", JSON.stringify({ path: join(user, file) }));
   expect((await read("open/note")).content).toEqual([{ type: "text", text: "open/note" }]);
@@ -99,5 +103,8 @@ test("it runs a GGUF file, and carries no CUDA or foreign engine", async ({ foye
   const model = foyer.file("tiny.gguf");
   await writeTinyModel(model, ["Packaged", " and running"], { heads: 256 });
   foyer.writeSettings({ model: `local/${model}`, providers: { local: { type: "builtin", contextWindow: 33_000 } } });
-  expect(await ask(installedFor(foyer), "run", "Hello")).toMatchObject({ status: "done", text: "Packaged and running" });
+  expect(await ask(installedFor(foyer), "run", "Hello")).toMatchObject({
+    status: "done",
+    text: "Packaged and running",
+  });
 });

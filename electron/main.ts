@@ -1,6 +1,7 @@
 import { join } from "node:path";
 import { app, dialog, powerMonitor } from "electron";
 import { messageOf } from "../shared/errors.ts";
+import { LogFile } from "./core/diagnostics/log-file.ts";
 import { foyerHome } from "./core/home.ts";
 import { createHost, type Host } from "./core/host.ts";
 import { forwardEvents } from "./ipc/forward-events.ts";
@@ -10,6 +11,7 @@ import { keepSandboxedFramesWithParent } from "./shell/confine-frames.ts";
 import { createDesktop } from "./shell/desktop.ts";
 import { openLink } from "./shell/links.ts";
 import { notifyInBackground } from "./shell/notifications.ts";
+import { recordWindow } from "./shell/record-window.ts";
 import { setSpellChecking } from "./shell/spelling.ts";
 import { systemProxy } from "./shell/system-proxy.ts";
 import { bringToFront, createWindow, skipDefaultMenu } from "./shell/window.ts";
@@ -30,6 +32,7 @@ async function start(home: string): Promise<void> {
   serveApp();
   const window = createWindow(windowFile.state);
   const host = createHost({ home, frontEnd: "window", systemProxy, openLink });
+  recordWindow(host.log, window.webContents);
   serveRequests(host, window.webContents, createDesktop(window, windowFile, host.events));
   forwardEvents(host.events, window.webContents);
   notifyInBackground(host, window);
@@ -44,10 +47,13 @@ const home = foyerHome();
 app.setPath("userData", join(home, "profile"));
 if (app.requestSingleInstanceLock()) {
   skipDefaultMenu();
+  // Windows shows notifications under the id that the installer gave the shortcut.
+  if (process.platform === "win32" && app.isPackaged) app.setAppUserModelId("app.foyer.desktop");
   registerAppScheme();
   keepSandboxedFramesWithParent();
   start(home).catch((error) => {
     console.error(messageOf(error));
+    new LogFile(home).write(`Foyer cannot start: ${messageOf(error)}`);
     dialog.showErrorBox("Foyer cannot start", messageOf(error));
     app.exit(1);
   });

@@ -45,6 +45,9 @@ export function electronRuntime() {
   if (download.status === 0) return official();
 
   const reason = download.stderr.trim().split("\n")[0];
+  if (/EACCES|EPERM|EROFS|Permission denied/.test(download.stderr)) {
+    throw new Error(`Electron cannot be put in ${packageFolder} (${reason}). Install Foyer in a folder of your own.`);
+  }
   notice(`The download failed (${reason}). Falling back to Electron ${FALLBACK_VERSION} from conda-forge.`);
   if (!existsSync(fallbackExecutable)) installFallbackRuntime();
   writeFileSync(failureRecord, download.stderr);

@@ -49,6 +49,8 @@ export type ProviderForm = z.infer<typeof providerForm>;
 
 /** Everything the window may ask of the main process. The renderer imports only this file's types. */
 export const requestSchemas = {
+  "diagnostics.get": none,
+  "diagnostics.showLog": none,
   "app.snapshot": none,
   "app.openLink": z.strictObject({ url: z.string().max(8_000) }),
   "app.copy": z.strictObject({ text: z.string() }),
@@ -222,6 +224,7 @@ export interface Responses
     trust: TrustOverview;
     lastChatId: string | null;
   }>;
+  "diagnostics.get": string;
   "chats.list": Numbered<{ chats: Chat[]; hasMore: boolean }>;
   "chat.page": Numbered<ChatPage>;
   "chat.send": Chat;

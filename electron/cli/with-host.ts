@@ -1,4 +1,5 @@
 import { describeChange } from "../../shared/rule-text.ts";
+import { recordUncaught } from "../core/diagnostics/record.ts";
 import { foyerHome } from "../core/home.ts";
 import { createHost, type Host } from "../core/host.ts";
 import { answerQuestions } from "./answer-questions.ts";
@@ -29,6 +30,7 @@ export async function withHost(
   body: (host: Host) => Promise<number> | number,
 ): Promise<void> {
   const host = createHost({ home: foyerHome(), frontEnd: "command", allowed, openLink });
+  recordUncaught(host.log);
   answerQuestions(host);
   const interrupted = Promise.withResolvers<number>();
   for (const [signal, code] of Object.entries(SIGNAL_EXIT_CODES)) process.on(signal, () => interrupted.resolve(code));

@@ -8,6 +8,8 @@ import { settingsOverview } from "./config/settings.ts";
 import { loginEnvironment } from "./config/shell-environment.ts";
 import type { VariableSources } from "./config/variables.ts";
 import { watchFiles } from "./config/watch.ts";
+import { LogFile } from "./diagnostics/log-file.ts";
+import { recordEvents, withEntrySecrets } from "./diagnostics/record.ts";
 import { Events } from "./events.ts";
 import { Masker } from "./masker.ts";
 import { Reaper } from "./mcp/process-tree.ts";
@@ -36,6 +38,7 @@ export interface Ports {
 export interface Host {
   home: string;
   events: Events;
+  log: LogFile;
   store: Store;
   files: Files;
   config: GuardedFiles;
@@ -85,6 +88,8 @@ export function createHost(ports: Ports): Host {
   files.settings.onChange(() => events.emit({ type: "settings", settings: settingsOverview(files.settings) }));
 
   const masker = new Masker();
+  const log = new LogFile(home, () => withEntrySecrets(masker, files.servers.value));
+  recordEvents(log, events);
   const secrets = new Secrets(home);
   const variables = variableSources(ports, secrets, masker);
   const fetch = createFetch(ports.systemProxy);
@@ -139,6 +144,7 @@ export function createHost(ports: Ports): Host {
   return {
     home,
     events,
+    log,
     store,
     files,
     config,

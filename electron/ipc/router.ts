@@ -10,6 +10,7 @@ import { callHandlers } from "./calls.ts";
 import { REQUEST } from "./channels.ts";
 import { chatHandlers } from "./chats.ts";
 import { desktopHandlers } from "./desktop.ts";
+import { diagnosticsHandlers } from "./diagnostics.ts";
 import type { Handlers } from "./handlers.ts";
 import { historyHandlers } from "./history.ts";
 import { inboxHandlers } from "./inbox.ts";
@@ -25,6 +26,7 @@ export function serveRequests(host: Host, window: WebContents, desktop: Desktop)
   const handlers: Handlers = {
     ...appHandlers(host),
     ...desktopHandlers(desktop),
+    ...diagnosticsHandlers(host),
     ...chatHandlers(host),
     ...historyHandlers(host),
     ...callHandlers(host),

@@ -1,6 +1,6 @@
 import { create } from "zustand";
 
-type DialogName = "palette" | "shortcuts" | "spelling";
+type DialogName = "diagnostics" | "palette" | "shortcuts" | "spelling";
 
 export const useDialog = create<{ name: DialogName | null }>(() => ({ name: null }));
 

@@ -1,7 +1,8 @@
+import { diagnosticsCommands } from "../diagnostics/commands.ts";
 import { chatCommands } from "./chat-commands.ts";
 import type { Command } from "./command.ts";
 import { goCommands } from "./go-commands.ts";
 import { windowCommands } from "./window-commands.ts";
 
 /** Every command, in the order of the menus. A feature adds its list here, and loads anything heavy in `run`. */
-export const commands: Command[] = [...chatCommands, ...goCommands, ...windowCommands];
+export const commands: Command[] = [...chatCommands, ...goCommands, ...windowCommands, ...diagnosticsCommands];

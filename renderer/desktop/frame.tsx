@@ -12,6 +12,7 @@ import { focusRegion, rescueFocus } from "./focus.ts";
 import { closeDrawer, toggleSidebar, useSidebarState } from "./sidebar-state.ts";
 
 const dialogs = {
+  diagnostics: onDemand(async () => (await import("../diagnostics/diagnostics-dialog.tsx")).DiagnosticsDialog),
   palette: onDemand(async () => (await import("../commands/palette.tsx")).Palette),
   shortcuts: onDemand(async () => (await import("../commands/shortcut-list.tsx")).ShortcutList),
   spelling: onDemand(async () => (await import("./spelling-dialog.tsx")).SpellingDialog),

@@ -4,6 +4,7 @@ import { ToolsSection } from "./tools-section.tsx";
 import "./settings.css";
 import type { ReactNode } from "react";
 import { Appearance } from "../desktop/appearance.tsx";
+import { DiagnosticsSection } from "../diagnostics/diagnostics-section.tsx";
 import { BuiltinModels } from "../models/builtin-models.tsx";
 import { FileProblemNotice, OpenFileButton } from "../ui/file-problem.tsx";
 import { AnswersForm } from "./answers-form.tsx";
@@ -39,6 +40,7 @@ export function SettingsView(): ReactNode {
           <PriceSection />
           <StepLimitForm />
           <Appearance />
+          <DiagnosticsSection />
         </div>
       </div>
     </>
