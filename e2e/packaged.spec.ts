@@ -108,3 +108,25 @@ test("it runs a GGUF file, and carries no CUDA or foreign engine", async ({ foye
     text: "Packaged and running",
   });
 });
+
+test("its fuses are set", () => {
+  const binary =
+    { darwin: "Frameworks/Electron Framework.framework/Electron Framework", win32: "Foyer.exe" }[process.platform] ??
+    "foyer-desktop";
+  const bytes = readFileSync(join(resources, "..", binary));
+  // Electron's marker is followed by a byte for the version, one for the count, and a digit for each fuse.
+  const marker = "dL7pKGdnNz796PbbjQWNKmHXBZaB9tsX";
+  const first = bytes.indexOf(marker) + marker.length + 2;
+  const names = [
+    "runAsNode",
+    "cookieEncryption",
+    "nodeOptions",
+    "inspect",
+    "integrity",
+    "onlyAsar",
+    "snapshot",
+    "file",
+  ];
+  const on = names.filter((_, index) => bytes.toString("latin1", first + index, first + index + 1) === "1");
+  expect(on).toEqual(["runAsNode", "cookieEncryption", "nodeOptions", "integrity", "onlyAsar"]);
+});
