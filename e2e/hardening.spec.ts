@@ -45,7 +45,7 @@ test("an answer's HTML stays text, its images are not loaded, and its links say 
   await expect(foyer.log).toContainText(`Your bank (${listener.host})`);
   await foyer.log.getByRole("link", { name: "Your bank" }).click();
   await expect.poll(opened).toEqual([`${listener.url}/login`]);
-  await expect(foyer.page).toHaveTitle("Foyer");
+  await expect(foyer.page).toHaveTitle("<b>Hello</b> – Foyer");
   expect(listener.connections).toBe(0);
 });
 

@@ -100,7 +100,7 @@ test("a whole tool-using chat, and everything around it, works from the keyboard
     await find("test model", "Model at");
     await press("Enter");
     await press("Mod+Shift+M");
-    await expect(page.getByRole("option", { selected: true })).toHaveText(/^test/);
+    await expect(page.getByRole("option", { name: /^test/ }).locator(".lucide-check")).toBeVisible();
     await press("Escape");
     await find("", "New chat");
     await audit(foyer, "the palette");

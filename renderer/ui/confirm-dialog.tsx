@@ -15,7 +15,7 @@ interface ConfirmDialogProps {
   children: ReactNode;
 }
 
-/** Asks before something that cannot be undone. Cancel comes first, so it has the focus. */
+/** Asks before something that cannot be undone, or that needs consent. Cancel comes first, so it has the focus. */
 export function ConfirmDialog({
   title,
   action,
