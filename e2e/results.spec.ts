@@ -54,6 +54,12 @@ test("every kind of content displays, and a long result comes in portions", asyn
   await expect(foyer.log.locator("audio")).toHaveJSProperty("duration", 0.25);
   await expect(foyer.log).toContainText("fixture://readme");
   await expect(foyer.log.getByRole("figure", { name: "fixture://embedded" })).toContainText("Embedded text.");
+  await foyer.button("Open in viewer").click();
+  const viewer = foyer.page.getByRole("dialog");
+  await expect(viewer).toContainText("One block of every kind.");
+  await viewer.getByLabel("Part").selectOption("1");
+  await expect(viewer.getByRole("img", { name: /image\/png/ })).toHaveJSProperty("naturalWidth", 96);
+  await foyer.button("Close", viewer).click();
 
   await expect(foyer.callLine("structured")).toContainText("1 warning");
   await foyer.callLine("structured").click();

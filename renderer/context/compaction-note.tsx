@@ -5,6 +5,7 @@ import type { Compaction, Message } from "../../shared/chat.ts";
 import { UsageNote } from "../conversation/usage-note.tsx";
 import { Markdown } from "../markdown/markdown.tsx";
 import { formatCount } from "../ui/format.ts";
+import { keepInView } from "../ui/keep-in-view.ts";
 
 const CAUSES: Record<Compaction["cause"], string> = {
   filling: "because the window was filling",
@@ -27,7 +28,7 @@ export function CompactionNote({ message }: { message: Message }): ReactNode {
         <ChevronRight className="chevron" />
       </button>
       {isOpen && (
-        <div className="stack compaction-body">
+        <div className="stack compaction-body" ref={keepInView}>
           <p className="hint">
             {isSummaryNew
               ? "The model now gets this summary in place of the earlier messages."

@@ -7,7 +7,7 @@ import { TextSheet } from "./text-sheet.ts";
 import { TreeSheet } from "./tree-sheet.ts";
 
 /** The best view comes first. */
-export type Opened = { position: number } & ({ views: ViewKind[] } | { mimeType: string; base64: string });
+export type Opened = { views: ViewKind[] } | { mimeType: string; base64: string };
 
 /** What the person wants to see. */
 export interface Wish {
@@ -43,7 +43,7 @@ export class Reader {
   open(position: number): Opened {
     const part = this.#parts[position] as ContentPart;
     const text = "text" in part ? part.text : decodeText(part.mimeType, part.base64);
-    if (text === null) return { position, ...(part as Extract<ContentPart, { base64: string }>) };
+    if (text === null) return part as Opened;
     const json = exactJsonIn(text);
     const table = json === undefined ? tableInText(text) : tableInJson(json);
     this.#sheets = new Map();
@@ -56,7 +56,7 @@ export class Reader {
     if (table) offer("table", () => new TableSheet(table));
     if (json !== undefined) offer("tree", () => new TreeSheet(json));
     if (!isMainlyText) offer("text", () => new TextSheet(text));
-    return { position, views: [...this.#sheets.keys()] };
+    return { views: [...this.#sheets.keys()] };
   }
 
   layOut({ view, width, words, step }: Wish): Layout {
