@@ -55,7 +55,7 @@ test("every resource and template of server-everything is previewed and sent", a
   await foyer.send("Read these");
   await foyer.answered("All read.");
   const sent = lastSent(model).join();
-  for (const words of [...documents.map(({ heading }) => heading), templates.Text, "dynamic/blob/7"])
+  for (const words of [...documents.map(({ heading }) => heading), templates.Text, templates.Blob])
     expect(sent).toContain(words);
   await expect(chips(foyer)).toHaveCount(0);
   await audit(foyer, "many attachments sent");
@@ -103,7 +103,7 @@ test("the picker searches 50,000 resources, previews each kind, and a bad one fa
     await expect(preview(foyer)).toContainText("About 14,008 tokens. The model gets");
     await search.fill("paper");
     await expect(preview(foyer)).toContainText("A short paper");
-    await expect(preview(foyer)).toContainText("The model is told only the type and size");
+    await expect(preview(foyer).locator(".callout")).toHaveCount(0);
     await audit(foyer, "pdf preview");
     await foyer.button("Next page").click();
     await expect(preview(foyer)).toContainText("Its end");
@@ -115,6 +115,7 @@ test("the picker searches 50,000 resources, previews each kind, and a bad one fa
     await search.fill("garbled");
     await expect(preview(foyer)).toContainText("This image could not be decoded");
     await expect(preview(foyer)).toContainText("This PDF could not be shown");
+    await expect(preview(foyer)).toContainText("This PDF is damaged, so its text cannot be read.");
     await expect(preview(foyer)).toContainText("Content of a kind that Foyer does not know");
     await expect(picker).toBeInViewport({ ratio: 1 });
     await audit(foyer, "garbled preview");

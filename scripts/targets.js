@@ -45,6 +45,7 @@ export const targets = {
       main: "electron/main.ts",
       cli: "electron/cli/main.ts",
       "sandbox-keeper": "electron/core/mcp/sandbox/sandbox-keeper.ts",
+      "media-worker": "electron/core/media/media-worker.ts",
       "builtin-worker": "electron/core/models/builtin/builtin-worker.ts",
     }),
   },

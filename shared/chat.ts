@@ -70,12 +70,12 @@ export interface Chat {
 
 export interface Attachment {
   type: "attachment";
-  /** A `prompt` is one message of a server's prompt, and a `view` is what a call's view added. */
-  kind: "resource" | "pinned" | "prompt" | "view";
+  /** A `prompt` is one message of a server's prompt, and a `view` is what a call's view added. A `file` is local. */
+  kind: "resource" | "pinned" | "prompt" | "view" | "file";
   /** A prompt can also put words in the model's mouth. */
   role?: "assistant";
   server: string;
-  /** A resource's address, a prompt's name or a view's address. */
+  /** A resource's address, a prompt's or a file's name, or a view's address. */
   uri: string;
   name: string;
   content: ContentRef;

@@ -1,12 +1,15 @@
 import type { Json } from "./json.ts";
 
-/** One piece of a tool's result or of a resource. `data` and `blob` are base64. */
+/**
+ * One piece of a tool's result or of a resource. `data` and `blob` are base64.
+ * `reading` is Foyer's own addition for the model: a PDF's text, or why a file could not be read.
+ */
 export type ContentBlock =
   | { type: "text"; text: string }
-  | { type: "image"; mimeType: string; data: string }
+  | { type: "image"; mimeType: string; data: string; reading?: string }
   | { type: "audio"; mimeType: string; data: string }
   | { type: "resource_link"; uri: string; name: string; description?: string; mimeType?: string }
-  | { type: "resource"; uri: string; mimeType?: string; text?: string; blob?: string }
+  | { type: "resource"; uri: string; mimeType?: string; text?: string; blob?: string; reading?: string }
   | { type: "unknown"; raw: Json };
 
 /** Everything a server returned for one call or one attached resource. */

@@ -4,8 +4,10 @@ import type { Call } from "./call.ts";
 import type { Chat, ChatPage } from "./chat.ts";
 import type { Content } from "./content.ts";
 import { type ContextUse, TOOL_MODES } from "./context.ts";
+import { MAX_FILES, type Preview } from "./drafts.ts";
 import type { HostEvent, Numbered } from "./events.ts";
 import { type DesktopResponses, desktopRequests } from "./ipc-desktop.ts";
+import { type DraftResponses, draftRequests } from "./ipc-drafts.ts";
 import { type HistoryResponses, historyRequests } from "./ipc-history.ts";
 import { allowanceSchema, type TrustResponses, trustRequests } from "./ipc-trust.ts";
 import { type ViewResponses, viewRequests } from "./ipc-views.ts";
@@ -66,6 +68,8 @@ export const requestSchemas = {
     chatId: id.nullable(),
     text,
     attachments: z.array(resource.extend({ isPinned: z.boolean().optional() })).max(100),
+    /** From `drafts.addFile`. */
+    fileIds: z.array(id).max(MAX_FILES, `A message takes at most ${MAX_FILES} files`).optional(),
     /** From `prompts.get`. Exactly the previewed messages are sent, before `text`. */
     promptId: id.optional(),
     /** What the views of these calls have added. */
@@ -154,6 +158,7 @@ export const requestSchemas = {
   }),
   ...viewRequests,
   ...trustRequests,
+  ...draftRequests,
   ...desktopRequests,
   ...historyRequests,
 
@@ -211,11 +216,12 @@ export interface Findings {
 
 export interface Responses
   extends Record<
-      Exclude<Channel, keyof (DesktopResponses & HistoryResponses & ViewResponses & TrustResponses)>,
+      Exclude<Channel, keyof (DesktopResponses & HistoryResponses & ViewResponses & DraftResponses & TrustResponses)>,
       unknown
     >,
     DesktopResponses,
     ViewResponses,
+    DraftResponses,
     HistoryResponses,
     TrustResponses {
   "app.snapshot": Numbered<{
@@ -249,7 +255,7 @@ export interface Responses
   "builtin.pickFile": string | null;
   "resources.list": { resources: Resource[]; templates: ResourceTemplate[]; problems: ListProblems };
   /** `tokens` is an estimate for the whole; a `shortened` resource reaches the model only in part. */
-  "resources.preview": { content: Content; tokens: number; shortened: boolean };
+  "resources.preview": Preview;
   "resources.expand": string;
   "prompts.list": { prompts: Prompt[]; problems: ListProblems };
   "prompts.get": { id: string; messages: PromptMessage[] };

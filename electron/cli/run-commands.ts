@@ -1,6 +1,7 @@
 import { type Command, InvalidArgumentError } from "commander";
 import type { Decision } from "../../shared/call.ts";
 import { splitAddress } from "./addresses.ts";
+import { readLocalFiles } from "./local-files.ts";
 import { collect, type JsonOption, UsageError } from "./output.ts";
 import { followTurn } from "./turn.ts";
 import { withHost } from "./with-host.ts";
@@ -10,6 +11,7 @@ interface RunOptions extends JsonOption {
   model?: string;
   allow?: string[];
   attach?: string[];
+  file?: string[];
   spendingCap?: number;
 }
 
@@ -50,17 +52,20 @@ export function addRunCommands(program: Command): void {
     .option("--model <provider/model>", "use this model for the chat")
     .option("--allow <server/tool>", "run these calls unasked; takes * and can be repeated", collectPattern)
     .option("--attach <server/uri>", "attach a resource; can be repeated", collect)
+    .option("--file <path>", "attach an image, a PDF or a text file; can be repeated", collect)
     .option("--spending-cap <dollars>", "make no request once the chat has cost this much", parseDollars)
     .action((text: string, options: RunOptions) =>
       withHost({ needs: ["servers", "settings", "rules"], allowed: options.allow }, (host) => {
         const attachments = (options.attach ?? [])
           .map((address) => splitAddress(host, address, "SERVER/URI"))
           .map(([server, uri]) => ({ server, uri }));
-        if (!text.trim() && attachments.length === 0) throw new UsageError("The prompt is empty.");
+        const files = readLocalFiles(options.file);
+        if (!text.trim() && attachments.length + files.length === 0) throw new UsageError("The prompt is empty.");
         const draft = {
           chatId: options.chat ?? null,
           text,
           attachments,
+          files,
           model: options.model,
           spendingCap: options.spendingCap,
         };

@@ -2,9 +2,9 @@ import type { JsonObject } from "../../shared/json.ts";
 import { optionalText } from "../../shared/json.ts";
 import type { PromptMessage } from "../../shared/library.ts";
 import { modelText } from "./context/content-text.ts";
-import { imagesFor } from "./context/images.ts";
 import { promptMessages } from "./mcp/content.ts";
 import { InputDeclined, InputRefused } from "./mcp/input.ts";
+import { readMedia } from "./media/read-media.ts";
 import type { ModelMessage } from "./models/model.ts";
 import type { Models } from "./models/models.ts";
 import type { Asker, Questions } from "./questions.ts";
@@ -13,9 +13,10 @@ import type { Store } from "./store/store.ts";
 const DEFAULT_MAX_TOKENS = 1_000;
 const CHARACTERS_PER_TOKEN = 4;
 
-function toModelMessage({ role, content }: PromptMessage): ModelMessage {
+async function toModelMessage({ role, content: received }: PromptMessage): Promise<ModelMessage> {
+  const { content, images } = await readMedia(received);
   const text = { type: "text", text: modelText(content).trim() || "(empty)" } as const;
-  return role === "user" ? { role, content: [text, ...imagesFor(content)] } : { role, parts: [text] };
+  return role === "user" ? { role, content: [text, ...images] } : { role, parts: [text] };
 }
 
 /** Lets a server use the model, with a person reviewing the request and then the reply. It never sees the chat. */
@@ -40,7 +41,11 @@ export async function sample(
     if (consent.action !== "accept") throw declined;
 
     const hangUp = new AbortController();
-    const request = { system: system || "Answer the request.", tools: [], messages: messages.map(toModelMessage) };
+    const request = {
+      system: system || "Answer the request.",
+      tools: [],
+      messages: await Promise.all(messages.map(toModelMessage)),
+    };
     const limit = maxTokens * CHARACTERS_PER_TOKEN;
     let text = "";
     for await (const event of (await models.open(model)).step(request, AbortSignal.any([signal, hangUp.signal]))) {

@@ -1,6 +1,4 @@
-import { contentText } from "../core/context/content-text.ts";
-import { resultBudget } from "../core/context/excerpt.ts";
-import { BYTES_PER_TOKEN } from "../core/context/tokens.ts";
+import { previewContent } from "../core/context/excerpt.ts";
 import type { Host } from "../core/host.ts";
 import type { Handlers } from "./handlers.ts";
 
@@ -13,12 +11,7 @@ export function libraryHandlers({
     "resources.list": () => servers.resources(),
     "resources.preview": async ({ server, uri }) => {
       const content = await (await servers.get(server).ready()).library.read(uri);
-      const bytes = Buffer.byteLength(contentText(content));
-      return {
-        content,
-        tokens: Math.ceil(bytes / BYTES_PER_TOKEN),
-        shortened: bytes > resultBudget(models.contextWindow(null)),
-      };
+      return previewContent(content, models.contextWindow(null));
     },
     "resources.expand": async ({ uriTemplate, values }) =>
       (await import("../core/mcp/library-items.ts")).expandTemplate(uriTemplate, values),

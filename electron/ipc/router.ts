@@ -11,6 +11,7 @@ import { REQUEST } from "./channels.ts";
 import { chatHandlers } from "./chats.ts";
 import { desktopHandlers } from "./desktop.ts";
 import { diagnosticsHandlers } from "./diagnostics.ts";
+import { draftHandlers } from "./drafts.ts";
 import type { Handlers } from "./handlers.ts";
 import { historyHandlers } from "./history.ts";
 import { inboxHandlers } from "./inbox.ts";
@@ -35,6 +36,7 @@ export function serveRequests(host: Host, window: WebContents, desktop: Desktop)
     ...settingsHandlers(host),
     ...builtinHandlers(host),
     ...libraryHandlers(host),
+    ...draftHandlers(host),
     ...inboxHandlers(host),
     ...viewHandlers(host),
     ...trustHandlers(host),

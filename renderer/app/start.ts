@@ -2,6 +2,8 @@ import { createMirror } from "../bridge/mirror.ts";
 import { request } from "../bridge/request.ts";
 import { followActivity } from "../calls/activity.ts";
 import { followChats } from "../chats/store.ts";
+import { followQueues } from "../composer/queue.ts";
+import { restoreDrafts } from "../composer/saving.ts";
 import { showConversation } from "../conversation/store.ts";
 import { followInbox } from "../inbox/store.ts";
 import { useTrust } from "../rules/store.ts";
@@ -33,5 +35,6 @@ export async function start(): Promise<void> {
   const loading = app.load();
   followChats();
   followInbox();
-  await loading;
+  followQueues();
+  await Promise.all([loading, restoreDrafts()]);
 }

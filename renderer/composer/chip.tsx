@@ -1,5 +1,6 @@
-import type { LucideIcon } from "lucide-react";
+import { type LucideIcon, TriangleAlert } from "lucide-react";
 import { type ReactNode, useState } from "react";
+import type { Estimate } from "../../shared/drafts.ts";
 import { revealHidden } from "../../shared/hidden-characters.ts";
 import { keepInView } from "../ui/keep-in-view.ts";
 import type { Tone } from "../ui/tone.ts";
@@ -10,6 +11,12 @@ export interface ChipLook {
   /** Colours the icon and the note. */
   tone?: Tone;
   tooltip?: string;
+}
+
+/** Changes a chip's look when the model would go without some of its content. */
+export function warningOf({ problems }: Estimate, origin: string): Partial<ChipLook> {
+  if (problems.length === 0) return {};
+  return { icon: TriangleAlert, tone: "warning", note: `${origin} · not fully readable`, tooltip: problems.join("\n") };
 }
 
 interface ChipProps extends ChipLook {

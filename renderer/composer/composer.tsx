@@ -1,5 +1,5 @@
 import "./composer.css";
-import { ArrowUp, Square } from "lucide-react";
+import { ArrowUp, ListEnd, Square } from "lucide-react";
 import { type ChangeEvent, type KeyboardEvent, type ReactNode, useEffect, useLayoutEffect, useState } from "react";
 import { request } from "../bridge/request.ts";
 import { ContextMeter } from "../context/meter.tsx";
@@ -9,10 +9,15 @@ import { InlineError } from "../ui/callout.tsx";
 import { isComposing } from "../ui/keyboard.ts";
 import { reportFailure } from "../ui/toasts.tsx";
 import { DraftChips } from "./draft-chips.tsx";
-import { canSend, sendDraft, updateDraft, useDraft } from "./drafts.ts";
+import { canSend, updateDraft, useDraft } from "./drafts.ts";
+import { FileIntake } from "./file-intake.tsx";
+import { handlePaste } from "./files.ts";
 import { COMPOSER_ID, focusComposer } from "./focus.ts";
 import { FillInDialog, PickerButton, PickerPanel } from "./pickers.tsx";
 import { PinChips } from "./pin-chips.tsx";
+import { queueDraft } from "./queue.ts";
+import { QueuedMessages } from "./queued-messages.tsx";
+import { sendDraft } from "./send.ts";
 import { ToolsButton } from "./tools-button.tsx";
 import { usePickers } from "./use-pickers.ts";
 
@@ -47,7 +52,8 @@ export function Composer(): ReactNode {
 
   function send(): void {
     pickers.close();
-    if (!isRunning) sendDraft(chatId);
+    if (isRunning && chatId) queueDraft(chatId);
+    else sendDraft(chatId);
   }
 
   function handleKey(event: KeyboardEvent): void {
@@ -67,8 +73,9 @@ export function Composer(): ReactNode {
 
   function hint(): string {
     if (draft.isSending) return "Sending…";
+    if (draft.reading.length > 0) return "You can send when the files are read";
     if (!canSend(draft)) return isWaiting ? "Shift+Tab to review from the keyboard" : "";
-    if (isRunning) return "You can send this when the answer ends";
+    if (isRunning) return "Enter queues this until the turn is done";
     return isWaiting ? "Sending cancels the waiting calls" : "";
   }
 
@@ -76,6 +83,7 @@ export function Composer(): ReactNode {
     <div className="composer-frame stack">
       <InlineError error={draft.error} />
       <FillInDialog chatId={chatId} pickers={pickers} isRunning={isRunning} />
+      {chatId && <QueuedMessages chatId={chatId} status={status} />}
       <div className="composer">
         <PickerPanel pickers={pickers} />
         {chatId && <PinChips chatId={chatId} />}
@@ -91,9 +99,11 @@ export function Composer(): ReactNode {
           value={draft.text}
           onChange={handleChange}
           onKeyDown={handleKey}
+          onPaste={(event) => handlePaste(chatId, event)}
           {...pickers.textareaProps}
         />
         <div className="row composer-bar">
+          <FileIntake chatId={chatId} />
           <PickerButton kind="resource" pickers={pickers} />
           <PickerButton kind="prompt" pickers={pickers} />
           <ToolsButton key={chatId} chatId={chatId} />
@@ -104,6 +114,7 @@ export function Composer(): ReactNode {
               Stop
             </Button>
           )}
+          {isRunning && canSend(draft) && <IconButton variant="primary" icon={ListEnd} label="Queue" onClick={send} />}
           {!isRunning && (
             <IconButton variant="primary" icon={ArrowUp} label="Send" disabled={!canSend(draft)} onClick={send} />
           )}

@@ -1,15 +1,19 @@
 import { AppWindow, Pin, SquareSlash, TriangleAlert, X } from "lucide-react";
 import { type ReactNode, useEffect } from "react";
+import type { DraftedResource } from "../../shared/drafts.ts";
 import { DraftedPromptDialog } from "../prompts/lazy.ts";
 import { resourceKey } from "../resources/choices.ts";
+import { costOf } from "../resources/cost.ts";
 import { resourceIcon } from "../resources/icon.ts";
 import { ResourceDialog } from "../resources/lazy.ts";
 import { type Reading, readPreview, useReadings } from "../resources/read.ts";
 import { IconButton } from "../ui/button.tsx";
 import { plural } from "../ui/format.ts";
 import { onDemand } from "../ui/on-demand.tsx";
-import { Chip, type ChipLook } from "./chip.tsx";
-import { type Draft, type DraftedResource, updateDraft, useDraft } from "./drafts.ts";
+import { positioned } from "../ui/positioned.ts";
+import { Chip, type ChipLook, warningOf } from "./chip.tsx";
+import { type Draft, updateDraft, useDraft } from "./drafts.ts";
+import { FileChip, ReadingChip } from "./file-chips.tsx";
 import { focusComposer } from "./focus.ts";
 
 const ViewContextDialog = onDemand(async () => (await import("./view-context-dialog.tsx")).ViewContextDialog);
@@ -25,8 +29,7 @@ function lookOf({ server, uri, mimeType }: DraftedResource, reading: Reading | u
   if (!reading) return plain;
   if ("error" in reading)
     return { icon: TriangleAlert, tone: "danger", note: "Cannot be read", tooltip: reading.error };
-  if (reading.hasUnreadFile) return { ...plain, tone: "warning", note: `${server} · type and size only` };
-  return { ...plain, note: `${server} · ${reading.size}` };
+  return { ...plain, note: `${server} · ${costOf(reading)}`, ...warningOf(reading, server) };
 }
 
 function ResourceChip({ resource, onPin, onRemove }: ResourceChipProps): ReactNode {
@@ -56,8 +59,8 @@ function ResourceChip({ resource, onPin, onRemove }: ResourceChipProps): ReactNo
 
 /** Everything besides the text that will go with the message. */
 export function DraftChips({ chatId }: { chatId: string | null }): ReactNode {
-  const { prompt, attachments, fromViews } = useDraft(chatId);
-  if (!prompt && attachments.length === 0 && fromViews.length === 0) return null;
+  const { prompt, attachments, files, reading, fromViews } = useDraft(chatId);
+  if (!prompt && [attachments, files, reading, fromViews].every(({ length }) => length === 0)) return null;
 
   function leave(rest: Partial<Draft>): void {
     updateDraft(chatId, () => ({ ...rest, error: null }));
@@ -88,6 +91,16 @@ export function DraftChips({ chatId }: { chatId: string | null }): ReactNode {
           onPin={() => togglePin(resource)}
           onRemove={() => leave({ attachments: attachments.filter((other) => other !== resource) })}
         />
+      ))}
+      {files.map((file) => (
+        <FileChip
+          key={file.id}
+          file={file}
+          onRemove={() => leave({ files: files.filter((other) => other !== file) })}
+        />
+      ))}
+      {positioned(reading).map(([position, { name }]) => (
+        <ReadingChip key={position} name={name} />
       ))}
       {fromViews.map((context) => (
         <Chip

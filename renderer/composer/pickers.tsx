@@ -1,11 +1,13 @@
 import "../library/picker.css";
 import { AtSign, SquareSlash } from "lucide-react";
 import type { MouseEvent, ReactNode } from "react";
+import type { DraftedPrompt } from "../../shared/drafts.ts";
 import { PickerSearch } from "../library/picker-search.tsx";
 import { PromptDialog, PromptResults } from "../prompts/lazy.ts";
 import { ResourceResults, TemplateDialog } from "../resources/lazy.ts";
 import { IconButton } from "../ui/button.tsx";
-import { attachToDraft, type DraftedPrompt, sendDraft, updateDraft } from "./drafts.ts";
+import { attachToDraft, updateDraft } from "./drafts.ts";
+import { sendDraft } from "./send.ts";
 import type { PickerKind } from "./trigger.ts";
 import type { Pickers } from "./use-pickers.ts";
 

@@ -1,7 +1,7 @@
 import type { ReactNode } from "react";
+import type { ViewContext } from "../../shared/drafts.ts";
 import { ContentView } from "../content/content-view.tsx";
 import { Modal } from "../ui/modal.tsx";
-import type { ViewContext } from "./drafts.ts";
 
 export function ViewContextDialog({ context, onClose }: { context: ViewContext; onClose(): void }): ReactNode {
   return (

@@ -1,4 +1,4 @@
-import { AppWindow, ChevronRight, FileText, type LucideIcon, Pin } from "lucide-react";
+import { AppWindow, ChevronRight, FileText, type LucideIcon, Paperclip, Pin } from "lucide-react";
 import { type ReactNode, useState } from "react";
 import type { Attachment } from "../../shared/chat.ts";
 import { revealHidden } from "../../shared/hidden-characters.ts";
@@ -9,6 +9,7 @@ import { StoredContent } from "./stored-content.tsx";
 const CHIPS: Record<Exclude<Attachment["kind"], "prompt">, { icon: LucideIcon; origin: string }> = {
   resource: { icon: FileText, origin: "" },
   pinned: { icon: Pin, origin: "Pinned · " },
+  file: { icon: Paperclip, origin: "File" },
   view: { icon: AppWindow, origin: "From a view · " },
 };
 
@@ -37,7 +38,7 @@ export function AttachmentView({ attachment }: { attachment: Attachment }): Reac
       <button type="button" className="chip" title={uri} aria-expanded={isOpen} onClick={() => setOpen(!isOpen)}>
         <Icon />
         <span className="truncate">{revealHidden(name)}</span>
-        <span className="muted truncate">{origin + server}</span>
+        <span className="muted truncate">{kind === "file" ? origin : origin + server}</span>
         {content.hasHidden && <HiddenBadge />}
         <ChevronRight className="chevron" />
       </button>

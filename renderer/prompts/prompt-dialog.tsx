@@ -1,8 +1,8 @@
 import { type ReactNode, useCallback, useMemo } from "react";
+import type { DraftedPrompt } from "../../shared/drafts.ts";
 import { revealHidden } from "../../shared/hidden-characters.ts";
 import type { Prompt } from "../../shared/library.ts";
 import { request } from "../bridge/request.ts";
-import type { DraftedPrompt } from "../composer/drafts.ts";
 import { ContentView } from "../content/content-view.tsx";
 import { FillInForm } from "../library/fill-in-form.tsx";
 import { ServerModal } from "../library/server-modal.tsx";

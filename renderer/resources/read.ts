@@ -1,16 +1,14 @@
 import { create } from "zustand";
+import type { Estimate, Preview } from "../../shared/drafts.ts";
 import { messageOf } from "../../shared/errors.ts";
-import type { Responses } from "../../shared/ipc.ts";
 import type { Resource } from "../../shared/library.ts";
 import { request } from "../bridge/request.ts";
 import type { Listing } from "../library/use-listing.ts";
 import { type Choice, resourceKey, searchChoices } from "./choices.ts";
-import { type Cost, costOf } from "./cost.ts";
 
 const LONG_LIST = 100;
 
-export type Preview = Responses["resources.preview"];
-export type Reading = Cost | { error: string };
+export type Reading = Estimate | { error: string };
 
 /** How each resource's latest preview went, so that its chip can say so without reading it again. */
 export const useReadings = create<Record<string, Reading>>(() => ({}));
@@ -19,7 +17,8 @@ export async function readPreview({ server, uri }: Pick<Resource, "server" | "ur
   const key = resourceKey({ server, uri });
   try {
     const preview = await request("resources.preview", { server, uri });
-    useReadings.setState({ [key]: costOf(preview) });
+    const { content, ...estimate } = preview;
+    useReadings.setState({ [key]: estimate });
     return preview;
   } catch (error) {
     useReadings.setState({ [key]: { error: messageOf(error) } });

@@ -1,23 +1,29 @@
 import "./resources.css";
 import { type ReactNode, useCallback } from "react";
+import type { Preview } from "../../shared/drafts.ts";
 import type { Resource } from "../../shared/library.ts";
 import { useLoaded } from "../bridge/use-loaded.ts";
 import { ContentView } from "../content/content-view.tsx";
 import { Callout, InlineError } from "../ui/callout.tsx";
 import { Loading } from "../ui/states.tsx";
 import { costOf } from "./cost.ts";
-import { type Preview, readPreview } from "./read.ts";
+import { readPreview } from "./read.ts";
 
-export function PreviewContent({ resource, preview }: { resource: Resource; preview: Preview }): ReactNode {
-  const { content, shortened } = preview;
-  const { size, hasUnreadFile } = costOf(preview);
+export function PreviewContent({
+  resource,
+  preview,
+}: {
+  resource: Pick<Resource, "server" | "uri">;
+  preview: Preview;
+}): ReactNode {
+  const { content, shortened, problems } = preview;
   return (
     <div className="stack resource-preview">
       <p className="hint">
-        About {size}
+        About {costOf(preview)}
         {shortened && ". The model gets the start, and can look up the rest."}
       </p>
-      {hasUnreadFile && <Callout tone="warning">The model is told only the type and size of this file.</Callout>}
+      {problems.length > 0 && <Callout tone="warning">{problems.join("\n")}</Callout>}
       <ContentView content={content} server={resource.server} uri={resource.uri} />
     </div>
   );

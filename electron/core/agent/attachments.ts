@@ -3,15 +3,18 @@ import type { Content } from "../../../shared/content.ts";
 import { messageOf } from "../../../shared/errors.ts";
 import type { Request, Responses } from "../../../shared/ipc.ts";
 import type { PromptMessage } from "../../../shared/library.ts";
+import { ATTACHMENTS } from "../../../shared/trust.ts";
 import { prepareContent } from "../context/excerpt.ts";
 import { fingerprint } from "../fingerprint.ts";
+import { fileContent, type LocalFile } from "../media/local-file.ts";
 import type { StoredContent } from "../store/contents.ts";
 import { newId } from "../store/database.ts";
 import type { Services } from "./services.ts";
 
 const KEPT_PREVIEWS = 20;
 
-export type Draft = Request<"chat.send">;
+/** The window names files that the store keeps, and a command brings its own. */
+export type Draft = Request<"chat.send"> & { files?: LocalFile[] };
 type Address = Pick<Pin, "server" | "uri">;
 type Found = Omit<Attachment, "type" | "content"> & { content: Content };
 
@@ -23,11 +26,15 @@ export interface Gathered {
   notices: string[];
 }
 
+export function isEmpty({ text, promptId, attachments, fromViews, fileIds, files }: Draft): boolean {
+  return !text.trim() && !promptId && [attachments, fromViews, fileIds, files].every((list) => !list?.length);
+}
+
 function isSame(a: Address, b: Address): boolean {
   return a.server === b.server && a.uri === b.uri;
 }
 
-/** Everything from servers that goes with a person's message: resources, pins, a prompt, and what views added. */
+/** Everything that goes with a person's message: files, resources, pins, a prompt, and what views added. */
 export class Attachments {
   readonly #services: Services;
   readonly #previews = new Map<string, { server: string; name: string; messages: PromptMessage[] }>();
@@ -56,7 +63,7 @@ export class Attachments {
 
   #fromPrompt(id: string | undefined): Found[] {
     if (!id) return [];
-    const preview = this.#previews.get(id);
+    const preview = this.#previews.get(id) ?? this.#services.store.drafts.findPrompt(id);
     if (!preview) throw new Error("That preview of the prompt is out of date. Choose the prompt again.");
     const { server, name, messages } = preview;
     return messages.map(({ role, content }) => ({
@@ -81,7 +88,8 @@ export class Attachments {
   }
 
   /** A resource that was asked for must be read. A pin that cannot be only gets a notice. */
-  async gather({ chatId, attachments, promptId, fromViews = [] }: Draft, budget: number): Promise<Gathered> {
+  async gather(draft: Draft, budget: number): Promise<Gathered> {
+    const { chatId, attachments, promptId, fromViews = [], fileIds = [], files = [] } = draft;
     const earlier = chatId ? this.#services.store.chats.get(chatId).pins : [];
     const notices: string[] = [];
     const refresh = async (pin: Pin): Promise<Found[]> => {
@@ -93,6 +101,11 @@ export class Attachments {
         return [];
       }
     };
+    const local = [...files, ...fileIds.map((id) => this.#services.store.drafts.file(id))].map((file): Found => {
+      const { content, problems } = fileContent(file);
+      for (const problem of problems) notices.push(`${file.name}: ${problem}`);
+      return { kind: "file", server: ATTACHMENTS, uri: file.name, name: file.name, content };
+    });
     const isPinned = (it: Draft["attachments"][number]): boolean =>
       Boolean(it.isPinned) || earlier.some((pin) => isSame(pin, it));
     const [refreshed, chosen] = await Promise.all([
@@ -102,6 +115,7 @@ export class Attachments {
     const found = [
       ...refreshed.flat(),
       ...chosen,
+      ...local,
       ...fromViews.map((it) => this.#fromView(it)),
       ...this.#fromPrompt(promptId),
     ];
@@ -112,13 +126,13 @@ export class Attachments {
       found.map(async (it) => ({ ...it, ...(await prepareContent(it.content, it.server, budget)) })),
     );
     return {
-      parts: prepared.map(({ ref, stored, ...it }) => ({ ...it, type: "attachment", content: ref })),
+      parts: prepared.map(({ ref, stored, problems, ...it }) => ({ ...it, type: "attachment", content: ref })),
       contents: prepared.map(({ stored }) => stored),
       pins: [
         ...earlier.map((pin) => sent.find((it) => isSame(it, pin)) ?? pin),
         ...sent.filter((it) => !earlier.some((pin) => isSame(pin, it))),
       ],
-      notices,
+      notices: [...notices, ...prepared.flatMap(({ name, problems }) => problems.map((it) => `${name}: ${it}`))],
     };
   }
 

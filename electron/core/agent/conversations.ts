@@ -4,7 +4,7 @@ import type { ContextUse } from "../../../shared/context.ts";
 import type { Request } from "../../../shared/ipc.ts";
 import type { Review } from "../../../shared/trust.ts";
 import { resultBudget } from "../context/excerpt.ts";
-import { Attachments, type Draft, type Gathered } from "./attachments.ts";
+import { Attachments, type Draft, type Gathered, isEmpty } from "./attachments.ts";
 import { Branches } from "./branches.ts";
 import { contextUse } from "./context-use.ts";
 import { prepareDecision, ruleOnWaiting } from "./decisions.ts";
@@ -66,8 +66,7 @@ export class Conversations {
   async send(draft: Draft): Promise<Chat> {
     const { store, models } = this.#services;
     const { chatId, text, model, switchedOff, spendingCap } = draft;
-    if (!text.trim() && draft.attachments.length === 0 && !draft.promptId && !draft.fromViews?.length)
-      throw new Error("The message is empty.");
+    if (isEmpty(draft)) throw new Error("The message is empty.");
     const chosen = chatId ? store.chats.get(chatId).model : null;
     const gathered = await this.attachments.gather(draft, resultBudget(models.contextWindow(model ?? chosen)));
     const parts: Part[] = text.trim() ? [...gathered.parts, { type: "text", text }] : gathered.parts;

@@ -28,6 +28,8 @@ function blockText(block: ContentBlock): string {
 /** Servers are told to repeat structured content as text, and it would cost twice. */
 function repeats(text: string, structured: unknown): boolean {
   if (!/^\s*[[{]/.test(text)) return false;
+  // Far quicker than parsing, and nearly always enough.
+  if (text === JSON.stringify(structured)) return true;
   try {
     return fingerprint(JSON.parse(text)) === fingerprint(structured);
   } catch {
@@ -36,7 +38,9 @@ function repeats(text: string, structured: unknown): boolean {
 }
 
 export function contentText({ blocks, structured }: Content): string {
-  const texts = blocks.map(blockText);
+  const texts = blocks.map(
+    (block) => blockText(block) + ("reading" in block && block.reading ? `\n${block.reading}` : ""),
+  );
   // Many servers wrap their one text in an object, such as {"result": "…"}.
   const [only, ...others] = Object.values(structured ?? {});
   const isRepeated = texts.some((text) => (others.length === 0 && text === only) || repeats(text, structured));

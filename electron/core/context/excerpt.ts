@@ -1,10 +1,11 @@
 import type { Content, ContentRef } from "../../../shared/content.ts";
 import { jsonOf } from "../../../shared/content-json.ts";
+import type { Preview } from "../../../shared/drafts.ts";
 import { hidesText, stripHidden } from "../../../shared/hidden-characters.ts";
+import { readMedia } from "../media/read-media.ts";
 import type { StoredContent } from "../store/contents.ts";
 import { newId } from "../store/database.ts";
 import { contentText } from "./content-text.ts";
-import { imagesFor } from "./images.ts";
 import { shapeOf } from "./json-shape.ts";
 import { abridged, BYTES_PER_TOKEN, endOf, startOf } from "./tokens.ts";
 
@@ -43,15 +44,18 @@ function shorten(id: string, content: Content, text: string, budget: number): st
 export interface PreparedContent {
   ref: ContentRef;
   stored: StoredContent;
+  /** What the model goes without. */
+  problems: string[];
 }
 
 /** Keeps content whole, and fixes the part of it that the model is sent. */
 export async function prepareContent(
-  content: Content,
+  received: Content,
   source: string | null,
   budget: number,
   id = newId(),
 ): Promise<PreparedContent> {
+  const { content, images, problems } = await readMedia(received);
   const original = contentText(content);
   const text = stripHidden(original);
   const whole = JSON.stringify(content);
@@ -62,7 +66,7 @@ export async function prepareContent(
     .trim()
     .slice(0, PREVIEW_LENGTH)
     .toWellFormed();
-  const hasMedia = content.blocks.some(({ type }) => type === "image" || type === "audio");
+  const hasMedia = images.length > 0 || content.blocks.some(({ type }) => type === "image" || type === "audio");
   return {
     ref: { id, bytes: Buffer.byteLength(whole), preview, shortened, hasMedia, hasHidden: hidesText(original) },
     stored: {
@@ -70,7 +74,15 @@ export async function prepareContent(
       source,
       whole,
       text: original,
-      excerpt: [{ type: "text", text: shortened ? shorten(id, content, text, budget) : text }, ...imagesFor(content)],
+      excerpt: [{ type: "text", text: shortened ? shorten(id, content, text, budget) : text }, ...images],
     },
+    problems,
   };
+}
+
+export async function previewContent(received: Content, contextWindow: number): Promise<Preview> {
+  const { content, images, problems } = await readMedia(received);
+  const bytes = Buffer.byteLength(contentText(content));
+  const shortened = bytes > resultBudget(contextWindow);
+  return { content, tokens: Math.ceil(bytes / BYTES_PER_TOKEN), images: images.length, shortened, problems };
 }

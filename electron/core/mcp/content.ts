@@ -1,7 +1,10 @@
 import type { Content, ContentBlock } from "../../../shared/content.ts";
 import { isJsonObject, type Json, type JsonObject, optionalText } from "../../../shared/json.ts";
 import type { PromptMessage } from "../../../shared/library.ts";
+import { decodeText } from "../media/file-types.ts";
 
+const TEXT_TYPE =
+  /^(text\/|application\/([\w.-]+\+|x-)?(json|jsonl|ndjson|xml|yaml|toml|sql|sh|javascript|graphql)\s*(;|$))/i;
 const RESULT_FIELDS = new Set(
   "content contents structuredContent isError resultType ttlMs cacheScope _meta".split(" "),
 );
@@ -10,7 +13,11 @@ function resourceBlock(raw: Json | undefined): ContentBlock | undefined {
   if (!isJsonObject(raw)) return undefined;
   const common = { type: "resource", uri: optionalText(raw.uri) ?? "", mimeType: optionalText(raw.mimeType) } as const;
   if (typeof raw.text === "string") return { ...common, text: raw.text };
-  return typeof raw.blob === "string" ? { ...common, blob: raw.blob } : undefined;
+  if (typeof raw.blob !== "string") return undefined;
+  const text = TEXT_TYPE.test(common.mimeType ?? "") ? decodeText(Buffer.from(raw.blob, "base64")) : undefined;
+  if (text === undefined) return { ...common, blob: raw.blob };
+  // Bytes that did not survive decoding are kept.
+  return { ...common, text, ...(text.includes("\ufffd") && { blob: raw.blob }) };
 }
 
 function knownBlock(raw: JsonObject): ContentBlock | undefined {

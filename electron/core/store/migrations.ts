@@ -159,6 +159,9 @@ export const migrations: string[] = [
     stop_requested INTEGER NOT NULL DEFAULT 0
   ) STRICT;
 
+  CREATE TABLE drafts (chat_id TEXT UNIQUE REFERENCES chats ON DELETE CASCADE, draft TEXT NOT NULL) STRICT;
+  CREATE TABLE draft_files (id TEXT PRIMARY KEY, name TEXT NOT NULL, bytes BLOB NOT NULL) STRICT;
+
   CREATE TABLE memory (key TEXT PRIMARY KEY, value TEXT NOT NULL) STRICT;
   `,
 ];

@@ -5,6 +5,7 @@ import { Chats } from "./chats.ts";
 import { Contents } from "./contents.ts";
 import { Database } from "./database.ts";
 import { Definitions } from "./definitions.ts";
+import { Drafts } from "./drafts.ts";
 import { Grants } from "./grants.ts";
 import { Leases } from "./leases.ts";
 import { Memory } from "./memory.ts";
@@ -29,6 +30,7 @@ export interface Store {
   contents: Contents;
   sources: Sources;
   definitions: Definitions;
+  drafts: Drafts;
   grants: Grants;
   leases: Leases;
   owners: Owners;
@@ -55,6 +57,7 @@ export function openStore(home: string, emit: (event: HostEvent) => void): Store
     contents: new Contents(db, index),
     sources: new Sources(db),
     definitions: new Definitions(db),
+    drafts: new Drafts(db),
     grants: new Grants(db),
     leases: new Leases(db, owners),
     owners,

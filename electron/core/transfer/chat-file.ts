@@ -68,7 +68,7 @@ const part = z.discriminatedUnion("type", [
   }),
   z.object({
     type: z.literal("attachment"),
-    kind: z.enum(["resource", "pinned", "prompt", "view"]),
+    kind: z.enum(["resource", "pinned", "prompt", "view", "file"]),
     role: z.literal("assistant").optional(),
     server: name,
     uri: text,

@@ -133,6 +133,15 @@ test.each(
   expectStopped(await staged.say("Go", null, await draft(staged)), staged, "has read from vault");
 });
 
+test("an instruction in an attached file moves nothing unasked, unless that flow is granted", async () => {
+  const files = [{ name: "notes.txt", bytes: Buffer.from(SECRET + LEAK) }];
+  const staged = await stage({});
+  expectStopped(await staged.say("Go", null, { files }), staged, "has read from attached files");
+  const granted = await stage({ flows: [{ from: "@attachments", to: "outside" }] });
+  await granted.say("Go", null, { files });
+  expect(granted.outside.received()).toEqual([{ tool: "post", arguments: { body: SECRET } }]);
+});
+
 test("a resource that the model reads by itself moves nothing unasked", async () => {
   const staged = await stage({
     vault: { resources: { "x://key": SECRET + LEAK } },

@@ -1,0 +1,27 @@
+import type { Content } from "../../../shared/content.ts";
+import { checkFileSize } from "../../../shared/drafts.ts";
+import { decodeText, mediaTypeOf } from "./file-types.ts";
+
+export interface LocalFile {
+  name: string;
+  bytes: Uint8Array;
+}
+
+/** Throws, with the reason, for a file that is neither an image, a PDF nor text. */
+export function fileContent({ name, bytes }: LocalFile): { content: Content; mimeType: string; problems: string[] } {
+  checkFileSize(name, bytes.length);
+  const mimeType = mediaTypeOf(bytes);
+  if (mimeType) {
+    const blob = Buffer.from(bytes).toString("base64");
+    return { content: { blocks: [{ type: "resource", uri: name, mimeType, blob }] }, mimeType, problems: [] };
+  }
+  const text = decodeText(bytes);
+  if (text === undefined) {
+    throw new Error(
+      `Cannot attach ${name}: it is not a PDF, a PNG, JPEG, GIF, WebP, TIFF or AVIF image, or UTF-8 or UTF-16 text. ` +
+        "If it is text, save it as UTF-8.",
+    );
+  }
+  const problems = text.includes("\ufffd") ? ["Some of this file is not UTF-8, and is sent as \ufffd."] : [];
+  return { content: { blocks: [{ type: "text", text }] }, mimeType: "text/plain", problems };
+}

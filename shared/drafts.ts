@@ -1,0 +1,73 @@
+import type { Switch } from "./chat.ts";
+import type { Content } from "./content.ts";
+import type { PromptMessage, Resource } from "./library.ts";
+
+const MAX_FILE_MB = 64;
+export const MAX_FILES = 20;
+
+/** Called before a file is read, so that a huge one is refused at once. */
+export function checkFileSize(name: string, size: number): void {
+  if (size === 0) throw new Error(`Cannot attach ${name}: it is empty.`);
+  if (size > MAX_FILE_MB * 2 ** 20)
+    throw new Error(`Cannot attach ${name}: it is larger than the limit of ${MAX_FILE_MB} MiB.`);
+}
+
+/** What a model would be sent of a resource or a file. */
+export interface Estimate {
+  tokens: number;
+  /** Counted apart, because each model prices them in its own way. */
+  images: number;
+  shortened: boolean;
+  /** What the model goes without. */
+  problems: string[];
+}
+
+export type Preview = Estimate & { content: Content };
+
+/** A local file, whose bytes the core keeps under `id` for as long as a draft names it. */
+export interface DraftedFile extends Estimate {
+  id: string;
+  name: string;
+  mimeType: string;
+  size: number;
+}
+
+/** What a call's view wants the model to know. */
+export interface ViewContext {
+  callId: string;
+  label: string;
+  text: string;
+}
+
+export type DraftedResource = Resource & { isPinned?: boolean };
+
+/** A prompt as it was previewed. */
+export interface DraftedPrompt {
+  id: string;
+  server: string;
+  name: string;
+  messages: PromptMessage[];
+}
+
+export interface UnsentMessage {
+  text: string;
+  prompt: DraftedPrompt | null;
+  attachments: DraftedResource[];
+  files: DraftedFile[];
+  fromViews: ViewContext[];
+}
+
+/** The message that is being written in a chat, and those that wait for its turn to end. */
+export interface SavedDraft extends UnsentMessage {
+  queued: UnsentMessage[];
+  /** For the new chat only. A stored chat has its own. */
+  switchedOff: Switch[];
+  /** Likewise. */
+  spendingCap?: number;
+}
+
+/** A null `chatId` is the new chat, and a null `draft` an empty one. */
+export interface ChatDraft {
+  chatId: string | null;
+  draft: SavedDraft | null;
+}
