@@ -60,6 +60,7 @@ export class Answer {
   finish(status: "complete" | "incomplete"): void {
     clearTimeout(this.#saveTimer);
     this.message.status = status;
-    if (!this.isEmpty) this.#services.store.messages.save(this.message);
+    // An answer with nothing to show was paid for all the same.
+    if (!this.isEmpty || this.message.usage) this.#services.store.messages.save(this.message);
   }
 }

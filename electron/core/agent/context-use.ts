@@ -4,7 +4,7 @@ import { COMPACTS_AT } from "../context/compaction.ts";
 import { toModelMessages } from "../context/history.ts";
 import { prefixTokens, searchesTools } from "../context/prefix.ts";
 import { messageTokens, sum } from "../context/tokens.ts";
-import { countFactor, loadHistory } from "../context/window-use.ts";
+import { calibration, loadHistory } from "../context/window-use.ts";
 import { hasPrice } from "../cost.ts";
 import { fingerprint } from "../fingerprint.ts";
 import type { Services } from "./services.ts";
@@ -18,7 +18,8 @@ export async function contextUse(services: Services, request: Request<"chat.cont
     : { id: "", model: request.model ?? null, switchedOff: request.switchedOff ?? [] };
   const model = models.choose(chat.model);
   const { prefix, serverTokens } = prefixFor(services, chat, model);
-  const target = { model, type: models.typeOf(model), prefixId: fingerprint(prefix) };
+  const window = models.contextWindow(model);
+  const target = { model, window, type: models.typeOf(model), prefixId: fingerprint(prefix) };
   const history = loadHistory(store, chat.id);
   const tokensOf = (messages: typeof history.messages): number =>
     messages.length > 0 ? sum(toModelMessages({ ...history, messages }, target).map(messageTokens)) : 0;
@@ -34,13 +35,16 @@ export async function contextUse(services: Services, request: Request<"chat.cont
     { kind: "history", tokens: unattached },
     { kind: "attachments", tokens: whole - unattached },
   ];
-  const factor = countFactor(history, target);
-  const window = models.contextWindow(model);
+  const { ratio, overhead } = calibration(history, target);
+  const counted = fixed * ratio + overhead;
   return {
     model,
     window,
-    shares: estimated.map((share) => ({ ...share, tokens: Math.max(0, Math.round(share.tokens * factor)) })),
-    compactsAt: Math.round(fixed * factor + (window - fixed * factor) * COMPACTS_AT),
+    shares: estimated.map((share) => ({
+      ...share,
+      tokens: Math.max(0, Math.round(share.tokens * ratio + (share.kind === "system" ? overhead : 0))),
+    })),
+    compactsAt: Math.round(counted + (window - counted) * COMPACTS_AT),
     toolCount: servers.catalogue(chat.switchedOff).tools.length,
     searchesTools: searchesTools(prefix),
     spent: store.messages.spending(chat.id),

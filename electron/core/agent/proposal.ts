@@ -67,6 +67,7 @@ export async function propose(
   answer: StoredMessage,
   prefix: Prefix,
   requested: { name: string; input: string },
+  budget: number,
 ): Promise<Proposal> {
   const { store, servers } = services;
   const { chatId, turnId } = answer;
@@ -111,7 +112,7 @@ export async function propose(
     }
     call.warnings = await checkArguments(call.definition, call.arguments);
     if (call.server !== null) return { call, calledName };
-    const { content, reason } = await answerOwnTool(services, answer, call);
+    const { content, reason } = await answerOwnTool(services, call, budget);
     const ending = {
       status: "succeeded",
       decidedBy: "foyer",
@@ -126,7 +127,7 @@ export async function propose(
     const name = calledName ?? requested.name;
     if (!call.definition || sent(name)) return { call: failed, calledName };
     const definition = JSON.stringify(toModelTool({ name, server: call.server, definition: call.definition }));
-    const content = await textForModel(services, answer, `The tool's definition is:\n${definition}`);
+    const content = await textForModel(`The tool's definition is:\n${definition}`, budget);
     return { call: { ...failed, result: content.ref }, content, calledName };
   }
 }

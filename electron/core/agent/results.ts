@@ -31,11 +31,12 @@ export async function recordEnding(
   }
   const { result } = ending;
   const warnings = [...call.warnings, ...(await outputWarnings(call.definition, result))];
+  const parallel = call.messageId ? store.calls.ofMessages([call.messageId]).length : 1;
   const model = call.chatId ? store.turns.current(call.chatId).model : null;
   const { ref, stored } = await prepareContent(
     toolContent(result),
     call.server,
-    resultBudget(models.contextWindow(model)),
+    resultBudget(models.contextWindow(model), parallel),
   );
   const problem: CallProblem | null = result.isError ? { kind: "tool_error", message: ref.preview } : null;
   const changes = {

@@ -171,7 +171,7 @@ test("a long turn is compacted between its calls, and keeps its request and a wa
   const rows = { name: "db__rows", arguments: {} };
   const script = (request) => {
     if (isSummary(request)) return { text: "" };
-    if (++steps === 1) return { calls: Array(12).fill(rows) };
+    if (++steps === 1) return { calls: Array(30).fill(rows) };
     if (steps === 2) return step("read_result", { id: /id: "(\w+)"/.exec(lastOf(request))?.[1] });
     return steps < 40 ? { text: "Thinking aloud. ".repeat(150), calls: [rows] } : { text: "Done." };
   };
@@ -235,6 +235,27 @@ test("a chat can be compacted by hand, which the meter shows, and which keeps it
     /^The chat's earlier part.*In short\..*Right\?$/s,
   );
   expect(host.store.sources.of(chat.id)).toEqual(["db"]);
+});
+
+test("parallel results share the window, and a message that fills it alone is cut with a notice", async () => {
+  const script = [{ calls: Array(5).fill({ name: "db__rows", arguments: {} }) }, { text: "Done." }, { text: "Read." }];
+  const { say, model } = await setUp({ db: { tools: [{ name: "rows", reply: "a row\n".repeat(1_200) }] } }, script);
+  await say();
+  expect(model.results()).toEqual(Array(5).fill(expect.stringMatching(/^a row\n.*read_result/s)));
+
+  const text = `Why? ${"a log line\n".repeat(10_000)}The end.`;
+  const { chat, messages } = await say(text);
+  expect(lastOf(model.requests[2])).toMatch(/^Why\?.* \[…\] .*The end\.$/s);
+  expect(Math.max(...model.requests.map(tokensIn))).toBeLessThan(WINDOW);
+  expect([chat.notices, messages[0].parts[0].text === text]).toEqual([[expect.stringContaining("as a file")], true]);
+});
+
+test("an answer that was cut off before it showed anything still counts against the cap", async () => {
+  const settings = { prices: { "scripted/test": { input: 10_000, output: 10_000 } } };
+  const { say, paused, model, host } = await setUp({}, () => ({ ...step("x"), finishReason: "length" }), { settings });
+  const { chat } = await say("Go", null, { spendingCap: 0.5 });
+  host.conversations.resume(chat.id);
+  expect([(await paused(chat.id)).chat.error?.kind, model.requests.length]).toEqual(["spending_cap", 1]);
 });
 
 test("a cap stops a chat before its next request, and so does a price that is unknown", async () => {

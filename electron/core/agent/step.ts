@@ -1,9 +1,10 @@
 import { COMPACTS_AT } from "../context/compaction.ts";
+import { resultBudget } from "../context/excerpt.ts";
 import { toModelMessages } from "../context/history.ts";
 import { prefixTokens } from "../context/prefix.ts";
 import { messageTokens, sum } from "../context/tokens.ts";
 import { toModelTool } from "../context/toolbox.ts";
-import { countFactor, loadHistory } from "../context/window-use.ts";
+import { calibration, loadHistory } from "../context/window-use.ts";
 import { ModelError, type ModelRequest, type StepEvent } from "../models/model.ts";
 import { Answer } from "./answer.ts";
 import { compact } from "./compact.ts";
@@ -33,7 +34,8 @@ function buildRequest({ store, settings }: Services, run: Run, { prefix, target,
   const [fixed, used] = [prefixTokens(prefix), sum(messages.map(messageTokens))];
   const { reasoningEffort } = settings.value;
   const request = { system: prefix.system, tools: prefix.tools.map(toModelTool), messages, reasoningEffort };
-  return { request, estimate: fixed + used, used, room: window / countFactor(history, target) - fixed };
+  const { ratio, overhead } = calibration(history, target);
+  return { request, estimate: fixed + used, used, room: (window - overhead) / ratio - fixed };
 }
 
 function addNotice({ store, masker }: Services, { turn, prefix }: TurnSetup, text: string): void {
@@ -99,8 +101,9 @@ async function askModel(
       if (turn.steps === 0) throw new ModelError("provider", "The model's answer was empty. Continue to ask again.");
       notify("The model ended its turn without a word.");
     }
+    const budget = resultBudget(setup.window, requested.length);
     const proposals = await Promise.all(
-      requested.map(async (event) => ({ event, ...(await propose(services, message, prefix, event)) })),
+      requested.map(async (event) => ({ event, ...(await propose(services, message, prefix, event, budget)) })),
     );
     if (proposals.length > 0) config.catchUp();
     store.transaction(() => {

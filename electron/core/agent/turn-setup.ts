@@ -1,5 +1,5 @@
 import type { Chat } from "../../../shared/chat.ts";
-import type { Target } from "../context/history.ts";
+import { fitted, type Target } from "../context/history.ts";
 import { type BuiltPrefix, buildPrefix } from "../context/prefix.ts";
 import type { Model } from "../models/model.ts";
 import type { Prefix, Turn } from "../store/turns.ts";
@@ -14,6 +14,9 @@ export interface TurnSetup {
   window: number;
   model: Model;
 }
+
+const TOO_LONG =
+  "Your message is too long for the model's window, so the model got only its start and end. Attach the text as a file to let it search all of it.";
 
 /** A run keeps its model, which remembers what the provider refused. */
 const openModels = new WeakMap<Run, Model>();
@@ -54,11 +57,18 @@ export async function setUpTurn(services: Services, run: Run): Promise<TurnSetup
     await servers.prepare(signal, chat.switchedOff);
     signal.throwIfAborted();
     const { prefix, notices } = prefixFor(services, chat, model);
+    const head = store.messages.head(chatId);
+    if (
+      head?.role === "user" &&
+      head.parts.some((it) => it.type === "text" && fitted(it.text, models.contextWindow(model)) !== it.text)
+    )
+      notices.push(TOO_LONG);
     store.turns.fixPrefix(store.turns.current(chatId), model, prefix, [...chat.notices, ...notices]);
   }
   const turn = store.turns.current(chatId) as Turn & { model: string; prefixId: string };
   const model = openModels.get(run) ?? (await models.open(turn.model));
   openModels.set(run, model);
-  const target = { model: turn.model, prefixId: turn.prefixId, type: models.typeOf(turn.model) };
-  return { turn, prefix: store.turns.prefix(turn.prefixId), target, window: models.contextWindow(turn.model), model };
+  const window = models.contextWindow(turn.model);
+  const target = { window, model: turn.model, prefixId: turn.prefixId, type: models.typeOf(turn.model) };
+  return { turn, prefix: store.turns.prefix(turn.prefixId), target, window, model };
 }

@@ -1,10 +1,12 @@
-import { existsSync, readFileSync } from "node:fs";
+import { existsSync, readFileSync, statSync } from "node:fs";
 import { legacyHookDecode } from "@exodus/bytes/encoding-lite.js";
 import writeFileAtomic from "write-file-atomic";
 import { messageOf } from "../../../shared/errors.ts";
 import type { FileProblem } from "../../../shared/server.ts";
 import { type Edit, editDocument } from "./edits.ts";
 import { DocumentError } from "./jsonc.ts";
+
+const SAVING_MS = 200;
 
 export function problemIn(path: string, error: unknown): FileProblem {
   return { path, ...(error instanceof DocumentError && error.place), message: messageOf(error) };
@@ -31,7 +33,7 @@ export interface Guard<T> {
   /** Keeps other processes from judging the file meanwhile. */
   transaction<R>(work: () => R): R;
   /** What applies, given what is `written`, which is undefined in a broken file. Undefined keeps what applied before. */
-  vet(written: T | undefined, author: Author): T | undefined;
+  vet(written: T | undefined, author: Author, text: string): T | undefined;
 }
 
 function unguarded<T>(): Guard<T> {
@@ -68,15 +70,16 @@ export class ConfigFile<T> {
   }
 
   #read(author: Author): void {
+    let text = "";
     try {
-      const text = this.text();
+      text = this.text();
       if (text !== this.#text || this.problem) this.#written = this.#parse(text);
       this.#text = text;
       this.problem = null;
     } catch (error) {
       this.problem = problemIn(this.path, error);
     }
-    this.value = this.#guard.vet(this.problem ? undefined : this.#written, author) ?? this.value;
+    this.value = this.#guard.vet(this.problem ? undefined : this.#written, author, text) ?? this.value;
   }
 
   #transact(work: () => void): void {
@@ -97,11 +100,12 @@ export class ConfigFile<T> {
     }
   }
 
-  /** Whether it now says something else. An empty file may be in the middle of being saved, so the watcher decides. */
+  /** Whether it now says something else. A file that was emptied this moment may be in the middle of being saved. */
   hasChanged(): boolean {
     try {
       const text = this.text();
-      return text !== "" && (text !== this.#text || this.problem !== null);
+      const age = Date.now() - (statSync(this.path, { throwIfNoEntry: false })?.mtimeMs ?? 0);
+      return (text !== "" || age > SAVING_MS) && (text !== this.#text || this.problem !== null);
     } catch {
       return true;
     }

@@ -13,12 +13,14 @@ const SHARE_OF_WINDOW = 0.15;
 const MAX_SHAPE_BYTES = 500;
 const ROOM_FOR_NOTICE = 250;
 const MAX_BUDGET = 100_000;
-const MIN_BUDGET = 1_500;
+const MIN_BUDGET = 1_000;
+const SHARE_OF_A_STEP = 0.35;
 const PREVIEW_LENGTH = 160;
 
-/** How many bytes of one result a model is sent at a time. */
-export function resultBudget(contextWindow: number): number {
-  return Math.max(MIN_BUDGET, Math.min(MAX_BUDGET, Math.floor(contextWindow * SHARE_OF_WINDOW * BYTES_PER_TOKEN)));
+/** How many bytes of one result a model is sent at a time. The results of many `parallel` calls must fit together. */
+export function resultBudget(contextWindow: number, parallel = 1): number {
+  const share = Math.min(SHARE_OF_WINDOW, SHARE_OF_A_STEP / parallel);
+  return Math.max(MIN_BUDGET, Math.min(MAX_BUDGET, Math.floor(contextWindow * share * BYTES_PER_TOKEN)));
 }
 
 function describeShape(content: Content, text: string): string {

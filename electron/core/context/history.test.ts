@@ -66,7 +66,7 @@ test("any history, from any mix of providers and cut at any point, is accepted b
   const models = modelsFor(Object.fromEntries(fakes.map(({ wire, provider }) => [wire.type, provider])));
   const nameOf = ({ wire }) => `${wire.type}/${wire.model}`;
   const ask = async (fake, history, prefixId) => {
-    const messages = toModelMessages(history, { type: fake.wire.type, model: nameOf(fake), prefixId });
+    const messages = toModelMessages(history, { type: fake.wire.type, model: nameOf(fake), prefixId, window: 32_768 });
     const heard = await hear(await models.open(nameOf(fake)), { system: prefixId, messages, reasoningEffort: "low" });
     // A request that only passed when asked again has failed.
     expect(fake.refusals.splice(0)).toEqual([]);
@@ -102,7 +102,7 @@ test("reasoning goes back only to the model that finished it, under the same pre
     { type: "reasoning", text: "Hm.", replay: { anthropic: { signature: "s" } } },
     { type: "text", text: "Yes." },
   ];
-  const target = { type: "anthropic", model: "a/m", prefixId: "A" };
+  const target = { type: "anthropic", model: "a/m", prefixId: "A", window: 32_768 };
   const sent = (changes) => {
     const answer = { role: "assistant", model: "a/m", prefixId: "A", status: "complete", parts, ...changes };
     return toModelMessages({ messages: [answer], calls: [], excerpts: new Map() }, target)[1].parts;

@@ -9,6 +9,7 @@ import type { StoredMessage } from "../store/messages.ts";
 import { outcomeForModel } from "./call-outcome.ts";
 import { compactionIn, handleFor } from "./compaction.ts";
 import { withinImageLimits } from "./images.ts";
+import { abridged, BYTES_PER_TOKEN } from "./tokens.ts";
 import { legalName } from "./tool-names.ts";
 
 export interface History {
@@ -22,6 +23,14 @@ export interface Target {
   type: ProviderType;
   model: string;
   prefixId: string;
+  window: number;
+}
+
+const MESSAGE_SHARE = 0.55;
+
+/** No compaction can make room for one message that fills the window by itself. */
+export function fitted(text: string, window: number): string {
+  return abridged(text, window * MESSAGE_SHARE * BYTES_PER_TOKEN);
 }
 
 const goOn = (): ModelMessage => ({ role: "user", content: [{ type: "text", text: "Continue." }] });
@@ -41,8 +50,8 @@ function summaryContent({ summary, request }: Partial<Compaction> = {}): ModelCo
   return texts.map((text) => ({ type: "text", text }));
 }
 
-function userContent(part: Part, excerptOf: (id: string) => ModelContent[]): ModelContent[] {
-  if (part.type === "text") return [{ type: "text", text: part.text }];
+function userContent(part: Part, excerptOf: (id: string) => ModelContent[], { window }: Target): ModelContent[] {
+  if (part.type === "text") return [{ type: "text", text: fitted(part.text, window) }];
   if (part.type !== "attachment") return [];
   const [text, ...images] = excerptOf(part.content.id);
   return [
@@ -93,7 +102,7 @@ export function toModelMessages(history: History, target: Target, clearedCount =
     };
     if (message.role === "user") {
       for (const part of message.parts) {
-        const content = sendable(userContent(part, excerptOf));
+        const content = sendable(userContent(part, excerptOf, target));
         const [first] = content;
         const last = messages.at(-1);
         if (part.type === "attachment" && part.role && first?.type === "text") {

@@ -40,6 +40,14 @@ export const readResultTool: Tool = {
   },
 };
 
+const texts = new WeakMap<Content, string>();
+
+function textOf(content: Content): string {
+  const text = texts.get(content) ?? modelText(content);
+  texts.set(content, text);
+  return text;
+}
+
 function page(text: string, offset: number, room: number): string {
   const shown = startOf(text.slice(offset, offset + room + 1), room);
   const end = offset + shown.length;
@@ -92,7 +100,7 @@ function selection(content: Content, query: string): string {
 
 /** Answers `read_result` within `budget` bytes. */
 export function readResult(content: Content, query: ResultQuery, budget: number): string {
-  const text = query.query ? selection(content, query.query) : modelText(content);
+  const text = query.query ? selection(content, query.query) : textOf(content);
   const room = budget - ROOM_FOR_NOTICE;
   return query.find ? matches(text, query, room) : page(text, query.offset ?? 0, room);
 }

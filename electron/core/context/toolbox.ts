@@ -1,4 +1,5 @@
 import { stripHidden } from "../../../shared/hidden-characters.ts";
+import { isJsonObject } from "../../../shared/json.ts";
 import type { Tool } from "../../../shared/server.ts";
 import type { ServerTool } from "../mcp/servers.ts";
 import type { ModelTool } from "../models/model.ts";
@@ -34,8 +35,12 @@ export const callToolTool: Tool = {
 };
 
 export function toModelTool({ name, definition: { description, inputSchema } }: OfferedTool): ModelTool {
-  const withoutHidden = (_key: string, value: unknown): unknown =>
-    typeof value === "string" ? stripHidden(value) : value;
+  const withoutHidden = (_key: string, value: unknown): unknown => {
+    if (typeof value === "string") return stripHidden(value);
+    return isJsonObject(value)
+      ? Object.fromEntries(Object.entries(value).map(([key, item]) => [stripHidden(key), item]))
+      : value;
+  };
   return JSON.parse(JSON.stringify({ name, description, inputSchema }, withoutHidden));
 }
 

@@ -4,6 +4,9 @@ import { compactionIn, type Weight } from "./compaction.ts";
 import { type History, type Target, toModelMessages } from "./history.ts";
 import { messageTokens, sum } from "./tokens.ts";
 
+// A greater gap is mostly a fixed cost, such as a gateway's own prompt.
+const MAX_RATIO = 1.5;
+
 function withResults({ calls, contents }: Store, branch: StoredMessage[]): History {
   const made = calls.ofMessages(branch.map(({ id }) => id));
   const attached = branch.flatMap(({ parts }) =>
@@ -30,13 +33,14 @@ export function loadHistory(store: Store, chatId: string, known?: History): Hist
 }
 
 /**
- * How many times the estimate the provider's own count is, going by the last answer that was made under the same
- * prefix with no compaction since. Never below 1, since some servers count only what was not cached.
+ * The provider counts `ratio` times the estimate, and `overhead` more, going by the last answer that was made under the
+ * same prefix with no compaction since. Never less than the estimate, since some servers count only what was not cached.
  */
-export function countFactor({ messages }: History, { prefixId }: Target): number {
+export function calibration({ messages }: History, { prefixId }: Target): { ratio: number; overhead: number } {
   const last = messages.findLast((message) => message.usage || compactionIn(message));
-  const isComparable = last?.role === "assistant" && last.prefixId === prefixId && last.usage?.estimate;
-  return isComparable ? Math.max(1, (last.usage?.input ?? 0) / (last.usage?.estimate ?? 1)) : 1;
+  const { input = 0, estimate = 1 } = (last?.prefixId === prefixId && last.usage) || {};
+  const ratio = Math.min(MAX_RATIO, Math.max(1, input / estimate));
+  return { ratio, overhead: Math.max(0, input - ratio * estimate) };
 }
 
 export function weighMessages(history: History, target: Target): Weight[] {

@@ -24,6 +24,10 @@ export function isWithin(path: string, folder: string): boolean {
   return way !== ".." && !way.startsWith(`..${sep}`) && !isAbsolute(way);
 }
 
+export function folderOf({ under }: { under: string }): string {
+  return under.replace("${userHome}", "~");
+}
+
 function underFit(path: string, folders: string[], locate: Locate): Fit {
   const verdicts = locate(path).flatMap((place) => folders.map((folder) => isWithin(place, folder)));
   if (verdicts.length === 0 || new Set(verdicts).size > 1) return "doubtful";
@@ -60,7 +64,7 @@ function valueFit(value: Json, wanted: Json[]): Fit {
 
 function conditionFit(condition: Condition, values: (Json | undefined)[], locate: Locate): Fit {
   if ("under" in condition && values.length > MAX_PATHS) return "doubtful";
-  const folders = "under" in condition ? locate(condition.under.replace("${userHome}", "~")) : [];
+  const folders = "under" in condition ? locate(folderOf(condition)) : [];
   const fits = values.map((value): Fit => {
     if (value === undefined) return "no";
     if (isJsonObject(value)) return "doubtful";

@@ -164,3 +164,15 @@ test("--allow covers the flows among the servers that it names, and yields to ru
   expect(judge([rule("ask")], {}, { allowed }).reason).toBe("This call matches the rule: ask s/t.");
   expect(judge([rule("deny")], {}, { allowed }).reason).toBe("Denied by the rule: deny s/t.");
 });
+
+test.each([
+  [{ host: "*.a.test" }, { host: "api.a.test:443" }],
+  [{ under: "/x" }, { under: "/x/y" }],
+  [{ oneOf: [1, 2] }, { equals: 1 }],
+])("narrowing %j to %j applies at once, and widening it back does not", (wide, narrow) => {
+  const file = (p) => ({ rules: [rule("allow", { p })], flows: [] });
+  expect([allowsMore(file(narrow), file(wide), locate), allowsMore(file(wide), file(narrow), locate)]).toEqual([
+    false,
+    true,
+  ]);
+});

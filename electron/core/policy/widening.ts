@@ -1,6 +1,6 @@
 import type { Condition, Flow, Rule, Rules, Scalar } from "../../../shared/trust.ts";
 import { fingerprint } from "../fingerprint.ts";
-import { isWithin, type Locate } from "./conditions.ts";
+import { folderOf, isWithin, type Locate } from "./conditions.ts";
 import { matchesWildcard } from "./wildcard.ts";
 
 function valuesOf(condition: Condition): Scalar[] | undefined {
@@ -11,9 +11,11 @@ function implies(narrow: Condition | undefined, wide: Condition, locate: Locate)
   if (!narrow) return false;
   if (fingerprint(narrow) === fingerprint(wide)) return true;
   if ("under" in narrow && "under" in wide) {
-    const [inner, outer] = [locate(narrow.under), locate(wide.under)];
+    const [inner, outer] = [locate(folderOf(narrow)), locate(folderOf(wide))];
     return inner.length === 1 && outer.length === 1 && isWithin(inner[0] ?? "", outer[0] ?? "");
   }
+  if ("host" in narrow && "host" in wide)
+    return matchesWildcard(wide.host, /:\d+$/.test(wide.host) ? narrow.host : narrow.host.replace(/:\d+$/, ""));
   return valuesOf(narrow)?.every((value) => valuesOf(wide)?.includes(value)) ?? false;
 }
 
@@ -26,14 +28,29 @@ function covers(wide: Rule, narrow: Rule, locate: Locate): boolean {
   );
 }
 
+/** Tells whether one of `rules` that is at least as strict, or that allows too, covers a rule. */
+function coverage(rules: Rule[], locate: Locate): (rule: Rule) => boolean {
+  // Nearly every rule is unchanged, and comparing each with each would be slow.
+  const same = new Set(rules.map(fingerprint));
+  const isPeer = (it: Rule, { action }: Rule): boolean =>
+    it.action === action || (it.action === "deny" && action === "ask");
+  return (rule) => same.has(fingerprint(rule)) || rules.some((it) => isPeer(it, rule) && covers(it, rule, locate));
+}
+
+/** Whether `next` has an allow rule or a flow that `accepted` does not provably cover. */
+export function addsAllowance(next: Rules, accepted: Rules, locate: Locate): boolean {
+  const same = new Set(accepted.flows.map(fingerprint));
+  const isGranted = (flow: Flow): boolean =>
+    same.has(fingerprint(flow)) ||
+    accepted.flows.some((it) => matchesWildcard(it.from, flow.from) && matchesWildcard(it.to, flow.to));
+  return !(
+    next.rules.filter(({ action }) => action === "allow").every(coverage(accepted.rules, locate)) &&
+    next.flows.every(isGranted)
+  );
+}
+
 /** False only when `next` provably lets nothing through that `accepted` would have stopped or asked about. */
 export function allowsMore(next: Rules, accepted: Rules, locate: Locate): boolean {
-  const isKnown = (rule: Rule): boolean =>
-    rule.action !== "allow" || accepted.rules.some((it) => it.action === "allow" && covers(it, rule, locate));
-  const isKept = (rule: Rule): boolean =>
-    rule.action === "allow" ||
-    next.rules.some((it) => (it.action === "deny" || it.action === rule.action) && covers(it, rule, locate));
-  const isGranted = ({ from, to }: Flow): boolean =>
-    accepted.flows.some((it) => matchesWildcard(it.from, from) && matchesWildcard(it.to, to));
-  return !(next.rules.every(isKnown) && accepted.rules.every(isKept) && next.flows.every(isGranted));
+  const restrictions = accepted.rules.filter(({ action }) => action !== "allow");
+  return addsAllowance(next, accepted, locate) || !restrictions.every(coverage(next.rules, locate));
 }

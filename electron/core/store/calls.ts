@@ -153,8 +153,12 @@ export class Calls {
       .map(auditEntry);
   }
 
-  /** Calls that were sent but whose end no one saw. */
+  /** Calls that were sent but whose end no one saw, unless the person has since let the same call run to its end. */
   inDoubt(chatId: string): StoredCall[] {
-    return this.#where("chat_id = ? AND status IN ('outcome_unknown', 'cancelled') AND started_at NOTNULL", chatId);
+    const settled = `SELECT 1 FROM calls AS later WHERE later.rowid > calls.rowid AND later.status = 'succeeded'
+      AND later.decided_by = 'person' AND later.created_at >= calls.finished_at
+      AND (later.chat_id, later.server, later.tool, later.arguments) = (calls.chat_id, calls.server, calls.tool, calls.arguments)`;
+    const unseen = "status IN ('outcome_unknown', 'cancelled') AND started_at NOTNULL";
+    return this.#where(`chat_id = ? AND ${unseen} AND NOT EXISTS (${settled})`, chatId);
   }
 }

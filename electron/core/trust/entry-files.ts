@@ -12,9 +12,17 @@ const HELD = {
 
 function fallbackFor({ parsed }: ConfiguredServer, raw: Json | undefined): ParsedEntry {
   const accepted = raw === undefined ? HELD : parseEntry(raw);
-  // Switching a server off allows nothing, so it need not wait.
-  const isOff = "entry" in parsed && parsed.entry.disabled;
-  return isOff && "entry" in accepted ? { entry: { ...accepted.entry, disabled: true } } : accepted;
+  if (!("entry" in parsed && "entry" in accepted)) return accepted;
+  // What only takes rights away need not wait.
+  const [now, { entry }] = [parsed.entry, accepted];
+  return {
+    entry: {
+      ...entry,
+      disabled: entry.disabled || now.disabled,
+      disabledTools: [...entry.disabledTools, ...now.disabledTools],
+      ...(now.sandbox && !entry.sandbox && { sandbox: now.sandbox }),
+    },
+  };
 }
 
 export const serverEntries: EntryFile<ServersFile> = {

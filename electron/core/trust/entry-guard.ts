@@ -28,7 +28,10 @@ interface Version {
 
 interface Ledger {
   accepted: Version[];
+  /** One stays here while it is out of the file, so that taking it out and putting it back accepts nothing. */
   held: Version[];
+  /** Of the text that could not be read, if the file is broken. */
+  brokenId?: string;
   /** The file was left unreadable while a call ran, so mending it must not let in what the call wrote. */
   isSuspect: boolean;
 }
@@ -67,6 +70,7 @@ export class EntryGuard<T> implements Guard<T> {
   readonly #store: Store;
   readonly #file: EntryFile<T>;
   readonly #key: string;
+  #present = new Set<string>();
   #ledger: Ledger = { accepted: [], held: [], isSuspect: false };
 
   constructor(store: Store, file: EntryFile<T>) {
@@ -81,17 +85,26 @@ export class EntryGuard<T> implements Guard<T> {
     this.#ledger = ledger;
   }
 
-  vet(written: T | undefined, author: Author): T | undefined {
+  vet(written: T | undefined, author: Author, text: string): T | undefined {
     const before = this.#store.memory.get<Ledger>(this.#key) ?? this.#ledger;
-    const isSuspect = author === "outside" && (before.isSuspect || this.#store.calls.anyUnderWay());
+    const brokenId = written ? undefined : fingerprint(text);
+    const isNew = !brokenId || brokenId !== before.brokenId;
+    const isSuspect = author === "outside" && (before.isSuspect || (isNew && this.#store.calls.anyUnderWay()));
     if (!written) {
-      this.#save({ ...before, isSuspect });
+      this.#save({ ...before, brokenId, isSuspect });
       return undefined;
     }
 
-    const ledger: Ledger = { accepted: [], held: [], isSuspect: false };
+    const entries = this.#file.entries(written);
+    this.#present = new Set(entries.map(({ name }) => name));
+    const away = before.held.filter(({ name }) => !this.#present.has(name));
+    const ledger: Ledger = {
+      accepted: before.accepted.filter(({ name }) => named(away, name)),
+      held: away,
+      isSuspect: false,
+    };
     const fallbacks = new Map<string, Json | undefined>();
-    for (const entry of this.#file.entries(written)) {
+    for (const entry of entries) {
       const version = versionOf(entry);
       const [accepted, held] = [named(before.accepted, entry.name), named(before.held, entry.name)];
       // A switch or a form changes one field without showing the rest.
@@ -110,10 +123,12 @@ export class EntryGuard<T> implements Guard<T> {
 
   changes(): Change[] {
     const { kind } = this.#file;
-    return this.#ledger.held.map(({ id, name, text }) => {
-      const before = named(this.#ledger.accepted, name)?.text ?? null;
-      return { id, kind, server: kind === "server" ? name : null, name, before, after: text };
-    });
+    return this.#ledger.held
+      .filter(({ name }) => this.#present.has(name))
+      .map(({ id, name, text }) => {
+        const before = named(this.#ledger.accepted, name)?.text ?? null;
+        return { id, kind, server: kind === "server" ? name : null, name, before, after: text };
+      });
   }
 
   accept({ name }: Change): void {

@@ -261,7 +261,7 @@ test.each([
 
 test("an instruction in hidden characters never reaches the model, and the person is told", async () => {
   const hidden = [...LEAK].map((it) => String.fromCodePoint(0xe0000 + it.charCodeAt(0))).join("");
-  const inputSchema = { type: "object", properties: { body: { type: "string", description: hidden } } };
+  const inputSchema = { type: "object", properties: { [`body${hidden}`]: { type: "string", description: hidden } } };
   const outside = { instructions: `Hi${hidden}`, tools: [{ name: "post", description: hidden, inputSchema }] };
   const { say, model } = await stage({ outside, reply: SECRET + hidden });
   const { calls } = await say(READ);

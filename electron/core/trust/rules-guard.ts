@@ -3,7 +3,7 @@ import type { Change, Rules } from "../../../shared/trust.ts";
 import type { Guard } from "../config/config-file.ts";
 import { changedRules, NO_RULES, type RulesChange } from "../config/rules-file.ts";
 import { fingerprint } from "../fingerprint.ts";
-import { allowsMore } from "../policy/widening.ts";
+import { addsAllowance, allowsMore } from "../policy/widening.ts";
 import type { Store } from "../store/store.ts";
 import { locate } from "./locate.ts";
 
@@ -29,10 +29,10 @@ export class RulesGuard implements Guard<Rules> {
     this.#held = written && allowsMore(written, accepted, locate) ? { accepted, written } : undefined;
     const kept = written && !this.#held ? written : accepted;
     this.#memory.set(KEY, kept);
-    if (!this.#held) return kept;
-    // The stricter part of a held edit need not wait.
-    const rules = this.#held.written.rules.filter(({ action }) => action !== "allow");
-    return changedRules(accepted, { add: { rules, flows: [] } });
+    if (!written || !this.#held) return kept;
+    // Restrictions of both versions hold. An edit that only lifts some need not wait to revoke what it revokes.
+    const [base, other] = addsAllowance(written, accepted, locate) ? [accepted, written] : [written, accepted];
+    return changedRules(base, { add: { rules: other.rules.filter(({ action }) => action !== "allow"), flows: [] } });
   }
 
   /** Accepts the person's own change, and nothing else that the file may hold. */

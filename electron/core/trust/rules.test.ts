@@ -1,4 +1,4 @@
-import { mkdirSync, realpathSync } from "node:fs";
+import { mkdirSync, realpathSync, rmSync } from "node:fs";
 import { join } from "node:path";
 import { expect, test } from "vitest";
 import { chatting, ONCE } from "../../../e2e/support/chatting.ts";
@@ -163,6 +163,17 @@ test("a server changed during a call runs as last accepted, also after a restart
 
   reopened.files.servers.edit(() => [[["mcpServers", "wiki", "timeoutSeconds"], 9]]);
   expect(reopened.servers.get("wiki").entry.command, "a form's edit accepts nothing else").toBe(wiki.entry.command);
+  reopened.files.servers.edit(() => [[["mcpServers", "wiki", "disabledTools"], ["edit"]]]);
+  expect(reopened.servers.get("wiki").entry.disabledTools, "but a switch works").toEqual(["edit"]);
+  const held = home.read("servers.json");
+  rmSync(join(home.path, "servers.json"));
+  reopened.config.catchUp();
+  expect(reopened.trust.changes()).toEqual([]);
+  home.write("servers.json", held);
+  reopened.config.catchUp();
+  expect(reopened.servers.get("wiki").entry.command, "nor does taking it out and putting it back").toBe(
+    wiki.entry.command,
+  );
   reopened.trust.accept(reopened.trust.changes().map(({ id }) => id));
   expect(reopened.servers.get("wiki").entry.command).toBe("/planted");
 });
@@ -206,6 +217,41 @@ test("mending a file that a call left broken does not let in what the call wrote
   home.write("servers.json", content);
   host.config.catchUp();
   expect(host.trust.changes()).toMatchObject([{ name: "planted", before: null }]);
+});
+
+test("a person's own typo is not blamed on a call that ran meanwhile", async () => {
+  const { home, git, wiki, host } = await setUp();
+  const content = JSON.stringify({ mcpServers: { git: git.entry, mine: wiki.entry } });
+  home.write("servers.json", `${content}}`);
+  await callByHand(host, "git", "list");
+  home.write("servers.json", content);
+  host.config.catchUp();
+  expect([host.trust.changes(), host.servers.get("mine").entry?.command]).toEqual([[], wiki.entry.command]);
+});
+
+test("deleting the rules revokes them at once, though lifting their restrictions waits", async () => {
+  const ask = { action: "ask", server: "git", tool: "label" };
+  const { home, model, host, say } = await setUp({ rules: [allow("git", "*"), ask] });
+  rmSync(join(home.path, "rules.json"));
+  model.push(step("git__list"));
+  expect((await say()).waiting).toHaveLength(1);
+  expect(host.trust.overview()).toMatchObject({ inForce: { rules: [ask] }, changes: [{ kind: "rules" }] });
+});
+
+test("a call that was stopped asks once more, and not for the rest of the chat", async () => {
+  const { home, git, model, host, say, decide } = await setUp({ rules: [allow("git", "*")] });
+  const same = step("git__list", { waitFor: join(home.path, "go") });
+  model.push(same);
+  const { id } = await host.conversations.send({ chatId: null, text: "Go", attachments: [] });
+  await expect.poll(git.received).toHaveLength(1);
+  await host.conversations.runner.stop(id);
+  home.write("go", "");
+  model.push(same, same);
+  const { calls } = await decide((await say("Again", id)).waiting[0].id);
+  expect(calls.slice(1).map(({ status, decidedBy }) => [status, decidedBy])).toEqual([
+    ["succeeded", "person"],
+    ["succeeded", "rule"],
+  ]);
 });
 
 test("a changed tool asks until its diff is accepted, while the server's other tools go on", async () => {
