@@ -171,7 +171,7 @@ test("a long turn is compacted between its calls, and keeps its request and a wa
   const rows = { name: "db__rows", arguments: {} };
   const script = (request) => {
     if (isSummary(request)) return { text: "" };
-    if (++steps === 1) return { calls: Array(30).fill(rows) };
+    if (++steps === 1) return { calls: Array(45).fill(rows) };
     if (steps === 2) return step("read_result", { id: /id: "(\w+)"/.exec(lastOf(request))?.[1] });
     return steps < 40 ? { text: "Thinking aloud. ".repeat(150), calls: [rows] } : { text: "Done." };
   };
