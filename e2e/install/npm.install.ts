@@ -1,4 +1,4 @@
-import { mkdirSync } from "node:fs";
+import { mkdirSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
 import { pathToFileURL } from "node:url";
 import manifest from "../../package.json" with { type: "json" };
@@ -6,6 +6,7 @@ import { root } from "../../scripts/paths.js";
 import { expect, test } from "../support/app.ts";
 import { investigateSamples, openWindow, runCommand } from "../support/installed.ts";
 
+const isWindows = process.platform === "win32";
 // What `npm run` tells its scripts about this checkout must not reach the other install.
 const env = Object.fromEntries(
   Object.entries(process.env).filter(([name]) => !/^npm_(package|lifecycle|config_(local_|global_)?prefix)/.test(name)),
@@ -15,28 +16,35 @@ function npm(cwd, ...args) {
   return runCommand({ command: "npm", cwd, env }, ...args);
 }
 
-const SOURCES = {
+const QUICKLY = ["--no-audit", "--no-fund", "--prefer-offline"];
+
+/** Each installs into `folder`, and gives the place of the command. */
+const INSTALLS = {
   "the packed tarball": async (folder) => {
     await npm(root, "pack", "--pack-destination", folder);
-    return join(folder, `foyer-${manifest.version}.tgz`);
+    await npm(folder, "install", "--global", "--prefix", folder, ...QUICKLY, `./foyer-${manifest.version}.tgz`);
+    return isWindows ? folder : join(folder, "bin");
   },
-  // Only what is committed is installed.
-  "a git URL": () => `git+${pathToFileURL(root)}`,
+  // Only what is committed is installed. With --global, npm would leave a link to a clone that it has deleted.
+  "a git URL": async (folder) => {
+    writeFileSync(join(folder, "package.json"), "{}");
+    await npm(folder, "install", ...QUICKLY, `git+${pathToFileURL(root)}`);
+    return join(folder, "node_modules/.bin");
+  },
 };
 
-for (const [name, source] of Object.entries(SOURCES)) {
+for (const [name, installInto] of Object.entries(INSTALLS)) {
   test(`installed from ${name}, foyer opens the window and completes approved calls`, async ({
     foyer,
     model,
     afterwards,
   }) => {
-    const prefix = foyer.file("global prefix");
-    mkdirSync(prefix);
-    const from = await source(foyer.scratch);
-    await npm(foyer.scratch, "install", "--global", "--prefix", prefix, "--no-audit", "--prefer-offline", from);
+    const folder = foyer.file("my programs");
+    mkdirSync(folder);
+    const commands = await installInto(folder);
     foyer.writeSettings(model.settings);
     const installed = {
-      command: join(prefix, process.platform === "win32" ? "foyer.cmd" : "bin/foyer"),
+      command: join(commands, isWindows ? "foyer.cmd" : "foyer"),
       cwd: foyer.scratch,
       env: { ...env, DISPLAY: process.env.DISPLAY, FOYER_HOME: foyer.home },
     };
