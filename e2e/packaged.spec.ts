@@ -45,8 +45,8 @@ test.describe.configure({ mode: "serial" });
 test.beforeAll(async () => {
   test.setTimeout(600_000);
   // Outside the checkout, so that the app cannot lean on its node_modules or its package.json.
-  scratch = mkdtempSync(join(tmpdir(), "foyer packaged "));
-  const release = join(scratch, "release");
+  scratch = mkdtempSync(join(tmpdir(), "foyer-packaged-"));
+  const release = join(scratch, "my release");
   await promisify(execFile)(process.execPath, [fromRoot("scripts/package.js"), "--dir", "--output", release]);
   const unpacked = readdirSync(release).find((name) => /-unpacked$|^mac/.test(name));
   resources = join(release, unpacked, process.platform === "darwin" ? "Foyer.app/Contents/Resources" : "resources");
