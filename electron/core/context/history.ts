@@ -37,6 +37,7 @@ const goOn = (): ModelMessage => ({ role: "user", content: [{ type: "text", text
 
 function headingOf({ kind, uri, server, name }: Attachment): string {
   if (kind === "prompt") return "";
+  if (kind === "file") return `The user attached the file "${name}":\n`;
   if (kind === "view") return `From the view of "${name}" on the server "${server}":\n`;
   return `${kind === "pinned" ? "This is the current content of" : "The user attached"} ${uri} from the server "${server}":\n`;
 }
