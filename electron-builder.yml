@@ -11,7 +11,8 @@ files:
   # Foyer has no sandbox on Windows.
   - "!node_modules/@anthropic-ai/sandbox-runtime/vendor/srt-win{,/**}"
   # Foyer reads only a PDF's text here, and the window has its own copy of PDF.js.
-  - "!node_modules/pdfjs-dist/{legacy,web,types,image_decoders}{,/**}"
+  - "!node_modules/pdfjs-dist/{iccs,image_decoders,legacy,standard_fonts,types,wasm,web}{,/**}"
+  - "!node_modules/pdfjs-dist/build/{pdf.sandbox.*,pdf.worker.mjs}"
   - "!node_modules/@napi-rs/canvas*{,/**}"
   - "!node_modules/**/*.map"
 # The sample servers run as processes of their own, and package.json marks them as ES modules.

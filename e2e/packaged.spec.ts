@@ -3,12 +3,15 @@ import { mkdirSync, mkdtempSync, readdirSync, readFileSync, rmSync, symlinkSync,
 import { tmpdir } from "node:os";
 import { delimiter, join } from "node:path";
 import { promisify } from "node:util";
+import loadVips from "wasm-vips";
 import { electronRuntime } from "../scripts/electron-runtime.js";
 import { fromRoot } from "../scripts/paths.js";
+import { pdfBase64 } from "./fixtures/paper.ts";
 import { writeTinyModel } from "./model/tiny-model.ts";
-import { expect, test } from "./support/app.ts";
+import { expect, test, toolResults } from "./support/app.ts";
 import { investigateSamples, openWindow, runCommand } from "./support/installed.ts";
 import { furnish, PROBER } from "./support/sandbox.ts";
+import { stagedServer } from "./support/staged.ts";
 
 const isWindows = process.platform === "win32";
 let scratch = "";
@@ -129,4 +132,28 @@ test("its fuses are set", () => {
   ];
   const on = names.filter((_, index) => bytes.toString("latin1", first + index, first + index + 1) === "1");
   expect(on).toEqual(["runAsNode", "cookieEncryption", "nodeOptions", "integrity", "onlyAsar"]);
+});
+
+test("the model is sent a scaled image and a PDF's text", async ({ foyer, model }) => {
+  const vips = await loadVips({ dynamicLibraries: [] });
+  const data = Buffer.from(vips.Image.black(3_136, 400).pngsaveBuffer()).toString("base64");
+  vips.shutdown();
+  const content = [
+    { type: "image", mimeType: "image/png", data },
+    {
+      type: "resource",
+      resource: { uri: "x://paper", mimeType: "application/pdf", blob: pdfBase64("Quarterly figures") },
+    },
+  ];
+  foyer.writeServers({
+    box: stagedServer(foyer.scratch, "box", { tools: [{ name: "show", reply: { result: { content } } }] }).entry,
+  });
+  foyer.writeSettings(model.settings);
+  model.push({ calls: [{ name: "box__show", arguments: {} }] }, { text: "Seen." });
+  expect(await ask(installedFor(foyer), "run", "Show me", "--allow", "box/show")).toMatchObject({ text: "Seen." });
+
+  expect(toolResults(model)[0]).toContain("Quarterly figures");
+  const [, sent] = /data:image\/png;base64,([^"]+)/.exec(JSON.stringify(model.requests.at(-1)));
+  const png = Buffer.from(sent, "base64");
+  expect({ width: png.readUInt32BE(16), height: png.readUInt32BE(20) }).toEqual({ width: 1_568, height: 200 });
 });
