@@ -1,5 +1,6 @@
 import "./app.css";
 import type { ReactNode } from "react";
+import { ChatOverlays } from "../chats/chat-overlays.tsx";
 import { Sidebar } from "../chats/sidebar.tsx";
 import { ChatView } from "../conversation/chat-view.tsx";
 import { Frame } from "../desktop/frame.tsx";
@@ -37,6 +38,7 @@ export function App(): ReactNode {
           </div>
         )}
       </main>
+      <ChatOverlays />
       <Toasts />
     </Frame>
   );

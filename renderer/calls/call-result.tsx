@@ -56,10 +56,10 @@ function Problem({ call }: { call: Call }): ReactNode {
   );
 }
 
-function factsOf({ chatId, decidedBy, startedAt, finishedAt, result, status }: Call): string {
+function factsOf({ chatId, decidedBy, startedAt, finishedAt, result, status, importedAt }: Call): string {
   const hasDuration = startedAt !== null && finishedAt !== null && status !== "outcome_unknown";
   return [
-    chatId && decidedBy && DECIDERS[decidedBy],
+    importedAt ? "Imported from a file, not run here" : chatId && decidedBy && DECIDERS[decidedBy],
     hasDuration && formatDuration(finishedAt - startedAt),
     result && formatBytes(result.bytes),
   ]
@@ -67,9 +67,9 @@ function factsOf({ chatId, decidedBy, startedAt, finishedAt, result, status }: C
     .join(" · ");
 }
 
-function MessagesLink({ call: { id, server, startedAt } }: { call: Call }): ReactNode {
+function MessagesLink({ call: { id, server, startedAt, importedAt } }: { call: Call }): ReactNode {
   const isListed = useServers(({ servers }) => servers.some(({ name }) => name === server));
-  if (!server || !isListed || startedAt === null) return null;
+  if (!server || !isListed || startedAt === null || importedAt) return null;
   return (
     <Button variant="quiet" className="call-messages" icon={ArrowLeftRight} onClick={() => showMessagesOf(server, id)}>
       Show messages

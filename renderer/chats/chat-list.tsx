@@ -1,12 +1,15 @@
-import { CircleAlert, CirclePause, Hand, MessageCircleQuestionMark } from "lucide-react";
-import { memo, type ReactNode } from "react";
+import { CircleAlert, CirclePause, Hand, Import, MessageCircleQuestionMark, Pin } from "lucide-react";
+import { type MouseEvent, memo, type ReactNode } from "react";
 import type { Chat, TurnStatus } from "../../shared/chat.ts";
 import { openChat, useNavigation } from "../app/navigation.ts";
 import { useConversation } from "../conversation/store.ts";
 import { useHasQuestion } from "../inbox/store.ts";
-import { Button } from "../ui/button.tsx";
+import { Button, IconButton } from "../ui/button.tsx";
 import { Callout } from "../ui/callout.tsx";
 import { Loading, StatusMark } from "../ui/states.tsx";
+import { reportFailure } from "../ui/toasts.tsx";
+import { importChat } from "./actions.ts";
+import { ChatMenu } from "./chat-menu.tsx";
 import { loadMoreChats, reloadChats, useChats } from "./store.ts";
 
 const MARKS: Partial<Record<TurnStatus, ReactNode>> = {
@@ -18,16 +21,27 @@ const MARKS: Partial<Record<TurnStatus, ReactNode>> = {
 
 const QUESTION_MARK = <StatusMark tone="accent" icon={MessageCircleQuestionMark} label="Waiting for your answer" />;
 
+function openMenu(event: MouseEvent<HTMLElement>): void {
+  event.preventDefault();
+  const open = (): void => row.querySelector<HTMLElement>(".chat-menu-button")?.click();
+  const row = event.currentTarget;
+  // Some systems send this event while the button is still down, and its release would dismiss the menu.
+  if (event.buttons) window.addEventListener("pointerup", () => setTimeout(open), { once: true });
+  else open();
+}
+
 const ChatRow = memo(function ChatRow({ chat, isOpen }: { chat: Chat; isOpen: boolean }): ReactNode {
   const hasQuestion = useHasQuestion(chat.id);
   return (
-    <li>
+    <li className="chat-row" onContextMenu={openMenu}>
       <button type="button" className="nav-item" aria-current={isOpen} onClick={() => openChat(chat.id)}>
+        {chat.isPinned && <Pin className="pin-mark" role="img" aria-label="Pinned" aria-hidden={false} />}
         <span className="sidebar-label truncate" title={chat.title} dir="auto">
           {chat.title}
         </span>
         {hasQuestion ? QUESTION_MARK : MARKS[chat.status]}
       </button>
+      <ChatMenu chat={chat} label={`Actions for ${chat.title}`} />
     </li>
   );
 });
@@ -38,7 +52,10 @@ export function ChatList(): ReactNode {
   const isChatShown = useNavigation((state) => state.view === "chat");
   return (
     <div className="chat-list">
-      <p className="section-title">Chats</p>
+      <div className="row chat-list-heading">
+        <p className="section-title">Chats</p>
+        <IconButton icon={Import} label="Import a chat" onClick={() => importChat().catch(reportFailure)} />
+      </div>
       {error && (
         <Callout tone="danger" role="alert" actions={<Button onClick={reloadChats}>Try again</Button>}>
           {error}

@@ -1,9 +1,20 @@
 import "./sidebar.css";
-import { CircleAlert, DoorOpen, Inbox, Plug, ScrollText, Settings2, ShieldCheck, SquarePen } from "lucide-react";
+import {
+  CircleAlert,
+  DoorOpen,
+  Inbox,
+  Plug,
+  ScrollText,
+  Search,
+  Settings2,
+  ShieldCheck,
+  SquarePen,
+} from "lucide-react";
 import type { ReactNode } from "react";
 import { openChat, showView, useNavigation } from "../app/navigation.ts";
 import { InboxMark } from "../inbox/inbox-mark.tsx";
 import { RulesMark } from "../rules/rules-mark.tsx";
+import { setSearching } from "../search/store.ts";
 import { isDown, useServers } from "../servers/store.ts";
 import { useSettings } from "../settings/store.ts";
 import { plural } from "../ui/format.ts";
@@ -36,6 +47,10 @@ export function Sidebar(): ReactNode {
       <button type="button" className="nav-item" onClick={() => openChat(null)}>
         <SquarePen />
         New chat
+      </button>
+      <button type="button" className="nav-item" onClick={() => setSearching(true)}>
+        <Search />
+        Search chats
       </button>
       <button type="button" className="nav-item" aria-current={view === "inbox"} onClick={() => showView("inbox")}>
         <Inbox />

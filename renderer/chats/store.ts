@@ -7,7 +7,7 @@ import { request } from "../bridge/request.ts";
 const PAGE = 60;
 
 interface ChatList {
-  /** Newest first; null until loaded. */
+  /** Pinned ones first, then the newest; null until loaded. */
   chats: Chat[] | null;
   hasMore: boolean;
   error: string | null;
@@ -21,7 +21,7 @@ let mirror: Mirror | undefined;
 function withChat(chats: Chat[], chat: Chat): Chat[] {
   const isListed = chats.some(({ id }) => id === chat.id);
   const all = isListed ? chats.map((other) => (other.id === chat.id ? chat : other)) : [chat, ...chats];
-  return all.sort((a, b) => b.updatedAt - a.updatedAt);
+  return all.sort((a, b) => Number(b.isPinned) - Number(a.isPinned) || b.updatedAt - a.updatedAt);
 }
 
 export function reloadChats(): void {
@@ -40,6 +40,8 @@ export function followChats(): void {
     apply(events) {
       for (const event of events) {
         if (event.type === "chat") useChats.setState(({ chats }) => ({ chats: withChat(chats ?? [], event.chat) }));
+        if (event.type === "chat_deleted")
+          useChats.setState(({ chats }) => ({ chats: chats?.filter(({ id }) => id !== event.chatId) }));
       }
       if (changedElsewhere(events)) reloadChats();
     },

@@ -2,6 +2,7 @@ import { Settings2 } from "lucide-react";
 import type { ReactNode } from "react";
 import { showView } from "../app/navigation.ts";
 import { request } from "../bridge/request.ts";
+import { ChatMenu } from "../chats/chat-menu.tsx";
 import { focusComposer } from "../composer/focus.ts";
 import { ModelMenu } from "../models/model-menu.tsx";
 import { useNewChatModel } from "../models/new-chat-model.ts";
@@ -24,6 +25,7 @@ export function ChatHeader(): ReactNode {
       <h1 className="truncate" dir="auto">
         {chatId ? (chat?.title ?? "Chat") : "New chat"}
       </h1>
+      {chat && <ChatMenu chat={chat} label="Chat actions" />}
       <ModelMenu
         label="Model for this chat"
         variant="quiet"

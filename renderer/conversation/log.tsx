@@ -1,22 +1,24 @@
 import { ArrowDown } from "lucide-react";
 import type { ReactNode } from "react";
+import { WayBack } from "../branches/branch-notices.tsx";
 import { useAction } from "../bridge/use-action.ts";
+import { ImportedPins } from "../chats/imported-pins.tsx";
 import { Button, IconButton } from "../ui/button.tsx";
 import { InlineError } from "../ui/callout.tsx";
 import { Crash } from "../ui/error-boundary.tsx";
 import { Loading } from "../ui/states.tsx";
 import { MessageView } from "./message-view.tsx";
-import { loadEarlierMessages, reloadConversation, useConversation } from "./store.ts";
+import { loadEarlierMessages, loadLaterMessages, reloadConversation, showLatest, useConversation } from "./store.ts";
 import { TurnState } from "./turn-state.tsx";
 import { useFollow } from "./use-follow.ts";
 import { Welcome } from "./welcome.tsx";
 
-function EarlierMessages(): ReactNode {
+function MoreMessages({ label, load }: { label: string; load(): Promise<void> }): ReactNode {
   const { isBusy, error, run } = useAction();
   return (
     <div className="stack earlier-messages">
-      <Button variant="quiet" onClick={() => run(loadEarlierMessages)}>
-        {isBusy ? "Loading…" : "Show earlier messages"}
+      <Button variant="quiet" onClick={() => run(load)}>
+        {isBusy ? "Loading…" : label}
       </Button>
       <InlineError error={error} />
     </div>
@@ -32,11 +34,18 @@ function Messages(): ReactNode {
   const isWriting = last?.status === "streaming" && last.parts.length > 0;
   return (
     <>
-      {transcript.hasEarlier && <EarlierMessages />}
+      {transcript.hasEarlier && <MoreMessages label="Show earlier messages" load={loadEarlierMessages} />}
       {transcript.messages.map((message) => (
         <MessageView key={message.id} message={message} />
       ))}
-      <TurnState chat={transcript.chat} isWriting={isWriting} />
+      {transcript.hasLater && <MoreMessages label="Show later messages" load={loadLaterMessages} />}
+      {!transcript.hasLater && !transcript.isOtherBranch && (
+        <>
+          <ImportedPins chat={transcript.chat} />
+          <TurnState chat={transcript.chat} isWriting={isWriting} />
+          <WayBack transcript={transcript} />
+        </>
+      )}
     </>
   );
 }
@@ -44,8 +53,9 @@ function Messages(): ReactNode {
 export function Log(): ReactNode {
   const isRunning = useConversation((state) => state.transcript?.chat.status === "running");
   const firstId = useConversation((state) => state.transcript?.messages[0]?.id);
-  const lastSentId = useConversation((state) => state.transcript?.messages.findLast(({ role }) => role === "user")?.id);
-  const { viewportRef, isAway, follow } = useFollow(firstId, lastSentId);
+  const returnsToEnd = useConversation((state) => state.returnsToEnd);
+  const hasLater = useConversation((state) => state.transcript?.hasLater);
+  const { viewportRef, isAway, follow } = useFollow(firstId, returnsToEnd);
   return (
     <div className="log-frame">
       <div
@@ -62,13 +72,13 @@ export function Log(): ReactNode {
           <Messages />
         </div>
       </div>
-      {isAway && (
+      {(isAway || hasLater) && (
         <IconButton
           className="jump-to-latest"
           variant="plain"
           icon={ArrowDown}
           label="Jump to latest"
-          onClick={follow}
+          onClick={hasLater ? showLatest : follow}
         />
       )}
     </div>

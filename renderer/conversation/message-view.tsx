@@ -1,17 +1,22 @@
 import { Brain, ChevronRight } from "lucide-react";
 import { memo, type ReactNode, useState } from "react";
 import type { Message, Part } from "../../shared/chat.ts";
+import { useBranching } from "../branches/actions.ts";
+import { MessageActions } from "../branches/message-actions.tsx";
+import { MessageEditor } from "../branches/message-editor.tsx";
 import { CallLine } from "../calls/call-line.tsx";
 import { AttachmentView } from "../content/attachment-view.tsx";
 import { CompactionNote } from "../context/compaction-note.tsx";
 import { isOwnCall, OwnCallLine } from "../context/own-call-line.tsx";
 import { Markdown } from "../markdown/markdown.tsx";
-import { CopyButton } from "../ui/copy-button.tsx";
+import { useSearch } from "../search/store.ts";
 import { ErrorBoundary } from "../ui/error-boundary.tsx";
+import { onDemand } from "../ui/on-demand.tsx";
 import { TextInPortions } from "../ui/portions.tsx";
 import { positioned } from "../ui/positioned.ts";
 import { useConversation } from "./store.ts";
-import { UsageNote } from "./usage-note.tsx";
+
+const SpotView = onDemand(async () => (await import("../search/spot-view.tsx")).SpotView);
 
 function Reasoning({ text, isStreaming }: { text: string; isStreaming: boolean }): ReactNode {
   const [isOpen, setOpen] = useState(false);
@@ -58,30 +63,27 @@ const PartView = memo(function PartView({ part, isFromUser, isStreaming }: PartP
   }
 });
 
-function AnswerFooter({ message }: { message: Message }): ReactNode {
-  const { parts, status } = message;
-  const text = parts.flatMap((part) => (part.type === "text" ? [part.text] : [])).join("\n\n");
-  if (text === "" || parts.some(({ type }) => type === "call")) return null;
-  return (
-    <div className="row answer-footer">
-      {status === "incomplete" && <span className="hint">This answer was cut short.</span>}
-      <UsageNote message={message} />
-      <CopyButton text={text} label="Copy answer" />
-    </div>
-  );
-}
-
 export const MessageView = memo(function MessageView({ message }: { message: Message }): ReactNode {
-  const { role, parts, status } = message;
+  const { id, role, parts, status } = message;
+  const isEditing = useBranching((state) => state.editingId === id);
+  const spot = useSearch((state) => (state.spot?.messageId === id ? state.spot : null));
   if (parts.length === 0) return null;
-  if (role === "note") return <CompactionNote message={message} />;
+  if (role === "note") {
+    return (
+      <div className="message">
+        <CompactionNote message={message} />
+        <MessageActions message={message} />
+      </div>
+    );
+  }
   const isFromUser = role === "user";
   return (
     <article className="message" data-role={role} aria-label={isFromUser ? "You" : "Assistant"}>
       <ErrorBoundary>
         {positioned(parts).map(
           ([position, part]) =>
-            part && (
+            part &&
+            !(isEditing && part.type === "text") && (
               <PartView
                 key={position}
                 part={part}
@@ -90,7 +92,12 @@ export const MessageView = memo(function MessageView({ message }: { message: Mes
               />
             ),
         )}
-        {!isFromUser && status !== "streaming" && <AnswerFooter message={message} />}
+        {spot && <SpotView spot={spot} />}
+        {isEditing ? (
+          <MessageEditor message={message} />
+        ) : (
+          status !== "streaming" && <MessageActions message={message} />
+        )}
       </ErrorBoundary>
     </article>
   );

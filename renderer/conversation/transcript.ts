@@ -42,6 +42,17 @@ export function withEarlierPage(transcript: Transcript, page: ChatPage): Transcr
   };
 }
 
+export function withLaterPage(transcript: Transcript, page: ChatPage): Transcript {
+  const { hasLater, isOtherBranch } = page;
+  return {
+    ...withEarlierPage(transcript, page),
+    messages: [...transcript.messages, ...page.messages],
+    hasEarlier: transcript.hasEarlier,
+    hasLater,
+    isOtherBranch,
+  };
+}
+
 function withSibling(forks: Forks, { id, parentId }: Message): Forks {
   const siblings = forks[parentId ?? ""];
   return siblings && !siblings.includes(id) ? { ...forks, [parentId ?? ""]: [...siblings, id] } : forks;

@@ -2,7 +2,8 @@ import { type RefObject, useCallback, useLayoutEffect, useRef, useState } from "
 
 const AT_END = 4;
 const FAR_FROM_END = 80;
-const REVEALS_CONTENT = "[aria-expanded], .portion-footer, .earlier-messages";
+const REVEALS_CONTENT = "[aria-expanded], .portion-footer, .earlier-messages, .branch-switcher";
+const RELEASE = "release-follow";
 
 interface Follow {
   viewportRef: RefObject<HTMLDivElement | null>;
@@ -14,11 +15,22 @@ function distanceToEnd({ scrollHeight, scrollTop, clientHeight }: HTMLElement): 
   return scrollHeight - scrollTop - clientHeight;
 }
 
+/** Stops following, and brings something in a message to the middle of the log. */
+export function reveal(message: Element, target: Range | Element): void {
+  const viewport = message.closest(".log");
+  if (!viewport) return;
+  if (target instanceof Range)
+    target.startContainer.parentElement?.scrollIntoView({ block: "nearest", inline: "nearest" });
+  const top = target.getBoundingClientRect().top - viewport.getBoundingClientRect().top;
+  viewport.scrollTop += top - viewport.clientHeight / 2;
+  viewport.dispatchEvent(new Event(RELEASE));
+}
+
 /**
  * Keeps the end of a growing log in view until the person scrolls up or opens something in it.
- * A new `firstId` means that content was added above; a new `lastSentId` resumes following.
+ * A new `firstId` means that content was added above; a new `returnsToEnd` resumes following.
  */
-export function useFollow(firstId: string | undefined, lastSentId: string | undefined): Follow {
+export function useFollow(firstId: string | undefined, returnsToEnd: number): Follow {
   const viewportRef = useRef<HTMLDivElement>(null);
   const position = useRef({ isFollowing: true, top: 0, height: 0 });
   const [isAway, setAway] = useState(false);
@@ -48,6 +60,7 @@ export function useFollow(firstId: string | undefined, lastSentId: string | unde
 
     const listening = new AbortController();
     const options = { passive: true, signal: listening.signal };
+    viewport.addEventListener(RELEASE, release, options);
     viewport.addEventListener("scroll", measure, options);
     // The wheel's scroll event comes a frame late, by when the stream would have pulled the view back.
     viewport.addEventListener("wheel", (event) => event.deltaY < 0 && viewport.scrollTop > 0 && release(), options);
@@ -72,12 +85,9 @@ export function useFollow(firstId: string | undefined, lastSentId: string | unde
     if (viewport && firstId && !isFollowing) viewport.scrollTop = top + viewport.scrollHeight - height;
   }, [firstId]);
 
-  // Loading earlier messages can reveal the first sent one, which is no reason to jump.
-  const hasSent = useRef(false);
   useLayoutEffect(() => {
-    if (lastSentId && hasSent.current) follow();
-    hasSent.current = lastSentId !== undefined;
-  }, [lastSentId, follow]);
+    if (returnsToEnd > 0) follow();
+  }, [returnsToEnd, follow]);
 
   return { viewportRef, isAway, follow };
 }

@@ -1,0 +1,124 @@
+import { readFileSync } from "node:fs";
+import { seedChats, seedLongChat } from "./bench/seed.ts";
+import { expect, test } from "./support/app.ts";
+import { audit } from "./support/audit.ts";
+import { readCalls, stdioFixture } from "./support/servers.ts";
+
+const write = { calls: [{ name: "box__write_note", arguments: { text: "once" } }] };
+
+/** The highlighted match, if the log shows it. */
+function currentMatch(page) {
+  return page.evaluate(() => {
+    const [range] = CSS.highlights.get("current-match") ?? [];
+    const [box, log] = [range, document.querySelector(".log")].map((it) => it?.getBoundingClientRect());
+    return box && box.top >= log.top && box.bottom <= log.bottom ? range.toString() : null;
+  });
+}
+
+async function search({ page }, query) {
+  await page.keyboard.press("ControlOrMeta+Shift+F");
+  await page.getByRole("combobox", { name: "Search for" }).fill(query);
+  await expect(page.getByRole("option").first()).toBeVisible();
+}
+
+test("retry and edit make branches, which are searched, exported, deleted and imported", async ({ foyer, model }) => {
+  const log = foyer.file("log");
+  model.push(write, { text: "A walrus answers." }, { text: "An otter answers." }, write);
+  await foyer.launch({ servers: { box: stdioFixture("modern", { log }) }, settings: model.settings });
+  await foyer.resize(800, 640);
+  const { page } = foyer;
+  const choose = async (name) => {
+    await foyer.button("Chat actions").click();
+    await page.getByRole("menuitem", { name, exact: true }).click();
+  };
+  await foyer.send("Take a note");
+  await foyer.button("Allow for this chat").click();
+  await foyer.answered("A walrus answers.");
+  await foyer.button("Retry answer").click();
+  await foyer.answered("An otter answers.");
+  await expect(foyer.log).toContainText("2 / 2");
+  await foyer.button("Previous branch").click();
+  await expect(foyer.log).toContainText(/A walrus answers\.\s*1 \/ 2/);
+  await expect(foyer.button("Next branch")).toBeFocused();
+  await foyer.button("Copy message").first().click();
+  await expect.poll(() => foyer.app.evaluate(({ clipboard }) => clipboard.readText())).toBe("Take a note");
+
+  await page.keyboard.press("ControlOrMeta+E");
+  await page.getByRole("textbox", { name: "Edited text" }).pressSequentially(" again");
+  await audit(foyer, "history edit");
+  await page.keyboard.press("Enter");
+  await expect(foyer.approval).toContainText("already sent on another branch");
+  await expect(foyer.log).toHaveText(/^Take a note again\s*2 \/ 2/);
+
+  await search(foyer, "ott");
+  await expect(page.getByRole("option")).toContainText("Another branch");
+  await page.keyboard.press("Enter");
+  await expect(foyer.log).toContainText("An otter answers.");
+  await expect(foyer.approval).toBeVisible();
+  await foyer.button("Switch to this branch").click();
+  await expect(foyer.approval).toBeHidden();
+  await expect.poll(() => currentMatch(page)).toBe("otter");
+  expect(readCalls(log)).toHaveLength(1);
+
+  await page.keyboard.press("F2");
+  await page.getByRole("textbox", { name: "Title" }).fill("Notes");
+  await page.keyboard.press("Enter");
+  await choose("Pin");
+  await foyer.button("Pinned Notes").click({ button: "right" });
+  await expect(page.getByRole("menuitem", { name: "Rename…" })).toBeFocused();
+  await audit(foyer, "history menu");
+  await page.keyboard.press("Escape");
+
+  const file = foyer.file("notes.json");
+  await foyer.app.evaluate(({ dialog }, filePath) => {
+    dialog.showSaveDialog = async () => ({ filePath });
+    dialog.showOpenDialog = async () => ({ filePaths: [filePath] });
+  }, file);
+  await choose("Export as JSON…");
+  await expect(() => expect(readFileSync(file, "utf8")).toContain("A walrus answers.")).toPass();
+  await choose("Delete");
+  await expect(foyer.button("Pinned Notes")).toBeHidden();
+  await foyer.button("Undo").click();
+  await expect(foyer.log).toContainText("An otter answers.");
+  await choose("Delete");
+  await expect(page.getByRole("heading", { level: 1 })).toHaveText("New chat");
+  await foyer.button("Import a chat").click();
+  await foyer.button("Previous branch").last().click();
+  await expect(foyer.log).toContainText("A walrus answers.");
+  await foyer.callLine("write_note").click();
+  await expect(foyer.log).toContainText("Imported from a file, not run here");
+  await audit(foyer, "history imported");
+});
+
+test("search and find reach messages and results that are not loaded", async ({ foyer, model }) => {
+  await seedLongChat(foyer.home, 600);
+  await seedChats(foyer.home, 70, 0);
+  model.push({ text: "Back at the end." });
+  await foyer.launch({ settings: model.settings });
+  await foyer.resize(800, 640);
+  const { page } = foyer;
+  await search(foyer, "cafe");
+  await audit(foyer, "history search");
+  await page.getByRole("combobox").fill('"message 101"');
+  await page.getByRole("option", { name: /Message 101:/ }).click();
+  await expect.poll(() => currentMatch(page)).toBe("Message 101");
+  await foyer.button("Show later messages").click();
+  await expect(foyer.log.getByText("Message 117:")).toBeInViewport();
+
+  await page.keyboard.press("ControlOrMeta+F");
+  const find = page.getByRole("textbox", { name: "Find in this chat" });
+  await find.fill("sage 45");
+  await expect(page.getByRole("search")).toContainText("1 of 11");
+  await expect(foyer.log.getByText("Message 459:")).toBeInViewport();
+  await find.press("Shift+Enter");
+  await expect(foyer.log.getByText("Message 45:")).toBeInViewport();
+  await expect.poll(() => currentMatch(page)).toBe("sage 45");
+  await find.fill("Result 280:");
+  await expect(foyer.log.locator("mark")).toHaveText("Result 280:");
+  await expect(foyer.log.locator("mark")).toBeInViewport();
+  await audit(foyer, "history find");
+
+  await find.press("Escape");
+  await foyer.send("Where are we?");
+  await expect(foyer.log.getByText("Back at the end.")).toBeInViewport();
+});
