@@ -4,6 +4,7 @@ import type { Database } from "./database.ts";
 
 const INDEXED_CHARACTERS = 2_000_000;
 const PASSAGE_LENGTH = 8_000;
+const BATCH_LENGTH = 16_000;
 const SLICE_MS = 6;
 
 /** Stands between characters that count as a word each, since SQLite would take a run of them for one word. */
@@ -68,21 +69,33 @@ export class SearchIndex {
     this.add({ chatId, messageId: null, contentId: null }, title);
   }
 
-  #indexOne(): boolean {
-    const next = this.#db.get<Place & { text: string }>(
-      `DELETE FROM unindexed WHERE id = (SELECT min(id) FROM unindexed)
-       RETURNING chat_id AS chatId, content_id AS contentId, text,
-         coalesce(message_id, (SELECT message_id FROM calls WHERE result ->> 'id' = content_id)) AS messageId`,
+  /** Several passages go in one statement, since FTS5 writes a segment for each statement. */
+  #indexSome(): boolean {
+    // The plus drops the column's affinity, which would keep SQLite from using the index on results.
+    const sql = `
+      SELECT id, chat_id AS chatId, content_id AS contentId, text,
+        coalesce(message_id, (SELECT message_id FROM calls WHERE result ->> 'id' = +content_id)) AS messageId
+      FROM unindexed WHERE id > ? ORDER BY id`;
+    const batch: (string | null)[][] = [];
+    let lastId = 0;
+    for (let length = 0; length < BATCH_LENGTH; ) {
+      const next = this.#db.get<Place & { id: number; text: string }>(sql, lastId);
+      if (!next) break;
+      const { id, chatId, messageId, contentId, text } = next;
+      lastId = id;
+      length += text.length;
+      // What a view fetched for itself has no place in the conversation.
+      if (messageId || !contentId) batch.push([chatId, messageId, contentId, withGaps(withoutGaps(text).normalize())]);
+    }
+    this.#db.run(
+      `INSERT INTO passages (chat_id, message_id, content_id, text)
+       SELECT value ->> 0, value ->> 1, value ->> 2, value ->> 3 FROM json_each(?)`,
+      JSON.stringify(batch),
     );
-    if (!next) return false;
-    // What a view fetched for itself has no place in the conversation.
-    if (next.contentId && !next.messageId) return true;
-    const text = withGaps(withoutGaps(next.text).normalize());
-    this.#db.insert("passages", { chat_id: next.chatId, message_id: next.messageId, content_id: next.contentId, text });
-    return true;
+    return this.#db.run("DELETE FROM unindexed WHERE id <= ?", lastId);
   }
 
   async catchUp(): Promise<void> {
-    if (this.#db.get("SELECT 1 FROM unindexed")) await inSlices(this.#db, () => this.#indexOne());
+    if (this.#db.get("SELECT 1 FROM unindexed")) await inSlices(this.#db, () => this.#indexSome());
   }
 }
