@@ -1,10 +1,20 @@
+import { execFileSync } from "node:child_process";
 import { readFileSync } from "node:fs";
-import { seedChats, seedLongChat } from "./bench/seed.ts";
+import { electronRuntime } from "../scripts/electron-runtime.js";
 import { expect, test } from "./support/app.ts";
 import { audit } from "./support/audit.ts";
 import { readCalls, stdioFixture } from "./support/servers.ts";
 
 const write = { calls: [{ name: "box__write_note", arguments: { text: "once" } }] };
+
+/** On Electron's Node, since the one that runs the specs may lack SQLite. */
+function seed(home) {
+  const script = `const { seedChats, seedLongChat } = await import(${JSON.stringify(new URL("bench/seed.ts", import.meta.url))});
+    await seedLongChat(process.env.FOYER_HOME, 600);
+    await seedChats(process.env.FOYER_HOME, 70, 0);`;
+  const env = { ...process.env, ELECTRON_RUN_AS_NODE: "1", FOYER_HOME: home };
+  execFileSync(electronRuntime().executable, ["--no-warnings", "--input-type=module", "-e", script], { env });
+}
 
 /** The highlighted match, if the log shows it. */
 function currentMatch(page) {
@@ -91,8 +101,7 @@ test("retry and edit make branches, which are searched, exported, deleted and im
 });
 
 test("search and find reach messages and results that are not loaded", async ({ foyer, model }) => {
-  await seedLongChat(foyer.home, 600);
-  await seedChats(foyer.home, 70, 0);
+  seed(foyer.home);
   model.push({ text: "Back at the end." });
   await foyer.launch({ settings: model.settings });
   await foyer.resize(800, 640);

@@ -1,3 +1,4 @@
+import { historyCommands } from "../chats/commands.ts";
 import { diagnosticsCommands } from "../diagnostics/commands.ts";
 import { chatCommands } from "./chat-commands.ts";
 import type { Command } from "./command.ts";
@@ -5,4 +6,10 @@ import { goCommands } from "./go-commands.ts";
 import { windowCommands } from "./window-commands.ts";
 
 /** Every command, in the order of the menus. A feature adds its list here, and loads anything heavy in `run`. */
-export const commands: Command[] = [...chatCommands, ...goCommands, ...windowCommands, ...diagnosticsCommands];
+export const commands: Command[] = [
+  ...chatCommands,
+  ...goCommands,
+  ...historyCommands,
+  ...windowCommands,
+  ...diagnosticsCommands,
+];
