@@ -64,9 +64,9 @@ test("retry and edit make branches, which are searched, exported, deleted and im
   await expect(page.getByRole("option")).toContainText("Another branch");
   await page.keyboard.press("Enter");
   await expect(foyer.log).toContainText("An otter answers.");
-  await expect(foyer.approval).toBeVisible();
+  await expect(page.getByText("switching cancels them")).toBeVisible();
   await foyer.button("Switch to this branch").click();
-  await expect(foyer.approval).toBeHidden();
+  await expect(foyer.button("Take a note Waiting for approval")).toBeHidden();
   await expect.poll(() => currentMatch(page)).toBe("otter");
   expect(readCalls(log)).toHaveLength(1);
 

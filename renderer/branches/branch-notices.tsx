@@ -10,6 +10,7 @@ import { switchTo } from "./actions.ts";
 /** A search only shows another branch, since switching to it would cancel the calls that wait on the current one. */
 export function OtherBranchNotice(): ReactNode {
   const last = useConversation(({ transcript }) => (transcript?.isOtherBranch ? transcript.messages.at(-1) : null));
+  const isWaiting = useConversation(({ transcript }) => transcript?.chat.status === "needs_approval");
   if (!last) return null;
   const actions = (
     <>
@@ -20,6 +21,7 @@ export function OtherBranchNotice(): ReactNode {
   return (
     <Callout tone="neutral" icon={GitBranch} role="status" actions={actions}>
       This is another branch of the chat. A new message goes to the current one.
+      {isWaiting && " Calls wait for you there, and switching cancels them."}
     </Callout>
   );
 }

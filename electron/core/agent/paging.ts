@@ -20,7 +20,7 @@ export function pageOf(store: Store, chatId: string, place: PagePlace, streaming
   );
   const ids = messages.map(({ id }) => id);
   const lastId = ids.at(-1) ?? place.after ?? null;
-  // Whichever part of the chat is shown, its waiting calls can be decided.
+  // Whichever part of the chat is shown, the window must know that calls wait.
   const open = [...store.calls.unfinished(chatId), ...store.calls.outsideTurns()].filter(
     (call) => call.chatId === chatId && !ids.includes(call.messageId ?? ""),
   );
