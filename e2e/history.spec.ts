@@ -103,7 +103,8 @@ test("retry and edit make branches, which are searched, exported, deleted and im
 test("search and find reach messages and results that are not loaded", async ({ foyer, model }) => {
   seed(foyer.home);
   model.push({ text: "Back at the end." });
-  await foyer.launch({ settings: model.settings });
+  const roomy = { ...model.settings.providers.scripted, contextWindow: 1_000_000 };
+  await foyer.launch({ settings: { ...model.settings, providers: { scripted: roomy } } });
   await foyer.resize(800, 640);
   const { page } = foyer;
   await search(foyer, "cafe");
