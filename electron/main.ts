@@ -2,7 +2,7 @@ import { join } from "node:path";
 import { app, dialog, powerMonitor } from "electron";
 import { messageOf } from "../shared/errors.ts";
 import { LogFile } from "./core/diagnostics/log-file.ts";
-import { foyerHome } from "./core/home.ts";
+import { checkWritable, foyerHome } from "./core/home.ts";
 import { createHost, type Host } from "./core/host.ts";
 import { forwardEvents } from "./ipc/forward-events.ts";
 import { serveRequests } from "./ipc/router.ts";
@@ -43,6 +43,15 @@ async function start(home: string): Promise<void> {
   window.webContents.once("did-stop-loading", () => host.goLive());
 }
 
+async function refuseToStart(error: unknown): Promise<void> {
+  console.error(messageOf(error));
+  new LogFile(home).write(`Foyer cannot start: ${messageOf(error)}`);
+  // Before this, Linux shows no box.
+  await app.whenReady();
+  dialog.showErrorBox("Foyer cannot start", messageOf(error));
+  app.exit(1);
+}
+
 const home = foyerHome();
 app.setPath("userData", join(home, "profile"));
 if (app.requestSingleInstanceLock()) {
@@ -51,12 +60,8 @@ if (app.requestSingleInstanceLock()) {
   if (process.platform === "win32" && app.isPackaged) app.setAppUserModelId("app.foyer.desktop");
   registerAppScheme();
   keepSandboxedFramesWithParent();
-  start(home).catch((error) => {
-    console.error(messageOf(error));
-    new LogFile(home).write(`Foyer cannot start: ${messageOf(error)}`);
-    dialog.showErrorBox("Foyer cannot start", messageOf(error));
-    app.exit(1);
-  });
+  start(home).catch(refuseToStart);
 } else {
-  app.quit();
+  // The lock is refused too where it cannot be written, and then no other window is there to come forward.
+  checkWritable(app.getPath("userData")).then(() => app.quit(), refuseToStart);
 }

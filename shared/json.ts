@@ -5,15 +5,14 @@ export function isJsonObject(value: unknown): value is JsonObject {
   return typeof value === "object" && value !== null && !Array.isArray(value);
 }
 
-/** Iterative, because it guards the recursive code that runs after it. */
+/** It goes no deeper than `limit`, so it can guard other recursive code. */
 export function nestsDeeperThan(value: unknown, limit: number): boolean {
-  let level: unknown[] = [value];
-  for (let depth = 0; ; depth++) {
-    const containers = level.filter((item): item is object => typeof item === "object" && item !== null);
-    if (containers.length === 0) return false;
-    if (depth === limit) return true;
-    level = containers.flatMap((container) => Object.values(container));
+  if (typeof value !== "object" || value === null) return false;
+  if (limit === 0) return true;
+  for (const item of Array.isArray(value) ? value : Object.values(value)) {
+    if (nestsDeeperThan(item, limit - 1)) return true;
   }
+  return false;
 }
 
 export function optionalText(value: Json | undefined): string | undefined {

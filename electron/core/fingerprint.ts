@@ -9,3 +9,12 @@ function sortKeys(_key: string, value: unknown): unknown {
 export function fingerprint(value: unknown): string {
   return hash("sha256", JSON.stringify(value, sortKeys)).slice(0, 32);
 }
+
+const known = new WeakMap<object, string>();
+
+/** For an object that never changes, such as a listed tool. */
+export function fingerprintOnce(value: object): string {
+  const found = known.get(value) ?? fingerprint(value);
+  known.set(value, found);
+  return found;
+}

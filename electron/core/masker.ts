@@ -6,6 +6,26 @@ const MASK = "[secret]";
 
 export const SECRET_NAME = /token|secret|passw|credential|auth|cookie|key$|keys?[_-]|[_-]pat$/i;
 
+function without(secrets: string[], text: string): string {
+  let masked = text;
+  for (const secret of secrets) if (masked.includes(secret)) masked = masked.replaceAll(secret, MASK);
+  return masked;
+}
+
+/** An address with a hole in it cannot be read, so an ordinary word is masked only where a password goes. */
+function addressWithout(secrets: string[], address: string): string {
+  const isWord = (secret: string): boolean => secret.length < MIN_LENGTH_IN_DATA && /^[a-z]+$/i.test(secret);
+  if (!secrets.some((secret) => address.includes(secret))) return address;
+  return without(
+    secrets.filter((secret) => !isWord(secret)),
+    address,
+  )
+    .replace(/(:\/\/[^/:@]*:)([^/]+)(?=@)/, (_, start, password) => start + without(secrets, password))
+    .replace(/([?&;][\w-]+=)([^&;#]+)/g, (whole, name, value) =>
+      SECRET_NAME.test(name.slice(1, -1)) ? name + without(secrets, value) : whole,
+    );
+}
+
 /** Replaces known secrets wherever a server or a provider repeats them. */
 export class Masker {
   #minLength = 0;
@@ -32,21 +52,35 @@ export class Masker {
     return view;
   }
 
-  mask(text: string): string {
-    let masked = this.#parent?.mask(text) ?? text;
-    for (const forms of this.#formsBySlot.values()) {
-      if (forms.some((form) => form.length < this.#minLength)) continue;
-      for (const form of forms) masked = masked.replaceAll(form, MASK);
-    }
-    return masked;
+  #forms(): string[][] {
+    const own = [...this.#formsBySlot.values()].filter((forms) =>
+      forms.every(({ length }) => length >= this.#minLength),
+    );
+    return this.#parent ? [...this.#parent.#forms(), ...own] : own;
   }
 
-  /** Masks every string in a JSON value. */
+  mask(text: string): string {
+    return without(this.#forms().flat(), text);
+  }
+
+  /** Masks every string in a JSON value. What holds no secret is not copied. */
   maskAll<T>(value: T): T {
-    if (typeof value === "string") return this.mask(value) as T;
-    if (typeof value !== "object" || value === null) return value;
-    if (Array.isArray(value)) return value.map((item) => this.maskAll(item)) as T;
-    return Object.fromEntries(Object.entries(value).map(([key, item]) => [key, this.maskAll(item)])) as T;
+    const forms = this.#forms().flat();
+    const visit = (item: unknown, isAddress: boolean): unknown => {
+      if (typeof item === "string") return isAddress ? addressWithout(forms, item) : without(forms, item);
+      if (typeof item !== "object" || item === null) return item;
+      const fields = item as Record<string, unknown>;
+      let copy: typeof fields | undefined;
+      for (const key of Array.isArray(item) ? item.keys() : Object.keys(item)) {
+        const field = fields[key];
+        const masked = visit(field, field === fields.uri || field === fields.uriTemplate);
+        if (masked === field) continue;
+        copy ??= (Array.isArray(item) ? [...item] : { ...item }) as typeof fields;
+        copy[key] = masked;
+      }
+      return copy ?? item;
+    };
+    return forms.length > 0 ? (visit(value, false) as T) : value;
   }
 }
 

@@ -29,7 +29,7 @@ export async function answerOwnTool(
   const { contents } = services.store;
   const chatId = call.chatId ?? "";
   if (call.tool === searchToolsTool.name) {
-    const text = toolboxOf(services, chatId).describe(String(call.arguments.query), budget);
+    const text = (await toolboxOf(services, chatId).indexed()).describe(String(call.arguments.query), budget);
     return { content: await textForModel(text, budget), reason: "It reads only the tools' definitions." };
   }
   const id = String(call.arguments.id);

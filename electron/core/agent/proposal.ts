@@ -103,7 +103,7 @@ export async function propose(
       aimAt(calledName);
     }
     if (!call.definition) {
-      const nearest = toolboxOf(services, chatId).nearestNames(call.tool);
+      const nearest = (await toolboxOf(services, chatId).indexed()).nearestNames(call.tool);
       const advice = nearest.length > 0 ? `The nearest are: ${nearest.join(", ")}.` : "Use a tool's exact name.";
       return {
         call: refused(call, { kind: "unknown_tool", message: `There is no tool named "${call.tool}". ${advice}` }),

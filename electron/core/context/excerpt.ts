@@ -3,6 +3,7 @@ import { jsonOf } from "../../../shared/content-json.ts";
 import type { Preview } from "../../../shared/drafts.ts";
 import { hidesText, stripHidden } from "../../../shared/hidden-characters.ts";
 import { readMedia } from "../media/read-media.ts";
+import { breathe } from "../slices.ts";
 import type { StoredContent } from "../store/contents.ts";
 import { newId } from "../store/database.ts";
 import { contentText } from "./content-text.ts";
@@ -15,6 +16,7 @@ const ROOM_FOR_NOTICE = 250;
 const MAX_BUDGET = 100_000;
 const MIN_BUDGET = 1_000;
 const SHARE_OF_A_STEP = 0.35;
+const LONG_TEXT = 500_000;
 const PREVIEW_LENGTH = 160;
 
 /** How many bytes of one result a model is sent at a time. The results of many `parallel` calls must fit together. */
@@ -59,9 +61,17 @@ export async function prepareContent(
 ): Promise<PreparedContent> {
   const { content, images, problems } = await readMedia(received);
   const original = contentText(content);
+  // Each pass over megabytes is enough for one go.
+  const pause = original.length > LONG_TEXT ? breathe : () => {};
+  await pause();
   const text = stripHidden(original);
+  await pause();
+  const hasHidden = text !== original && hidesText(original);
   const whole = JSON.stringify(content);
-  const shortened = Buffer.byteLength(text) > budget;
+  await pause();
+  const shown = Buffer.byteLength(text) > budget ? shorten(id, content, text, budget) : text;
+  await pause();
+  const shortened = shown !== text;
   const preview = text
     .slice(0, 10 * PREVIEW_LENGTH)
     .replace(/\s+/g, " ")
@@ -70,13 +80,13 @@ export async function prepareContent(
     .toWellFormed();
   const hasMedia = images.length > 0 || content.blocks.some(({ type }) => type === "image" || type === "audio");
   return {
-    ref: { id, bytes: Buffer.byteLength(whole), preview, shortened, hasMedia, hasHidden: hidesText(original) },
+    ref: { id, bytes: Buffer.byteLength(whole), preview, shortened, hasMedia, hasHidden },
     stored: {
       id,
       source,
       whole,
       text: original,
-      excerpt: [{ type: "text", text: shortened ? shorten(id, content, text, budget) : text }, ...images],
+      excerpt: [{ type: "text", text: shown }, ...images],
     },
     problems,
   };

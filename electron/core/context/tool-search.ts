@@ -1,5 +1,6 @@
 import { isJsonObject } from "../../../shared/json.ts";
 import type { ServerTool } from "../mcp/servers.ts";
+import { mapInSlices } from "../slices.ts";
 import { equivalentsOf, queryTerms, searchTerms } from "./search-terms.ts";
 import { sum } from "./tokens.ts";
 
@@ -27,14 +28,28 @@ const FIELDS: [weight: number, textOf: (tool: ServerTool) => string][] = [
 /** Ranks tools for a query, with no model. */
 export class ToolSearch<T extends ServerTool> {
   readonly #tools: T[];
+  readonly #indexing: Generator<void>;
   /** For each term, its weighted frequency in each tool that has it. */
   readonly #postings = new Map<string, Map<number, number>>();
 
   constructor(tools: T[]) {
     this.#tools = tools;
+    this.#indexing = this.#index(tools);
+  }
+
+  /** Builds the index without holding up the process. Otherwise the first search builds it in one go. */
+  async prepare(): Promise<void> {
+    await mapInSlices(this.#indexing, () => {});
+  }
+
+  *#index(tools: T[]): Generator<void> {
     const known = new Map<string, string[]>();
     for (const [weight, textOf] of FIELDS) {
-      const fields = tools.map((tool) => searchTerms(textOf(tool).slice(0, MAX_FIELD_LENGTH), known));
+      const fields: string[][] = [];
+      for (const tool of tools) {
+        fields.push(searchTerms(textOf(tool).slice(0, MAX_FIELD_LENGTH), known));
+        yield;
+      }
       const average = sum(fields.map(({ length }) => length)) / fields.length;
       for (const [index, terms] of fields.entries()) {
         const share = weight / (1 - B + (B * terms.length) / average);
@@ -42,6 +57,7 @@ export class ToolSearch<T extends ServerTool> {
           const frequencies = this.#postings.get(term) ?? new Map<number, number>();
           this.#postings.set(term, frequencies.set(index, (frequencies.get(index) ?? 0) + share));
         }
+        yield;
       }
     }
   }
@@ -54,6 +70,7 @@ export class ToolSearch<T extends ServerTool> {
 
   /** Every tool that matches, the best first. A tool that the query names exactly comes before all others. */
   find(query: string): T[] {
+    Array.from(this.#indexing);
     const scores = new Map<number, number>();
     for (const term of queryTerms(query.slice(0, MAX_QUERY_LENGTH))) {
       // A word counts once for a tool, in whichever form fits best.

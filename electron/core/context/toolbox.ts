@@ -48,11 +48,12 @@ export function toModelTool({ name, definition: { description, inputSchema } }: 
 export class Toolbox {
   static #latest: Toolbox | undefined;
   readonly tools: NamedTool[];
-  #search: ToolSearch<NamedTool> | undefined;
+  readonly #search: ToolSearch<NamedTool>;
 
   private constructor(tools: ServerTool[]) {
     const names = toolNames(tools.map(({ server, definition }) => ({ server, tool: definition.name })));
     this.tools = tools.map((tool, index) => ({ ...tool, name: names[index] ?? "" }));
+    this.#search = new ToolSearch(this.tools);
   }
 
   /** Indexing thousands of tools is too slow to do for each search, so the last toolbox is used again if it fits. */
@@ -72,9 +73,14 @@ export class Toolbox {
     );
   }
 
+  /** Await it before a search, which thousands of tools would otherwise turn into a stall. */
+  async indexed(): Promise<this> {
+    await this.#search.prepare();
+    return this;
+  }
+
   search(query: string): NamedTool[] {
     const named = this.get(query.trim());
-    this.#search ??= new ToolSearch(this.tools);
     return [...new Set([...(named ? [named] : []), ...this.#search.find(query)])];
   }
 

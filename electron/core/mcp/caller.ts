@@ -12,7 +12,6 @@ import type { Session } from "./handshake.ts";
 import { httpStatusOf, isSessionExpired, quoteOf } from "./http-errors.ts";
 import { elicitation, InputDeclined, InputRefused } from "./input.ts";
 import type { Library } from "./library.ts";
-import { TOO_LARGE } from "./limits.ts";
 import { runResourceTool } from "./resource-tools.ts";
 import { pollTask, taskIdIn } from "./tasks.ts";
 import { lossOf } from "./wire.ts";
@@ -60,7 +59,7 @@ function refused(message: string, needs: "connection" | SignInNeeded = "connecti
 function explain(error: unknown, session: Session): Delivery {
   const [loss, status, fault] = [lossOf(error), httpStatusOf(error), networkFaultOf(error)];
 
-  if (loss === "too_large") return failed(`${TOO_LARGE} The tool did run; ask it for less.`);
+  if (loss === "too_large") return failed(`${messageOf(error)} The tool did run; ask it for less.`);
   if (loss === "unreadable")
     return { status: "outcome_unknown", problem: { kind: "protocol_error", message: messageOf(error) } };
   if (error instanceof UnusableResult) return failed(`${error.message} The tool did run.`);

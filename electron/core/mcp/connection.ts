@@ -35,6 +35,7 @@ interface Recollection extends Catalogue {
   /** What its variables came to then. */
   identity: string;
   dialect?: Dialect;
+  toolsVersion: string;
 }
 
 /** One entry of servers.json: its state, its tools, and when to try again. */
@@ -47,7 +48,6 @@ export class Connection {
   #parsed: ParsedEntry;
   #state: State = { status: "stopped" };
   #known: Recollection | undefined;
-  #toolsVersion = "";
   #failures = 0;
   #timer: NodeJS.Timeout | undefined;
   /** Replaced whenever an attempt ends, so that one still loading knows that it is no longer wanted. */
@@ -61,7 +61,7 @@ export class Connection {
     this.log = new ServerLog(new Masker(services.masker));
     this.account = new Account(name, services);
     const recalled = services.memory.get<Recollection>(`server:${name}`);
-    if (recalled?.launch === this.launchFingerprint) this.#know(recalled);
+    if (recalled?.launch === this.launchFingerprint) this.#known = recalled;
   }
 
   get entry(): Entry | undefined {
@@ -93,6 +93,11 @@ export class Connection {
     return entry && !entry.disabled ? this.allTools.filter(({ name }) => allowsTool(entry, name)) : [];
   }
 
+  /** Only while the server is ready. */
+  get library(): Link["library"] | undefined {
+    return this.#state.status === "ready" ? this.#state.link.library : undefined;
+  }
+
   get instructions(): string {
     return this.#known?.instructions ?? "";
   }
@@ -110,11 +115,6 @@ export class Connection {
    */
   fingerprintOf(tool: Tool): string {
     return fingerprint([this.launchFingerprint, this.#known?.identity, tool]);
-  }
-
-  #know(known: Recollection | undefined): void {
-    this.#known = known;
-    this.#toolsVersion = fingerprint(known?.tools ?? []);
   }
 
   #publicState(): ServerState {
@@ -151,7 +151,7 @@ export class Connection {
       sandbox: entry?.sandbox ?? null,
       toolCount: this.tools.length,
       toolsVersion: fingerprint([
-        this.#toolsVersion,
+        this.#known?.toolsVersion,
         entry?.disabledTools,
         entry?.enabledTools,
         entry?.modelReadsResources,
@@ -170,7 +170,7 @@ export class Connection {
   update(parsed: ParsedEntry): boolean {
     const [launch, wasDisabled] = [this.launchFingerprint, this.entry?.disabled];
     this.#parsed = parsed;
-    if (launch !== this.launchFingerprint) this.#know(undefined);
+    if (launch !== this.launchFingerprint) this.#known = undefined;
     else if (wasDisabled === this.entry?.disabled) return false;
     this.#failures = 0;
     void this.stop();
@@ -222,7 +222,7 @@ export class Connection {
   }
 
   #learn(known: Recollection): void {
-    this.#know(known);
+    this.#known = known;
     this.#services.onChange();
     try {
       this.#services.memory.set(`server:${this.name}`, known);

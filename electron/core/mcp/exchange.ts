@@ -5,6 +5,7 @@ import { isJsonObject, type Json, type JsonObject, nestsDeeperThan } from "../..
 import type { QuestionBody } from "../../../shared/question.ts";
 import type { Tool } from "../../../shared/server.ts";
 import type { Masker } from "../masker.ts";
+import { breathe } from "../slices.ts";
 import { Errand, type ErrandOptions } from "./errand.ts";
 import { NO_TIMEOUT } from "./handshake.ts";
 import { answerInput, InputRefused, type InputServices } from "./input.ts";
@@ -92,13 +93,17 @@ export class Exchange {
         : client.request({ method, params }, ANY_RESULT, options);
     const answer = errand.callId ? currentCallId.run(errand.callId, request) : request();
     const result = payloadOf(await answer.finally(() => errand.signal.removeEventListener("abort", abort)));
+    // Parsing, masking and storing a large result would add up to a stall.
+    await breathe();
     if (nestsDeeperThan(result, MAX_NESTING) && method !== "tools/list")
       throw new UnusableResult(`The server's answer ${TOO_DEEP}.`);
     if (method === "tools/list") return result;
     const { masker } = this.#options;
     if (method === "prompts/list") return maskProse(result, masker);
     const handles = Object.entries(result).filter(([key]) => HANDLES.includes(key));
-    return { ...masker.maskAll(result), ...Object.fromEntries(handles) };
+    const masked = masker.maskAll(result);
+    await breathe();
+    return { ...masked, ...Object.fromEntries(handles) };
   }
 
   /** Sends a request, and again with answers for as long as the server asks for them. */

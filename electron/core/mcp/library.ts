@@ -7,15 +7,18 @@ import type { Prompt, PromptMessage, Resource, ResourceTemplate } from "../../..
 import { promptMessages, resourceContent } from "./content.ts";
 import type { Errand } from "./errand.ts";
 import type { Exchange } from "./exchange.ts";
+import { LateLists } from "./late-lists.ts";
 import { readPrompts, readResources, readTemplates } from "./library-items.ts";
-import { MAX_RESOURCES, TOO_LARGE } from "./limits.ts";
+import { MAX_RESOURCES } from "./limits.ts";
 import { listAll } from "./listing.ts";
-import { lossOf } from "./wire.ts";
 
 const METHOD_NOT_FOUND = -32601;
 const LIST_SECONDS = 30;
 const CACHE_CHARACTERS = 32_000_000;
 const MAX_COMPLETIONS = 100;
+
+export type Lists = { resources: Resource[]; templates: ResourceTemplate[]; prompts: Prompt[] };
+export type ListKind = keyof Lists;
 
 interface LibraryOptions {
   name: string;
@@ -23,6 +26,8 @@ interface LibraryOptions {
   life: AbortSignal;
   capabilities(): ServerCapabilities;
   seconds(): number;
+  /** A list that `promptly` gave up on has come. */
+  onLateList(): void;
 }
 
 /** One server's resources and prompts, kept for as long as its hints allow and no notice says otherwise. */
@@ -35,9 +40,11 @@ export class Library {
   /** Rises with each notice, so that an answer that was on its way meanwhile is not kept. */
   #epoch = 0;
   #names = new Map<string, string>();
+  readonly #late: LateLists;
 
   constructor(options: LibraryOptions) {
     this.#options = options;
+    this.#late = new LateLists(options.onLateList);
   }
 
   forget(): void {
@@ -50,7 +57,7 @@ export class Library {
     return exchange.run({ signal: life, seconds }, (errand) =>
       work(errand).catch((error) => {
         if (errand.hasTimedOut) throw new Error(`The server did not answer within ${seconds} seconds.`);
-        throw lossOf(error) === "too_large" ? new Error(TOO_LARGE) : error;
+        throw error;
       }),
     );
   }
@@ -93,6 +100,11 @@ export class Library {
 
   async prompts(): Promise<Prompt[]> {
     return readPrompts(this.#options.name, await this.#list("prompts", "prompts/list", "prompts"));
+  }
+
+  /** One of the three lists, for someone who would rather go without it for now than wait. */
+  promptly<Kind extends ListKind>(kind: Kind): Promise<Lists[Kind]> {
+    return this.#late.promptly(kind, this.#epoch, () => this[kind]() as Promise<Lists[Kind]>);
   }
 
   /** Its name in the last listing, else its address. */

@@ -1,47 +1,65 @@
+import type { Readable } from "node:stream";
+
 const NEWLINE = 10;
 const EDGE_BYTES = 200;
 
+export interface LineGauge {
+  add(piece: Uint8Array): void;
+  /** Once it is set, it stays so. */
+  readonly fault: string | undefined;
+}
+
 interface LineHandlers {
+  newGauge(): LineGauge;
   onLine(line: string): void;
-  /** A line past the limit is not kept, only its two ends. */
-  onOversized(start: string, end: string): void;
+  /** A line with a fault is not kept, only its two ends. */
+  onRefused(start: string, end: string, fault: string): void;
+}
+
+export function lengthGauge(limit: number): LineGauge {
+  let length = 0;
+  return {
+    add(piece) {
+      length += piece.length;
+    },
+    get fault() {
+      return length > limit ? "The line is too long." : undefined;
+    },
+  };
 }
 
 /** Splits a stream into lines within bounded memory, which `readline` does not offer. */
-export class LineSplitter {
-  readonly #limit: number;
-  readonly #handlers: LineHandlers;
-  #pieces: Buffer[] = [];
-  #length = 0;
+export function readLines(stream: Readable, { newGauge, onLine, onRefused }: LineHandlers): void {
+  let pieces: Buffer[] = [];
+  let gauge = newGauge();
 
-  constructor(limit: number, handlers: LineHandlers) {
-    this.#limit = limit;
-    this.#handlers = handlers;
+  function keep(piece: Buffer): void {
+    pieces.push(piece);
+    gauge.add(piece);
+    if (!gauge.fault) return;
+    const kept = Buffer.concat(pieces);
+    pieces = [Buffer.from(kept.subarray(0, EDGE_BYTES)), Buffer.from(kept.subarray(-EDGE_BYTES))];
   }
 
-  push(chunk: Buffer): void {
+  function flush(): void {
+    const [whole, { fault }] = [pieces, gauge];
+    [pieces, gauge] = [[], newGauge()];
+    const line = Buffer.concat(whole).toString().trimEnd();
+    if (fault) onRefused(String(whole[0]), String(whole[1]), fault);
+    else if (line) onLine(line);
+  }
+
+  stream.on("end", flush).on("data", (chunk: Buffer) => {
     let start = 0;
     for (let end = chunk.indexOf(NEWLINE); end >= 0; end = chunk.indexOf(NEWLINE, start)) {
-      this.#keep(chunk.subarray(start, end));
-      this.flush();
+      keep(chunk.subarray(start, end));
+      flush();
       start = end + 1;
     }
-    this.#keep(chunk.subarray(start));
-  }
-
-  #keep(piece: Buffer): void {
-    this.#pieces.push(piece);
-    this.#length += piece.length;
-    if (this.#length <= this.#limit) return;
-    const kept = Buffer.concat(this.#pieces);
-    this.#pieces = [Buffer.from(kept.subarray(0, EDGE_BYTES)), Buffer.from(kept.subarray(-EDGE_BYTES))];
-  }
-
-  flush(): void {
-    const [pieces, length] = [this.#pieces, this.#length];
-    [this.#pieces, this.#length] = [[], 0];
-    const line = length > this.#limit ? null : Buffer.concat(pieces).toString().trimEnd();
-    if (line === null) this.#handlers.onOversized(String(pieces[0]), String(pieces[1]));
-    else if (line) this.#handlers.onLine(line);
-  }
+    keep(chunk.subarray(start));
+    if (start === 0) return;
+    // Node would read up to 2 MiB of a flood before anything else had a turn.
+    stream.pause();
+    setImmediate(() => stream.resume());
+  });
 }

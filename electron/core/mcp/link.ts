@@ -8,8 +8,10 @@ import type { ServerFailure } from "../../../shared/server.ts";
 import { joinCommandLine } from "../config/command-line.ts";
 import type { Entry } from "../config/server-entry.ts";
 import type { VariableSources } from "../config/variables.ts";
+import { fingerprint, fingerprintOnce } from "../fingerprint.ts";
 import type { Masker } from "../masker.ts";
 import type { Fetch } from "../network.ts";
+import { breathe, mapInSlices } from "../slices.ts";
 import { settlesWithin } from "../waiting.ts";
 import { Caller } from "./caller.ts";
 import { diagnose } from "./diagnosis.ts";
@@ -60,7 +62,7 @@ export interface LinkOptions extends LinkServices {
   /** These two can change while the server runs. */
   callSeconds(): number;
   watchedUris(): string[];
-  onCatalogue(catalogue: Catalogue, source: { dialect: Dialect; identity: string }): void;
+  onCatalogue(catalogue: Catalogue, source: { dialect: Dialect; identity: string; toolsVersion: string }): void;
   onBroken(breakdown: Breakdown): void;
 }
 
@@ -82,6 +84,7 @@ export class Link {
   #listing: Promise<void> = Promise.resolve();
   #isListingQueued = false;
   #catalogue: Catalogue | undefined;
+  #toolsVersion = "";
   #failedListings = 0;
 
   constructor(options: LinkOptions) {
@@ -98,7 +101,14 @@ export class Link {
     });
     const capabilities = () => this.session.client.getServerCapabilities() ?? {};
     this.#exchange = exchange;
-    this.library = new Library({ name, exchange, life, seconds, capabilities });
+    this.library = new Library({
+      name,
+      exchange,
+      life,
+      seconds,
+      capabilities,
+      onLateList: () => options.onLibraryChanged(name),
+    });
     this.caller = new Caller({
       exchange,
       library: this.library,
@@ -209,13 +219,21 @@ export class Link {
     const masker = this.#options.log.masker.forData();
     const hadTools = Boolean(this.#catalogue?.tools.length);
     const { tools, ...rest } = await listTools(this.session.client, signal, hadTools);
-    this.#catalogue = { ...masker.maskAll(rest), tools: maskProse(tools, masker) };
+    const masked = await mapInSlices(tools, (tool) => maskProse(tool, masker));
+    this.#toolsVersion = fingerprint(await mapInSlices(masked, fingerprintOnce));
+    this.#catalogue = { ...masker.maskAll(rest), tools: masked };
     this.#failedListings = 0;
     this.#announce(this.#catalogue);
+    // Saving thousands of tools and comparing them with the accepted ones are each enough for one go.
+    await breathe();
   }
 
   #announce(catalogue: Catalogue): void {
-    const source = { dialect: this.session.bestDialect, identity: this.#launch?.identity ?? "" };
+    const source = {
+      dialect: this.session.bestDialect,
+      identity: this.#launch?.identity ?? "",
+      toolsVersion: this.#toolsVersion,
+    };
     if (!this.#life.signal.aborted) this.#options.onCatalogue(catalogue, source);
   }
 

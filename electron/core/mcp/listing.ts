@@ -1,6 +1,7 @@
 import type { Client } from "@modelcontextprotocol/client";
 import { isJsonObject, type Json, type JsonObject, nestsDeeperThan, optionalText } from "../../../shared/json.ts";
 import type { Tool } from "../../../shared/server.ts";
+import { breathe } from "../slices.ts";
 import { SignInNeeded } from "./failure.ts";
 import { NO_TIMEOUT } from "./handshake.ts";
 import { headerFault } from "./header-annotations.ts";
@@ -113,6 +114,7 @@ export async function listTools(client: Client, signal: AbortSignal, hadTools: b
     if (mustAnswer || signal.aborted || error instanceof SignInNeeded) throw error;
     return { value: [] };
   });
+  await breathe();
   const isModern = client.getProtocolEra() === "modern";
   const traits = {
     mirrorsHeaders: isModern && Boolean(client.transport?.hasPerRequestStream),

@@ -1,6 +1,7 @@
+import { Readable } from "node:stream";
 import * as fc from "fast-check";
 import { expect, test } from "vitest";
-import { LineSplitter } from "./lines.ts";
+import { lengthGauge, readLines } from "./lines.ts";
 import { checkAgainst } from "./schema-check.ts";
 
 const field = (schema: object, rest = {}) => ({ type: "object", properties: { a: schema }, ...rest });
@@ -39,12 +40,14 @@ test("lines come out the same however a stream is cut, and only oversized ones a
   await fc.assert(
     fc.property(lines, fc.integer({ min: 1, max: 9 }), (sent, size) => {
       const received: (string | null)[] = [];
-      const splitter = new LineSplitter(20, {
+      const stream = new Readable({ read() {} });
+      readLines(stream, {
+        newGauge: () => lengthGauge(20),
         onLine: (line) => received.push(line),
-        onOversized: () => received.push(null),
+        onRefused: () => received.push(null),
       });
       const bytes = Buffer.from(sent.map((line) => `${line}\n`).join(""));
-      for (let start = 0; start < bytes.length; start += size) splitter.push(bytes.subarray(start, start + size));
+      for (let start = 0; start < bytes.length; start += size) stream.emit("data", bytes.subarray(start, start + size));
       expect(received).toEqual(sent.map((line) => (Buffer.byteLength(line) > 20 ? null : line)));
     }),
     { seed: 3 },

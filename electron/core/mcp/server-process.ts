@@ -2,15 +2,15 @@ import type { ChildProcessWithoutNullStreams } from "node:child_process";
 import type { JSONRPCMessage, Transport } from "@modelcontextprotocol/client";
 import spawn from "cross-spawn";
 import { settlesWithin } from "../waiting.ts";
+import { Gauge } from "./gauge.ts";
 import type { LocalLaunch } from "./launch.ts";
-import { MAX_MESSAGE_BYTES, TOO_LARGE } from "./limits.ts";
-import { LineSplitter } from "./lines.ts";
+import { lengthGauge, readLines } from "./lines.ts";
 import { endGroups, endWindowsTree, groupsOf, type Reaper } from "./process-tree.ts";
 import { findProgram } from "./programs.ts";
 import { confinedRun } from "./sandbox/confined-run.ts";
 import type { ServerLog } from "./server-log.ts";
 import { idAtEitherEnd, idOfBrokenResponse, messagesIn } from "./stdout-messages.ts";
-import { lostResponse } from "./wire.ts";
+import { lostResponse, receivedTexts } from "./wire.ts";
 
 const MAX_STDERR_LINE_BYTES = 64 * 1024;
 const EXIT_ON_EOF_MS = 400;
@@ -64,14 +64,17 @@ export class ServerProcess implements Transport {
     this.#child = child;
     if (child.pid) reaper.watch(child.pid);
 
-    const stdout = new LineSplitter(MAX_MESSAGE_BYTES, {
+    readLines(child.stdout, {
+      newGauge: () => new Gauge(),
       onLine: (line) => this.#receive(line),
-      onOversized: (start, end) => this.#refuse(idAtEitherEnd(start, end)),
+      onRefused: (start, end, fault) => this.#refuse(idAtEitherEnd(start, end), fault),
     });
     const printed = (line: string): void => log.add("stderr", line);
-    const stderr = new LineSplitter(MAX_STDERR_LINE_BYTES, { onLine: printed, onOversized: printed });
-    child.stdout.on("data", (chunk) => stdout.push(chunk)).on("end", () => stdout.flush());
-    child.stderr.on("data", (chunk) => stderr.push(chunk)).on("end", () => stderr.flush());
+    readLines(child.stderr, {
+      newGauge: () => lengthGauge(MAX_STDERR_LINE_BYTES),
+      onLine: printed,
+      onRefused: printed,
+    });
     // A broken pipe means that the server is gone, and its exit says more.
     child.stdin.on("error", () => {});
 
@@ -103,6 +106,7 @@ export class ServerProcess implements Transport {
 
   #receive(line: string): void {
     const messages = messagesIn(line);
+    if (messages.length === 1) receivedTexts.set(messages[0] as object, line);
     for (const message of messages) this.onmessage?.(message as JSONRPCMessage);
     if (messages.length > 0) return;
     this.#log.add("stdout", line);
@@ -111,9 +115,9 @@ export class ServerProcess implements Transport {
       this.onmessage?.(lostResponse(id, "unreadable", "The server's answer is not valid JSON. Its log shows it."));
   }
 
-  #refuse(id: string | undefined): void {
-    this.#log.add("foyer", TOO_LARGE);
-    if (id !== undefined) this.onmessage?.(lostResponse(id, "too_large"));
+  #refuse(id: string | undefined, fault: string): void {
+    this.#log.add("foyer", fault);
+    if (id !== undefined) this.onmessage?.(lostResponse(id, "too_large", fault));
   }
 
   async start(): Promise<void> {}

@@ -7,7 +7,7 @@ import type { ConfigFile } from "../config/config-file.ts";
 import type { ServersFile } from "../config/servers-file.ts";
 import { Connection, type ConnectionServices } from "./connection.ts";
 import { resolveLaunch } from "./launch.ts";
-import type { Library } from "./library.ts";
+import type { ListKind, Lists } from "./library.ts";
 
 // A command's servers have only just been started, so what they said last time may be out of date.
 const COMMAND_GRACE_MS = 3_000;
@@ -149,34 +149,35 @@ export class Servers {
     };
   }
 
-  /** Asks every server side by side. One that fails costs only its own items. */
-  async #gather<T>(ask: (library: Library) => Promise<T[]>): Promise<{ items: T[]; problems: ListProblems }> {
+  /**
+   * Asks every server side by side. One that fails costs only its own items. A command waits for a slow one, but the
+   * window asks again when it hears that the server or its list has come.
+   */
+  async #gather<Kind extends ListKind>(kind: Kind): Promise<{ items: Lists[Kind]; problems: ListProblems }> {
     const problems: ListProblems = [];
     const lists = this.all().map(async (connection) => {
-      await connection.settle(COMMAND_GRACE_MS);
+      if (!this.#startsAll) await connection.settle(COMMAND_GRACE_MS);
       if (connection.status === "disabled") return [];
       try {
-        if (connection.status !== "ready") throw new Error(connection.whyUnavailable());
-        return await ask((await connection.ready()).library);
+        const library = connection.library;
+        if (!library) throw new Error(connection.whyUnavailable());
+        return await (this.#startsAll ? library.promptly(kind) : library[kind]());
       } catch (error) {
         problems.push({ server: connection.name, message: connection.log.masker.mask(messageOf(error)) });
         return [];
       }
     });
-    return { items: (await Promise.all(lists)).flat(), problems };
+    return { items: (await Promise.all(lists)).flat() as Lists[Kind], problems };
   }
 
   async resources(): Promise<Responses["resources.list"]> {
-    const [resources, templates] = await Promise.all([
-      this.#gather((it) => it.resources()),
-      this.#gather((it) => it.templates()),
-    ]);
+    const [resources, templates] = await Promise.all([this.#gather("resources"), this.#gather("templates")]);
     const more = templates.problems.filter(({ server }) => !resources.problems.some((it) => it.server === server));
     return { resources: resources.items, templates: templates.items, problems: [...resources.problems, ...more] };
   }
 
   async prompts(): Promise<Responses["prompts.list"]> {
-    const { items, problems } = await this.#gather((library) => library.prompts());
+    const { items, problems } = await this.#gather("prompts");
     return { prompts: items, problems };
   }
 

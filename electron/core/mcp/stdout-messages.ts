@@ -11,10 +11,12 @@ function withNonNumbersQuoted(text: string): string {
 }
 
 function parseLeniently(text: string): Json | undefined {
-  for (const mend of /NaN|Infinity/.test(text) ? [String, withNonNumbersQuoted] : [String]) {
+  for (const mend of [String, withNonNumbersQuoted]) {
     try {
       return JSON.parse(mend(text));
-    } catch {}
+    } catch {
+      if (!/NaN|Infinity/.test(text)) break;
+    }
   }
   return undefined;
 }
@@ -26,6 +28,8 @@ function isMessage(value: Json | undefined): value is JsonObject {
 
 /** The messages on one line of a server's output, which may start with a banner or a byte-order mark. */
 export function messagesIn(line: string): JsonObject[] {
+  // A failed parse is slow, and a flood of plain lines would pay for it each time.
+  if (!line.includes("{")) return [];
   const whole = parseLeniently(line.trimStart());
   if (whole !== undefined) return [whole].flat().filter(isMessage);
   for (const { index } of line.matchAll(MESSAGE_START).take(MAX_STARTS)) {

@@ -5,6 +5,7 @@ import { MAX_NESTING, TOO_DEEP } from "./limits.ts";
 import { strictError, strictResult } from "./mending.ts";
 import type { ServerLog } from "./server-log.ts";
 
+const LARGE_CHARACTERS = 100_000;
 const LOST = Symbol("lost");
 /** A parse error and an invalid request: the server says that it ran nothing. */
 const NOT_UNDERSTOOD = [-32700, -32600];
@@ -14,6 +15,9 @@ export type Loss = "dropped" | "too_large" | "unreadable";
 
 /** Names the call that a request belongs to, for the log. */
 export const currentCallId = new AsyncLocalStorage<string>();
+
+/** The text of a message, where its transport has it, since writing a large one out again for the log is slow. */
+export const receivedTexts = new WeakMap<object, string>();
 
 /** Stands in for a response that will never arrive. No server can imitate its symbol. */
 export function lostResponse(id: Id, loss: Loss, message = "The server's response was lost."): JSONRPCMessage {
@@ -104,8 +108,11 @@ export class Wire implements Transport {
   }
 
   #receive(message: JsonObject): void {
+    const received = receivedTexts.get(message) ?? "";
     // Well above the limit, so that an item that breaks it can still fail alone, with its name.
-    const text = nestsDeeperThan(message, 20 * MAX_NESTING) ? `A message that ${TOO_DEEP}.` : JSON.stringify(message);
+    const text = nestsDeeperThan(message, 20 * MAX_NESTING)
+      ? `A message that ${TOO_DEEP}.`
+      : (received.length > LARGE_CHARACTERS && received) || JSON.stringify(message);
     if (typeof message.method === "string") {
       const token = isJsonObject(message.params) ? message.params.progressToken : undefined;
       this.#log.add("received", text, { method: message.method, callId: this.#requests.get(String(token))?.callId });

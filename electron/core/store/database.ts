@@ -1,8 +1,10 @@
 import { randomBytes } from "node:crypto";
+import { renameSync, rmSync } from "node:fs";
 import { DatabaseSync, type SQLInputValue, type StatementSync } from "node:sqlite";
 import { messageOf } from "../../../shared/errors.ts";
 import type { HostEvent } from "../../../shared/events.ts";
 import { migrations } from "./migrations.ts";
+import { resultCode, storageFault } from "./storage-fault.ts";
 
 const BUSY_TIMEOUT_MS = 15_000;
 
@@ -22,6 +24,8 @@ export function fromJson<T>(text: string | null): T | null {
 /** One SQLite connection, whose listeners hear only of changes that were committed. */
 export class Database {
   readonly #sqlite: DatabaseSync;
+  readonly #path: string;
+  #isOpened = false;
   readonly #statements = new Map<string, StatementSync>();
   readonly #emit: (event: HostEvent) => void;
   #uncommitted: HostEvent[] = [];
@@ -29,13 +33,27 @@ export class Database {
 
   constructor(path: string, emit: (event: HostEvent) => void) {
     this.#emit = emit;
+    this.#path = path;
     try {
       this.#sqlite = new DatabaseSync(path, { timeout: BUSY_TIMEOUT_MS });
       this.#migrate(path);
     } catch (error) {
-      throw new Error(`Cannot open the chats in ${path}: ${messageOf(error)}. The file was left as it is.`);
+      throw new Error(
+        `Cannot open the chats in ${path}: ${storageFault(error) ?? messageOf(error)}. The file was left as it is.`,
+      );
     }
+    this.#isOpened = true;
     this.#dataVersion = this.#pragma("data_version");
+  }
+
+  /** SQLite's own errors name neither the file nor a remedy. */
+  #explaining<T>(work: () => T): T {
+    try {
+      return work();
+    } catch (error) {
+      const fault = this.#isOpened && storageFault(error);
+      throw fault ? new Error(`Cannot use the chats in ${this.#path}: ${fault}.`) : error;
+    }
   }
 
   #pragma(name: string): number {
@@ -52,12 +70,22 @@ export class Database {
     // Otherwise a deleted chat would stay readable in the file's free pages.
     this.#sqlite.exec("PRAGMA secure_delete = ON");
     if (version === migrations.length) return;
-    if (version > 0) this.run("VACUUM INTO ?", `${path}.v${version}-${newId()}.backup`);
+    if (version > 0) this.#backUp(`${path}.v${version}-${newId()}.backup`);
     this.transaction(() => {
       // Read again under the lock: another process may have migrated meanwhile.
       for (const migration of migrations.slice(this.#pragma("user_version"))) this.#sqlite.exec(migration);
       this.#sqlite.exec(`PRAGMA user_version = ${migrations.length}`);
     });
+  }
+
+  /** Half a backup would pass for a whole one. */
+  #backUp(path: string): void {
+    try {
+      this.run("VACUUM INTO ?", `${path}.part`);
+      renameSync(`${path}.part`, path);
+    } finally {
+      rmSync(`${path}.part`, { force: true });
+    }
   }
 
   /** SQLite does not wait for this one lock, and two processes may create the file at the same moment. */
@@ -80,16 +108,16 @@ export class Database {
   }
 
   get<Row>(sql: string, ...values: SQLInputValue[]): Row | undefined {
-    return this.#prepare(sql).get(...values) as Row | undefined;
+    return this.#explaining(() => this.#prepare(sql).get(...values)) as Row | undefined;
   }
 
   all<Row>(sql: string, ...values: SQLInputValue[]): Row[] {
-    return this.#prepare(sql).all(...values) as Row[];
+    return this.#explaining(() => this.#prepare(sql).all(...values)) as Row[];
   }
 
   /** Returns whether any row changed. */
   run(sql: string, ...values: SQLInputValue[]): boolean {
-    return this.#prepare(sql).run(...values).changes > 0;
+    return this.#explaining(() => this.#prepare(sql).run(...values)).changes > 0;
   }
 
   /** Table and column names come from the code, never from input. */
@@ -101,11 +129,11 @@ export class Database {
   /** Takes the write lock at once, so what `work` reads stays true until the commit. Inner calls join the outer. */
   transaction<T>(work: () => T): T {
     if (this.#sqlite.isTransaction) return work();
-    this.#sqlite.exec("BEGIN IMMEDIATE");
+    this.run("BEGIN IMMEDIATE");
     let result: T;
     try {
       result = work();
-      this.#sqlite.exec("COMMIT");
+      this.run("COMMIT");
     } catch (error) {
       this.#uncommitted = [];
       if (this.#sqlite.isTransaction) this.#sqlite.exec("ROLLBACK");
@@ -138,5 +166,5 @@ export class Database {
 
 export function isBusy(error: unknown): boolean {
   const SQLITE_BUSY = 5;
-  return ((error as { errcode?: number }).errcode ?? 0) % 256 === SQLITE_BUSY;
+  return resultCode(error) === SQLITE_BUSY;
 }

@@ -1,6 +1,6 @@
 import type { Tool } from "../../../shared/server.ts";
 import type { Change } from "../../../shared/trust.ts";
-import { fingerprint } from "../fingerprint.ts";
+import { fingerprint, fingerprintOnce } from "../fingerprint.ts";
 import type { Store } from "../store/store.ts";
 
 const INSTRUCTIONS = "";
@@ -10,14 +10,6 @@ export interface Claims {
   name: string;
   allTools: Tool[];
   instructions: string;
-}
-
-const fingerprints = new WeakMap<Tool, string>();
-
-function fingerprintOf(tool: Tool): string {
-  const known = fingerprints.get(tool) ?? fingerprint(tool);
-  fingerprints.set(tool, known);
-  return known;
 }
 
 /** The description stays prose, so that a difference in it is easy to read. */
@@ -42,7 +34,7 @@ export class ServerClaims {
       if (isKnown()) return;
       definitions.set(server, { name: INSTRUCTIONS, fingerprint: fingerprint(instructions), text: instructions });
       for (const tool of allTools)
-        definitions.set(server, { name: tool.name, fingerprint: fingerprintOf(tool), text: asText(tool) });
+        definitions.set(server, { name: tool.name, fingerprint: fingerprintOnce(tool), text: asText(tool) });
     });
   }
 
@@ -56,17 +48,32 @@ export class ServerClaims {
   }
 
   ofTool(server: string, tool: Tool): Change[] {
-    return tool.readsResources ? [] : this.#change(server, tool.name, fingerprintOf(tool), () => asText(tool));
+    return tool.readsResources ? [] : this.#change(server, tool.name, fingerprintOnce(tool), () => asText(tool));
   }
 
   ofInstructions({ name, instructions }: Claims): Change[] {
     return this.#change(name, INSTRUCTIONS, fingerprint(instructions), () => instructions);
   }
 
+  #changedTools({ name, allTools }: Claims): Tool[] {
+    const accepted = this.#store.definitions.fingerprints(name);
+    return allTools.filter((tool) => !tool.readsResources && !accepted.has(fingerprintOnce(tool)));
+  }
+
   ofServer(claims: Claims): Change[] {
-    const accepted = this.#store.definitions.fingerprints(claims.name);
-    const changed = claims.allTools.filter((tool) => !accepted.has(fingerprintOf(tool)));
-    return [...this.ofInstructions(claims), ...changed.flatMap((tool) => this.ofTool(claims.name, tool))];
+    return [
+      ...this.ofInstructions(claims),
+      ...this.#changedTools(claims).flatMap((tool) => this.ofTool(claims.name, tool)),
+    ];
+  }
+
+  /** The same without their texts, which are too slow to fetch for thousands of tools at every event. */
+  outlineOf(claims: Claims): Omit<Change, "before" | "after">[] {
+    const [server, start] = [claims.name, fingerprint(claims.name)];
+    const tools = this.#changedTools(claims).map(
+      (tool) => ({ id: `${start}:${fingerprintOnce(tool)}`, kind: "tool", server, name: tool.name }) as const,
+    );
+    return [...this.ofInstructions(claims), ...tools];
   }
 
   /** A model is given these, so that changed ones do not reach it before the person has read them. */

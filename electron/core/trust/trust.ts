@@ -5,7 +5,7 @@ import { fingerprint } from "../fingerprint.ts";
 import type { Servers } from "../mcp/servers.ts";
 import type { Store } from "../store/store.ts";
 import type { GuardedFiles } from "./guarded-files.ts";
-import { ServerClaims } from "./server-claims.ts";
+import { type Claims, ServerClaims } from "./server-claims.ts";
 import { readOnlyRules } from "./suggest.ts";
 
 interface TrustServices {
@@ -39,23 +39,32 @@ export class Trust {
       // A server that cannot be recorded, as on a full disk, stays unknown, and each of its tools asks.
       return;
     }
-    const version = fingerprint(trust);
+    const version = fingerprint(JSON.stringify(trust));
     if (version !== this.#announced) this.#services.events.emit({ type: "trust", trust });
     this.#announced = version;
   }
 
   overview(): TrustOverview {
     const { path, problem, value } = this.#services.config.files.rules;
-    const changes = this.changes().map(({ id, kind, server, name }) => ({ id, kind, server, name }));
+    const outlines = this.#running().flatMap((connection) => this.claims.outlineOf(connection));
+    const changes = [...this.#services.config.changes(), ...outlines].map(({ id, kind, server, name }) => ({
+      id,
+      kind,
+      server,
+      name,
+    }));
     return { path, problem, inForce: value, changes };
   }
 
   /** Only a running server's word is current. */
-  changes(): Change[] {
-    const { config, servers } = this.#services;
-    const ready = servers.all().filter(({ status }) => status === "ready");
+  #running(): Claims[] {
+    const ready = this.#services.servers.all().filter(({ status }) => status === "ready");
     for (const connection of ready) this.claims.meet(connection);
-    return [...config.changes(), ...ready.flatMap((connection) => this.claims.ofServer(connection))];
+    return ready;
+  }
+
+  changes(): Change[] {
+    return [...this.#services.config.changes(), ...this.#running().flatMap((it) => this.claims.ofServer(it))];
   }
 
   /** The changes that make a call of this tool ask. */
