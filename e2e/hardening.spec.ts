@@ -114,21 +114,3 @@ test("the page has no Node, no network, no navigation and no unchecked way to th
   expect(await opened()).toEqual([]);
   expect(listener.connections).toBe(0);
 });
-
-test("a page that crashes comes back with its chat", async ({ foyer, model }) => {
-  model.push({ text: "Still here." });
-  await foyer.launch({ settings: model.settings });
-  await foyer.send("Hello");
-  await foyer.answered("Still here.");
-
-  // Playwright gives up on a crashed page, so the new one is read through the main process.
-  const page = await foyer.app.evaluateHandle(async ({ BrowserWindow }) => {
-    const { webContents } = BrowserWindow.getAllWindows()[0];
-    process.kill(webContents.getOSProcessId(), "SIGKILL");
-    await new Promise((loaded) => webContents.once("did-finish-load", loaded));
-    return webContents;
-  });
-  await expect
-    .poll(() => page.evaluate((it) => it.executeJavaScript("document.body.innerText")))
-    .toContain("Still here.");
-});

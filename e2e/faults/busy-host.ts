@@ -1,0 +1,63 @@
+// Foyer's core in a process of its own, with a user who never stops: in each chat they send, decide and continue.
+// Usage: busy-host.ts HOME CHATS NAME. It answers any message with its memory, and ends when its parent disconnects.
+import { appendFileSync } from "node:fs";
+import { flushCompileCache } from "node:module";
+import { join } from "node:path";
+import { createHost } from "../../electron/core/host.ts";
+import type { StoredCall } from "../../electron/core/store/calls.ts";
+import { dice } from "./chance.ts";
+
+export type Deed = { sent: string; chatId: string } | { approved: string };
+
+const [home = "", chats, name] = process.argv.slice(2);
+const roll = dice(`user ${name}`);
+const host = createHost({ home, frontEnd: "command", openLink: async () => {} });
+const { conversations, store } = host;
+let [sent, turns] = [0, 0];
+
+function note(deed: Deed): void {
+  appendFileSync(join(home, "deeds.log"), `${JSON.stringify(deed)}\n`);
+}
+
+async function send(chatId: string | null): Promise<string> {
+  const text = `Message ${name}-${sent++}`;
+  const { id } = await conversations.send({ chatId, text, attachments: [] });
+  note({ sent: text, chatId: id });
+  return id;
+}
+
+/** An approval edits the call, so that what a server gets shows whether it was the approved form. */
+async function decide({ id, tool, arguments: values }: StoredCall): Promise<void> {
+  // Node would write it only at a clean exit, and it halves the next start.
+  flushCompileCache();
+  if (tool === "destroy") return void (await conversations.decide(id, { action: "deny" }));
+  note({ approved: String(values.mark) });
+  const editedArguments = JSON.stringify({ ...values, isEdited: true });
+  await conversations.decide(id, { action: "allow", scope: "once", editedArguments });
+}
+
+async function keepBusy(existing: string | undefined): Promise<never> {
+  const chatId = existing ?? (await send(null));
+  for (;;) {
+    await conversations.runner.paused(chatId);
+    const { status, error } = store.chats.get(chatId);
+    if (error && error.kind !== "interrupted") throw new Error(`A turn failed: ${error.message}`);
+    if (status === "done") turns++;
+    const [waiting] = store.calls.unfinished(chatId);
+    if (status === "done" || roll(8) === 0) await send(chatId);
+    else if (waiting) await decide(waiting);
+    else conversations.resume(chatId);
+  }
+}
+
+process.on("message", () => {
+  gc?.();
+  const ready = host.servers.all().filter(({ status }) => status === "ready").length;
+  process.send?.({ ...process.memoryUsage(), turns, ready });
+});
+process.on("disconnect", () => process.exit());
+process.send?.("open");
+await host.servers.connectAll();
+process.send?.("busy");
+const existing = store.chats.list();
+await Promise.all(Array.from({ length: Number(chats) }, (_, index) => keepBusy(existing[index]?.id)));

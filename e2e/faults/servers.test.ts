@@ -1,0 +1,71 @@
+import { join } from "node:path";
+import { expect, test } from "vitest";
+import { callByHand, oddServer, openHost, scratchHome } from "../support/host.ts";
+import { stagedServer } from "../support/staged.ts";
+import { unrulyServer } from "./unruly-server.ts";
+
+test("a result with too many parts is refused by name, and the server goes on, as it does after floods", async () => {
+  const home = scratchHome();
+  home.setServers({ box: unrulyServer() });
+  const host = openHost(home);
+  const ending = async (wish) => {
+    const { status, problem } = await callByHand(host, "box", "read", wish);
+    return problem?.message ?? status;
+  };
+  expect(await ending({ result: "crumbs", bytes: 3_100_000 })).toMatch(
+    /^The server's answer has more .* 1 million objects/,
+  );
+  expect(await ending({ result: "nested", bytes: 500_000 })).toMatch(/nests deeper than the limit of 100 levels/);
+  for (const flood of ["stdout", "stderr", "progress", "tools"])
+    expect(await ending({ flood, times: 2_000 })).toBe("succeeded");
+  const brackets = { response: { result: '\\"[{,'.repeat(250_000) } };
+  home.setServers({ odd: oddServer() });
+  expect((await callByHand(openHost(home), "odd", "reply", brackets)).status).toBe("succeeded");
+});
+
+test("a server that hangs on its resources holds up no other's, and its own follow", async () => {
+  const home = scratchHome();
+  const quick = stagedServer(home.path, "quick", { tools: [], resources: { "quick://note": "" } });
+  home.setServers({ slow: unrulyServer({ listsAfter: join(home.path, "go") }), quick: quick.entry });
+  const { servers, events } = openHost(home);
+  servers.startAll();
+  await servers.connectAll();
+  await expect
+    .poll(() => servers.resources())
+    .toMatchObject({
+      resources: [{ uri: "quick://note" }],
+      problems: [{ server: "slow", message: expect.stringContaining("not answered yet") }],
+    });
+
+  const announced = [];
+  events.subscribe((event) => event.type === "library_changed" && announced.push(event.server));
+  home.write("go", "");
+  await expect.poll(() => announced).toContain("slow");
+  await expect
+    .poll(() => servers.resources())
+    .toMatchObject({ resources: [{ uri: "unruly://note" }, { uri: "quick://note" }], problems: [] });
+});
+
+test("a password that is an ordinary word leaves addresses readable, but for where a password goes", async () => {
+  const home = scratchHome();
+  const resources = { "postgres://db/postgres": "Uses postgres." };
+  const link = (uri, description) => ({ type: "resource_link", uri, name: "Link", description });
+  const links = [
+    link("postgres://db/postgres?db=postgres", "postgres"),
+    link("postgres://app:postgres@db/?password=postgres"),
+    link("https://db/hunter22"),
+  ];
+  const tools = [{ name: "links", reply: { result: { content: links } } }];
+  const { entry } = stagedServer(home.path, "box", { tools, resources });
+  home.setServers({ box: { ...entry, env: { ...entry.env, A: "${secret:a}", B: "${secret:b}" } } });
+  home.write("secrets.json", { a: "postgres", b: "hunter22" });
+  const host = openHost(home);
+  expect((await callByHand(host, "box", "links")).raw.content).toEqual([
+    link("postgres://db/postgres?db=postgres", "[secret]"),
+    link("postgres://app:[secret]@db/?password=[secret]"),
+    link("https://db/[secret]"),
+  ]);
+  const [{ uri, name }] = (await host.servers.resources()).resources;
+  expect([uri, name]).toEqual(["postgres://db/postgres", "postgres://db/postgres"]);
+  expect((await host.servers.get("box").library.read(uri)).blocks).toMatchObject([{ uri, text: "Uses [secret]." }]);
+});
