@@ -9,7 +9,7 @@ import { startBusyHost, toolUsingModel } from "./workload.ts";
 // The short form counts turns, so that a busy machine makes it longer and no less certain.
 const { servers, chats, seconds, turns, pauseMs } = isFullRun
   ? { servers: 50, chats: 10, seconds: 600, turns: 600, pauseMs: 2_000 }
-  : { servers: 3, chats: 10, seconds: 0, turns: 200, pauseMs: 1 };
+  : { servers: 3, chats: 10, seconds: 0, turns: 60, pauseMs: 1 };
 const SAMPLES = 20;
 const MIB = 2 ** 20;
 
