@@ -1,5 +1,6 @@
+import { spawn } from "node:child_process";
 import { once } from "node:events";
-import { bundle } from "./bundle.js";
+import { statSync } from "node:fs";
 import { ensureDependencies } from "./dependencies.js";
 import { spawnWindow } from "./launch.js";
 import { fromRoot } from "./paths.js";
@@ -7,12 +8,27 @@ import { prepareWindow } from "./prepare-runtime.js";
 import { targets } from "./targets.js";
 import { notice, reportFailure, runScript } from "./terminal.js";
 
+/**
+ * Builds in a process of its own: a build sets NODE_ENV to production, which would turn hot reloading off in this one.
+ * @param {string[]} names
+ * @returns {Promise<boolean>} Whether the main process's code has changed.
+ */
+async function build(names) {
+  const builtAt = () => statSync(fromRoot("dist/electron/main.js"), { throwIfNoEntry: false })?.mtimeMs;
+  const before = builtAt();
+  const env = { ...process.env, NODE_ENV: "production" };
+  const child = spawn(process.execPath, [fromRoot("scripts/build.js"), ...names], { stdio: "inherit", env });
+  const [code] = await once(child, "exit");
+  if (code !== 0) throw new Error("The build failed.");
+  return builtAt() !== before;
+}
+
 await runScript(async () => {
   ensureDependencies();
   const args = process.argv.slice(2);
   const runtime = prepareWindow(args);
   const nodeTargets = Object.entries(targets).filter(([name]) => name !== "renderer");
-  const rebuild = () => bundle(nodeTargets.map(([name]) => name));
+  const rebuild = () => build(nodeTargets.map(([name]) => name));
   await rebuild();
 
   const { createServer } = await import("vite");
@@ -27,7 +43,7 @@ await runScript(async () => {
   process.on("exit", () => app.kill());
 
   async function restartIfChanged() {
-    if ((await rebuild()).length === 0) return;
+    if (!(await rebuild())) return;
     notice("Restarting Electron.");
     app.off("exit", endWithWindow).kill();
     await once(app, "exit");
