@@ -116,7 +116,6 @@ export const migrations: string[] = [
     text, content = passages, content_rowid = id, columnsize = 0, prefix = '2 3',
     tokenize = "unicode61 remove_diacritics 2 categories 'L* N* M* S*' tokenchars '#%&@' separators '\`|'"
   );
-  INSERT INTO search (search, rank) VALUES ('secure-delete', 1);
   CREATE TRIGGER passage_added AFTER INSERT ON passages BEGIN
     INSERT INTO search (rowid, text) VALUES (new.id, new.text);
   END;
