@@ -58,7 +58,7 @@ test(`${KILLS} kills lose nothing and repeat nothing (seed ${SEED})`, { timeout:
   }
   await Promise.all(leftRunning);
   watchNewServers();
-  expect((await Promise.all(leftRunning)).flat(), "servers left running").toEqual([]);
+  expect.soft((await Promise.all(leftRunning)).flat(), "servers left running").toEqual([]);
 
   const lines = existsSync(join(home.path, "deeds.log")) ? home.read("deeds.log").trim().split("\n") : [];
   const deeds = lines.map((line) => JSON.parse(line));

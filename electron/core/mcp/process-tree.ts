@@ -19,27 +19,34 @@ export class Reaper {
   readonly #groups = new Set<number>();
   #shell: ChildProcess | undefined;
 
-  watch(group: number): void {
-    if (!isGroup(group)) return;
-    this.#groups.add(group);
-    this.#report();
+  /** The shell is started first, to keep short the moment in which a kill would leave the child unknown to it. */
+  watch<Child extends ChildProcess>(start: () => Child): Child {
+    this.#open();
+    try {
+      const child = start();
+      if (child.pid && isGroup(child.pid)) this.#groups.add(child.pid);
+      return child;
+    } finally {
+      this.#report();
+    }
   }
 
   forget(group: number): void {
     if (this.#groups.delete(group)) this.#report();
   }
 
-  #report(): void {
+  #open(): void {
     // There, Node puts children in a job object that ends with it.
-    if (process.platform === "win32") return;
+    if (process.platform === "win32" || this.#shell) return;
     const ignore = (): void => {};
-    if (!this.#shell) {
-      this.#shell = spawn("/bin/sh", ["-c", REAPER], { detached: true, env: {}, stdio: ["pipe", "ignore", "ignore"] });
-      this.#shell.on("error", ignore).stdin?.on("error", ignore);
-    }
-    this.#shell.stdin?.write(`${[...this.#groups].map((group) => -group).join(" ")}\n`);
+    this.#shell = spawn("/bin/sh", ["-c", REAPER], { detached: true, env: {}, stdio: ["pipe", "ignore", "ignore"] });
+    this.#shell.on("error", ignore).stdin?.on("error", ignore);
+  }
+
+  #report(): void {
+    this.#shell?.stdin?.write(`${[...this.#groups].map((group) => -group).join(" ")}\n`);
     if (this.#groups.size > 0) return;
-    this.#shell.stdin?.end();
+    this.#shell?.stdin?.end();
     this.#shell = undefined;
   }
 }

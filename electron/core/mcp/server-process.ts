@@ -60,9 +60,8 @@ export class ServerProcess implements Transport {
       throw new ServerEnded({ error: Object.assign(new Error("Not found."), { code: "ENOENT" }) });
     const confined = launch.confinement && confinedRun(launch, launch.confinement);
     this.#cleanUp = confined?.cleanUp;
-    const child = start(confined?.launch ?? launch);
+    const child = reaper.watch(() => start(confined?.launch ?? launch));
     this.#child = child;
-    if (child.pid) reaper.watch(child.pid);
 
     readLines(child.stdout, {
       newGauge: () => new Gauge(),
