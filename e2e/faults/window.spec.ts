@@ -22,7 +22,10 @@ test("a slow list holds up no other, a call approved three times runs once, and 
   model,
 }) => {
   const finish = new AbortController();
-  model.push({ calls: [{ name: "box__write", arguments: {} }] }, { text: "Halfway there.", hold: once(finish.signal, "abort") });
+  model.push(
+    { calls: [{ name: "box__write", arguments: {} }] },
+    { text: "Halfway there.", hold: once(finish.signal, "abort") },
+  );
   const quick = stagedServer(foyer.scratch, "quick", { tools: [], resources: { "quick://note": "" } });
   const box = unrulyServer({ listsAfter: foyer.file("go") }, foyer.file("log"));
   await foyer.launch({ servers: { box, quick: quick.entry }, settings: model.settings });

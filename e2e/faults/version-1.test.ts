@@ -1,0 +1,50 @@
+import { readFileSync } from "node:fs";
+import { join } from "node:path";
+import { DatabaseSync } from "node:sqlite";
+import { gunzipSync } from "node:zlib";
+import { expect, test } from "vitest";
+import { openStore } from "../../electron/core/store/store.ts";
+import { fromRoot } from "../../scripts/paths.js";
+import { openHost, scratchHome, scriptedModel } from "../support/host.ts";
+
+const DRIFT = `The schema differs from that of e2e/faults/version-1.db.gz. Add a migration instead of editing one, or, while version 1 is unreleased, run: node scripts/test.js fixture`;
+
+function schemaOnceOpened(home) {
+  openStore(home.path, () => {}).close();
+  using db = new DatabaseSync(join(home.path, "foyer.db"));
+  const rows = db.prepare("SELECT sql FROM sqlite_schema WHERE sql NOTNULL ORDER BY name").all();
+  return rows.map(({ sql }) => sql.replace(/\s+/g, " "));
+}
+
+test("a stored version 1 database has today's schema once opened, reads whole and goes on", async () => {
+  const home = scratchHome();
+  home.write("foyer.db", gunzipSync(readFileSync(fromRoot("e2e/faults/version-1.db.gz"))));
+  expect(schemaOnceOpened(home), DRIFT).toEqual(schemaOnceOpened(scratchHome()));
+
+  const model = await scriptedModel(home, () => ({ text: "Going on." }));
+  const { store, conversations } = openHost(home);
+  const [waiting, done] = store.chats.list();
+  expect([waiting, done]).toMatchObject([
+    { title: "Is ENG-102 done?", status: "needs_approval" },
+    { title: "Why does ENG-101 fail?", status: "done" },
+  ]);
+  const messages = store.messages.branch(done.id);
+  expect(messages.at(-1).parts).toMatchObject([{ text: "The **payment** times out after 30 s. 支払い ⏱" }]);
+  expect(store.calls.ofMessages(messages.map(({ id }) => id))).toMatchObject([
+    { tool: "read_log", status: "succeeded" },
+    { tool: "comment", arguments: { text: "A timeout" }, proposedArguments: { text: "A draft" } },
+    { tool: "close", status: "denied" },
+  ]);
+  using db = new DatabaseSync(join(home.path, "foyer.db"));
+  const contents = db.prepare("SELECT id FROM contents").all();
+  const texts = contents.map(({ id }) => store.contents.get(id).blocks[0].text);
+  expect(texts.sort()).toEqual(["Checkout fails for large orders.", "Done.", "payment timed out\n".repeat(3_000)]);
+
+  await conversations.decide(store.calls.unfinished(waiting.id)[0].id, { action: "deny" });
+  await conversations.send({ chatId: done.id, text: "And now?", attachments: [] });
+  for (const { id } of [waiting, done]) {
+    await conversations.runner.paused(id);
+    expect(store.chats.get(id)).toMatchObject({ status: "done", error: null });
+  }
+  expect([model.requests.length, model.refusals]).toEqual([2, []]);
+});
