@@ -1,29 +1,17 @@
+import { enableCompileCache, flushCompileCache } from "node:module";
 import { join } from "node:path";
-import { app, dialog, powerMonitor } from "electron";
+import { app, dialog } from "electron";
 import { messageOf } from "../shared/errors.ts";
 import { LogFile } from "./core/diagnostics/log-file.ts";
 import { checkWritable, foyerHome } from "./core/home.ts";
-import { createHost, type Host } from "./core/host.ts";
-import { forwardEvents } from "./ipc/forward-events.ts";
-import { serveRequests } from "./ipc/router.ts";
-import { registerAppScheme, serveApp } from "./shell/app-origin.ts";
+import { serveRequests } from "./ipc/serve-requests.ts";
+import { registerAppScheme, scriptServed, serveApp } from "./shell/app-origin.ts";
 import { keepSandboxedFramesWithParent } from "./shell/confine-frames.ts";
-import { createDesktop } from "./shell/desktop.ts";
-import { openLink } from "./shell/links.ts";
-import { notifyInBackground } from "./shell/notifications.ts";
-import { recordWindow } from "./shell/record-window.ts";
 import { setSpellChecking } from "./shell/spelling.ts";
-import { systemProxy } from "./shell/system-proxy.ts";
 import { bringToFront, createWindow, skipDefaultMenu } from "./shell/window.ts";
 import { WindowFile } from "./shell/window-file.ts";
 
-function closeBeforeQuitting(host: Host): void {
-  app.on("window-all-closed", () => app.quit());
-  app.on("will-quit", (event) => {
-    event.preventDefault();
-    void host.close().finally(() => app.exit());
-  });
-}
+const SAVE_COMPILED_AFTER_MS = 1_000;
 
 async function start(home: string): Promise<void> {
   await app.whenReady();
@@ -31,16 +19,19 @@ async function start(home: string): Promise<void> {
   setSpellChecking(windowFile.state.checksSpelling);
   serveApp();
   const window = createWindow(windowFile.state);
-  const host = createHost({ home, frontEnd: "window", systemProxy, openLink });
-  recordWindow(host.log, window.webContents);
-  serveRequests(host, window.webContents, createDesktop(window, windowFile, host.events));
-  forwardEvents(host.events, window.webContents);
-  notifyInBackground(host, window);
-  closeBeforeQuitting(host);
+  app.on("window-all-closed", () => app.quit());
   app.on("second-instance", () => bringToFront(window));
-  powerMonitor.on("resume", () => host.servers.check());
-  // Servers wait for the page, so that they never slow the window's launch.
-  window.webContents.once("did-stop-loading", () => host.goLive());
+  const loaded = new Promise((resolve) => window.webContents.once("did-stop-loading", () => resolve(undefined)));
+  // Any earlier, loading the core would hold up the page's files. From then on the page is busy with its script.
+  const router = Promise.race([scriptServed(), loaded])
+    .then(() => {
+      enableCompileCache(join(app.getPath("userData"), "compiled"));
+      return import("./attach-host.ts");
+    })
+    .then(({ attachHost }) => attachHost(home, window, windowFile, loaded));
+  serveRequests(window.webContents, router);
+  await router;
+  setTimeout(flushCompileCache, SAVE_COMPILED_AFTER_MS);
 }
 
 async function refuseToStart(error: unknown): Promise<void> {
@@ -58,6 +49,8 @@ if (app.requestSingleInstanceLock()) {
   skipDefaultMenu();
   // Windows shows notifications under the id that the installer gave the shortcut.
   if (process.platform === "win32" && app.isPackaged) app.setAppUserModelId("app.foyer.desktop");
+  // On Linux, Chromium's network process has no sandbox, so having it apart would only cost memory and time.
+  if (process.platform === "linux") app.commandLine.appendSwitch("enable-features", "NetworkServiceInProcess2");
   registerAppScheme();
   keepSandboxedFramesWithParent();
   start(home).catch(refuseToStart);

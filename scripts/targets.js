@@ -30,7 +30,13 @@ function nodeBundle(entries, format = "es") {
       rolldownOptions: {
         input: Object.fromEntries(Object.entries(entries).map(([name, file]) => [name, fromRoot(file)])),
         // Flat, so that `import.meta.dirname` is the same folder whichever chunk a module lands in.
-        output: { format, entryFileNames: `[name].${extension}`, chunkFileNames: `[name]-[hash].${extension}` },
+        output: {
+          format,
+          // Names stay, for the stack traces in the log.
+          minify: { mangle: false, compress: false },
+          entryFileNames: `[name].${extension}`,
+          chunkFileNames: `[name]-[hash].${extension}`,
+        },
       },
     },
   };

@@ -195,6 +195,8 @@ export const requestSchemas = {
   /** A null `price` goes back to the list price. */
   "settings.setPrice": z.strictObject({ model: name, price: priceSchema.nullable() }),
   "settings.foundKeys": none,
+  /** Made when a person starts to type. A null `model` means the default. */
+  "models.preload": z.strictObject({ model: name.nullable() }),
   /** These two ask the provider. For a saved one, its name is enough. */
   "models.list": providerForm,
   "models.test": providerForm.extend({ model: name }),

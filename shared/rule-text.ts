@@ -4,8 +4,6 @@ const OWN_SOURCES = new Map([
   [ATTACHMENTS, "attached files"],
   [IMPORTED, "an imported file"],
 ]);
-const list = new Intl.ListFormat("en-GB");
-
 function describeCondition(condition: Condition): string {
   if ("under" in condition) return `is under ${condition.under}`;
   if ("host" in condition) return `is on ${condition.host}`;
@@ -24,7 +22,7 @@ export function describeRule({ action, server, tool, when }: Rule): string {
 }
 
 export function describeSources(sources: string[]): string {
-  return list.format(sources.map((source) => OWN_SOURCES.get(source) ?? source));
+  return new Intl.ListFormat("en-GB").format(sources.map((source) => OWN_SOURCES.get(source) ?? source));
 }
 
 export function describeFlow({ from, to }: Flow): string {

@@ -4,6 +4,8 @@ import type { Events } from "../core/events.ts";
 import { EVENTS } from "./channels.ts";
 
 const FRAME_MS = 16;
+// Streamed text reads as smooth at this pace, and every batch costs a render, a layout and a paint.
+const DELTAS_MS = 50;
 
 /** An event that makes an earlier one with the same key pointless. */
 function supersedingKey(event: HostEvent): string | undefined {
@@ -16,15 +18,21 @@ function supersedingKey(event: HostEvent): string | undefined {
 export function forwardEvents(events: Events, window: WebContents): void {
   const batch = new Map<string | number, Numbered<HostEvent>>();
   let lastSent = 0;
+  let due: { at: number; timer: NodeJS.Timeout } | undefined;
 
   function flush(): void {
     lastSent = performance.now();
+    due = undefined;
     if (!window.isDestroyed()) window.send(EVENTS, [...batch.values()]);
     batch.clear();
   }
 
   events.subscribe((event) => {
-    if (batch.size === 0) setTimeout(flush, Math.max(0, lastSent + FRAME_MS - performance.now()));
+    const at = lastSent + (event.type === "delta" ? DELTAS_MS : FRAME_MS);
+    if (!due || at < due.at) {
+      clearTimeout(due?.timer);
+      due = { at, timer: setTimeout(flush, Math.max(0, at - performance.now())) };
+    }
     const key = supersedingKey(event) ?? event.seq;
     batch.delete(key);
     batch.set(key, event);

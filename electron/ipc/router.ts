@@ -1,13 +1,9 @@
-import { ipcMain, type WebContents } from "electron";
-import { messageOf } from "../../shared/errors.ts";
-import { type Channel, type Reply, requestSchemas } from "../../shared/ipc.ts";
+import { type Channel, type Responses, requestSchemas } from "../../shared/ipc.ts";
 import type { Host } from "../core/host.ts";
-import { isAppUrl } from "../shell/app-origin.ts";
 import type { Desktop } from "../shell/desktop.ts";
 import { appHandlers } from "./app.ts";
 import { builtinHandlers } from "./builtin.ts";
 import { callHandlers } from "./calls.ts";
-import { REQUEST } from "./channels.ts";
 import { chatHandlers } from "./chats.ts";
 import { desktopHandlers } from "./desktop.ts";
 import { diagnosticsHandlers } from "./diagnostics.ts";
@@ -22,8 +18,10 @@ import { settingsHandlers } from "./settings.ts";
 import { trustHandlers } from "./trust.ts";
 import { viewHandlers } from "./views.ts";
 
-/** Answers the window's own page, and only requests that fit the contract. */
-export function serveRequests(host: Host, window: WebContents, desktop: Desktop): void {
+export type Router = (channel: Channel, request: unknown) => Promise<Responses[Channel]>;
+
+/** Answers only requests that fit the contract. */
+export function createRouter(host: Host, desktop: Desktop): Router {
   const handlers: Handlers = {
     ...appHandlers(host),
     ...desktopHandlers(desktop),
@@ -42,17 +40,11 @@ export function serveRequests(host: Host, window: WebContents, desktop: Desktop)
     ...trustHandlers(host),
   };
 
-  ipcMain.handle(REQUEST, async ({ senderFrame }, channel: Channel, request: unknown): Promise<Reply<Channel>> => {
-    try {
-      if (senderFrame !== window.mainFrame || !isAppUrl(senderFrame.url))
-        throw new Error("Only Foyer's own page may ask.");
-      if (!Object.hasOwn(requestSchemas, channel)) throw new Error(`There is no request named "${channel}".`);
-      const { data, error } = requestSchemas[channel].safeParse(request);
-      if (error)
-        throw new Error(error.issues.map(({ path, message }) => `${path.join(".") || channel}: ${message}.`).join(" "));
-      return { ok: true, value: await handlers[channel](data as never) };
-    } catch (error) {
-      return { ok: false, error: messageOf(error) };
-    }
-  });
+  return async (channel, request) => {
+    if (!Object.hasOwn(requestSchemas, channel)) throw new Error(`There is no request named "${channel}".`);
+    const { data, error } = requestSchemas[channel].safeParse(request);
+    if (error)
+      throw new Error(error.issues.map(({ path, message }) => `${path.join(".") || channel}: ${message}.`).join(" "));
+    return handlers[channel](data as never);
+  };
 }

@@ -22,6 +22,7 @@ export function settingsHandlers({
       ),
     "settings.setPrice": ({ model, price }) => settings.edit(() => [[["prices", model], price ?? undefined]]),
     "settings.foundKeys": async () => keysIn(await variables.environment()),
+    "models.preload": ({ model }) => models.preload(model),
     "models.list": (form) => models.list(form.name, providerFrom(settings.value, form)),
     "models.test": (form) => models.test(form.name, providerFrom(settings.value, form), form.model),
     "secrets.status": () => secrets.status(),

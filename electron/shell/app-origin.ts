@@ -64,3 +64,15 @@ export function serveApp(): void {
   defaultSession.setPermissionRequestHandler((_page, _permission, answer) => answer(false));
   defaultSession.setPermissionCheckHandler(() => false);
 }
+
+/** Resolves when the page has received its first script. */
+export function scriptServed(): Promise<void> {
+  const { webRequest } = session.defaultSession;
+  return new Promise((resolve) =>
+    webRequest.onCompleted(({ resourceType }) => {
+      if (resourceType !== "script") return;
+      webRequest.onCompleted(null);
+      resolve();
+    }),
+  );
+}

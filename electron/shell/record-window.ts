@@ -4,8 +4,8 @@ import { recordUncaught } from "../core/diagnostics/record.ts";
 import { describeBuild, describeUncaught } from "../core/diagnostics/wording.ts";
 
 /** Logs the start, once the page is up so that launch never waits for the disk, and what goes wrong in the window. */
-export function recordWindow(log: LogFile, page: WebContents): void {
-  page.once("did-stop-loading", () => log.write(`Window started. ${describeBuild()}`));
+export function recordWindow(log: LogFile, page: WebContents, loaded: Promise<unknown>): void {
+  void loaded.then(() => log.write(`Window started. ${describeBuild()}`));
   page.on("render-process-gone", (_event, { reason }) => log.write(`The window's process ended: ${reason}`));
   page.on("console-message", ({ message, frame, sourceId, lineNumber }) => {
     // A view's errors are its server's words.

@@ -6,6 +6,7 @@ import { useConversation } from "../conversation/store.ts";
 import { useHasQuestion } from "../inbox/store.ts";
 import { Button, IconButton } from "../ui/button.tsx";
 import { Callout } from "../ui/callout.tsx";
+import { useHasPainted } from "../ui/first-paint.ts";
 import { Loading, StatusMark } from "../ui/states.tsx";
 import { reportFailure } from "../ui/toasts.tsx";
 import { importChat } from "./actions.ts";
@@ -47,7 +48,8 @@ const ChatRow = memo(function ChatRow({ chat, isOpen }: { chat: Chat; isOpen: bo
 });
 
 export function ChatList(): ReactNode {
-  const { chats, hasMore, error } = useChats();
+  const { chats: loaded, hasMore, error } = useChats();
+  const chats = useHasPainted() ? loaded : null;
   const chatId = useConversation((state) => state.chatId);
   const isChatShown = useNavigation((state) => state.view === "chat");
   return (
@@ -68,7 +70,7 @@ export function ChatList(): ReactNode {
           <ChatRow key={chat.id} chat={chat} isOpen={isChatShown && chat.id === chatId} />
         ))}
       </ul>
-      {hasMore && (
+      {chats && hasMore && (
         <Button variant="quiet" onClick={loadMoreChats}>
           Show older chats
         </Button>

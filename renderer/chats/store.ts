@@ -4,7 +4,7 @@ import { messageOf } from "../../shared/errors.ts";
 import { changedElsewhere, createMirror, type Mirror } from "../bridge/mirror.ts";
 import { request } from "../bridge/request.ts";
 
-const PAGE = 60;
+const PAGE = 40;
 
 interface ChatList {
   /** Pinned ones first, then the newest; null until loaded. */

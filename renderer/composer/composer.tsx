@@ -4,6 +4,7 @@ import { type ChangeEvent, type KeyboardEvent, type ReactNode, useEffect, useLay
 import { request } from "../bridge/request.ts";
 import { ContextMeter } from "../context/meter.tsx";
 import { useConversation } from "../conversation/store.ts";
+import { useNewChatModel } from "../models/new-chat-model.ts";
 import { Button, IconButton } from "../ui/button.tsx";
 import { InlineError } from "../ui/callout.tsx";
 import { isComposing } from "../ui/keyboard.ts";
@@ -20,6 +21,11 @@ import { QueuedMessages } from "./queued-messages.tsx";
 import { sendDraft } from "./send.ts";
 import { ToolsButton } from "./tools-button.tsx";
 import { usePickers } from "./use-pickers.ts";
+
+function preloadModel(): void {
+  const model = useConversation.getState().transcript?.chat.model ?? useNewChatModel.getState().model;
+  request("models.preload", { model }).catch(reportFailure);
+}
 
 export function Composer(): ReactNode {
   const chatId = useConversation((state) => state.chatId);
@@ -45,6 +51,7 @@ export function Composer(): ReactNode {
   });
 
   function handleChange(event: ChangeEvent<HTMLTextAreaElement>): void {
+    if (!draft.text) preloadModel();
     updateDraft(chatId, () => ({ text: event.target.value, error: null }));
     setEnterHeld(false);
     pickers.handleChange(event);

@@ -3,8 +3,6 @@ import { type ReactNode, useEffect, useMemo, useRef, useState } from "react";
 import { Blocks as BlockList } from "./block.tsx";
 import { type Blocks, finishBlocks, growBlocks } from "./blocks.ts";
 
-/** Twenty times a second reads as smooth, and every redraw costs a layout and a paint. */
-const REDRAW_MS = 50;
 /** How many times as long as a costly lexing took the window is then left alone. */
 const REST_FACTOR = 4;
 
@@ -22,7 +20,7 @@ export function Markdown({ text, isStreaming }: { text: string; isStreaming: boo
     if (last && isStreaming && start < last.restUntil) return { blocks: last.blocks, isBehind: true };
     const blocks = (isStreaming ? growBlocks : finishBlocks)(last?.blocks ?? null, text);
     const cost = performance.now() - start;
-    cache.current = { blocks, restUntil: start + Math.max(REDRAW_MS, cost * (1 + REST_FACTOR)) };
+    cache.current = { blocks, restUntil: start + cost * (1 + REST_FACTOR) };
     return { blocks, isBehind: false };
   }, [text, isStreaming, wakeUps]);
 

@@ -1,5 +1,6 @@
 export function formatCount(count: number): string {
-  return count.toLocaleString("en-US");
+  // Intl would load its data during the launch.
+  return String(count).replace(/\B(?=(\d{3})+$)/g, ",");
 }
 
 export function plural(count: number, noun: string): string {

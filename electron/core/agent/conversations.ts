@@ -22,8 +22,9 @@ function titleFrom(text: string): string {
     .replace(/[\s\p{Cc}]+/gu, " ")
     .trim()
     .toWellFormed();
+  if (line.length <= TITLE_LENGTH) return line || "Untitled";
   const characters = Array.from(new Intl.Segmenter().segment(line), ({ segment }) => segment);
-  if (characters.length <= TITLE_LENGTH) return line || "Untitled";
+  if (characters.length <= TITLE_LENGTH) return line;
   return `${characters
     .slice(0, TITLE_LENGTH)
     .join("")

@@ -2,7 +2,7 @@ import type { ChatPage, PagePlace } from "../../../shared/chat.ts";
 import type { StoredMessage } from "../store/messages.ts";
 import type { Store } from "../store/store.ts";
 
-const PAGE_SIZE = 60;
+const PAGE_SIZE = 30;
 const AROUND = 15;
 
 function messagesAt({ messages, tree }: Store, chatId: string, { before, after, around }: PagePlace): StoredMessage[] {

@@ -21,6 +21,12 @@ const TOO_LONG =
 /** A run keeps its model, which remembers what the provider refused. */
 const openModels = new WeakMap<Run, Model>();
 
+/** Without Intl, whose first use would delay the first request. */
+function localDate(): string {
+  const now = new Date();
+  return new Date(now.getTime() - now.getTimezoneOffset() * 60_000).toISOString().slice(0, 10);
+}
+
 /** With the servers as they are now. */
 export function prefixFor(
   { store, servers, models, settings, trust }: Services,
@@ -42,7 +48,7 @@ export function prefixFor(
     pinned: pinnedTools,
     instructions: systemPrompt,
     hasStoredContent: store.contents.existIn(id),
-    today: new Date().toLocaleDateString("sv"),
+    today: localDate(),
   });
   return { ...built, notices: [...catalogue.notices, ...built.notices] };
 }

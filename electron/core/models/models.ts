@@ -93,6 +93,12 @@ export class Models {
     return found.provider.contextWindow ?? defaultContextWindow(found.provider.type, found.modelId);
   }
 
+  /** Loads the code that a first request would otherwise wait for. It sends nothing. */
+  async preload(chosen: string | null): Promise<void> {
+    const type = this.#find(chosen ?? this.#settings.value.model ?? "")?.provider.type;
+    if (type && type !== "builtin") await Promise.all([ADAPTERS[type](), import("undici")]);
+  }
+
   /** The model remembers what its provider refused, for as long as the caller keeps it. */
   async open(model: string): Promise<Model> {
     const { name, provider, modelId } = this.#require(model);

@@ -1,4 +1,4 @@
-import { EventSourceParserStream } from "eventsource-parser/stream";
+import { createParser } from "eventsource-parser";
 import type { Fetch } from "../network.ts";
 import { ModelError } from "./model.ts";
 import type { Endpoint } from "./providers.ts";
@@ -12,34 +12,55 @@ export interface Mender {
 
 const toFrame = (data: string): string => `data: ${data.replaceAll("\n", "\ndata: ")}\n\n`;
 
+type Reader = ReadableStreamDefaultReader<Uint8Array>;
+
 /** Content types are often wrong, so the body's first characters say what it is. */
-async function peek(body: ReadableStream<Uint8Array>): Promise<[string, ReadableStream<Uint8Array>]> {
-  const [sample, whole] = body.tee();
-  const reader = sample.getReader();
-  let start = "";
-  while (!start) {
+async function peek(reader: Reader): Promise<Buffer> {
+  let read = Buffer.alloc(0);
+  while (!read.toString().trim()) {
     const { done, value } = await reader.read();
     if (done) break;
-    start = Buffer.from(value).toString().trimStart();
+    read = Buffer.concat([read, value]);
   }
-  reader.cancel().catch(() => {});
-  return [start, whole];
+  return read;
 }
 
-/** Ends at the last event, because the SDKs wait for the socket to close and some servers never close it. */
-function mended(body: ReadableStream<Uint8Array>, mender: Mender): ReadableStream<Uint8Array> {
-  const frames = new TransformStream<{ data: string }, string>({
-    transform(event, output) {
+/**
+ * The whole body again, through `mender` if there is one. It ends at the last event, because the SDKs wait for the
+ * socket to close and some servers never close it. It is one stage, since each stage costs time for every token.
+ */
+function resumed(first: Uint8Array, reader: Reader, mender?: Mender): ReadableStream<Uint8Array> {
+  const decoder = new TextDecoder();
+  let frames = "";
+  let isOver = false;
+  const parser = createParser({
+    onEvent(event) {
+      if (isOver || !mender) return;
       const { data, isLast } = mender.event(event.data);
-      for (const each of data) output.enqueue(toFrame(each));
-      if (isLast) output.terminate();
+      frames += data.map(toFrame).join("");
+      isOver = isLast;
     },
   });
-  return body
-    .pipeThrough(new TextDecoderStream() as TransformStream<Uint8Array, string>)
-    .pipeThrough(new EventSourceParserStream())
-    .pipeThrough(frames)
-    .pipeThrough(new TextEncoderStream());
+  const pass = (chunk: Uint8Array, output: ReadableStreamDefaultController<Uint8Array>): boolean => {
+    if (mender) parser.feed(decoder.decode(chunk, { stream: true }));
+    const passed = mender ? Buffer.from(frames) : chunk;
+    frames = "";
+    if (passed.length > 0) output.enqueue(passed);
+    if (isOver) output.close();
+    if (isOver) reader.cancel().catch(() => {});
+    return isOver || passed.length > 0;
+  };
+  return new ReadableStream({
+    start: (output) => void pass(first, output),
+    async pull(output) {
+      for (;;) {
+        const { done, value } = await reader.read();
+        if (done) return output.close();
+        if (pass(value, output)) return;
+      }
+    },
+    cancel: (reason) => reader.cancel(reason),
+  });
 }
 
 export function parseOrUndefined(text: string): unknown {
@@ -63,14 +84,16 @@ export function streamingFetch({ name, type, baseUrl, fetch }: Endpoint, createM
   return async (url, init) => {
     const response = await fetch(url, init);
     if (!response.ok || !response.body) return response;
-    const [start, body] = await peek(response.body);
+    const reader = response.body.getReader();
+    const first = await peek(reader);
+    const start = first.toString().trimStart();
     const mender = createMender?.();
     const isStream = type === "ollama" ? start.startsWith("{") : /^[:deir]/.test(start);
-    if (isStream || !start) return new Response(mender ? mended(body, mender) : body, response);
+    if (isStream || !start) return new Response(resumed(first, reader, mender), response);
     if (start.startsWith("<")) throw wrongAddress("a web page, not a model's answer");
     if (!/^[[{]/.test(start)) throw wrongAddress(`"${start.slice(0, 80).trim().toWellFormed()}", not a model's answer`);
 
-    const responseBody = await new Response(body).text();
+    const responseBody = await new Response(resumed(first, reader)).text();
     const [parsed] = [parseOrUndefined(responseBody)].flat() as ({ error?: { code?: unknown } } | undefined)[];
     if (parsed?.error) throw Object.assign(new Error("error"), { responseBody, code: parsed.error.code });
     const events = mender?.whole?.(parsed);

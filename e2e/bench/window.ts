@@ -1,0 +1,146 @@
+// Launches Foyer and a bare Electron window in turn, and compares them. Linux only, since it reads /proc.
+import { cpSync, mkdirSync, mkdtempSync, rmSync, writeFileSync } from "node:fs";
+import { tmpdir } from "node:os";
+import { join } from "node:path";
+import { setTimeout as sleep } from "node:timers/promises";
+import { fromRoot, root } from "../../scripts/paths.js";
+import { nodeEntry } from "../support/servers.ts";
+import { type Launched, launch } from "./launched.ts";
+import { LAST_WORDS, startPacedModel } from "./paced-model.ts";
+import { cpuOfTree } from "./process-use.ts";
+import { median, report } from "./report.ts";
+import { seedChats, seedLongChat } from "./seed.ts";
+
+const RUNS = Number(process.env.BENCH_RUNS ?? 5);
+const IDLE_MS = 6_000;
+const SERVERS = 10;
+const LONG_CHATS = [1_000, 10_000];
+
+const folder = mkdtempSync(join(tmpdir(), "foyer-bench-"));
+const model = await startPacedModel();
+const samples = new Map<string, number[]>();
+
+function record(app: string, figures: Record<string, number>): void {
+  for (const [name, value] of Object.entries(figures))
+    samples.set(`${app} ${name}`, [...(samples.get(`${app} ${name}`) ?? []), value]);
+}
+
+/** Types a message at a quick person's pace, sends it, and follows the answer to its end. */
+async function stream({ page, pid }: Launched): Promise<Record<string, number>> {
+  await page.evaluate(`
+    window.longTasks = [];
+    new PerformanceObserver((list) => longTasks.push(...list.getEntries())).observe({ type: "longtask" });
+    addEventListener("keydown", ({ timeStamp }) => (window.lastKeyAt = performance.timeOrigin + timeStamp), true)`);
+  await page.keyboard.type("Why does checkout fail?", { delay: 60 });
+  const [finished, cpuBefore] = [model.finished(), cpuOfTree(pid)];
+  await page.evaluate("longTasks.length = 0");
+  await page.keyboard.press("Enter");
+  await finished;
+  await page.waitForFunction(`document.querySelector("[role=log]").textContent.includes("${LAST_WORDS}")`, null, {
+    polling: 50,
+  });
+  await sleep(300);
+  const cpu = cpuOfTree(pid) - cpuBefore;
+  const [longTasks, enterAt] = await page.evaluate<[number, number]>("[longTasks.length, lastKeyAt]");
+  return { cpu, longTasks, enter: (model.arrivals.at(-1) ?? Number.NaN) - enterAt };
+}
+
+/** From the click in the list until the chat's messages have been painted. */
+function openChat({ page }: Launched, title: string): Promise<number> {
+  return page.evaluate(`new Promise((resolve) => {
+    const before = document.querySelector("[role=log] article");
+    const button = [...document.querySelectorAll("nav button")].find((it) => it.textContent.trim() === "${title}");
+    const start = performance.now();
+    button.click();
+    requestAnimationFrame(function look() {
+      const shown = document.querySelector("[role=log] article");
+      if (shown && shown !== before) setTimeout(() => resolve(performance.now() - start));
+      else requestAnimationFrame(look);
+    });
+  })`);
+}
+
+async function withApp(
+  app: string,
+  env: Record<string, string>,
+  idleMs: number,
+  use: (launched: Launched) => unknown,
+): Promise<void> {
+  const launched = await launch(app, env, idleMs);
+  try {
+    await use(launched);
+  } finally {
+    await launched.quit();
+  }
+}
+
+function compare(
+  measure: string,
+  figure: string,
+  unit: string,
+  limit: { times: number } | { value: number },
+  app = "foyer",
+): void {
+  const [ours, bare] = [app, "bare"].map((it) => median(samples.get(`${it} ${figure}`) ?? [])) as [number, number];
+  const shown = (value: number): string => `${value.toFixed(unit === "s" ? 2 : 0)} ${unit}`.trim();
+  const ratio = "times" in limit ? `, ${(ours / bare).toFixed(2)}×` : "";
+  const target =
+    "times" in limit
+      ? { text: `${limit.times}× or less`, holds: ours <= bare * limit.times }
+      : { text: `${limit.value} or less`, holds: ours <= limit.value };
+  report(measure, `${shown(ours)}${Number.isNaN(bare) ? "" : `, bare ${shown(bare)}`}${ratio}`, target);
+}
+
+try {
+  const seeded = join(folder, "seeded");
+  mkdirSync(seeded);
+  await seedChats(seeded, 10_000);
+  for (const length of LONG_CHATS) await seedLongChat(seeded, length);
+  await seedChats(seeded, 1, 6);
+  const providers = { paced: { type: "openai-compatible", baseUrl: model.url, contextWindow: 128_000 } };
+  writeFileSync(join(seeded, "settings.json"), JSON.stringify({ model: "paced/test", providers }));
+  const sample = nodeEntry(fromRoot("dist/samples/tracker.js"));
+  const mcpServers = Object.fromEntries(Array.from({ length: SERVERS }, (_, index) => [`server${index}`, sample]));
+  const bare = [
+    fromRoot("e2e/bench/bare/main.js"),
+    { BARE_PROFILE: join(folder, "bare"), BARE_MODEL: model.url },
+  ] as const;
+
+  // People launch an app that they have launched before, with its files and its profile's caches in place.
+  for (let launches = 0; launches < 2; launches++) {
+    await withApp(...bare, 3_000, () => {});
+    await withApp(root, { FOYER_HOME: seeded }, 3_000, () => {});
+  }
+  const freshHome = (): string => {
+    const home = mkdtempSync(join(folder, "home-"));
+    rmSync(home, { recursive: true });
+    cpSync(seeded, home, { recursive: true });
+    return home;
+  };
+  for (let run = 0; run < RUNS; run++) {
+    await withApp(...bare, IDLE_MS, async (app) =>
+      record("bare", { launch: app.launchMs, memory: app.idleMiB, ...(await stream(app)) }),
+    );
+    await withApp(root, { FOYER_HOME: freshHome() }, IDLE_MS, async (app) => {
+      record("foyer", { launch: app.launchMs, memory: app.idleMiB, ...(await stream(app)) });
+      for (const length of LONG_CHATS) {
+        await sleep(1_000);
+        record("foyer", { [`open ${length}`]: await openChat(app, `A chat of ${length} messages`) });
+      }
+    });
+    const home = freshHome();
+    writeFileSync(join(home, "servers.json"), JSON.stringify({ mcpServers }));
+    await withApp(root, { FOYER_HOME: home }, 3_000, (app) => record("servers", { launch: app.launchMs }));
+  }
+
+  compare("Launch to a usable composer, with 10,000 chats", "launch", "ms", { times: 1.4 });
+  compare(`The same with ${SERVERS} servers starting`, "launch", "ms", { times: 2 }, "servers");
+  compare("Idle memory", "memory", "MiB", { times: 1.2 });
+  compare("Tasks over 50 ms while streaming", "longTasks", "", { value: 0 });
+  compare("CPU for that stream", "cpu", "s", { times: 1.25 });
+  compare("Enter to the request's arrival", "enter", "ms", { value: 50 });
+  for (const length of LONG_CHATS) compare(`Open a chat of ${length} messages`, `open ${length}`, "ms", { value: 150 });
+} finally {
+  model.close();
+  rmSync(folder, { recursive: true, force: true });
+}
