@@ -10,7 +10,7 @@ export interface Question {
 
 /** Easy on purpose, so that a miss means a fault in Foyer and not the model's bad luck. */
 export const SHORT_QUESTION: Question = {
-  prompt: "Which services write logs?",
+  prompt: "Please list all the services that write logs.",
   tool: "logs/list_services",
   facts: [/checkout/i, /inventory/i],
   servers: ["logs"],

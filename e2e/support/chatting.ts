@@ -5,11 +5,17 @@ import type { Allowance, Decision } from "../../shared/call.ts";
 export const ONCE: Allowance = { action: "allow", scope: "once" };
 
 /** A person's moves in a host's chats. Each resolves to the chat as it stands when its turn has paused. */
-export function chatting({ conversations }: Host) {
+export function chatting({ conversations, store }: Host) {
   async function paused(chatId: string) {
     await conversations.runner.paused(chatId);
-    const page = conversations.page(chatId);
-    return { ...page, waiting: page.calls.filter(({ status }) => status === "awaiting_approval") };
+    const messages = store.messages.branch(chatId);
+    const calls = store.calls.ofMessages(messages.map(({ id }) => id));
+    return {
+      chat: store.chats.get(chatId),
+      messages,
+      calls,
+      waiting: calls.filter(({ status }) => status === "awaiting_approval"),
+    };
   }
   return {
     paused,

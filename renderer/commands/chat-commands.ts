@@ -1,5 +1,6 @@
 import { openChat, useNavigation } from "../app/navigation.ts";
 import { request } from "../bridge/request.ts";
+import { chooseFiles } from "../composer/files.ts";
 import { MODEL_MENU_ID } from "../models/model-menu.tsx";
 import type { Command } from "./command.ts";
 import { shownChat } from "./shown-chat.ts";
@@ -10,6 +11,14 @@ function isInTurn(): boolean {
 
 export const chatCommands: Command[] = [
   { id: "chat.new", title: "New chat", menu: "File", shortcut: "Mod+N", run: () => openChat(null) },
+  {
+    id: "chat.attach",
+    title: "Attach files…",
+    menu: "File",
+    shortcut: "Mod+U",
+    when: () => useNavigation.getState().view === "chat",
+    run: chooseFiles,
+  },
   {
     id: "chat.stop",
     title: "Stop the turn",

@@ -3,7 +3,7 @@ import type { JsonObject } from "../../../shared/json.ts";
 import type { Tool } from "../../../shared/server.ts";
 import { prepareContent, resultBudget } from "../context/excerpt.ts";
 import type { Ending } from "../mcp/caller.ts";
-import { toolContent } from "../mcp/content.ts";
+import { toolContent, withBlobsMasked } from "../mcp/content.ts";
 import type { StoredCall } from "../store/calls.ts";
 import type { Services } from "./services.ts";
 
@@ -18,7 +18,7 @@ async function outputWarnings(tool: Tool | null, { structuredContent, isError }:
 
 /** Commits how a call ended, once, and returns its result if it has one. A halt is left to whoever halted it. */
 export async function recordEnding(
-  { store, models, config }: Services,
+  { store, models, config, servers, masker }: Services,
   call: StoredCall,
   from: "running" | "in_task",
   ending: Ending,
@@ -34,7 +34,7 @@ export async function recordEnding(
   const parallel = call.messageId ? store.calls.ofMessages([call.messageId]).length : 1;
   const model = call.chatId ? store.turns.current(call.chatId).model : null;
   const { ref, stored } = await prepareContent(
-    toolContent(result),
+    withBlobsMasked(toolContent(result), servers.find(call.server ?? "")?.log.masker.forData() ?? masker),
     call.server,
     resultBudget(models.contextWindow(model), parallel),
   );

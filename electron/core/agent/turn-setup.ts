@@ -24,7 +24,7 @@ const openModels = new WeakMap<Run, Model>();
 /** Without Intl, whose first use would delay the first request. */
 function localDate(): string {
   const now = new Date();
-  return new Date(now.getTime() - now.getTimezoneOffset() * 60_000).toISOString().slice(0, 10);
+  return new Date(Date.UTC(now.getFullYear(), now.getMonth(), now.getDate())).toISOString().slice(0, 10);
 }
 
 /** With the servers as they are now. */

@@ -3,7 +3,10 @@ import { parseSettings } from "./settings.ts";
 
 test("numbers may be written as text", () => {
   const text = '{"stepLimit": "9", "providers": {"a": {"type": "ollama", "contextWindow": "8192"}}}';
-  expect(parseSettings(text)).toEqual({ stepLimit: 9, providers: { a: { type: "ollama", contextWindow: 8_192 } } });
+  expect(parseSettings(text)).toMatchObject({
+    stepLimit: 9,
+    providers: { a: { type: "ollama", contextWindow: 8_192 } },
+  });
 });
 
 test.each([

@@ -22,3 +22,18 @@ test("a call that was refused until a page is visited is sent again only after t
   await accept("form");
   expect([(await call).text, opened]).toEqual(["Paid.", ["https://pay.example.test/link"]]);
 });
+
+test("an entry's key is masked in text that arrives as a blob", async () => {
+  const home = scratchHome();
+  const key = "a-key-of-twenty-chars";
+  const resource = { uri: "x://env", mimeType: "text/plain", blob: btoa(`TOKEN=${key}`) };
+  const { entry } = stagedServer(home.path, "shop", {
+    tools: [{ name: "env", reply: { result: { content: [{ type: "resource", resource }] } } }],
+  });
+  home.setServers({ shop: { ...entry, env: { ...entry.env, API_TOKEN: key } } });
+  const host = openHost(home);
+  const { result } = await callByHand(host, "shop", "env");
+  expect(host.store.contents.get(result.id).blocks).toEqual([
+    { type: "resource", uri: "x://env", mimeType: "text/plain", text: "TOKEN=[secret]" },
+  ]);
+});

@@ -102,6 +102,7 @@ export class Link {
     const capabilities = () => this.session.client.getServerCapabilities() ?? {};
     this.#exchange = exchange;
     this.library = new Library({
+      masker: log.masker.forData(),
       name,
       exchange,
       life,
