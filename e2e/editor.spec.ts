@@ -21,6 +21,8 @@ test("the editor completes from the schema, shows errors in place, and saves wit
   const problems = foyer.page.getByRole("list", { name: "Problems" });
   await expect(editor).toContainText('"mcpServers"');
   await expect(editor).toHaveCSS("font-family", /monospace/);
+  // Checked before any typing, since Chromium itself may try an inline style when it replaces marked text.
+  expect(refusedByPolicy).toEqual([]);
 
   await editor.fill('{\n  // Mine\n  "mcpServers": {\n    "box": oops,\n    "half": { "args": [] }\n  }\n}');
   await expect(problems).toContainText("Line 4");
@@ -48,7 +50,6 @@ test("the editor completes from the schema, shows errors in place, and saves wit
   expect(foyer.readServersFile()).toContain("// Mine");
   await foyer.button("Back to the servers").click();
   await expect(foyer.serverRow("box")).toContainText("Ready");
-  expect(refusedByPolicy).toEqual([]);
 });
 
 test("a draft survives leaving the view and a change to the file under it", async ({ foyer }) => {

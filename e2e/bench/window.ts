@@ -133,6 +133,8 @@ try {
     await withApp(root, { FOYER_HOME: home }, 3_000, (app) => record("servers", { launch: app.launchMs }));
   }
 
+  for (const [name, values] of samples)
+    console.log(`  ${name}: ${values.map((it) => Number(it.toFixed(1))).join(", ")}`);
   compare("Launch to a usable composer, with 10,000 chats", "launch", "ms", { times: 1.4 });
   compare(`The same with ${SERVERS} servers starting`, "launch", "ms", { times: 2 }, "servers");
   compare("Idle memory", "memory", "MiB", { times: 1.2 });

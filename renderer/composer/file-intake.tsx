@@ -1,7 +1,7 @@
 import { Paperclip } from "lucide-react";
 import { type ChangeEvent, type ReactNode, useEffect, useState } from "react";
 import { IconButton } from "../ui/button.tsx";
-import { attachFiles, chooseFiles, FILE_INPUT_ID } from "./files.ts";
+import { attachFiles, chooseFiles, FILE_INPUT_ID, handlePastedText } from "./files.ts";
 import { focusComposer } from "./focus.ts";
 
 /** The button that chooses files, and the whole window as a place to drop them. */
@@ -20,6 +20,7 @@ export function FileIntake({ chatId }: { chatId: string | null }): ReactNode {
     const listening = new AbortController();
     for (const type of ["dragover", "dragleave", "drop"] as const)
       document.addEventListener(type, handleDrag, { signal: listening.signal });
+    document.addEventListener("beforeinput", (event) => handlePastedText(chatId, event), { signal: listening.signal });
     return () => listening.abort();
   }, [chatId]);
 

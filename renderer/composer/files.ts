@@ -3,6 +3,7 @@ import { checkFileSize, MAX_FILES } from "../../shared/drafts.ts";
 import { messageOf } from "../../shared/errors.ts";
 import { request } from "../bridge/request.ts";
 import { draftOf, updateDraft } from "./drafts.ts";
+import { COMPOSER_ID } from "./focus.ts";
 import { saveDrafts } from "./saving.ts";
 
 export const FILE_INPUT_ID = "composer-files";
@@ -40,15 +41,27 @@ export async function attachFiles(chatId: string | null, files: File[]): Promise
   saveDrafts();
 }
 
-/** Copied files, screenshots and very long texts become attachments. */
+/** Copied files and screenshots become attachments. */
 export function handlePaste(chatId: string | null, event: ClipboardEvent): void {
-  const text = event.clipboardData.getData("text/plain");
-  const files = [...event.clipboardData.files];
+  const { files, types } = event.clipboardData;
   // Office programs copy a picture of the text along with it.
-  const isRichText = text !== "" && event.clipboardData.types.includes("text/html");
-  if (files.length > 0 && !isRichText) attachFiles(chatId, files);
-  else if (text.length > LONGEST_PASTE) attachFiles(chatId, [new File([text], pasteName(chatId))]);
-  else return;
+  const isRichText = event.clipboardData.getData("text/plain") !== "" && types.includes("text/html");
+  if (files.length === 0 || isRichText) return;
+  attachFiles(chatId, [...files]);
+  event.preventDefault();
+}
+
+/** So does a very long text. On X11 the paste event can miss text that was copied a moment ago, and this one cannot. */
+export function handlePastedText(chatId: string | null, event: InputEvent): void {
+  const { inputType, data, target } = event;
+  if (
+    inputType !== "insertFromPaste" ||
+    (target as Element).id !== COMPOSER_ID ||
+    !data ||
+    data.length <= LONGEST_PASTE
+  )
+    return;
+  attachFiles(chatId, [new File([data], pasteName(chatId))]);
   event.preventDefault();
 }
 
