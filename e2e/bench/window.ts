@@ -1,4 +1,5 @@
 // Launches Foyer and a bare Electron window in turn, and compares them. Linux only, since it reads /proc.
+import { execFileSync } from "node:child_process";
 import { cpSync, mkdirSync, mkdtempSync, rmSync, writeFileSync } from "node:fs";
 import { tmpdir } from "node:os";
 import { join } from "node:path";
@@ -115,6 +116,8 @@ try {
     const home = mkdtempSync(join(folder, "home-"));
     rmSync(home, { recursive: true });
     cpSync(seeded, home, { recursive: true });
+    // Otherwise Foyer's first commit would wait for this copy to reach the disk.
+    execFileSync("sync");
     return home;
   };
   for (let run = 0; run < RUNS; run++) {
