@@ -13,7 +13,8 @@ import { median, report } from "./report.ts";
 import { seedChats, seedLongChat } from "./seed.ts";
 
 const RUNS = Number(process.env.BENCH_RUNS ?? 5);
-const IDLE_MS = 6_000;
+// Both are quiet by then. Later, some virtual machines start to reclaim the pages of a process that is fully idle.
+const IDLE_MS = 3_000;
 const SERVERS = 10;
 const LONG_CHATS = [1_000, 10_000];
 
@@ -61,13 +62,8 @@ function openChat({ page }: Launched, title: string): Promise<number> {
   })`);
 }
 
-async function withApp(
-  app: string,
-  env: Record<string, string>,
-  idleMs: number,
-  use: (launched: Launched) => unknown,
-): Promise<void> {
-  const launched = await launch(app, env, idleMs);
+async function withApp(app: string, env: Record<string, string>, use: (launched: Launched) => unknown): Promise<void> {
+  const launched = await launch(app, env, IDLE_MS);
   try {
     await use(launched);
   } finally {
@@ -109,8 +105,8 @@ try {
 
   // People launch an app that they have launched before, with its files and its profile's caches in place.
   for (let launches = 0; launches < 2; launches++) {
-    await withApp(...bare, 3_000, () => {});
-    await withApp(root, { FOYER_HOME: seeded }, 3_000, () => {});
+    await withApp(...bare, () => {});
+    await withApp(root, { FOYER_HOME: seeded }, () => {});
   }
   const freshHome = (): string => {
     const home = mkdtempSync(join(folder, "home-"));
@@ -121,10 +117,10 @@ try {
     return home;
   };
   for (let run = 0; run < RUNS; run++) {
-    await withApp(...bare, IDLE_MS, async (app) =>
+    await withApp(...bare, async (app) =>
       record("bare", { launch: app.launchMs, memory: app.idleMiB, ...(await stream(app)) }),
     );
-    await withApp(root, { FOYER_HOME: freshHome() }, IDLE_MS, async (app) => {
+    await withApp(root, { FOYER_HOME: freshHome() }, async (app) => {
       record("foyer", { launch: app.launchMs, memory: app.idleMiB, ...(await stream(app)) });
       for (const length of LONG_CHATS) {
         await sleep(1_000);
@@ -133,7 +129,7 @@ try {
     });
     const home = freshHome();
     writeFileSync(join(home, "servers.json"), JSON.stringify({ mcpServers }));
-    await withApp(root, { FOYER_HOME: home }, 3_000, (app) => record("servers", { launch: app.launchMs }));
+    await withApp(root, { FOYER_HOME: home }, (app) => record("servers", { launch: app.launchMs }));
   }
 
   for (const [name, values] of samples)
