@@ -2,7 +2,6 @@
 import { mkdtempSync, rmSync, writeFileSync } from "node:fs";
 import { tmpdir } from "node:os";
 import { join } from "node:path";
-import * as fc from "fast-check";
 import { countTokens } from "gpt-tokenizer/encoding/o200k_base";
 import { Toolbox, toModelTool } from "../../electron/core/context/toolbox.ts";
 import { createHost } from "../../electron/core/host.ts";
@@ -29,8 +28,7 @@ function exampleOf(schema: Json | undefined, root: JsonObject): Json {
   if (schema.const !== undefined || Array.isArray(schema.enum))
     return schema.const ?? (schema.enum as Json[])[0] ?? null;
   if (branch && !schema.properties) return exampleOf(branch, root);
-  if (typeof schema.pattern === "string")
-    return fc.sample(fc.stringMatching(new RegExp(schema.pattern)), { seed: 1 })[0] ?? "";
+  if (typeof schema.pattern === "string") return schema.pattern.replace(/^\^|\$$/g, "").replace(/\\d\+?/g, "1");
   const [type] = [schema.type ?? (schema.properties ? "object" : "string")].flat();
   if (type === "array")
     return Array.from({ length: Number(schema.minItems ?? 0) }, () => exampleOf(schema.items, root));

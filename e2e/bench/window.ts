@@ -13,8 +13,7 @@ import { median, report } from "./report.ts";
 import { seedChats, seedLongChat } from "./seed.ts";
 
 const RUNS = Number(process.env.BENCH_RUNS ?? 5);
-// Both are quiet by then. Later, some virtual machines start to reclaim the pages of a process that is fully idle.
-const IDLE_MS = 3_000;
+const IDLE_MS = 4_000;
 const SERVERS = 10;
 const LONG_CHATS = [1_000, 10_000];
 
@@ -127,6 +126,9 @@ try {
         record("foyer", { [`open ${length}`]: await openChat(app, `A chat of ${length} messages`) });
       }
     });
+  }
+  // Apart, because the launch that follows ten servers' exit can read 30 MiB lower, and it would always be the same app's.
+  for (let run = 0; run < RUNS; run++) {
     const home = freshHome();
     writeFileSync(join(home, "servers.json"), JSON.stringify({ mcpServers }));
     await withApp(root, { FOYER_HOME: home }, (app) => record("servers", { launch: app.launchMs }));
