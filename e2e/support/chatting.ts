@@ -11,7 +11,7 @@ export function chatting({ conversations, store }: Host) {
     const messages = store.messages.branch(chatId);
     const calls = store.calls.ofMessages(messages.map(({ id }) => id));
     return {
-      chat: store.chats.get(chatId),
+      ...conversations.page(chatId),
       messages,
       calls,
       waiting: calls.filter(({ status }) => status === "awaiting_approval"),
