@@ -27,7 +27,7 @@ interface SizedRequest {
   room: number;
 }
 
-function buildRequest({ store, settings }: Services, run: Run, { prefix, target, window }: TurnSetup): SizedRequest {
+function buildRequest({ store, settings }: Services, run: Run, { prefix, target }: TurnSetup): SizedRequest {
   const history = loadHistory(store, run.chatId, run.history);
   run.history = history;
   const messages = toModelMessages(history, target);
@@ -35,7 +35,7 @@ function buildRequest({ store, settings }: Services, run: Run, { prefix, target,
   const { reasoningEffort } = settings.value;
   const request = { system: prefix.system, tools: prefix.tools.map(toModelTool), messages, reasoningEffort };
   const { ratio, overhead } = calibration(history, target);
-  return { request, estimate: fixed + used, used, room: (window - overhead) / ratio - fixed };
+  return { request, estimate: fixed + used, used, room: (target.window - overhead) / ratio - fixed };
 }
 
 function addNotice({ store, masker }: Services, { turn, prefix }: TurnSetup, text: string): void {
@@ -101,7 +101,7 @@ async function askModel(
       if (turn.steps === 0) throw new ModelError("provider", "The model's answer was empty. Continue to ask again.");
       notify("The model ended its turn without a word.");
     }
-    const budget = resultBudget(setup.window, requested.length);
+    const budget = resultBudget(setup.target.window, requested.length);
     const proposals = await Promise.all(
       requested.map(async (event) => ({ event, ...(await propose(services, message, prefix, event, budget)) })),
     );

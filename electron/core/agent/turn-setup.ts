@@ -11,7 +11,6 @@ export interface TurnSetup {
   turn: Turn & { model: string };
   prefix: Prefix;
   target: Target;
-  window: number;
   model: Model;
 }
 
@@ -76,5 +75,5 @@ export async function setUpTurn(services: Services, run: Run): Promise<TurnSetup
   openModels.set(run, model);
   const window = models.contextWindow(turn.model);
   const target = { window, model: turn.model, prefixId: turn.prefixId, type: models.typeOf(turn.model) };
-  return { turn, prefix: store.turns.prefix(turn.prefixId), target, window, model };
+  return { turn, prefix: store.turns.prefix(turn.prefixId), target, model };
 }
