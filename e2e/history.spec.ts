@@ -112,7 +112,12 @@ test("search and find reach messages and results that are not loaded", async ({ 
   await page.getByRole("combobox").fill('"message 101"');
   await page.getByRole("option", { name: /Message 101:/ }).click();
   await expect.poll(() => currentMatch(page)).toBe("Message 101");
-  await foyer.button("Show later messages").click();
+  await expect(foyer.log.getByText("Message 101:")).toBeInViewport();
+  // In one task, so that the scroll event arrives after the click.
+  await foyer.button("Show later messages").evaluate((button) => {
+    button.scrollIntoView();
+    button.click();
+  });
   await expect(foyer.log.getByText("Message 117:")).toBeInViewport();
 
   await page.keyboard.press("ControlOrMeta+F");

@@ -56,13 +56,15 @@ export function useFollow(firstId: string | undefined, returnsToEnd: number): Fo
     };
     const release = (): void => {
       position.current = { isFollowing: false, top: viewport.scrollTop, height: viewport.scrollHeight };
+      setAway(distanceToEnd(viewport) > FAR_FROM_END);
     };
 
     const listening = new AbortController();
     const options = { passive: true, signal: listening.signal };
     viewport.addEventListener(RELEASE, release, options);
-    viewport.addEventListener("scroll", measure, options);
-    // The wheel's scroll event comes a frame late, by when the stream would have pulled the view back.
+    // A scroll event comes a frame late. One from before a release must not undo it,
+    // and by the wheel's the stream would have pulled the view back.
+    viewport.addEventListener("scroll", () => viewport.scrollTop !== position.current.top && measure(), options);
     viewport.addEventListener("wheel", (event) => event.deltaY < 0 && viewport.scrollTop > 0 && release(), options);
     viewport.addEventListener(
       "click",
