@@ -1,7 +1,7 @@
 import { Command, CommanderError } from "commander";
 import manifest from "../../package.json" with { type: "json" };
 import { messageOf } from "../../shared/errors.ts";
-import { MalformedArguments } from "../core/agent/arguments.ts";
+import { MalformedArguments } from "../core/agent/calls/arguments.ts";
 import { ConfigError } from "../core/config/config-file.ts";
 import { addAccountCommands } from "./account-commands.ts";
 import { addHistoryCommands } from "./history-commands.ts";

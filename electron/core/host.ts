@@ -1,9 +1,9 @@
 import { mkdirSync } from "node:fs";
 import { join } from "node:path";
 import type { Responses } from "../../shared/ipc.ts";
+import { HandCalls } from "./agent/calls/hand-calls.ts";
+import { Housekeeping } from "./agent/chat/housekeeping.ts";
 import { Conversations } from "./agent/conversations.ts";
-import { HandCalls } from "./agent/hand-calls.ts";
-import { Housekeeping } from "./agent/housekeeping.ts";
 import { settingsOverview } from "./config/settings.ts";
 import { loginEnvironment } from "./config/shell-environment.ts";
 import type { VariableSources } from "./config/variables.ts";

@@ -4,32 +4,16 @@ import type { ContextUse } from "../../../shared/context.ts";
 import type { Request } from "../../../shared/ipc.ts";
 import type { Review } from "../../../shared/trust.ts";
 import { resultBudget } from "../context/excerpt.ts";
-import { Attachments, type Draft, type Gathered, isEmpty } from "./attachments.ts";
-import { Branches } from "./branches.ts";
-import { contextUse } from "./context-use.ts";
-import { prepareDecision, ruleOnWaiting } from "./decisions.ts";
-import { pageOf } from "./paging.ts";
-import { reviewOf } from "./review.ts";
+import { prepareDecision, ruleOnWaiting } from "./calls/decisions.ts";
+import { reviewOf } from "./calls/review.ts";
+import { Attachments, type Draft, type Gathered, isEmpty } from "./chat/attachments.ts";
+import { Branches } from "./chat/branches.ts";
+import { contextUse } from "./chat/context-use.ts";
+import { pageOf } from "./chat/paging.ts";
+import { titleFrom } from "./chat/title.ts";
 import type { Services } from "./services.ts";
 import { cancelCall } from "./settle.ts";
 import { TurnRunner } from "./turn-runner.ts";
-
-const TITLE_LENGTH = 60;
-
-function titleFrom(text: string): string {
-  const line = text
-    .slice(0, 2_000)
-    .replace(/[\s\p{Cc}]+/gu, " ")
-    .trim()
-    .toWellFormed();
-  if (line.length <= TITLE_LENGTH) return line || "Untitled";
-  const characters = Array.from(new Intl.Segmenter().segment(line), ({ segment }) => segment);
-  if (characters.length <= TITLE_LENGTH) return line;
-  return `${characters
-    .slice(0, TITLE_LENGTH)
-    .join("")
-    .replace(/ \S{0,15}$/, "")}…`;
-}
 
 /** What a person can do in a chat. */
 export class Conversations {
@@ -48,7 +32,7 @@ export class Conversations {
   /** A task goes on, and its result reaches the model with the new turn. */
   #beginTurn(chatId: string, notices?: string[]): void {
     const { store } = this.#services;
-    if (store.leases.of(chatId)) throw new Error("This chat is still running. Wait for it, or stop it.");
+    this.runner.refuseWhileRunning(chatId);
     for (const call of store.calls.unfinished(chatId)) if (call.status !== "in_task") cancelCall(store, call);
     store.turns.begin(chatId, notices);
   }
@@ -120,9 +104,9 @@ export class Conversations {
     return reviewOf(this.#services, this.#services.store.calls.get(callId));
   }
 
-  /** After the person has changed the rules or accepted a change, in every chat. */
+  /** After the person has changed the rules or accepted a change, in every chat and in views outside one. */
   releaseWaiting(): void {
-    const chatIds = new Set(this.#services.store.calls.waiting().flatMap(({ chatId }) => chatId ?? []));
+    const chatIds = new Set(this.#services.store.calls.waiting().map(({ chatId }) => chatId));
     for (const chatId of chatIds) this.runner.proceed(() => (ruleOnWaiting(this.#services, chatId) ? chatId : null));
   }
 

@@ -2,39 +2,47 @@ import type { Call } from "../../../shared/call.ts";
 import type { TurnError, TurnStatus } from "../../../shared/chat.ts";
 import { messageOf } from "../../../shared/errors.ts";
 import { ModelError } from "../models/model.ts";
-import { execute } from "./execute.ts";
+import { execute } from "./calls/execute.ts";
 import type { Run } from "./run.ts";
 import type { Services } from "./services.ts";
 import { endTurn, settleInterrupted, settleStopped } from "./settle.ts";
-import { compactByHand, takeStep } from "./step.ts";
+import { compactByHand, takeStep } from "./step/step.ts";
 
 export type Purpose = "answer" | "compact";
 
-function needsNoPerson({ status }: Call): boolean {
-  return status === "approved" || status === "in_task";
-}
-
-/** Runs approved calls side by side, and those approved meanwhile, until none is left. */
-async function runApprovedCalls(services: Services, run: Run): Promise<void> {
-  const inFlight = new Map<string, Promise<unknown>>();
+/** Takes a turn as far as it can go without a person. The caller holds the chat's lease, and this gives it up. */
+export async function runTurn(services: Services, run: Run, purpose: Purpose): Promise<void> {
+  const { store } = services;
+  const { chatId } = run;
   try {
-    while (!run.halted) {
-      for (const call of services.store.calls.unfinished(run.chatId)) {
-        if (!needsNoPerson(call) || inFlight.has(call.id)) continue;
-        inFlight.set(
-          call.id,
-          execute(services, call, run.signal).then(() => inFlight.delete(call.id)),
-        );
-      }
-      if (inFlight.size === 0) return;
-      await Promise.race([...inFlight.values(), run.woken()]);
-    }
-  } finally {
-    await Promise.allSettled(inFlight.values());
+    if (purpose === "answer") return await takeSteps(services, run);
+    await compactByHand(services, run);
+    endTurn(store, chatId, "done");
+  } catch (error) {
+    if (run.halted === "stop") settleStopped(store, chatId);
+    else settleInterrupted(store, chatId, run.halted ? undefined : describe(services, error));
   }
 }
 
-/** What the turn does next. The lease goes in the same transaction, so a decision made elsewhere is never missed. */
+async function takeSteps(services: Services, run: Run): Promise<void> {
+  for (;;) {
+    run.signal.throwIfAborted();
+    switch (nextMove(services, run.chatId)) {
+      case "ask the model": {
+        const { madeCalls } = await takeStep(services, run);
+        if (!madeCalls) return endTurn(services.store, run.chatId, "done");
+        break;
+      }
+      case "run calls":
+        await runApprovedCalls(services, run);
+        break;
+      case "pause":
+        return;
+    }
+  }
+}
+
+/** A pause gives up the lease in the same transaction, so a decision made elsewhere is never missed. */
 function nextMove({ store, settings }: Services, chatId: string): "run calls" | "ask the model" | "pause" {
   const pause = (status: TurnStatus): "pause" => {
     endTurn(store, chatId, status);
@@ -49,31 +57,29 @@ function nextMove({ store, settings }: Services, chatId: string): "run calls" | 
   });
 }
 
+/** Runs approved calls side by side, and those approved meanwhile, until none is left. */
+async function runApprovedCalls(services: Services, run: Run): Promise<void> {
+  const inFlight = new Map<string, Promise<unknown>>();
+  try {
+    while (!run.halted) {
+      for (const call of services.store.calls.unfinished(run.chatId)) {
+        if (!needsNoPerson(call) || inFlight.has(call.id)) continue;
+        const running = execute(services, call, run.signal).then(() => inFlight.delete(call.id));
+        inFlight.set(call.id, running);
+      }
+      if (inFlight.size === 0) return;
+      await Promise.race([...inFlight.values(), run.woken()]);
+    }
+  } finally {
+    await Promise.allSettled(inFlight.values());
+  }
+}
+
+function needsNoPerson({ status }: Call): boolean {
+  return status === "approved" || status === "in_task";
+}
+
 function describe({ masker }: Services, error: unknown): TurnError {
   if (error instanceof ModelError) return { kind: error.kind, message: masker.mask(error.message) };
   return { kind: "internal", message: masker.mask(`Foyer could not go on: ${messageOf(error)}`) };
-}
-
-async function takeSteps(services: Services, run: Run): Promise<void> {
-  for (;;) {
-    run.signal.throwIfAborted();
-    const move = nextMove(services, run.chatId);
-    if (move === "pause") return;
-    if (move === "run calls") await runApprovedCalls(services, run);
-    else if (!(await takeStep(services, run))) return endTurn(services.store, run.chatId, "done");
-  }
-}
-
-/** Takes a turn as far as it can go without a person. The caller holds the chat's lease, and this gives it up. */
-export async function runTurn(services: Services, run: Run, purpose: Purpose): Promise<void> {
-  const { store } = services;
-  const { chatId } = run;
-  try {
-    if (purpose === "answer") return await takeSteps(services, run);
-    await compactByHand(services, run);
-    endTurn(store, chatId, "done");
-  } catch (error) {
-    if (run.halted === "stop") settleStopped(store, chatId);
-    else settleInterrupted(store, chatId, run.halted ? undefined : describe(services, error));
-  }
 }

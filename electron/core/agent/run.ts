@@ -1,5 +1,6 @@
 import type { History } from "../context/history.ts";
-import type { Answer } from "./answer.ts";
+import type { Model } from "../models/model.ts";
+import type { Answer } from "./step/answer.ts";
 
 export type Halt = "stop" | "quit";
 
@@ -10,6 +11,8 @@ export class Run {
   answer: Answer | undefined;
   /** What the latest request was built from. */
   history: History | undefined;
+  /** Kept from step to step, because it remembers what the provider refused. */
+  model: Model | undefined;
   readonly #controller = new AbortController();
   #woken = Promise.withResolvers<void>();
 

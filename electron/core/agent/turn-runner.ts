@@ -21,6 +21,75 @@ export class TurnRunner {
     this.#poller = setInterval(() => this.#poll(), POLL_MS);
   }
 
+  /**
+   * Commits `change` to a chat and has its turn go on: here, or in the process that already runs it.
+   * `change` returns the chat's id, or null when no turn is concerned.
+   */
+  proceed<Id extends string | null>(change: () => Id, purpose: Purpose = "answer"): Id {
+    const { store } = this.#services;
+    this.#recover();
+    const { chatId, isMine } = store.transaction(() => {
+      const chatId = change();
+      const isMine = chatId !== null && store.leases.acquire(chatId);
+      if (chatId && isMine) store.turns.setStatus(chatId, "running");
+      return { chatId, isMine };
+    });
+    if (!chatId) return chatId;
+    if (isMine) this.#start(chatId, purpose);
+    else this.#runs.get(chatId)?.run.wake();
+    return chatId;
+  }
+
+  #start(chatId: string, purpose: Purpose): void {
+    const run = new Run(chatId);
+    const done = runTurn(this.#services, run, purpose)
+      .catch((error) => this.#reportUnrecorded(chatId, `Foyer cannot save this chat: ${messageOf(error)}`))
+      .finally(() => this.#runs.get(chatId)?.run === run && this.#runs.delete(chatId));
+    this.#runs.set(chatId, { run, done });
+  }
+
+  #reportUnrecorded(chatId: string, message: string): void {
+    const { store, events } = this.#services;
+    this.#unrecorded.set(chatId, message);
+    events.emit({
+      type: "chat",
+      chat: { ...store.chats.get(chatId), status: "failed", error: { kind: "internal", message } },
+    });
+  }
+
+  refuseWhileRunning(chatId: string): void {
+    if (this.#services.store.leases.of(chatId)) throw new Error("This chat is still running. Wait for it, or stop it.");
+  }
+
+  async stop(chatId: string): Promise<void> {
+    const { store } = this.#services;
+    const mine = this.#runs.get(chatId);
+    mine?.run.halt("stop");
+    await mine?.done;
+    store.transaction(() => {
+      if (!store.leases.requestStop(chatId) && store.chats.get(chatId).status === "needs_approval")
+        settleStopped(store, chatId);
+    });
+  }
+
+  /** Resolves when no process is running the chat's turn. Rejects if its end could not be saved. */
+  async paused(chatId: string): Promise<void> {
+    const { store, events } = this.#services;
+    await events.until(() => this.#unrecorded.has(chatId) || !store.leases.of(chatId));
+    if (this.#unrecorded.has(chatId)) throw new Error(this.#unrecorded.get(chatId));
+  }
+
+  /** Picks up the turns whose tasks no process is following. */
+  resumeTasks(): void {
+    const { store } = this.#services;
+    this.#recover();
+    for (const { id, chatId, messageId, status } of store.calls.waiting()) {
+      if (!chatId || !messageId || status !== "in_task" || store.leases.of(chatId)) continue;
+      // Another process may have finished it since the list was read.
+      this.proceed(() => (store.calls.get(id).status === "in_task" ? chatId : null));
+    }
+  }
+
   #poll(): void {
     const { store, events } = this.#services;
     try {
@@ -49,71 +118,6 @@ export class TurnRunner {
     for (const call of store.calls.outsideTurns()) {
       if (call.status !== "in_task" && !store.owners.isAlive(call.owner ?? "")) interruptCall(store, call);
     }
-  }
-
-  /**
-   * Commits `change` to a chat and has its turn go on: here, or in the process that already runs it.
-   * `change` returns the chat's id, or null when no turn is concerned.
-   */
-  proceed<Id extends string | null>(change: () => Id, purpose: Purpose = "answer"): Id {
-    const { store } = this.#services;
-    this.#recover();
-    const { chatId, isMine } = store.transaction(() => {
-      const chatId = change();
-      const isMine = chatId !== null && store.leases.acquire(chatId);
-      if (chatId && isMine) store.turns.setStatus(chatId, "running");
-      return { chatId, isMine };
-    });
-    if (!chatId) return chatId;
-    if (isMine) this.#start(chatId, purpose);
-    else this.#runs.get(chatId)?.run.wake();
-    return chatId;
-  }
-
-  /** Picks up the turns whose tasks no process is following. */
-  resumeTasks(): void {
-    const { store } = this.#services;
-    this.#recover();
-    for (const { id, chatId, messageId, status } of store.calls.waiting()) {
-      if (!chatId || !messageId || status !== "in_task" || store.leases.of(chatId)) continue;
-      // Another process may have finished it since the list was read.
-      this.proceed(() => (store.calls.get(id).status === "in_task" ? chatId : null));
-    }
-  }
-
-  #start(chatId: string, purpose: Purpose): void {
-    const run = new Run(chatId);
-    const done = runTurn(this.#services, run, purpose)
-      .catch((error) => this.#reportUnrecorded(chatId, `Foyer cannot save this chat: ${messageOf(error)}`))
-      .finally(() => this.#runs.get(chatId)?.run === run && this.#runs.delete(chatId));
-    this.#runs.set(chatId, { run, done });
-  }
-
-  #reportUnrecorded(chatId: string, message: string): void {
-    const { store, events } = this.#services;
-    this.#unrecorded.set(chatId, message);
-    events.emit({
-      type: "chat",
-      chat: { ...store.chats.get(chatId), status: "failed", error: { kind: "internal", message } },
-    });
-  }
-
-  async stop(chatId: string): Promise<void> {
-    const { store } = this.#services;
-    const mine = this.#runs.get(chatId);
-    mine?.run.halt("stop");
-    await mine?.done;
-    store.transaction(() => {
-      if (!store.leases.requestStop(chatId) && store.chats.get(chatId).status === "needs_approval")
-        settleStopped(store, chatId);
-    });
-  }
-
-  /** Resolves when no process is running the chat's turn. Rejects if its end could not be saved. */
-  async paused(chatId: string): Promise<void> {
-    const { store, events } = this.#services;
-    await events.until(() => this.#unrecorded.has(chatId) || !store.leases.of(chatId));
-    if (this.#unrecorded.has(chatId)) throw new Error(this.#unrecorded.get(chatId));
   }
 
   streamingMessage(chatId: string): StoredMessage | undefined {

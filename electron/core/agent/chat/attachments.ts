@@ -1,15 +1,15 @@
-import type { Attachment, Pin } from "../../../shared/chat.ts";
-import type { Content } from "../../../shared/content.ts";
-import { messageOf } from "../../../shared/errors.ts";
-import type { Request, Responses } from "../../../shared/ipc.ts";
-import type { PromptMessage } from "../../../shared/library.ts";
-import { ATTACHMENTS } from "../../../shared/trust.ts";
-import { prepareContent } from "../context/excerpt.ts";
-import { fingerprint } from "../fingerprint.ts";
-import { fileContent, type LocalFile } from "../media/local-file.ts";
-import type { StoredContent } from "../store/contents.ts";
-import { newId } from "../store/database.ts";
-import type { Services } from "./services.ts";
+import type { Attachment, Pin } from "../../../../shared/chat.ts";
+import type { Content } from "../../../../shared/content.ts";
+import { messageOf } from "../../../../shared/errors.ts";
+import type { Request, Responses } from "../../../../shared/ipc.ts";
+import type { PromptMessage } from "../../../../shared/library.ts";
+import { ATTACHMENTS } from "../../../../shared/trust.ts";
+import { prepareContent } from "../../context/excerpt.ts";
+import { fingerprint } from "../../fingerprint.ts";
+import { fileContent, type LocalFile } from "../../media/local-file.ts";
+import type { StoredContent } from "../../store/contents.ts";
+import { newId } from "../../store/database.ts";
+import type { Services } from "../services.ts";
 
 const KEPT_PREVIEWS = 20;
 

@@ -1,7 +1,7 @@
-import { messageOf } from "../../../shared/errors.ts";
-import { isJsonObject, type JsonObject, nestsDeeperThan } from "../../../shared/json.ts";
-import type { Tool } from "../../../shared/server.ts";
-import { MAX_NESTING, TOO_DEEP } from "../mcp/limits.ts";
+import { messageOf } from "../../../../shared/errors.ts";
+import { isJsonObject, type JsonObject, nestsDeeperThan } from "../../../../shared/json.ts";
+import type { Tool } from "../../../../shared/server.ts";
+import { MAX_NESTING, TOO_DEEP } from "../../mcp/limits.ts";
 
 const MAX_CHARACTERS = 4_000_000;
 
@@ -9,17 +9,6 @@ export class InvalidArguments extends Error {}
 
 /** Not a usable JSON object at all, whatever the tool. */
 export class MalformedArguments extends InvalidArguments {}
-
-/** JavaScript would round such a number, and the server would get a different one from that which was written. */
-function refuseInexact(_key: string, value: unknown, context?: { source?: string }): unknown {
-  if (typeof value !== "number") return value;
-  const source = context?.source ?? "";
-  if (Number.isFinite(value) && (!/^-?\d+$/.test(source) || Number.isSafeInteger(value) || String(value) === source))
-    return value;
-  throw new MalformedArguments(
-    `The number ${source.slice(0, 50)} cannot be sent exactly. Pass it as a string if the tool allows.`,
-  );
-}
 
 export function parseArguments(text: string): JsonObject {
   if (text.length > MAX_CHARACTERS)
@@ -37,9 +26,20 @@ export function parseArguments(text: string): JsonObject {
   return value;
 }
 
+/** JavaScript would round such a number, and the server would get a different one from that which was written. */
+function refuseInexact(_key: string, value: unknown, context?: { source?: string }): unknown {
+  if (typeof value !== "number") return value;
+  const source = context?.source ?? "";
+  if (Number.isFinite(value) && (!/^-?\d+$/.test(source) || Number.isSafeInteger(value) || String(value) === source))
+    return value;
+  throw new MalformedArguments(
+    `The number ${source.slice(0, 50)} cannot be sent exactly. Pass it as a string if the tool allows.`,
+  );
+}
+
 /** Throws when the arguments break the tool's schema. Returns a warning when that schema is itself unusable. */
 export async function checkArguments(tool: Tool, values: JsonObject): Promise<string[]> {
-  const verdict = (await import("../mcp/schema-check.ts")).checkAgainst(tool.inputSchema, values);
+  const verdict = (await import("../../mcp/schema-check.ts")).checkAgainst(tool.inputSchema, values);
   if (verdict.status === "invalid")
     throw new InvalidArguments(`The arguments do not fit the tool's inputSchema: ${verdict.reason}.`);
   return verdict.status === "unchecked"

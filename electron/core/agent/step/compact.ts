@@ -1,13 +1,13 @@
-import type { Compaction, Usage } from "../../../shared/chat.ts";
-import { compactionIn, type Plan, planCompaction } from "../context/compaction.ts";
-import { type History, toModelMessages } from "../context/history.ts";
-import { prefixTokens } from "../context/prefix.ts";
-import { abridged, BYTES_PER_TOKEN, messageTokens, sum, textTokens } from "../context/tokens.ts";
-import { transcriptPieces } from "../context/transcript.ts";
-import { loadHistory, weighMessages } from "../context/window-use.ts";
-import type { StoredMessage } from "../store/messages.ts";
-import type { Run } from "./run.ts";
-import type { Services } from "./services.ts";
+import { type Compaction, textOf, type Usage } from "../../../../shared/chat.ts";
+import { compactionIn, type Plan, planCompaction } from "../../context/compaction.ts";
+import { type History, toModelMessages } from "../../context/history.ts";
+import { prefixTokens } from "../../context/prefix.ts";
+import { abridged, BYTES_PER_TOKEN, messageTokens, sum, textTokens } from "../../context/tokens.ts";
+import { transcriptPieces } from "../../context/transcript.ts";
+import { loadHistory, weighMessages } from "../../context/window-use.ts";
+import type { StoredMessage } from "../../store/messages.ts";
+import type { Run } from "../run.ts";
+import type { Services } from "../services.ts";
 import { checkSpendingCap, priced } from "./spending.ts";
 import { summarise } from "./summarise.ts";
 import type { TurnSetup } from "./turn-setup.ts";
@@ -17,38 +17,6 @@ const SUMMARY_SHARE = 0.12;
 const PIECE_SHARE = 0.6;
 const MAX_SUMMARY_BYTES = 12_000;
 const MIN_BYTES = 600;
-
-function requestTokens({ prefix, target }: TurnSetup, history: History): number {
-  return prefixTokens(prefix) + sum(toModelMessages(history, target).map(messageTokens));
-}
-
-function textOf({ parts }: StoredMessage): string {
-  return parts.map((part) => (part.type === "text" ? part.text : "")).join("");
-}
-
-async function summaryFor(
-  services: Services,
-  run: Run,
-  setup: TurnSetup,
-  { history, count, room }: { history: History; count: number; room: number },
-): Promise<{ fields: Pick<Compaction, "summary" | "request">; usage: Usage | null }> {
-  const earlier = history.messages.map(compactionIn).findLast(Boolean);
-  const bytesOf = (share: number): number => Math.max(MIN_BYTES, Math.floor(room * share * BYTES_PER_TOKEN));
-  const bytes = Math.min(MAX_SUMMARY_BYTES, bytesOf(SUMMARY_SHARE));
-  const pieces = transcriptPieces(history.messages.slice(0, count), history, bytesOf(PIECE_SHARE));
-  await checkSpendingCap(services, run.chatId, setup.turn.model);
-  services.events.emit({ type: "compacting", chatId: run.chatId, isCompacting: true });
-  const { summary, usages } = await summarise(services, run, setup, {
-    earlier: earlier?.summary ?? "",
-    pieces,
-    bytes,
-  }).finally(() => services.events.emit({ type: "compacting", chatId: run.chatId, isCompacting: false }));
-  // In a long turn the summary swallows the very message that the model is working on.
-  const asked = history.messages.findLastIndex(({ role }) => role === "user");
-  const latest = history.messages[asked];
-  const request = asked >= count ? null : latest ? abridged(textOf(latest), bytes) : (earlier?.request ?? null);
-  return { fields: { summary, request }, usage: await priced(services, setup.turn.model, usages) };
-}
 
 /**
  * Adds a note to the chat that has less of it sent from now on, so that it fits `room` tokens with space to grow.
@@ -101,4 +69,32 @@ export async function compact(
     );
   });
   return true;
+}
+
+async function summaryFor(
+  services: Services,
+  run: Run,
+  setup: TurnSetup,
+  { history, count, room }: { history: History; count: number; room: number },
+): Promise<{ fields: Pick<Compaction, "summary" | "request">; usage: Usage | null }> {
+  const earlier = history.messages.map(compactionIn).findLast(Boolean);
+  const bytesOf = (share: number): number => Math.max(MIN_BYTES, Math.floor(room * share * BYTES_PER_TOKEN));
+  const bytes = Math.min(MAX_SUMMARY_BYTES, bytesOf(SUMMARY_SHARE));
+  const pieces = transcriptPieces(history.messages.slice(0, count), history, bytesOf(PIECE_SHARE));
+  await checkSpendingCap(services, run.chatId, setup.turn.model);
+  services.events.emit({ type: "compacting", chatId: run.chatId, isCompacting: true });
+  const { summary, usages } = await summarise(services, run, setup, {
+    earlier: earlier?.summary ?? "",
+    pieces,
+    bytes,
+  }).finally(() => services.events.emit({ type: "compacting", chatId: run.chatId, isCompacting: false }));
+  // In a long turn the summary swallows the very message that the model is working on.
+  const asked = history.messages.findLastIndex(({ role }) => role === "user");
+  const latest = history.messages[asked];
+  const request = asked >= count ? null : latest ? abridged(textOf(latest.parts), bytes) : (earlier?.request ?? null);
+  return { fields: { summary, request }, usage: await priced(services, setup.turn.model, usages) };
+}
+
+function requestTokens({ prefix, target }: TurnSetup, history: History): number {
+  return prefixTokens(prefix) + sum(toModelMessages(history, target).map(messageTokens));
 }

@@ -1,20 +1,11 @@
-import type { CallProblem } from "../../../shared/call.ts";
-import type { JsonObject } from "../../../shared/json.ts";
-import type { Tool } from "../../../shared/server.ts";
-import { prepareContent, resultBudget } from "../context/excerpt.ts";
-import type { Ending } from "../mcp/caller.ts";
-import { toolContent, withBlobsMasked } from "../mcp/content.ts";
-import type { StoredCall } from "../store/calls.ts";
-import type { Services } from "./services.ts";
-
-async function outputWarnings(tool: Tool | null, { structuredContent, isError }: JsonObject): Promise<string[]> {
-  if (!tool?.outputSchema || isError) return [];
-  if (structuredContent === undefined) return ["The tool has an outputSchema but returned no structured content."];
-  const verdict = (await import("../mcp/schema-check.ts")).checkAgainst(tool.outputSchema, structuredContent);
-  if (verdict.status === "valid") return [];
-  const finding = verdict.status === "invalid" ? "does not match" : "could not be checked against";
-  return [`The structured content ${finding} the tool's outputSchema: ${verdict.reason}.`];
-}
+import type { CallProblem } from "../../../../shared/call.ts";
+import type { JsonObject } from "../../../../shared/json.ts";
+import type { Tool } from "../../../../shared/server.ts";
+import { prepareContent, resultBudget } from "../../context/excerpt.ts";
+import type { Ending } from "../../mcp/caller.ts";
+import { toolContent, withBlobsMasked } from "../../mcp/content.ts";
+import type { StoredCall } from "../../store/calls.ts";
+import type { Services } from "../services.ts";
 
 /** Commits how a call ended, once, and returns its result if it has one. A halt is left to whoever halted it. */
 export async function recordEnding(
@@ -50,4 +41,13 @@ export async function recordEnding(
     if (store.calls.advance(call.id, from, changes)) store.contents.add(call.chatId, stored);
   });
   return result;
+}
+
+async function outputWarnings(tool: Tool | null, { structuredContent, isError }: JsonObject): Promise<string[]> {
+  if (!tool?.outputSchema || isError) return [];
+  if (structuredContent === undefined) return ["The tool has an outputSchema but returned no structured content."];
+  const verdict = (await import("../../mcp/schema-check.ts")).checkAgainst(tool.outputSchema, structuredContent);
+  if (verdict.status === "valid") return [];
+  const finding = verdict.status === "invalid" ? "does not match" : "could not be checked against";
+  return [`The structured content ${finding} the tool's outputSchema: ${verdict.reason}.`];
 }

@@ -1,10 +1,10 @@
 import { setTimeout as sleep } from "node:timers/promises";
-import type { CallProgress } from "../../../shared/call.ts";
-import { messageOf } from "../../../shared/errors.ts";
-import type { JsonObject } from "../../../shared/json.ts";
-import type { StoredCall } from "../store/calls.ts";
+import type { CallProgress } from "../../../../shared/call.ts";
+import { messageOf } from "../../../../shared/errors.ts";
+import type { JsonObject } from "../../../../shared/json.ts";
+import type { StoredCall } from "../../store/calls.ts";
+import type { Services } from "../services.ts";
 import { recordEnding } from "./results.ts";
-import type { Services } from "./services.ts";
 
 const RECONNECT_MS = 2_000;
 

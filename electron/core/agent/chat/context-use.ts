@@ -1,14 +1,14 @@
-import type { ContextShare, ContextUse } from "../../../shared/context.ts";
-import type { Request } from "../../../shared/ipc.ts";
-import { COMPACTS_AT } from "../context/compaction.ts";
-import { toModelMessages } from "../context/history.ts";
-import { prefixTokens, searchesTools } from "../context/prefix.ts";
-import { messageTokens, sum } from "../context/tokens.ts";
-import { calibration, loadHistory } from "../context/window-use.ts";
-import { hasPrice } from "../cost.ts";
-import { fingerprint } from "../fingerprint.ts";
-import type { Services } from "./services.ts";
-import { prefixFor } from "./turn-setup.ts";
+import type { ContextShare, ContextUse } from "../../../../shared/context.ts";
+import type { Request } from "../../../../shared/ipc.ts";
+import { COMPACTS_AT } from "../../context/compaction.ts";
+import { toModelMessages } from "../../context/history.ts";
+import { prefixTokens, searchesTools } from "../../context/prefix.ts";
+import { messageTokens, sum } from "../../context/tokens.ts";
+import { calibration, loadHistory } from "../../context/window-use.ts";
+import { hasPrice } from "../../cost.ts";
+import { fingerprint } from "../../fingerprint.ts";
+import type { Services } from "../services.ts";
+import { prefixFor } from "../step/turn-setup.ts";
 
 /** What the next request of a chat, or the first of a new one, would hold. */
 export async function contextUse(services: Services, request: Request<"chat.context">): Promise<ContextUse> {

@@ -1,13 +1,13 @@
-import type { Call } from "../../../shared/call.ts";
-import type { JsonObject } from "../../../shared/json.ts";
-import type { StoredCall } from "../store/calls.ts";
+import type { Call } from "../../../../shared/call.ts";
+import type { JsonObject } from "../../../../shared/json.ts";
+import type { StoredCall } from "../../store/calls.ts";
+import type { Halt } from "../run.ts";
+import type { Services } from "../services.ts";
+import { cancelCall, interruptCall } from "../settle.ts";
 import { checkArguments, parseArguments } from "./arguments.ts";
 import { execute } from "./execute.ts";
-import { newCall } from "./proposal.ts";
+import { newCall } from "./new-call.ts";
 import { applyRuling, rule } from "./ruling.ts";
-import type { Halt } from "./run.ts";
-import type { Services } from "./services.ts";
-import { cancelCall, interruptCall } from "./settle.ts";
 
 export interface StartedCall {
   call: Call;

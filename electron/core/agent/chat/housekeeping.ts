@@ -1,6 +1,6 @@
-import { UNDO_MS } from "../../../shared/chat.ts";
-import type { Host } from "../host.ts";
-import { cancelCall } from "./settle.ts";
+import { UNDO_MS } from "../../../../shared/chat.ts";
+import type { Host } from "../../host.ts";
+import { cancelCall } from "../settle.ts";
 
 const QUIET_MS = 1_500;
 /** An Undo that is clicked in its last moment must still arrive in time. */

@@ -1,16 +1,9 @@
-import type { ChatPage, PagePlace } from "../../../shared/chat.ts";
-import type { StoredMessage } from "../store/messages.ts";
-import type { Store } from "../store/store.ts";
+import type { ChatPage, PagePlace } from "../../../../shared/chat.ts";
+import type { StoredMessage } from "../../store/messages.ts";
+import type { Store } from "../../store/store.ts";
 
 const PAGE_SIZE = 30;
 const AROUND = 15;
-
-function messagesAt({ messages, tree }: Store, chatId: string, { before, after, around }: PagePlace): StoredMessage[] {
-  if (around) return messages.branch(chatId, { limit: 2 * AROUND + 1, last: tree.below(chatId, around, AROUND) });
-  if (!after) return messages.branch(chatId, { limit: PAGE_SIZE, before });
-  const found = messages.branch(chatId, { limit: PAGE_SIZE, last: tree.below(chatId, after, PAGE_SIZE) });
-  return found.slice(found.findIndex(({ id }) => id === after) + 1);
-}
 
 /** Reads only the page, so a chat's length does not matter. */
 export function pageOf(store: Store, chatId: string, place: PagePlace, streaming?: StoredMessage): ChatPage {
@@ -33,4 +26,11 @@ export function pageOf(store: Store, chatId: string, place: PagePlace, streaming
     hasLater: lastId !== null && store.tree.below(chatId, lastId, 1) !== lastId,
     isOtherBranch: store.tree.isLeft(lastId),
   };
+}
+
+function messagesAt({ messages, tree }: Store, chatId: string, { before, after, around }: PagePlace): StoredMessage[] {
+  if (around) return messages.branch(chatId, { limit: 2 * AROUND + 1, last: tree.below(chatId, around, AROUND) });
+  if (!after) return messages.branch(chatId, { limit: PAGE_SIZE, before });
+  const found = messages.branch(chatId, { limit: PAGE_SIZE, last: tree.below(chatId, after, PAGE_SIZE) });
+  return found.slice(found.findIndex(({ id }) => id === after) + 1);
 }

@@ -1,7 +1,7 @@
 import { setTimeout as sleep } from "node:timers/promises";
-import { ModelError } from "../models/model.ts";
-import type { Run } from "./run.ts";
-import type { Services } from "./services.ts";
+import { ModelError } from "../../models/model.ts";
+import type { Run } from "../run.ts";
+import type { Services } from "../services.ts";
 
 const MAX_RETRIES = 3;
 const MAX_RETRY_WAIT_MS = 120_000;

@@ -1,12 +1,12 @@
-import type { Part } from "../../../shared/chat.ts";
-import type { StepEvent } from "../models/model.ts";
-import type { StoredMessage } from "../store/messages.ts";
-import type { Services } from "./services.ts";
+import type { Part } from "../../../../shared/chat.ts";
+import type { StepEvent } from "../../models/model.ts";
+import type { StoredMessage } from "../../store/messages.ts";
+import type { Services } from "../services.ts";
 
 const SAVE_EVERY_MS = 1_000;
 
 type TextPart = Extract<Part, { type: "text" | "reasoning" }>;
-type TextEvent = Extract<StepEvent, { block: string }>;
+export type TextEvent = Extract<StepEvent, { block: string }>;
 
 /** An answer while it streams: front ends hear every delta, and the database about one a second. */
 export class Answer {

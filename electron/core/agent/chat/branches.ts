@@ -1,11 +1,11 @@
-import type { Part, Pin } from "../../../shared/chat.ts";
-import type { Request } from "../../../shared/ipc.ts";
-import { resultBudget } from "../context/excerpt.ts";
-import { fingerprint } from "../fingerprint.ts";
-import type { StoredMessage } from "../store/messages.ts";
-import type { Conversations } from "./conversations.ts";
-import type { Services } from "./services.ts";
-import { cancelCall } from "./settle.ts";
+import type { Part, Pin } from "../../../../shared/chat.ts";
+import type { Request } from "../../../../shared/ipc.ts";
+import { resultBudget } from "../../context/excerpt.ts";
+import { fingerprint } from "../../fingerprint.ts";
+import type { StoredMessage } from "../../store/messages.ts";
+import type { Conversations } from "../conversations.ts";
+import type { Services } from "../services.ts";
+import { cancelCall } from "../settle.ts";
 
 /** Edit, retry and the way between their branches. None of them sends a stored call. */
 export class Branches {
@@ -21,10 +21,6 @@ export class Branches {
     const [message] = this.#services.store.messages.branch(chatId, { limit: 1, last: messageId });
     if (!message) throw new Error(`This chat has no message with the id "${messageId}".`);
     return message;
-  }
-
-  #refuseWhileRunning(chatId: string): void {
-    if (this.#services.store.leases.of(chatId)) throw new Error("This chat is still running. Wait for it, or stop it.");
   }
 
   /** A pin counts as sent only if that same content is on the branch, after its last compaction. */
@@ -48,7 +44,7 @@ export class Branches {
 
   #move(chatId: string, headId: string | null): void {
     const { store } = this.#services;
-    this.#refuseWhileRunning(chatId);
+    this.#conversations.runner.refuseWhileRunning(chatId);
     store.tree.moveHead(chatId, headId);
     for (const call of store.calls.unfinished(chatId)) if (store.tree.isLeft(call.messageId)) cancelCall(store, call);
     this.#forgetPinsMissingFrom(chatId, headId);
@@ -65,7 +61,7 @@ export class Branches {
       part.type === "attachment" && pins.some(({ server, uri }) => server === part.server && uri === part.uri);
     const kept = original.filter((part) => part.type === "attachment" && !isRenewed(part));
     if (!text.trim() && kept.length === 0) throw new Error("The message is empty.");
-    this.#refuseWhileRunning(chatId);
+    runner.refuseWhileRunning(chatId);
     this.#forgetPinsMissingFrom(chatId, parentId);
     const budget = resultBudget(models.contextWindow(model));
     const gathered = await attachments.gather({ chatId, text, attachments: [] }, budget);

@@ -1,8 +1,8 @@
-import type { Usage } from "../../../shared/chat.ts";
-import { sum } from "../context/tokens.ts";
-import { costOf, hasPrice } from "../cost.ts";
-import { ModelError } from "../models/model.ts";
-import type { Services } from "./services.ts";
+import type { Usage } from "../../../../shared/chat.ts";
+import { sum } from "../../context/tokens.ts";
+import { costOf, hasPrice } from "../../cost.ts";
+import { ModelError } from "../../models/model.ts";
+import type { Services } from "../services.ts";
 
 /** The usage of some requests together, with their cost. Null when a provider did not count one. */
 export async function priced({ settings }: Services, model: string, usages: (Usage | null)[]): Promise<Usage | null> {
