@@ -46,9 +46,8 @@ test(`${KILLS} kills lose nothing and repeat nothing (seed ${SEED})`, { timeout:
   for (let kill = 0; kill < KILLS; kill++) {
     const before = readCalls(home.log).length;
     const busy = startBusyHost(home, CHATS, String(kill));
-    // Every fifth kill falls into the recovery from the last one, or the server's start. Only in the long form,
-    // because such a kill can still leave a server: see docs/faults.md.
-    const isEarly = isFullRun && kill % 5 === 4;
+    // Every fifth kill falls into the recovery from the last one, or the server's start.
+    const isEarly = kill % 5 === 4;
     await busy.reached(isEarly ? "open" : "busy");
     if (!isEarly)
       await expect.poll(() => readCalls(home.log).length, { interval: 10, timeout: 60_000 }).toBeGreaterThan(before);

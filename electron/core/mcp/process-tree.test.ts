@@ -2,9 +2,10 @@ import { spawn } from "node:child_process";
 import { once } from "node:events";
 import { existsSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
+import { text } from "node:stream/consumers";
 import * as fc from "fast-check";
 import { expect, onTestFinished, test, vi } from "vitest";
-import { scratchHome } from "../../../e2e/support/host.ts";
+import { isRunning, scratchHome } from "../../../e2e/support/host.ts";
 import { descendantGroups, endGroups, endWindowsTree } from "./process-tree.ts";
 
 const listing = `    1     0     1
@@ -54,4 +55,26 @@ test("taskkill is given a child's id only while that child lives", async () => {
   expect(existsSync(home.log)).toBe(false);
   await endWindowsTree(alive);
   expect(home.read("fixture.log")).toBe(`/pid ${alive.pid} /T /F\n`);
+});
+
+test("a kill in the middle of a server's start leaves nothing of it, and spares what has another mark", async () => {
+  const other = spawn("cat", { detached: true, env: { ...process.env, FOYER_LAUNCH: crypto.randomUUID() } });
+  onTestFinished(() => void other.stdin.end());
+  const script = `
+    import { spawn } from "node:child_process";
+    import { writeSync } from "node:fs";
+    import { Reaper } from ${JSON.stringify(new URL("process-tree.ts", import.meta.url).href)};
+    const start = (env) => {
+      const child = spawn("/bin/sh", ["-c", "trap '' TERM; exec sleep 60"], { env, detached: true, stdio: "ignore" });
+      writeSync(1, child.pid + " ");
+      return child;
+    };
+    const reaper = new Reaper();
+    reaper.watch(start);
+    reaper.watch((env) => start(env) && process.kill(process.pid, "SIGKILL"));`;
+  const host = spawn(process.execPath, ["--input-type=module", "-e", script]);
+  const pids = (await text(host.stdout)).trim().split(" ").map(Number);
+  expect(pids).toHaveLength(2);
+  await expect.poll(() => pids.filter(isRunning)).toEqual([]);
+  expect(isRunning(other.pid)).toBe(true);
 });

@@ -1,13 +1,18 @@
 import { type ChildProcess, execFile, spawn } from "node:child_process";
+import { randomUUID } from "node:crypto";
 import { setTimeout as sleep } from "node:timers/promises";
 import { promisify } from "node:util";
 
 const run = promisify(execFile);
 const GRACE_MS = 1_500;
 
-// Each line lists the groups that are alive. Its input ends when Foyer does, even by SIGKILL.
-const REAPER = `while read -r line; do groups=$line; done
-[ -z "$groups" ] || { kill -s TERM -- $groups; sleep 1; kill -s KILL -- $groups; }`;
+// Each line holds the mark of a server that is being started, or a dash, and then the groups that are alive.
+// The input ends when Foyer does, even by SIGKILL.
+const REAPER = `while read -r first rest; do mark=$first groups=$rest; done
+[ "\${mark:--}" = - ] || groups="$groups $(sleep 1; ps axeww -o pgid= -o command= |
+  awk -v mark="$mark" '$1 > 1 && index($0, "FOYER_LAUNCH=" mark) { print -$1 }')"
+set -- $groups
+[ $# = 0 ] || { kill -s TERM -- "$@"; sleep 1; kill -s KILL -- "$@"; }`;
 
 /** To `kill`, 0 means this process's own group and -1 means every process. */
 function isGroup(id: number): boolean {
@@ -19,11 +24,16 @@ export class Reaper {
   readonly #groups = new Set<number>();
   #shell: ChildProcess | undefined;
 
-  /** The shell is started first, to keep short the moment in which a kill would leave the child unknown to it. */
-  watch<Child extends ChildProcess>(start: () => Child): Child {
+  /**
+   * `start` must make the child a session's leader, and give it `marked` as part of its environment.
+   * If Foyer dies before it has learnt the child's id, the child is found by that mark.
+   */
+  watch<Child extends ChildProcess>(start: (marked: NodeJS.ProcessEnv) => Child): Child {
+    const mark = randomUUID();
     this.#open();
+    this.#tell(mark);
     try {
-      const child = start();
+      const child = start({ FOYER_LAUNCH: mark });
       if (child.pid && isGroup(child.pid)) this.#groups.add(child.pid);
       return child;
     } finally {
@@ -43,8 +53,12 @@ export class Reaper {
     this.#shell.on("error", ignore).stdin?.on("error", ignore);
   }
 
+  #tell(mark: string): void {
+    this.#shell?.stdin?.write(`${[mark, ...Array.from(this.#groups, (group) => -group)].join(" ")}\n`);
+  }
+
   #report(): void {
-    this.#shell?.stdin?.write(`${[...this.#groups].map((group) => -group).join(" ")}\n`);
+    this.#tell("-");
     if (this.#groups.size > 0) return;
     this.#shell?.stdin?.end();
     this.#shell = undefined;

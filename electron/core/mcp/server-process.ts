@@ -28,9 +28,9 @@ export class ServerEnded extends Error {
 }
 
 /** Node reports a few failures to start as events, and throws the rest. */
-function start({ command, args, cwd, env }: LocalLaunch): ChildProcessWithoutNullStreams {
+function start({ command, args, cwd, env }: LocalLaunch, marked: NodeJS.ProcessEnv): ChildProcessWithoutNullStreams {
   try {
-    const options = { cwd, env, detached: process.platform !== "win32", windowsHide: true };
+    const options = { cwd, env: { ...env, ...marked }, detached: process.platform !== "win32", windowsHide: true };
     return spawn(command, args, options) as ChildProcessWithoutNullStreams;
   } catch (error) {
     throw new ServerEnded({ error: error as NodeJS.ErrnoException });
@@ -60,7 +60,7 @@ export class ServerProcess implements Transport {
       throw new ServerEnded({ error: Object.assign(new Error("Not found."), { code: "ENOENT" }) });
     const confined = launch.confinement && confinedRun(launch, launch.confinement);
     this.#cleanUp = confined?.cleanUp;
-    const child = reaper.watch(() => start(confined?.launch ?? launch));
+    const child = reaper.watch((marked) => start(confined?.launch ?? launch, marked));
     this.#child = child;
 
     readLines(child.stdout, {
