@@ -6,9 +6,10 @@ import { readMedia } from "../media/read-media.ts";
 import { breathe } from "../slices.ts";
 import type { StoredContent } from "../store/contents.ts";
 import { newId } from "../store/database.ts";
+import { abridged, endOf, startOf } from "./abridge.ts";
 import { contentText } from "./content-text.ts";
 import { shapeOf } from "./json-shape.ts";
-import { abridged, BYTES_PER_TOKEN, endOf, startOf } from "./tokens.ts";
+import { BYTES_PER_TOKEN } from "./tokens.ts";
 
 const SHARE_OF_WINDOW = 0.15;
 const MAX_SHAPE_BYTES = 500;

@@ -6,10 +6,11 @@ import { fingerprint } from "../fingerprint.ts";
 import type { AnswerPart, ModelContent, ModelMessage, ToolResult } from "../models/model.ts";
 import { IMAGE_TYPES } from "../models/providers.ts";
 import type { StoredMessage } from "../store/messages.ts";
+import { abridged } from "./abridge.ts";
 import { outcomeForModel } from "./call-outcome.ts";
 import { compactionIn, handleFor } from "./compaction.ts";
 import { withinImageLimits } from "./images.ts";
-import { abridged, BYTES_PER_TOKEN } from "./tokens.ts";
+import { BYTES_PER_TOKEN } from "./tokens.ts";
 import { legalName } from "./tool-names.ts";
 
 export interface History {
@@ -76,6 +77,45 @@ function callId(own: string | undefined, call: Call, { type }: Target, used: Set
   return id;
 }
 
+interface AnswerSetting {
+  target: Target;
+  calls: Map<string, Call>;
+  usedIds: Set<string>;
+  excerptOf(id?: string): ModelContent[];
+  /** Whether all that came before the answer is still sent as it was then. */
+  canReplay: boolean;
+}
+
+/** A stored answer's parts, and a result for each of its calls. */
+function answerOf(message: StoredMessage, setting: AnswerSetting): { parts: AnswerPart[]; results: ToolResult[] } {
+  const { target, calls, usedIds, excerptOf } = setting;
+  const isOwn = message.model === target.model;
+  const canReplay = isOwn && setting.canReplay;
+  const parts: AnswerPart[] = [];
+  const results: ToolResult[] = [];
+  for (const part of message.parts) {
+    if (part.type === "attachment" || part.type === "compaction") continue;
+    const replay = canReplay ? part.replay : undefined;
+    if (part.type !== "call") {
+      // Gemini may hang a signature on empty text, which the others refuse.
+      const isKept = part.type === "text" ? part.text.trim() || replay?.google : canReplay;
+      if (isKept) parts.push({ type: part.type, text: part.text, replay });
+      continue;
+    }
+    const call = calls.get(part.callId);
+    if (!call) continue;
+    const id = callId(isOwn ? part.providerCallId : undefined, call, target, usedIds);
+    const name = legalName(part.name);
+    const proposed = call.proposedArguments ?? call.arguments;
+    const values = part.calledName === undefined ? proposed : { name: part.calledName, arguments: proposed };
+    // A signature is not sent with a call that had to be changed.
+    parts.push({ type: "call", id, name, arguments: values, replay: name === part.name ? replay : undefined });
+    const content = sendable(outcomeForModel(call, excerptOf(call.result?.id)));
+    results.push({ id, name, isError: call.status !== "succeeded", content });
+  }
+  return { parts, results };
+}
+
 const isSpoken = (part: AnswerPart): boolean => part.type === "call" || (part.type === "text" && !!part.text.trim());
 
 /**
@@ -115,31 +155,8 @@ export function toModelMessages(history: History, target: Target, clearedCount =
       continue;
     }
 
-    const isOwn = message.model === target.model;
-    const canReplay =
-      isOwn && message.prefixId === target.prefixId && message.status === "complete" && index > compactedAt;
-    const parts: AnswerPart[] = [];
-    const results: ToolResult[] = [];
-    for (const part of message.parts) {
-      if (part.type === "attachment" || part.type === "compaction") continue;
-      const replay = canReplay ? part.replay : undefined;
-      if (part.type !== "call") {
-        // Gemini may hang a signature on empty text, which the others refuse.
-        const isKept = part.type === "text" ? part.text.trim() || replay?.google : canReplay;
-        if (isKept) parts.push({ type: part.type, text: part.text, replay });
-        continue;
-      }
-      const call = calls.get(part.callId);
-      if (!call) continue;
-      const id = callId(isOwn ? part.providerCallId : undefined, call, target, usedIds);
-      const name = legalName(part.name);
-      const proposed = call.proposedArguments ?? call.arguments;
-      const values = part.calledName === undefined ? proposed : { name: part.calledName, arguments: proposed };
-      // A signature is not sent with a call that had to be changed.
-      parts.push({ type: "call", id, name, arguments: values, replay: name === part.name ? replay : undefined });
-      const content = sendable(outcomeForModel(call, excerptOf(call.result?.id)));
-      results.push({ id, name, isError: call.status !== "succeeded", content });
-    }
+    const canReplay = index > compactedAt && message.prefixId === target.prefixId && message.status === "complete";
+    const { parts, results } = answerOf(message, { target, calls, usedIds, excerptOf, canReplay });
     if (!parts.some(isSpoken)) continue;
     if (endsWithAnswer()) messages.push(goOn());
     messages.push({ role: "assistant", parts });

@@ -1,12 +1,13 @@
 import { filterImages, imagesIn, type ModelImage, withoutReplay } from "../models/messages.ts";
 import type { ModelMessage } from "../models/model.ts";
+import { sum } from "./tokens.ts";
 
 // Within every provider's limits.
 const MAX_IMAGES_IN_REQUEST = 20;
 const MAX_BASE64_IN_REQUEST = 16_000_000;
 
 function fitInRequest(images: ModelImage[]): boolean {
-  const length = images.reduce((sum, { data }) => sum + data.length, 0);
+  const length = sum(images.map(({ data }) => data.length));
   return images.length <= MAX_IMAGES_IN_REQUEST && length <= MAX_BASE64_IN_REQUEST;
 }
 

@@ -4,10 +4,10 @@ import { stripHidden } from "../../../shared/hidden-characters.ts";
 import { nestsDeeperThan } from "../../../shared/json.ts";
 import type { Tool } from "../../../shared/server.ts";
 import { MAX_NESTING } from "../mcp/limits.ts";
+import { startOf } from "./abridge.ts";
 import { modelText } from "./content-text.ts";
 import { QueryError, queryJson } from "./json-query.ts";
 import { shapeOf } from "./json-shape.ts";
-import { startOf } from "./tokens.ts";
 
 const AROUND_MATCH = 200;
 const DEFAULT_CONTEXT = 1;

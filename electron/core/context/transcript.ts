@@ -1,9 +1,9 @@
 import type { Part } from "../../../shared/chat.ts";
 import { textOf } from "../models/messages.ts";
 import type { StoredMessage } from "../store/messages.ts";
+import { abridged } from "./abridge.ts";
 import { outcomeForModel } from "./call-outcome.ts";
 import type { History } from "./history.ts";
-import { abridged } from "./tokens.ts";
 
 const RESULT_BYTES = 1_500;
 

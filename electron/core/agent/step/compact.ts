@@ -1,8 +1,9 @@
 import { type Compaction, textOf, type Usage } from "../../../../shared/chat.ts";
+import { abridged } from "../../context/abridge.ts";
 import { compactionIn, type Plan, planCompaction } from "../../context/compaction.ts";
 import { type History, toModelMessages } from "../../context/history.ts";
 import { prefixTokens } from "../../context/prefix.ts";
-import { abridged, BYTES_PER_TOKEN, messageTokens, sum, textTokens } from "../../context/tokens.ts";
+import { BYTES_PER_TOKEN, messageTokens, sum, textTokens } from "../../context/tokens.ts";
 import { transcriptPieces } from "../../context/transcript.ts";
 import { loadHistory, weighMessages } from "../../context/window-use.ts";
 import type { StoredMessage } from "../../store/messages.ts";

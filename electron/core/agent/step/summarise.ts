@@ -1,5 +1,5 @@
 import type { Usage } from "../../../../shared/chat.ts";
-import { abridged } from "../../context/tokens.ts";
+import { abridged } from "../../context/abridge.ts";
 import { ModelError } from "../../models/model.ts";
 import type { Run } from "../run.ts";
 import type { Services } from "../services.ts";
