@@ -1,7 +1,7 @@
 import type { Command } from "commander";
 import type { Chat } from "../../shared/chat.ts";
 import type { Store } from "../core/store/store.ts";
-import { exportChat, toMarkdown } from "../core/transfer/export.ts";
+import { exportChat } from "../core/transfer/export.ts";
 import { EXIT, type JsonOption, report } from "./output.ts";
 import { withHost } from "./with-host.ts";
 
@@ -39,7 +39,8 @@ export function addHistoryCommands(program: Command): void {
     .description("print a whole chat, as Markdown or with --json")
     .argument("<chat>")
     .action((chatId: string, options: JsonOption) =>
-      withHost({ needs: [] }, ({ store }) => {
+      withHost({ needs: [] }, async ({ store }) => {
+        const { toMarkdown } = await import("../core/transfer/markdown.ts");
         const exported = exportChat(store, chatId);
         report(options, exported, () => [toMarkdown(exported)]);
         return EXIT.done;

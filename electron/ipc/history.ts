@@ -1,5 +1,6 @@
 import writeFileAtomic from "write-file-atomic";
 import type { Host } from "../core/host.ts";
+import { exportChat } from "../core/transfer/export.ts";
 import { pickFile, pickSavePath } from "../shell/file-picker.ts";
 import type { Handlers } from "./handlers.ts";
 
@@ -27,7 +28,7 @@ export function historyHandlers(host: Host): Handlers<"history"> {
     "history.export": async ({ chatId, format }) => {
       const path = await pickSavePath(fileName(store.chats.get(chatId).title, format === "json" ? "json" : "md"));
       if (!path) return;
-      const { exportChat, toMarkdown } = await import("../core/transfer/export.ts");
+      const { toMarkdown } = await import("../core/transfer/markdown.ts");
       const chat = exportChat(store, chatId);
       await writeFileAtomic(path, `${format === "json" ? JSON.stringify(chat, null, 2) : toMarkdown(chat)}\n`);
     },
