@@ -83,7 +83,7 @@ describe.each(WIRES)("$type", (wire) => {
   });
 
   test.each([
-    ["wrongKey", "auth", "acme refused the API key. Correct it in Settings."],
+    ["wrongKey", "auth", "acme refused the API key. Correct the provider's key."],
     ["quota", "quota", "The quota at acme is used up. Add credit"],
     ["unknownModel", "unknown_model", `acme has no model "${wire.model}"`],
     ["contextFull", "context_full", `This chat is too long for ${wire.model}. Start a new one`],

@@ -78,7 +78,7 @@ export async function resolveEndpoint(
   if (url.username || url.password)
     throw misconfigured('Its "baseUrl" holds a password. Put that in "apiKey" or "headers".');
   const needsKey = type !== "ollama" && url.origin === DEFAULT_ADDRESSES[type] && Object.keys(headers).length === 0;
-  if (needsKey && !apiKey) throw new ModelError("auth", `${name} needs an API key. Add one in Settings.`);
+  if (needsKey && !apiKey) throw new ModelError("auth", `${name} needs an API key. Add one to the provider.`);
 
   const baseUrl = url.origin + apiPath(type, url.pathname);
   return { name, type, baseUrl, apiKey, headers, fetch: fetchFor(type, url, fetch) };

@@ -64,9 +64,9 @@ function explainRefusal(failure: Failure, { name, type, baseUrl, modelId }: Prov
     return new ModelError("quota", `The quota at ${name} is used up. ${advice} ${said}`);
   }
   if (status === 401 || WRONG_KEY.test(details))
-    return new ModelError("auth", `${name} refused the API key. Correct it in Settings. ${said}`);
+    return new ModelError("auth", `${name} refused the API key. Correct the provider's key. ${said}`);
   if (status === 403)
-    return new ModelError("auth", `${name} refused access. Check the API key in Settings, and its rights. ${said}`);
+    return new ModelError("auth", `${name} refused access. Check the API key and its rights. ${said}`);
   // OpenAI answers 429 to a request that is larger than a whole minute's allowance, which no wait will change.
   if (status === 413 || (status === 429 ? /request too large/i : TOO_LONG).test(details)) {
     const larger = type === "ollama" ? 'raise "contextWindow" in Settings' : "choose a larger model";
@@ -78,7 +78,7 @@ function explainRefusal(failure: Failure, { name, type, baseUrl, modelId }: Prov
   if (status === 404 || NO_SUCH_MODEL.test(details)) {
     const advice = type === "ollama" ? `Run \`ollama pull ${modelId}\`, or choose another` : "Check both";
     const summary = `${name} has no model "${modelId}" at ${baseUrl}.`;
-    return objecting(new ModelError("unknown_model", `${summary} ${advice} in Settings. ${said}`));
+    return objecting(new ModelError("unknown_model", `${summary} ${advice}. ${said}`));
   }
   const wait = retryAfterMs(responseHeaders, details);
   const later = wait > 0 ? `Try again in ${Math.ceil(wait / 1_000)} s.` : "Try again shortly.";
@@ -102,7 +102,7 @@ export function explainProviderError(error: unknown, place: ProviderPlace): Mode
   const { name, baseUrl } = place;
   const fault = networkFaultOf(error);
   if (fault?.isBeforeSending) {
-    const advice = "Check that it is running, and its address in Settings.";
+    const advice = "Check that it is running, and the provider's address.";
     return new ModelError("network", `Cannot reach ${name} at ${baseUrl}: ${fault.reason}. ${advice}`);
   }
   if (fault) return new ModelError("network", `The connection to ${name} was lost: ${fault.reason}.`, 0);
@@ -110,7 +110,7 @@ export function explainProviderError(error: unknown, place: ProviderPlace): Mode
   // The SDK's own message is a dump of its schema.
   if (error instanceof Error && /^AI_(TypeValidation|JSONParse)Error$/.test(error.name)) {
     const { value, text = JSON.stringify(value) } = error as { value?: unknown; text?: string };
-    const advice = `Check its type in Settings. It sent: ${String(text).slice(0, MAX_QUOTE).toWellFormed()}`;
+    const advice = `Check the provider's type. It sent: ${String(text).slice(0, MAX_QUOTE).toWellFormed()}`;
     return new ModelError("provider", `${name} sent something that is not in the format of ${place.type}. ${advice}`);
   }
   return explainRefusal(typeof error === "object" && error ? error : { message: String(error) }, place);

@@ -80,7 +80,7 @@ export function endingAt(lastType: RegExp): () => Mender {
 /** An endpoint's `fetch` for answers. It says what an HTTP 200 holds when that is not the stream that was asked for. */
 export function streamingFetch({ name, type, baseUrl, fetch }: Endpoint, createMender?: () => Mender): Fetch {
   const wrongAddress = (what: string): ModelError =>
-    new ModelError("setup", `${name} answered at ${baseUrl} with ${what}. Check its address and type in Settings.`);
+    new ModelError("setup", `${name} answered at ${baseUrl} with ${what}. Check the provider's address and type.`);
   return async (url, init) => {
     const response = await fetch(url, init);
     if (!response.ok || !response.body) return response;

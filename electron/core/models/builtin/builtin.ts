@@ -106,7 +106,8 @@ export class Builtin {
     const entry = this.#entry(modelId);
     const { status } = this.#downloads.stateOf(entry);
     if (status === "downloading") throw new ModelError("setup", `${entry.name} is still downloading. Wait for it.`);
-    if (status !== "ready") throw new ModelError("setup", `${entry.name} is not downloaded. Download it in Settings.`);
+    if (status !== "ready")
+      throw new ModelError("setup", `${entry.name} is not downloaded. Download it, or choose another model.`);
     return { name: entry.name, path: this.#downloads.pathOf(entry), sampling: entry.sampling };
   }
 }

@@ -12,7 +12,7 @@ export async function checkModelFile(path: string): Promise<void> {
     await file.read(start).finally(() => file.close());
   } catch (error) {
     if ((error as NodeJS.ErrnoException).code === "ENOENT")
-      throw new ModelError("unknown_model", `There is no file ${path}. Choose another model in Settings.`);
+      throw new ModelError("unknown_model", `There is no file ${path}. Choose another model.`);
     throw new ModelError("setup", `Cannot read the model ${path} (${messageOf(error)}). Choose a GGUF file.`);
   }
   if (start.toString("latin1") !== MAGIC)
