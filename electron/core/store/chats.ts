@@ -33,6 +33,13 @@ function toChat(row: Row): Chat {
   };
 }
 
+export function oneLine(text: string): string {
+  return text
+    .replace(/[\s\p{Cc}]+/gu, " ")
+    .trim()
+    .toWellFormed();
+}
+
 export class Chats {
   readonly #db: Database;
   readonly #index: SearchIndex;
@@ -42,7 +49,8 @@ export class Chats {
     this.#db = db;
   }
 
-  create(title: string): string {
+  create(named: string): string {
+    const title = oneLine(named) || "Untitled";
     const id = newId();
     const now = Date.now();
     this.#db.insert("chats", { id, title, created_at: now, updated_at: now });
@@ -86,10 +94,7 @@ export class Chats {
   }
 
   rename(id: string, typed: string): void {
-    const title = typed
-      .replace(/[\s\p{Cc}]+/gu, " ")
-      .trim()
-      .toWellFormed();
+    const title = oneLine(typed);
     if (!title) throw new Error("A chat needs a title.");
     this.#db.transaction(() => {
       this.#db.run("UPDATE chats SET title = ? WHERE id = ?", title, id);

@@ -106,6 +106,14 @@ test("a faulty file is refused whole, with the cause", async () => {
   expect(host.store.chats.list()).toHaveLength(1);
 });
 
+test("an imported title is one line, and never blank", async () => {
+  const { host, load, say } = await setUp([{ text: "Fine." }]);
+  const good = exportChat(host.store, (await say()).chat.id);
+  const titleAfter = async (title) => host.store.chats.get(await load({ ...good, title })).title;
+  expect(await titleAfter(" Two\r\n\tlines\u001b ")).toBe("Two lines");
+  expect(await titleAfter("\n")).toBe("Untitled");
+});
+
 test("the command line carries a chat to another home, also through PowerShell's UTF-16", async () => {
   const { home, say } = await setUp([echo("one"), { text: "Café." }]);
   const { id } = (await say()).chat;

@@ -1,12 +1,10 @@
+import { oneLine } from "../../store/chats.ts";
+
 const TITLE_LENGTH = 60;
 
 export function titleFrom(text: string): string {
-  const line = text
-    .slice(0, 2_000)
-    .replace(/[\s\p{Cc}]+/gu, " ")
-    .trim()
-    .toWellFormed();
-  if (line.length <= TITLE_LENGTH) return line || "Untitled";
+  const line = oneLine(text.slice(0, 2_000));
+  if (line.length <= TITLE_LENGTH) return line;
   const characters = Array.from(new Intl.Segmenter().segment(line), ({ segment }) => segment);
   if (characters.length <= TITLE_LENGTH) return line;
   return `${characters
