@@ -134,7 +134,7 @@ test("servers, tools and call report as documented, and call starts only its own
     "team/box": stdioFixture("modern"),
     other: oddServer({}, other),
     off: { command: "x", disabled: true },
-    gone: { command: "no-such-program" },
+    gone: { command: "no-such-program", arg: ["x"] },
   });
   const big = await foyer(home, ["call", "team/box/big", '{"bytes":2000000}', "--json"]);
   expect([big.code, big.json.content[0].text.length]).toEqual([0, 2_000_000]);
@@ -151,7 +151,12 @@ test("servers, tools and call report as documented, and call starts only its own
       { name: "team/box", status: "ready", protocol: "2026-07-28", tools: 13, error: null },
       { name: "other", status: "ready", protocol: "2024-11-05", tools: 1 },
       { name: "off", status: "disabled" },
-      { name: "gone", status: "failed", error: expect.stringMatching(/"no-such-program" was not found.*Fix: /s) },
+      {
+        name: "gone",
+        status: "failed",
+        error: expect.stringMatching(/"no-such-program" was not found.*Fix: /s),
+        warnings: ['"arg" is not read. Did you mean "args"?'],
+      },
     ],
   });
   const found = (await foyer(home, ["tools", "--search", "saves note", "--json"])).json;

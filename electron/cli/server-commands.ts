@@ -44,7 +44,7 @@ function serverDocument({ name, state, toolCount, warnings }: Server): object {
 function serverLines({ name, state, toolCount, warnings }: Server): string[] {
   const summary =
     state.status === "ready" ? `ready, ${state.protocol}, ${toolCount} tools` : state.status.replace("_", " ");
-  const details = "failure" in state ? failureLines(state.failure) : warnings;
+  const details = [...("failure" in state ? failureLines(state.failure) : []), ...warnings];
   return [`${name}: ${summary}`, ...details.map((line) => `  ${line}`)];
 }
 

@@ -61,7 +61,11 @@ export function updateEdits(
 export function checkServers(text: string): Diagnostic[] {
   try {
     return parseServers(text).servers.flatMap(({ name, offset, parsed }): Diagnostic[] =>
-      "problem" in parsed ? [{ offset, severity: "warning", message: `${name}: ${parsed.problem}` }] : [],
+      ("problem" in parsed ? [parsed.problem] : (parsed.warnings ?? [])).map((remark) => ({
+        offset,
+        severity: "warning",
+        message: `${name}: ${remark}`,
+      })),
     );
   } catch (error) {
     if (!(error instanceof DocumentError)) throw error;

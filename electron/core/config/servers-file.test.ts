@@ -167,3 +167,21 @@ test("the JSON Schemas in config/ are those of the code", async () => {
     "../../../config/settings.schema.json",
   );
 });
+
+test.each([
+  ["arg", ["x"], "args"],
+  ["envs", {}, "env"],
+  ["disabeld", true, "disabled"],
+  ["sandbux", {}, "sandbox"],
+  ["DisabledTools", ["x"], "disabledTools"],
+])("the misspelt key %s is remarked on, and its entry stays usable", (key, value, meant) => {
+  const warning = `"${key}" is not read. Did you mean "${meant}"?`;
+  const raw = { command: "x", [key]: value };
+  expect(entryOf(raw)).toMatchObject({ entry: { command: "x" }, warnings: [warning] });
+  expect(checkServers(JSON.stringify({ it: raw }))).toMatchObject([{ message: `it: ${warning}` }]);
+});
+
+test("other hosts' keys pass without remark", () => {
+  const raw = { command: "x", enabled: true, disabled_tools: [], autoApprove: [], timeout: 60, description: "Notes" };
+  expect(entryOf(raw)).not.toHaveProperty("warnings");
+});

@@ -2,6 +2,7 @@ import type { Node } from "jsonc-parser";
 import { isJsonObject, type Json } from "../../../shared/json.ts";
 import { toFoyerSpelling } from "./dialects.ts";
 import { DocumentError, parseDocument, properties } from "./jsonc.ts";
+import { misspellingsIn } from "./misspellings.ts";
 import { type Entry, entrySchema, transportOf } from "./server-entry.ts";
 
 /** Where Foyer and the other hosts keep their servers. */
@@ -10,7 +11,7 @@ const MISSPELT_SECTION = /^(mcp[_ -]?s[a-z]{3,7}|m[cp]{1,2}[_ -]?servers?|server
 const TEXT_FIELDS = new Set(["args", "env", "environment", "headers", "command", "clientId"]);
 const MAX_DEPTH = 16;
 
-export type ParsedEntry = { entry: Entry } | { problem: string; isHeld?: true };
+export type ParsedEntry = { entry: Entry; warnings?: string[] } | { problem: string; isHeld?: true };
 
 export interface ConfiguredServer {
   name: string;
@@ -45,7 +46,8 @@ function toJson(node: Node, source: string, asText: boolean, depth = 0): Json {
 
 export function parseEntry(raw: Json): ParsedEntry {
   if (!isJsonObject(raw)) return { problem: 'An entry must be an object with a "command" or a "url".' };
-  const result = entrySchema.safeParse(toFoyerSpelling(raw));
+  const spelled = toFoyerSpelling(raw);
+  const result = entrySchema.safeParse(spelled);
   if (!result.success) {
     return { problem: result.error.issues.map(({ path, message }) => `"${path.join(".")}": ${message}.`).join(" ") };
   }
@@ -57,7 +59,8 @@ export function parseEntry(raw: Json): ParsedEntry {
   if (type && !result.data[needed]) return { problem: `An entry of the type "${type}" needs a "${needed}".` };
   if (result.data.sandbox && transportOf(result.data) !== "stdio")
     return { problem: 'Only a local server can have a "sandbox". A remote one does not run on this machine.' };
-  return { entry: result.data };
+  const warnings = misspellingsIn(spelled);
+  return { entry: result.data, ...(warnings.length > 0 && { warnings }) };
 }
 
 function isEntry(node: Node): boolean {

@@ -156,7 +156,7 @@ export class Connection {
         entry?.enabledTools,
         entry?.modelReadsResources,
       ]),
-      warnings: this.#known?.warnings ?? [],
+      warnings: [...(("entry" in this.#parsed && this.#parsed.warnings) || []), ...(this.#known?.warnings ?? [])],
     };
   }
 
