@@ -95,3 +95,10 @@ export interface Allowance {
 }
 
 export type Decision = Allowance | { action: "deny"; note?: string };
+
+/** Whether a decision reaches beyond its own call. */
+export function grantsMore(decision: Decision): decision is Allowance {
+  if (decision.action === "deny") return false;
+  const { scope, always, chatSources = [], accepts = [] } = decision;
+  return scope === "chat" || Boolean(always) || chatSources.length + accepts.length > 0;
+}

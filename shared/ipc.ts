@@ -110,6 +110,8 @@ export const requestSchemas = {
   "call.start": z.strictObject({ server: name, tool: name, arguments: text }),
   "call.cancel": z.strictObject({ callId: id }),
   "content.get": z.strictObject({ id }),
+  /** The first image in it, as the scaled copy that a model is sent. */
+  "content.picture": z.strictObject({ id }),
   /** The same as JSON text, which crosses to the viewer's worker far faster than many small objects. */
   "content.json": z.strictObject({ id }),
   /** Asks where to save one of `partsOf` the content. */
@@ -239,6 +241,8 @@ export interface Responses
   "chat.context": ContextUse;
   "call.start": Call;
   "content.get": Content;
+  /** A `data:` address, or null when it has no image. */
+  "content.picture": string | null;
   "content.json": string;
   /** The file's path, or null when the person cancelled. */
   "content.save": string | null;

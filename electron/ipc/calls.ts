@@ -10,6 +10,13 @@ export function callHandlers({ store, conversations, handCalls }: Host): Handler
     "call.start": async (request) => (await handCalls.start(request.server, request.tool, request.arguments)).call,
     "call.cancel": ({ callId }) => handCalls.halt(callId, "stop"),
     "content.get": ({ id }) => store.contents.get(id),
+    "content.picture": ({ id }) => {
+      const image = store.contents
+        .excerpts([id])
+        .get(id)
+        ?.find((part) => part.type === "image");
+      return image ? `data:${image.mimeType};base64,${image.data}` : null;
+    },
     "content.json": ({ id }) => store.contents.json(id),
     "content.save": async ({ id, position }) => {
       const part = partsOf(store.contents.get(id))[position];

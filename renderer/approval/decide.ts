@@ -1,4 +1,5 @@
 import type { Call, Decision } from "../../shared/call.ts";
+import { grantsMore } from "../../shared/call.ts";
 import { request } from "../bridge/request.ts";
 import { cancelSignIn, unlessCancelled } from "../sign-in/browser.ts";
 import { pick, setEdit } from "./store.ts";
@@ -29,10 +30,6 @@ export async function decide(call: Call, decision: Decision): Promise<boolean> {
   return true;
 }
 
-function grantsMore(decision: Decision): boolean {
-  return decision.action === "allow" && Boolean(decision.always || decision.chatSources || decision.accepts?.length);
-}
-
 /**
  * Calls that need a sign-in go one by one: a second sign-in would replace the first, which may cover them all.
  * So do those that grant more, after the rest, since each may release others, which then need no decision.
@@ -41,12 +38,12 @@ export async function decideAll(decisions: { call: Call; decision: Decision }[])
   const inTurn = decisions.filter(({ call, decision }) => serverToSignIn(call) || grantsMore(decision));
   await Promise.all(decisions.filter((it) => !inTurn.includes(it)).map(({ call, decision }) => decide(call, decision)));
   for (const { call, decision } of inTurn) {
-    if (grantsMore(decision) && !(await isWaiting(call))) await saveGrants(decision);
+    if (grantsMore(decision) && !(await stillWaits(call))) await saveGrants(decision);
     else if (!(await decide(call, decision))) return;
   }
 }
 
-async function isWaiting({ id }: Call): Promise<boolean> {
+async function stillWaits({ id }: Call): Promise<boolean> {
   const { calls } = await request("inbox.get", {});
   return calls.some((call) => call.id === id && call.status === "awaiting_approval");
 }

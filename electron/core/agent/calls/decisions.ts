@@ -1,4 +1,5 @@
 import type { Allowance, Decision } from "../../../../shared/call.ts";
+import { grantsMore } from "../../../../shared/call.ts";
 import { fingerprint } from "../../fingerprint.ts";
 import type { StoredCall } from "../../store/calls.ts";
 import type { Services } from "../services.ts";
@@ -73,12 +74,6 @@ function grantAlways({ trust, config }: Services, call: StoredCall, { accepts = 
   const open = accepts.filter((id) => shown.some((change) => change.id === id));
   if (open.length > 0) trust.accept(open, shown);
   if (always) config.editRules({ add: always });
-}
-
-function grantsMore(decision: Decision): decision is Allowance {
-  if (decision.action === "deny") return false;
-  const { scope, always, chatSources = [], accepts = [] } = decision;
-  return scope === "chat" || Boolean(always) || chatSources.length + accepts.length > 0;
 }
 
 /** Rules anew on the waiting calls of a chat, or on those outside any. Returns whether that lets its turn go on. */
