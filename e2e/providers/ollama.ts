@@ -49,7 +49,8 @@ export const ollama: Wire = {
       ...calls.map((call) => chunk({ tool_calls: [{ function: call }] })),
     ];
     const done_reason = isTooLong ? "length" : "stop";
-    return { body, end: [chunk({}, { done: true, done_reason, prompt_eval_count: 100, eval_count: 20 })] };
+    const counts = { prompt_eval_count: 100, prompt_eval_cached_count: 60, eval_count: 20 };
+    return { body, end: [chunk({}, { done: true, done_reason, ...counts })] };
   },
 
   overloadedFrame: line({ error: "Overloaded" }),

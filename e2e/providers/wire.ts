@@ -29,7 +29,7 @@ export interface Contents {
   effort: unknown;
 }
 
-/** One provider's HTTP interface. Every answer reports 100 tokens in, 60 of them cached if it can say so, and 20 out. */
+/** One provider's HTTP interface. Every answer reports 100 tokens in, 60 of them cached, and 20 out. */
 export interface Wire {
   type: RemoteType;
   /** A model that reasons. */

@@ -1,9 +1,9 @@
 import type { Usage } from "../../shared/chat.ts";
 import type { Price } from "../../shared/context.ts";
 import type { Settings } from "./config/settings.ts";
+import { isLoopback } from "./network.ts";
 
 const MILLION = 1_000_000;
-const LOCAL_ADDRESS = /^https?:\/\/(localhost|127\.[\d.]+|\[::1\])([:/]|$)/i;
 
 type Tokens = Pick<Usage, "input" | "output" | "cacheRead" | "cacheWrite">;
 
@@ -20,7 +20,8 @@ export async function costOf({ prices, providers }: Settings, model: string, use
   if (own) return costAt(own, used);
   const [name = "", ...rest] = model.split("/");
   const { type, baseUrl } = providers[name] ?? {};
-  const isLocal = !baseUrl || LOCAL_ADDRESS.test(baseUrl);
+  const address = URL.parse(baseUrl ?? "");
+  const isLocal = address ? isLoopback(address) : !baseUrl;
   if (type === "builtin" || (type === "ollama" && isLocal && !model.endsWith("cloud"))) return 0;
   // A compatible server on this machine may be a free model, or a gateway to a paid one.
   if (!type || type === "ollama" || (type === "openai-compatible" && isLocal)) return null;

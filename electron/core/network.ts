@@ -70,6 +70,11 @@ const CONNECT_FAULTS: Record<string, string> = {
   UND_ERR_CONNECT_TIMEOUT: "the connection timed out",
 };
 
+/** Where a host has several addresses, Node gathers their failures in one error, which has no message. */
+function failuresIn(error: Error): NodeJS.ErrnoException[] {
+  return error instanceof AggregateError ? error.errors : [error];
+}
+
 /** Digs the system's own error out of the layers that wrap it, such as "fetch failed". */
 export function networkFaultOf(error: unknown): NetworkFault | null {
   for (let layer = error; layer instanceof Error; layer = layer.cause) {
@@ -77,8 +82,10 @@ export function networkFaultOf(error: unknown): NetworkFault | null {
     if (typeof code !== "string") continue;
     const isTls = TLS_FAULT.test(code);
     if (!isTls && !/^(E[A-Z]+|EAI_\w+|UND_ERR_\w+)$/.test(code)) continue;
-    const reason = `${CONNECT_FAULTS[code] ?? layer.message.trim()} (${code})`;
-    return { code, isTls, isBeforeSending: isTls || code in CONNECT_FAULTS, reason };
+    const neverConnected = failuresIn(layer).every(({ syscall }) => syscall === "connect");
+    const words = CONNECT_FAULTS[code] ?? (neverConnected ? "no connection could be made" : layer.message.trim());
+    const isBeforeSending = isTls || neverConnected || code in CONNECT_FAULTS;
+    return { code, isTls, isBeforeSending, reason: `${words} (${code})` };
   }
   return null;
 }

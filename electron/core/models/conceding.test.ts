@@ -76,3 +76,16 @@ test("a grammar that does not compile is tried again without patterns and bounds
   await hear(model, { tools: [{ ...SEARCH, inputSchema: takes({ pattern: "^a$", maxLength: 9 }) }] });
   expect(compatible.contents(fake.requests[1]).schemas).toEqual([takes({})]);
 });
+
+const unaffordable = (tokens) => {
+  const message = `This request requires more credits, or fewer max_tokens. You requested up to 65536 tokens, but can only afford ${tokens}.`;
+  return { status: 402, body: { error: { code: 402, message } } };
+};
+
+test("a small balance buys a shorter answer, until too little is left", async () => {
+  const { fake, model } = await connect(compatible);
+  fake.replies.push(unaffordable(9_000), { text: "OK" }, unaffordable(900));
+  expect((await hear(model)).notices).toEqual([expect.stringContaining("limited to 4500 tokens")]);
+  await expect(hear(model)).rejects.toMatchObject({ kind: "quota" });
+  expect(fake.requests.map(({ max_tokens }) => max_tokens)).toEqual([undefined, 4_500, 4_500]);
+});

@@ -5,6 +5,7 @@ import { withoutLimits } from "./schemas/keywords.ts";
 
 const MAX_CONCESSIONS = 10;
 const MAX_QUOTE = 200;
+const MIN_OUTPUT_TOKENS = 1_024;
 
 /** Something that a request can go without. */
 interface Concession {
@@ -40,6 +41,7 @@ const CONCESSIONS: [RegExp, Concession][] = [
   [ABOUT_IMAGES, { apply: withNewestImages, loss: "this chat's older images, so those were left out" }],
   [ABOUT_IMAGES, { apply: (it) => withoutImages(it), loss: "images, so it was sent none" }],
   [ABOUT_REPLAY, { apply: (it) => ({ ...it, messages: it.messages.map(withoutReplay) }) }],
+  [/reasoning.summar/i, { apply: (it) => ({ ...it, omitsReasoningOptions: true }) }],
   [ABOUT_REASONING, { apply: (it) => ({ ...it, reasoningEffort: undefined, omitsReasoningOptions: true }) }],
   [ABOUT_TOOLS, { apply: (it) => ({ ...it, tools: [] }), loss: "tools, so it was offered none" }],
 ];
@@ -55,9 +57,17 @@ function withholdNamedTool(objection: string, { tools }: ModelRequest): Concessi
   return [{ apply, loss: `the tool ${name}, so that was withheld` }];
 }
 
+/** OpenRouter wants credit for the longest answer that the model could give. Half is left for the steps to come. */
+function shortenAnswer(objection: string): Concession[] {
+  const maxOutputTokens = Math.floor(Number(/can only afford (\d+)/.exec(objection)?.[1] ?? 0) / 2);
+  if (maxOutputTokens < MIN_OUTPUT_TOKENS) return [];
+  const loss = `an answer of full length, so it was limited to ${maxOutputTokens} tokens`;
+  return [{ apply: (it) => ({ ...it, maxOutputTokens }), loss }];
+}
+
 function concessionFor(objection: string, refused: ModelRequest): Concession | undefined {
   const general = CONCESSIONS.filter(([topic]) => topic.test(objection)).map(([, concession]) => concession);
-  const candidates = [...withholdNamedTool(objection, refused), ...general];
+  const candidates = [...shortenAnswer(objection), ...withholdNamedTool(objection, refused), ...general];
   return candidates.find(({ apply }) => !isDeepStrictEqual(apply(refused), refused));
 }
 

@@ -24,8 +24,7 @@ describe.each(WIRES)("$type", (wire) => {
     const { events } = await hear(model);
     expect(texts(events, "reasoning")).toEqual(["Hm,", " so."]);
     expect(texts(events, "text")).toEqual(["Hél", "lo 😀"]);
-    const [cacheRead, cacheWrite] = [wire.type === "ollama" ? 0 : 60, wire.type === "anthropic" ? 10 : 0];
-    const usage = { input: 100, output: 20, cacheRead, cacheWrite };
+    const usage = { input: 100, output: 20, cacheRead: 60, cacheWrite: wire.type === "anthropic" ? 10 : 0 };
     expect(events.at(-1)).toEqual({ type: "finish", reason: "complete", usage });
   });
 
@@ -143,6 +142,13 @@ describe.each(WIRES)("$type", (wire) => {
     });
   });
 
+  test("ends after its answer, though the socket stays open", async () => {
+    const { fake, model } = await connect(wire);
+    fake.replies.push({ text: "Yes.", ending: "linger" });
+    expect((await hear(model)).events.at(-1)).toMatchObject({ type: "finish", usage: { output: 20 } });
+    await expect.poll(() => fake.open).toBe(0);
+  });
+
   test("hangs up when stopped", async () => {
     const { fake, model } = await connect(wire);
     fake.replies.push({ text: "Well", ending: "hang" });
@@ -199,14 +205,3 @@ describe.each(WIRES)("$type", (wire) => {
     expect(texts((await hear(named.model)).parts, "text")).toEqual(["OK"]);
   });
 });
-
-// Google's format has no last event.
-test.each(WIRES.filter(({ type }) => type !== "google"))(
-  "$type ends at its last event, though the socket stays open",
-  async (wire) => {
-    const { fake, model } = await connect(wire);
-    fake.replies.push({ text: "Yes.", ending: "linger" });
-    expect((await hear(model)).events.at(-1)).toMatchObject({ type: "finish", usage: { output: 20 } });
-    await expect.poll(() => fake.open).toBe(0);
-  },
-);

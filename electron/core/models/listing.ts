@@ -15,16 +15,28 @@ const ROUTES: Record<RemoteType, string> = {
   ollama: "/api/tags",
 };
 
-/** OpenAI's list does not say what a model is for. */
-const NOT_FOR_CHAT = /embedding|whisper|tts|dall-e|moderation|transcribe|realtime|audio|image|sora|davinci|babbage/;
+/** Most lists do not say what a model is for, or that it needs another API or a tool of its maker's. */
+const NOT_FOR_CHAT: Partial<Record<RemoteType, RegExp>> = {
+  openai:
+    /embedding|whisper|tts|dall-e|moderation|transcribe|realtime|live|audio|image|sora|davinci|babbage|instruct|-search|deep-research|computer-use/,
+  google: /tts|transcribe|image|banana|lyria|deep-research|computer-use/,
+  // LM Studio comes with one.
+  "openai-compatible": /^text-embedding-/,
+};
+
+/** Google and Ollama list what each model can do. */
+function canChat({ supportedGenerationMethods: methods, capabilities }: JsonObject): boolean {
+  if (Array.isArray(methods)) return methods.includes("generateContent");
+  return !Array.isArray(capabilities) || capabilities.includes("completion") || !capabilities.includes("embedding");
+}
 
 function toModel(type: RemoteType, entry: JsonObject): ListedModel[] {
   const id = optionalText(entry.id) ?? optionalText(entry.name)?.replace(/^models\//, "");
-  const methods = entry.supportedGenerationMethods;
-  if (!id || (type === "openai" && NOT_FOR_CHAT.test(id))) return [];
-  if (Array.isArray(methods) && !methods.includes("generateContent")) return [];
+  if (!id || NOT_FOR_CHAT[type]?.test(id) || !canChat(entry)) return [];
   const name = optionalText(entry.display_name ?? entry.displayName ?? (entry.id && entry.name));
-  const size = entry.max_input_tokens ?? entry.inputTokenLimit ?? entry.context_length ?? entry.max_model_len;
+  const ofLlamaServer = isJsonObject(entry.meta) && entry.meta.n_ctx;
+  const size =
+    entry.max_input_tokens ?? entry.inputTokenLimit ?? entry.context_length ?? entry.max_model_len ?? ofLlamaServer;
   return [{ id, ...(name && { name }), ...(typeof size === "number" && size > 0 && { contextWindow: size }) }];
 }
 

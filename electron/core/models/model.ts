@@ -35,6 +35,8 @@ export interface ModelRequest {
   reasoningEffort?: ReasoningEffort;
   /** The provider refused to be asked about reasoning, even for a summary of it. */
   omitsReasoningOptions?: boolean;
+  /** Set only once the provider has refused the model's own limit. */
+  maxOutputTokens?: number;
 }
 
 export type StepEvent =

@@ -63,6 +63,32 @@ test("a listed model has the name and window that the provider gives", async () 
   expect(listed).toEqual([{ id: compatible.model, name: "Open model", contextWindow: 131_072 }]);
 });
 
+test.each([
+  ["openai", { data: ["gpt-3.5-turbo-instruct", "gpt-5-search-api", "gpt-live-1", "chat"].map((id) => ({ id })) }],
+  ["google", { models: ["gemini-3.8-flash-tts", "lyria-3-pro", "chat"].map((id) => ({ name: `models/${id}` })) }],
+  ["openai-compatible", { data: [{ id: "text-embedding-nomic-embed-text-v1.5" }, { id: "chat" }] }],
+  [
+    "ollama",
+    {
+      models: [
+        { name: "bge", capabilities: ["embedding"] },
+        { name: "chat", capabilities: ["completion"] },
+      ],
+    },
+  ],
+])("%s's list leaves out the models that would refuse a chat", async (type, list) => {
+  const models = modelsFor({}, async () => Response.json(list));
+  expect(await models.list("acme", { type, baseUrl: "https://a.invalid" })).toEqual([{ id: "chat" }]);
+});
+
+test("llama-server's window is the one that it was started with", async () => {
+  const models = modelsFor({}, async () =>
+    Response.json({ data: [{ id: "m", meta: { n_ctx: 4_096, n_ctx_train: 32_768 } }] }),
+  );
+  const listed = await models.list("acme", { type: "openai-compatible", baseUrl: "https://a.invalid" });
+  expect(listed).toEqual([{ id: "m", contextWindow: 4_096 }]);
+});
+
 test("an address with no list of models is said to be wrong", async () => {
   const { origin, provider } = await fakeProvider(compatible);
   await expect(modelsFor({}).list("acme", { ...provider, baseUrl: `${origin}/app` })).rejects.toThrow(
@@ -82,4 +108,18 @@ test("Retry-After may be a date", () => {
   onTestFinished(() => void vi.useRealTimers());
   const failure = { statusCode: 503, responseHeaders: { "retry-after": "Tue, 01 Jan 2030 00:00:42 GMT" } };
   expect(explainProviderError(failure, { name: "acme", modelId: "m" }).retryAfterMs).toBe(42_000);
+});
+
+test.each([
+  [429, { details: { error_code: "enforced_spend_limit_reached" } }, "quota"],
+  [429, { code: "credit_balance_exhausted" }, "quota"],
+  [429, { code: "project_spend_limit_exceeded" }, "quota"],
+  [429, { code: "organization_usage_limit_exceeded" }, "quota"],
+  [400, { message: "Cannot truncate prompt with n_keep (15028) >= n_ctx (4096)" }, "context_full"],
+])("HTTP %i with %j is not retried", (statusCode, error, kind) => {
+  const failure = { statusCode, responseBody: JSON.stringify({ error }) };
+  expect(explainProviderError(failure, { name: "acme", modelId: "m" })).toMatchObject({
+    kind,
+    retryAfterMs: undefined,
+  });
 });

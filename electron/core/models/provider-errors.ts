@@ -1,7 +1,7 @@
 import { messageOf } from "../../../shared/errors.ts";
 import { networkFaultOf } from "../network.ts";
 import { ModelError } from "./model.ts";
-import type { ModelSetup } from "./providers.ts";
+import type { ModelSetup, RemoteType } from "./providers.ts";
 
 export type ProviderPlace = Pick<ModelSetup, "name" | "type" | "baseUrl" | "modelId">;
 
@@ -18,14 +18,19 @@ interface Failure {
 
 const MAX_QUOTE = 600;
 
-const OUT_OF_CREDIT = /insufficient_quota|credit balance|insufficient (credits|balance)|usage limit|spending cap/i;
+const OUT_OF_CREDIT = /insufficient_quota|credit.balance|insufficient (credits|balance)|(usage|spend\w*).(limit|cap)/i;
 /** Google words a limit per minute and one per day alike. Only the quota's name, or a limit of 0, tells them apart. */
 const OUT_FOR_TODAY = /per[ -]?day|limit: 0\b|credits are depleted/i;
 const WRONG_KEY = /API_KEY_INVALID|api key (not valid|expired)|invalid_api_key|incorrect api key/i;
 const TOO_LONG =
-  /context[ _](length|size|window|limit)|prompt is too long|input token count.*exceeds|maximum (prompt|model) length/i;
+  /context[ _](length|size|window|limit)|>= n_ctx|prompt is too long|input token count.*exceeds|maximum (prompt|model) length/i;
 const NO_SUCH_MODEL = /model_not_found|not a valid model|invalid model|model not exist|unexpected model name/i;
 const CUT_SHORT = /ended without a finish reason|did not receive done/i;
+
+const MORE_ROOM: Partial<Record<RemoteType, string>> = {
+  ollama: 'raise "contextWindow" in Settings',
+  "openai-compatible": 'give the model a larger context on its server, and the same "contextWindow" in Settings',
+};
 
 export function brokeOff(name: string): ModelError {
   return new ModelError("network", `The answer from ${name} broke off before its end. Continue to ask again.`, 0);
@@ -61,7 +66,8 @@ function explainRefusal(failure: Failure, { name, type, baseUrl, modelId }: Prov
 
   if (status === 402 || OUT_OF_CREDIT.test(details) || (status === 429 && OUT_FOR_TODAY.test(details))) {
     const advice = "Add credit or wait for it to renew, or choose another model.";
-    return new ModelError("quota", `The quota at ${name} is used up. ${advice} ${said}`);
+    const usedUp = new ModelError("quota", `The quota at ${name} is used up. ${advice} ${said}`);
+    return words.includes("fewer max_tokens") ? objecting(usedUp) : usedUp;
   }
   if (status === 401 || WRONG_KEY.test(details))
     return new ModelError("auth", `${name} refused the API key. Correct the provider's key. ${said}`);
@@ -69,7 +75,7 @@ function explainRefusal(failure: Failure, { name, type, baseUrl, modelId }: Prov
     return new ModelError("auth", `${name} refused access. Check the API key and its rights. ${said}`);
   // OpenAI answers 429 to a request that is larger than a whole minute's allowance, which no wait will change.
   if (status === 413 || (status === 429 ? /request too large/i : TOO_LONG).test(details)) {
-    const larger = type === "ollama" ? 'raise "contextWindow" in Settings' : "choose a larger model";
+    const larger = MORE_ROOM[type] ?? "choose a larger model";
     return new ModelError(
       "context_full",
       `This chat is too long for ${modelId}. Start a new one, or ${larger}. ${said}`,

@@ -40,6 +40,7 @@ export const IMAGE_TYPES: Record<ProviderType, string[]> = {
 };
 
 export const FALLBACK_CONTEXT_WINDOW = 32_768;
+export const BUILTIN_CONTEXT_WINDOW = 8_192;
 
 /** The least that each family takes as input. The first match counts. */
 const CONTEXT_WINDOWS: [ProviderType, RegExp, number][] = [
@@ -50,7 +51,7 @@ const CONTEXT_WINDOWS: [ProviderType, RegExp, number][] = [
   ["openai", /^(gpt-[5-9]|o[3-9])(?!.*chat)/, 200_000],
   ["openai", /^/, 128_000],
   ["google", /gemini(?!.*image)/, 1_000_000],
-  ["builtin", /^/, 8_192],
+  ["builtin", /^/, BUILTIN_CONTEXT_WINDOW],
 ];
 
 export function defaultContextWindow(type: ProviderType, modelId: string): number {

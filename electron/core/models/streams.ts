@@ -3,9 +3,15 @@ import type { Fetch } from "../network.ts";
 import { ModelError } from "./model.ts";
 import type { Endpoint } from "./providers.ts";
 
+/** Servers send usage, or even more of the answer, after a finish reason. It follows at once. */
+const AFTERWORD_MS = 2_000;
+
+/** Whether the answer is over after an event. With "likely" it is over unless more follows soon. */
+export type Ending = "no" | "likely" | "yes";
+
 /** How an adapter's servers stray from their format. Each function gives the data of the events to pass on. */
 export interface Mender {
-  event(data: string): { data: string[]; isLast: boolean };
+  event(data: string): { data: string[]; ending: Ending };
   /** For a server that sends its answer in one piece. Undefined when `body` is no answer. */
   whole?(body: unknown): string[] | undefined;
 }
@@ -32,13 +38,14 @@ async function peek(reader: Reader): Promise<Buffer> {
 function resumed(first: Uint8Array, reader: Reader, mender?: Mender): ReadableStream<Uint8Array> {
   const decoder = new TextDecoder();
   let frames = "";
-  let isOver = false;
+  let ending: Ending = "no";
+  const hangUp = (): Promise<void> => reader.cancel().catch(() => {});
   const parser = createParser({
     onEvent(event) {
-      if (isOver || !mender) return;
-      const { data, isLast } = mender.event(event.data);
-      frames += data.map(toFrame).join("");
-      isOver = isLast;
+      if (ending === "yes" || !mender) return;
+      const mended = mender.event(event.data);
+      frames += mended.data.map(toFrame).join("");
+      ending = mended.ending;
     },
   });
   const pass = (chunk: Uint8Array, output: ReadableStreamDefaultController<Uint8Array>): boolean => {
@@ -46,17 +53,21 @@ function resumed(first: Uint8Array, reader: Reader, mender?: Mender): ReadableSt
     const passed = mender ? Buffer.from(frames) : chunk;
     frames = "";
     if (passed.length > 0) output.enqueue(passed);
-    if (isOver) output.close();
-    if (isOver) reader.cancel().catch(() => {});
-    return isOver || passed.length > 0;
+    if (ending === "yes") void hangUp();
+    return passed.length > 0;
   };
   return new ReadableStream({
     start: (output) => void pass(first, output),
     async pull(output) {
-      for (;;) {
-        const { done, value } = await reader.read();
-        if (done) return output.close();
-        if (pass(value, output)) return;
+      const afterword = ending === "likely" ? setTimeout(hangUp, AFTERWORD_MS) : undefined;
+      try {
+        for (;;) {
+          const { done, value } = await reader.read();
+          if (done) return output.close();
+          if (pass(value, output)) return;
+        }
+      } finally {
+        clearTimeout(afterword);
       }
     },
     cancel: (reason) => reader.cancel(reason),
@@ -74,7 +85,7 @@ export function parseOrUndefined(text: string): unknown {
 /** For a format whose last event says so in its "type". */
 export function endingAt(lastType: RegExp): () => Mender {
   const isLast = (data: string): boolean => lastType.test(String((parseOrUndefined(data) as { type?: unknown })?.type));
-  return () => ({ event: (data) => ({ data: [data], isLast: isLast(data) }) });
+  return () => ({ event: (data) => ({ data: [data], ending: isLast(data) ? "yes" : "no" }) });
 }
 
 /** An endpoint's `fetch` for answers. It says what an HTTP 200 holds when that is not the stream that was asked for. */

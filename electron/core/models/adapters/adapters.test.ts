@@ -5,6 +5,7 @@ import { google } from "../../../../e2e/providers/google.ts";
 import { connect, exchange, hear, modelsFor, SEARCH, user } from "../../../../e2e/providers/harness.ts";
 import { ollama } from "../../../../e2e/providers/ollama.ts";
 import { openai } from "../../../../e2e/providers/openai.ts";
+import { namedSse, sse } from "../../../../e2e/providers/wire.ts";
 
 const CALL = { name: SEARCH.name, arguments: { query: "a" } };
 
@@ -33,6 +34,23 @@ describe("anthropic", () => {
     await hear(model, { messages: [user("Hello"), ...exchange(await hear(model))], reasoningEffort: "high" });
     expect(fake.requests).toHaveLength(2);
     expect(fake.requests[1].thinking).toBeUndefined();
+  });
+
+  test.each(["claude-opus-4-6", "claude-opus-5-6", "claude-sonnet-9"])(
+    "%s keeps its effort after a step in which it chose not to think",
+    async (modelId) => {
+      const { fake, model } = await connect(anthropic, {}, modelId);
+      fake.replies.push({ calls: [CALL] });
+      await hear(model, { messages: [user("Hello"), ...exchange(await hear(model))], reasoningEffort: "low" });
+      expect(fake.requests[1]).toMatchObject({ thinking: { type: "adaptive" }, output_config: { effort: "low" } });
+    },
+  );
+
+  test("does not finish on an answer that is to be discarded", async () => {
+    const { fake, model } = await connect(anthropic);
+    const { body, end } = anthropic.stream({ calls: [CALL] }, { model: "m", messages: [] });
+    fake.replies.push({ frames: [...body, ...end.map((it) => it.replace("tool_use", "schema_enforcement_failed"))] });
+    await expect(hear(model)).rejects.toThrow("schema_enforcement_failed");
   });
 
   test("asks again without thinking whose signature no longer holds", async () => {
@@ -77,7 +95,16 @@ describe("openai", () => {
     const { fake, model } = await connect(openai);
     fake.replies.push(openai.invalid("Your organization must be verified to generate reasoning summaries."));
     await hear(model, { reasoningEffort: "high" });
-    expect(fake.requests.map((request) => request.reasoning?.summary)).toEqual(["auto", undefined]);
+    const asked = fake.requests.map((request) => request.reasoning);
+    expect(asked).toEqual([{ effort: "high", summary: "auto" }, { effort: "high" }]);
+  });
+
+  test.each(["max_messages", "reasoning_deadline_exceeded"])("a call cut off by %s is not whole", async (reason) => {
+    const { fake, model } = await connect(openai);
+    const { body } = openai.stream({ calls: [CALL] }, { model: "m", input: [] });
+    const response = { incomplete_details: { reason }, usage: { input_tokens: 1, output_tokens: 1 } };
+    fake.replies.push({ frames: [...body, namedSse("response.incomplete", { response })] });
+    expect((await hear(model)).events.at(-1)).toMatchObject({ type: "finish", reason: "length" });
   });
 });
 
@@ -89,6 +116,22 @@ describe("google", () => {
     await hear(model, { messages: [user("Hello"), ...exchange(answer)] });
     const signatures = fake.requests[1].contents[1].parts.map((part) => part.thoughtSignature);
     expect(signatures).toEqual([answer.parts[0].replay.google.thoughtSignature, undefined]);
+  });
+
+  test.each(["UNEXPECTED_TOOL_CALL", "OTHER"])("an answer that ends in %s has failed", async (finishReason) => {
+    const { fake, model } = await connect(google);
+    fake.replies.push({ frames: [sse({ candidates: [{ finishReason }] })] });
+    await expect(hear(model)).rejects.toThrow(finishReason);
+  });
+
+  test("asks Gemma for one of its two levels, and never for a budget", async () => {
+    const { fake, model } = await connect(google, {}, "gemma-4-31b-it");
+    for (const reasoningEffort of [undefined, "none", "medium"]) await hear(model, { reasoningEffort });
+    expect(fake.requests.map((request) => request.generationConfig.thinkingConfig)).toEqual([
+      { includeThoughts: true },
+      { thinkingLevel: "minimal" },
+      { thinkingLevel: "high", includeThoughts: true },
+    ]);
   });
 
   test("asks no thinking of a model that has none", async () => {
@@ -186,7 +229,8 @@ describe("openai-compatible", () => {
   test("asks for caching only where it is known and needed", async () => {
     const bodyFor = async (baseUrl, id) =>
       JSON.parse((await firstRequest({ type: "openai-compatible", baseUrl }, id)).body);
-    expect((await bodyFor("https://openrouter.ai/api/v1", "anthropic/x")).cache_control).toEqual({ type: "ephemeral" });
+    for (const id of ["anthropic/x", "~anthropic/x-latest"])
+      expect((await bodyFor("https://openrouter.ai/api/v1", id)).cache_control).toEqual({ type: "ephemeral" });
     expect(await bodyFor("https://openrouter.ai/api/v1", "qwen/x")).not.toHaveProperty("cache_control");
     expect(await bodyFor("https://gateway.invalid/v1", "anthropic/x")).not.toHaveProperty("cache_control");
   });
@@ -199,7 +243,7 @@ describe("ollama", () => {
   ])("sets the window (%s) and forbids silent truncation", async (contextWindow, num_ctx) => {
     const { fake, model } = await connect(ollama, { contextWindow });
     await hear(model);
-    expect(fake.requests[0]).toMatchObject({ options: { num_ctx }, truncate: false });
+    expect(fake.requests[0]).toMatchObject({ options: { num_ctx }, truncate: false, shift: false });
   });
 
   test("keeps its package from adding a key from the environment", async () => {

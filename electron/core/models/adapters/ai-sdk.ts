@@ -17,8 +17,16 @@ type SdkContent =
 type SdkAnswerPart = Extract<LanguageModelV4Message, { role: "assistant" }>["content"][number];
 type SdkFinish = Extract<LanguageModelV4StreamPart, { type: "finish" }>;
 
-/** Compatible servers' own names for an answer that failed half way. */
-const FAILED_FINISH = /^(error|abort|insufficient_system_resource)$/;
+// The SDK takes these finish reasons for an ordinary end, although the answer is not whole.
+const FAILED_FINISHES = [
+  // Compatible servers
+  ...["error", "abort", "insufficient_system_resource"],
+  // Anthropic
+  "schema_enforcement_failed",
+  // Google
+  ...["OTHER", "LANGUAGE", "UNEXPECTED_TOOL_CALL", "TOO_MANY_TOOL_CALLS"],
+];
+const OPENAI_LIMITS = ["max_messages", "reasoning_deadline_exceeded"];
 
 export function connectionOf(
   endpoint: Endpoint,
@@ -61,21 +69,24 @@ function toMessage(message: ModelMessage): LanguageModelV4Message {
   return { role: "tool", content: content.map((result) => ({ type: "tool-result", ...result })) };
 }
 
-export function callOptions({ system, tools, messages, reasoningEffort }: ModelRequest): LanguageModelV4CallOptions {
+export function callOptions(request: ModelRequest): LanguageModelV4CallOptions {
+  const { system, tools, messages, reasoningEffort, maxOutputTokens } = request;
   return {
     prompt: [{ role: "system", content: system }, ...messages.map(toMessage)],
     tools: tools.map((tool) => ({ type: "function", ...tool })),
     reasoning: reasoningEffort,
+    maxOutputTokens,
   };
 }
 
 function toFinish({ finishReason: { unified, raw }, usage: { inputTokens, outputTokens } }: SdkFinish): StepEvent {
-  if (unified === "error" || FAILED_FINISH.test(raw ?? ""))
+  if (unified === "error" || FAILED_FINISHES.includes(raw ?? ""))
     throw Object.assign(new Error(raw ?? "error"), { code: "server_error" });
+  const isCutOff = unified === "length" || OPENAI_LIMITS.includes(raw ?? "");
   const { total: input, cacheRead = 0, cacheWrite = 0 } = inputTokens;
   return {
     type: "finish",
-    reason: unified === "length" ? "length" : unified === "content-filter" ? "refused" : "complete",
+    reason: isCutOff ? "length" : unified === "content-filter" ? "refused" : "complete",
     usage: input === undefined ? null : { input, output: outputTokens.total ?? 0, cacheRead, cacheWrite },
   };
 }

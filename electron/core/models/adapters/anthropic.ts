@@ -1,4 +1,4 @@
-import { anthropicModelCapabilities, createAnthropic } from "@ai-sdk/anthropic";
+import { createAnthropic } from "@ai-sdk/anthropic";
 import type { LanguageModelV4CallOptions } from "@ai-sdk/provider";
 import type { Model, ModelMessage } from "../model.ts";
 import type { ModelSetup } from "../providers.ts";
@@ -6,6 +6,8 @@ import { endingAt } from "../streams.ts";
 import { callOptions, connectionOf, sdkStep } from "./ai-sdk.ts";
 
 const BREAKPOINT = { anthropic: { cacheControl: { type: "ephemeral" } } };
+/** The SDK's catalogue would miss each model that is newer than itself. */
+const THINKS_ADAPTIVELY = /claude-[a-z]+-(4-[6-9]|[5-9])/;
 
 /**
  * Spends the four breakpoints: on the tools, on the system prompt, on the end of this request, and on the end of
@@ -26,12 +28,11 @@ function continuesWithoutThinking(messages: ModelMessage[]): boolean {
 
 export function createModel(setup: ModelSetup): Model {
   const model = createAnthropic(connectionOf(setup, endingAt(/^message_stop$/))).languageModel(setup.modelId);
-  const isAdaptive = anthropicModelCapabilities(setup.modelId)?.endpoints.messages.capabilities.reasoning.adaptive;
   return {
     step(request, signal) {
       const options = callOptions(request);
       markForCaching(options);
-      const cannotThink = !isAdaptive && continuesWithoutThinking(request.messages);
+      const cannotThink = !THINKS_ADAPTIVELY.test(setup.modelId) && continuesWithoutThinking(request.messages);
       if (cannotThink && options.reasoning !== "none") options.reasoning = undefined;
       return sdkStep(model, options, signal);
     },

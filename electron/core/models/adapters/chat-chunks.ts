@@ -29,13 +29,14 @@ export function chatChunks(): Mender {
   }
 
   // Only a server that says it is done is believed without a reason: a stream that stops may hold half a call.
-  const ending = (): string[] => (hasFinishReason ? [] : [FINISH]);
+  const missingFinish = (): string[] => (hasFinishReason ? [] : [FINISH]);
 
   return {
     event(data) {
-      if (data.trim() === DONE) return { data: ending(), isLast: true };
+      if (data.trim() === DONE) return { data: missingFinish(), ending: "yes" };
       const chunk = parseOrUndefined(data);
-      return { data: isJsonObject(chunk) ? [mend(chunk)] : data.trim() ? [data] : [], isLast: false };
+      const mended = isJsonObject(chunk) ? [mend(chunk)] : data.trim() ? [data] : [];
+      return { data: mended, ending: hasFinishReason ? "likely" : "no" };
     },
     whole(body) {
       const [choice] = isJsonObject(body) ? objectsIn(body.choices) : [];
@@ -43,7 +44,7 @@ export function chatChunks(): Mender {
       const calls = objectsIn(choice.message.tool_calls).map((call, index) => ({ ...call, index }));
       return [
         mend({ ...body, choices: [{ ...choice, delta: { ...choice.message, tool_calls: calls } }] }),
-        ...ending(),
+        ...missingFinish(),
       ];
     },
   };

@@ -1,23 +1,48 @@
 import { createGoogle, type GoogleLanguageModelOptions } from "@ai-sdk/google";
 import { withImagesAfterResults } from "../messages.ts";
-import type { Model } from "../model.ts";
+import type { Model, ModelRequest } from "../model.ts";
 import type { ModelSetup } from "../providers.ts";
+import { type Ending, type Mender, parseOrUndefined } from "../streams.ts";
 import { callOptions, connectionOf, sdkStep } from "./ai-sdk.ts";
 
 const CANNOT_THINK = /gemini-(1|2\.0)|gemma-[1-3]/;
 
+interface Chunk {
+  candidates?: { content?: { parts?: unknown[] }; finishReason?: string }[];
+  promptFeedback?: { blockReason?: string };
+}
+
+/** The format has no last event. Some gateways even say STOP on empty chunks while the model is still thinking. */
+function endingAfterFinishReason(): Mender {
+  let hasBegun = false;
+  let ending: Ending = "no";
+  return {
+    event(data) {
+      const chunk = parseOrUndefined(data) as Chunk | undefined;
+      const candidate = chunk?.candidates?.[0];
+      const reason = candidate?.finishReason ?? chunk?.promptFeedback?.blockReason;
+      hasBegun ||= Boolean(candidate?.content?.parts?.length);
+      if (candidate || reason) ending = reason && (hasBegun || reason !== "STOP") ? "likely" : "no";
+      return { data: [data], ending };
+    },
+  };
+}
+
+function thinkingFor(modelId: string, { reasoningEffort }: ModelRequest): GoogleLanguageModelOptions["thinkingConfig"] {
+  const shown = reasoningEffort === "none" ? undefined : { includeThoughts: true };
+  if (!reasoningEffort || !modelId.includes("gemma")) return shown;
+  // Gemma takes only these two levels, and refuses the budget that the SDK would send.
+  return { ...shown, thinkingLevel: ["none", "low"].includes(reasoningEffort) ? "minimal" : "high" };
+}
+
 export function createModel(setup: ModelSetup): Model {
-  const model = createGoogle(connectionOf(setup)).languageModel(setup.modelId);
+  const model = createGoogle(connectionOf(setup, endingAfterFinishReason)).languageModel(setup.modelId);
   return {
     step(request, signal) {
       // Only the newer models take an image inside a function's response.
       const options = callOptions({ ...request, messages: request.messages.flatMap(withImagesAfterResults) });
-      if (request.omitsReasoningOptions || CANNOT_THINK.test(setup.modelId)) {
-        options.reasoning = undefined;
-      } else if (request.reasoningEffort !== "none") {
-        const google = { thinkingConfig: { includeThoughts: true } } satisfies GoogleLanguageModelOptions;
-        options.providerOptions = { google };
-      }
+      if (request.omitsReasoningOptions || CANNOT_THINK.test(setup.modelId)) options.reasoning = undefined;
+      else options.providerOptions = { google: { thinkingConfig: thinkingFor(setup.modelId, request) } };
       return sdkStep(model, options, signal);
     },
   };

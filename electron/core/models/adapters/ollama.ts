@@ -6,6 +6,10 @@ import type { Model, ModelMessage, ModelRequest, StepEvent } from "../model.ts";
 import type { ModelSetup } from "../providers.ts";
 import { streamingFetch } from "../streams.ts";
 
+// The package's types lag behind the server.
+type StreamRequest = ChatRequest & { stream: true; truncate: boolean; shift: boolean };
+type Chunk = ChatResponse & { prompt_eval_cached_count?: number };
+
 function toMessages(message: ModelMessage): Message[] {
   if (message.role === "tool") {
     return message.results.map((it) => ({
@@ -28,7 +32,7 @@ function toMessages(message: ModelMessage): Message[] {
   return [{ role: "assistant", content: joined("text"), thinking, ...(calls.length > 0 && { tool_calls: calls }) }];
 }
 
-function toRequest(request: ModelRequest, setup: ModelSetup): ChatRequest & { stream: true; truncate: boolean } {
+function toRequest(request: ModelRequest, setup: ModelSetup): StreamRequest {
   const { system, tools, messages, reasoningEffort } = request;
   return {
     model: setup.modelId,
@@ -39,13 +43,14 @@ function toRequest(request: ModelRequest, setup: ModelSetup): ChatRequest & { st
       function: { name, description, parameters: inputSchema as Tool["function"]["parameters"] },
     })),
     think: reasoningEffort === "none" ? false : reasoningEffort,
-    // Left to itself, Ollama has a small window and silently drops whatever does not fit.
+    // Left to itself, Ollama has a small window and silently drops whatever does not fit, before and as it answers.
     options: { num_ctx: setup.contextWindow },
     truncate: false,
+    shift: false,
   };
 }
 
-function* toEvents({ message, done, done_reason, prompt_eval_count, eval_count }: ChatResponse): Iterable<StepEvent> {
+function* toEvents({ message, done, done_reason, ...counts }: Chunk): Iterable<StepEvent> {
   yield { type: "progress" };
   if (message?.thinking) yield { type: "reasoning", block: "", text: message.thinking };
   if (message?.content) yield { type: "text", block: "", text: message.content };
@@ -55,7 +60,8 @@ function* toEvents({ message, done, done_reason, prompt_eval_count, eval_count }
     yield { type: "call", id, name: call.function.name, input: JSON.stringify(call.function.arguments ?? {}) };
   }
   if (!done) return;
-  const usage = { input: prompt_eval_count ?? 0, output: eval_count ?? 0, cacheRead: 0, cacheWrite: 0 };
+  const { prompt_eval_count: input = 0, eval_count: output = 0, prompt_eval_cached_count: cacheRead = 0 } = counts;
+  const usage = { input, output, cacheRead, cacheWrite: 0 };
   yield { type: "finish", reason: done_reason === "length" ? "length" : "complete", usage };
 }
 

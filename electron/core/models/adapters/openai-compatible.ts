@@ -41,7 +41,7 @@ function liftDetails({ prompt }: LanguageModelV4CallOptions): void {
 
 export function createModel(setup: ModelSetup): Model {
   // Other makers' models cache unasked, and other servers may refuse a field that they do not know.
-  const asksForCaching = new URL(setup.baseUrl).hostname === "openrouter.ai" && setup.modelId.startsWith("anthropic/");
+  const asksForCaching = new URL(setup.baseUrl).hostname === "openrouter.ai" && /^~?anthropic\//.test(setup.modelId);
   return {
     async *step(request, signal) {
       const details: JsonObject[] = [];

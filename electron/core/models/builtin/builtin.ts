@@ -4,13 +4,13 @@ import type { BuiltinModel } from "../../../../shared/builtin.ts";
 import type { ListedModel } from "../../../../shared/settings.ts";
 import type { Fetch } from "../../network.ts";
 import { type Model, ModelError } from "../model.ts";
+import { BUILTIN_CONTEXT_WINDOW } from "../providers.ts";
 import { CATALOGUE, type CatalogueEntry, fitsMemory, machineMemory } from "./catalogue.ts";
 import { Downloads } from "./downloads.ts";
 import { checkModelFile } from "./model-file.ts";
 import type { LocalModel } from "./protocol.ts";
 import { Runner } from "./runner.ts";
 
-export const BUILTIN_CONTEXT_WINDOW = 8_192;
 const IDLE_MS = 5 * 60_000;
 
 export interface BuiltinOptions {
