@@ -6,7 +6,7 @@ import { LogFile } from "./core/diagnostics/log-file.ts";
 import { checkWritable, foyerHome } from "./core/home.ts";
 import { serveRequests } from "./ipc/serve-requests.ts";
 import { registerAppScheme, scriptServed, serveApp } from "./shell/app-origin.ts";
-import { keepSandboxedFramesWithParent } from "./shell/confine-frames.ts";
+import { chooseChromiumFeatures } from "./shell/chromium-features.ts";
 import { setSpellChecking } from "./shell/spelling.ts";
 import { bringToFront, createWindow, skipDefaultMenu } from "./shell/window.ts";
 import { WindowFile } from "./shell/window-file.ts";
@@ -49,10 +49,8 @@ if (app.requestSingleInstanceLock()) {
   skipDefaultMenu();
   // Windows shows notifications under the id that the installer gave the shortcut.
   if (process.platform === "win32" && app.isPackaged) app.setAppUserModelId("app.foyer.desktop");
-  // On Linux, Chromium's network process has no sandbox, so having it apart would only cost memory and time.
-  if (process.platform === "linux") app.commandLine.appendSwitch("enable-features", "NetworkServiceInProcess2");
   registerAppScheme();
-  keepSandboxedFramesWithParent();
+  chooseChromiumFeatures();
   start(home).catch(refuseToStart);
 } else {
   // The lock is refused too where it cannot be written, and then no other window is there to come forward.

@@ -1,4 +1,4 @@
-import { app, type WebContents } from "electron";
+import type { WebContents } from "electron";
 import { VIEW_SCHEME } from "./view-origin.ts";
 
 // WebRTC over TCP answers to neither the content security policy nor the request filter.
@@ -10,11 +10,6 @@ const CONFINEMENT = `
     navigation.addEventListener("navigate", (event) => event.destination.sameDocument || event.preventDefault());
   }`;
 const HOLD_NEW_FRAMES = { autoAttach: true, waitForDebuggerOnStart: true, flatten: true, filter: [{ type: "iframe" }] };
-
-/** Must run before the app is ready. A sandboxed frame with a process of its own would start without being held. */
-export function keepSandboxedFramesWithParent(): void {
-  app.commandLine.appendSwitch("disable-features", "IsolateSandboxedIframes");
-}
 
 /**
  * Runs a script in each view, and in every frame within it, before any script of theirs.
