@@ -26,9 +26,12 @@ function savedDrafts({ app, home }) {
 async function paste({ app, composer }, { text, png }) {
   await composer.focus();
   await app.evaluate(
-    ({ clipboard, nativeImage, BrowserWindow }, { text, png }) => {
-      if (text) clipboard.writeText(text);
-      else clipboard.writeImage(nativeImage.createFromDataURL(`data:image/png;base64,${png}`));
+    async ({ clipboard, ClipboardItem, nativeImage, BrowserWindow }, { text, png }) => {
+      const image = Buffer.from(png ?? "", "base64");
+      if (text) await clipboard.writeText(text);
+      // Electron 44 replaced `writeImage` with this.
+      else if (ClipboardItem) await clipboard.write([new ClipboardItem({ "image/png": new Blob([image]) })]);
+      else clipboard.writeImage(nativeImage.createFromBuffer(image));
       BrowserWindow.getAllWindows()[0].webContents.paste();
     },
     { text, png },
