@@ -30,6 +30,8 @@ icon: dist/icon.png
 extraMetadata:
   # Lets a Linux desktop match the window to its launcher.
   desktopName: foyer-desktop.desktop
+  # Foyer has no home page. The deb target refuses an absent one, but takes an empty one.
+  homepage: ""
 # Native modules come prebuilt, and everything else is bundled.
 npmRebuild: false
 publish: null
@@ -48,14 +50,22 @@ electronFuses:
 linux:
   target: [AppImage, deb]
   category: Utility
+  synopsis: AI chat client and MCP host
   # `foyer` is the command.
   executableName: foyer-desktop
   syncDesktopName: true
-  maintainer: Foyer
+  maintainer: The Foyer contributors
+appImage:
+  # The default puts --no-sandbox in the launcher.
+  executableArgs: []
 deb:
   # What the sandbox for servers runs.
   recommends: [bubblewrap, socat, ripgrep]
-  fpm: [build/deb-command=/usr/bin/foyer]
+  fpm:
+    # Electron links to these two, which the default list lacks.
+    - --depends=libasound2t64 | libasound2
+    - --depends=libgbm1
+    - build/deb-command=/usr/bin/foyer
 mac:
   target: dmg
   category: public.app-category.productivity

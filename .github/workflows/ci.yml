@@ -12,6 +12,11 @@ concurrency:
   group: ${{ github.workflow }}-${{ github.ref }}
   cancel-in-progress: true
 
+# PowerShell would read the commas in a list of steps as an array.
+defaults:
+  run:
+    shell: bash
+
 jobs:
   build:
     strategy:
