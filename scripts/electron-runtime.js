@@ -2,7 +2,8 @@ import { spawnSync } from "node:child_process";
 import { existsSync, writeFileSync } from "node:fs";
 import { createRequire } from "node:module";
 import { dirname, join } from "node:path";
-import { cacheFolder, FALLBACK_VERSION, fallbackExecutable, installFallbackRuntime } from "./fallback-runtime.js";
+import { FALLBACK_VERSION, fallbackExecutable, installFallbackRuntime } from "./fallback-runtime.js";
+import { cacheFolder } from "./paths.js";
 import { notice } from "./terminal.js";
 
 /**
@@ -41,7 +42,9 @@ export function electronRuntime() {
   if (existsSync(failureRecord) && existsSync(fallbackExecutable)) return describe(fallbackExecutable, true);
 
   notice(`Downloading Electron ${version}.`);
-  const download = spawnSync(process.execPath, [join(packageFolder, "install.js")], { encoding: "utf8" });
+  // The installer ignores the usual variables for a proxy unless it is told to use them.
+  const env = { ELECTRON_GET_USE_PROXY: process.env.HTTPS_PROXY || process.env.https_proxy, ...process.env };
+  const download = spawnSync(process.execPath, [join(packageFolder, "install.js")], { encoding: "utf8", env });
   if (download.status === 0) return official();
 
   const reason = download.stderr.trim().split("\n")[0];

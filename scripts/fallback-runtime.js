@@ -1,8 +1,8 @@
 import { execFileSync, spawnSync } from "node:child_process";
 import { createHash } from "node:crypto";
 import { cpSync, existsSync, mkdirSync, mkdtempSync, readFileSync, renameSync, rmSync } from "node:fs";
-import { homedir } from "node:os";
 import { dirname, join } from "node:path";
+import { cacheFolder } from "./paths.js";
 import { runSetupCommand } from "./terminal.js";
 
 export const FALLBACK_VERSION = "41.1.0";
@@ -16,7 +16,6 @@ const CARRIER = {
   binarySha256: "535487b0c0abcfec57b7037fee8553319d7d92b63e1485f1772ccc326a191c55",
 };
 
-export const cacheFolder = join(process.env.XDG_CACHE_HOME || join(homedir(), ".cache"), "foyer");
 const runtimeFolder = join(cacheFolder, `electron-${FALLBACK_VERSION}`);
 export const fallbackExecutable = join(runtimeFolder, "electron");
 

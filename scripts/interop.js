@@ -1,7 +1,7 @@
 import { existsSync, mkdirSync, readdirSync, writeFileSync } from "node:fs";
 import { delimiter, join } from "node:path";
-import { cacheFolder } from "./fallback-runtime.js";
 import { installPackages, isOnPath } from "./linux-packages.js";
+import { cacheFolder } from "./paths.js";
 import { runSetupCommand } from "./terminal.js";
 
 const POSTGRES = "/usr/lib/postgresql";
