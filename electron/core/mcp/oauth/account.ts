@@ -10,7 +10,7 @@ import { withLock } from "../../store/file-lock.ts";
 import type { Memory } from "../../store/memory.ts";
 import { StepError } from "../failure.ts";
 import type { RemoteLaunch } from "../launch.ts";
-import type { Challenge } from "./discovery.ts";
+import type { Authority, Challenge } from "./discovery.ts";
 import type { Credentials } from "./grants.ts";
 
 const ISSUER_TIMEOUT_MS = 20_000;
@@ -40,7 +40,9 @@ interface Flow {
 export class Account {
   /** What the server last asked for. */
   challenge: Challenge = {};
+  readonly #name: string;
   readonly #id: string;
+  readonly #issuerKey: string;
   readonly #services: AccountServices;
   readonly #record: SealedRecord<Credentials>;
   /** The sign-in under way, then those that wait for it. */
@@ -49,6 +51,8 @@ export class Account {
 
   constructor(name: string, services: AccountServices) {
     this.#id = `sign-in-${fingerprint(name)}`;
+    this.#name = name;
+    this.#issuerKey = `issuer:${name}`;
     this.#services = services;
     this.#record = new SealedRecord(this.#id, services.memory, services.secrets);
   }
@@ -84,6 +88,23 @@ export class Account {
     return Boolean(
       credentials && !credentials.isRefused && scopes.every((scope) => credentials.scopes.includes(scope)),
     );
+  }
+
+  /**
+   * Where to sign in. A client that the entry names was registered with one issuer, and its secret must not follow the
+   * server to another. `bind` records that issuer once it has accepted the client.
+   */
+  async authorityFor({ url, oauth }: RemoteLaunch): Promise<{ authority: Authority; bind(): void }> {
+    const { memory } = this.#services;
+    const authority = await (await import("./discovery.ts")).discover(url, this.challenge, this.issuerFetch);
+    const now = { client: fingerprint([url.href, oauth.clientId]), issuer: authority.metadata.issuer };
+    const bound = memory.get<typeof now>(this.#issuerKey);
+    if (bound?.client === now.client && bound.issuer !== now.issuer) {
+      const reason = `The server now names the issuer ${now.issuer}, but the entry's "clientId" belongs to ${bound.issuer}.`;
+      const fix = `Register a client with the new issuer, or run \`foyer logout ${this.#name}\` to use the same one there.`;
+      throw new StepError("sign-in", reason, fix);
+    }
+    return { authority, bind: () => oauth.clientId && memory.set(this.#issuerKey, now) };
   }
 
   /** Leaves alone a sign-in that has been replaced meanwhile. */
@@ -128,11 +149,8 @@ export class Account {
     );
     try {
       flow.controller.signal.throwIfAborted();
-      const [{ discover }, { signInWithBrowser }] = await Promise.all([
-        import("./discovery.ts"),
-        import("./browser-flow.ts"),
-      ]);
-      const authority = await discover(launch.url, this.challenge, this.issuerFetch);
+      const { signInWithBrowser } = await import("./browser-flow.ts");
+      const { authority, bind } = await this.authorityFor(launch);
       await secrets.requireStore();
       const earlier = await this.credentialsFor(launch.url);
       const kept = earlier?.metadata.issuer === authority.metadata.issuer ? earlier.scopes : [];
@@ -151,8 +169,10 @@ export class Account {
         },
       });
       await this.exclusively(() => this.save(credentials));
+      bind();
     } catch (error) {
-      throw new Error(`The sign-in failed. ${networkFaultOf(error)?.reason ?? messageOf(error).slice(0, 600)}`);
+      const fix = error instanceof StepError ? ` ${error.failure.fix}` : "";
+      throw new Error(`The sign-in failed. ${networkFaultOf(error)?.reason ?? messageOf(error).slice(0, 600)}${fix}`);
     } finally {
       clearTimeout(timer);
       this.#flows = this.#flows.filter((it) => it !== flow);
@@ -165,6 +185,7 @@ export class Account {
   }
 
   async signOut(): Promise<void> {
+    this.#services.memory.delete(this.#issuerKey);
     if (this.#record.exists) await this.exclusively(() => this.#record.delete());
   }
 

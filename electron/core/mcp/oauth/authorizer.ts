@@ -4,7 +4,7 @@ import { type Fetch, networkFaultOf } from "../../network.ts";
 import { SignInNeeded, StepError } from "../failure.ts";
 import type { RemoteLaunch } from "../launch.ts";
 import type { Account } from "./account.ts";
-import { discover, scopesIn } from "./discovery.ts";
+import { scopesIn } from "./discovery.ts";
 import { type Credentials, grantToClient, isRefusal, mayRunUnattended, refresh } from "./grants.ts";
 
 /** Puts one entry's token on its requests, and renews it when that needs no person. */
@@ -41,17 +41,18 @@ export class Authorizer {
 
   async #grantedUnattended(moreScopes: string[]): Promise<Credentials | undefined> {
     const { url, oauth } = this.#launch;
-    const { challenge, issuerFetch } = this.#account;
     try {
-      const authority = await discover(url, challenge, issuerFetch);
+      const { authority, bind } = await this.#account.authorityFor(this.#launch);
       if (!oauth.grant && !authority.metadata.grant_types_supported?.includes("client_credentials")) return undefined;
       const scopes = [
         ...new Set([...(this.#unattended?.scopes ?? oauth.scopes ?? authority.suggestedScopes), ...moreScopes]),
       ];
-      this.#unattended = await grantToClient(url, authority, scopes, oauth, issuerFetch);
+      this.#unattended = await grantToClient(url, authority, scopes, oauth, this.#account.issuerFetch);
+      bind();
       this.#account.hide(this.#unattended);
       return this.#unattended;
     } catch (error) {
+      if (error instanceof StepError) throw error;
       const fault = networkFaultOf(error);
       if (fault)
         throw new StepError(

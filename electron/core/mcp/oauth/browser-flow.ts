@@ -53,9 +53,11 @@ function refuseUnsafe({ metadata }: Authority): void {
   if (!metadata.code_challenge_methods_supported?.includes("S256")) {
     throw new Error(`${metadata.issuer} does not advertise PKCE (S256), without which a sign-in is not safe.`);
   }
-  const page = new URL(metadata.authorization_endpoint);
-  if (page.protocol !== "https:" && !(page.protocol === "http:" && isLoopback(page))) {
-    throw new Error(`The sign-in page of ${metadata.issuer} is not an https address.`);
+  // The SDK checks the token endpoint.
+  for (const field of ["authorization_endpoint", "registration_endpoint"] as const) {
+    const url = metadata[field] && new URL(metadata[field]);
+    if (url && url.protocol !== "https:" && !(url.protocol === "http:" && isLoopback(url)))
+      throw new Error(`The ${field} of ${metadata.issuer} is not an https address.`);
   }
 }
 

@@ -1,6 +1,8 @@
 import { readFileSync } from "node:fs";
+import { createServer } from "node:http";
 import { join } from "node:path";
 import { expect, onTestFinished, test, vi } from "vitest";
+import { addressOf, sendJson } from "../../../../e2e/fixtures/remote.ts";
 import {
   callByHand,
   foyer,
@@ -56,9 +58,18 @@ test.each(["modern", "legacy"] as const)(
   },
 );
 
-test("a token belongs to one entry at one address, and is stored only sealed", async () => {
+test("a token belongs to one entry at one address, is stored only sealed, and outdates what was listed with another", async () => {
   const { home, server, host, signIn } = await setUp();
   await signIn();
+  const changed = [];
+  host.events.subscribe((event) => event.type === "library_changed" && changed.push(event.server));
+  const lastLogId = host.servers.get("box").log.lastId;
+  // It may be someone else's account now.
+  await signIn();
+  expect(host.servers.get("box").log.after(lastLogId)).toContainEqual(
+    expect.objectContaining({ method: "tools/list" }),
+  );
+  expect(changed).toEqual(["box"]);
   await expect(host.servers.get("twin").ready()).rejects.toThrow("sign in");
   const stored = ["foyer.db", "foyer.db-wal", "secrets.json"]
     .map((file) => readFileSync(join(home.path, file), "latin1"))
@@ -132,6 +143,7 @@ test.each([
 test.each([
   [{ code_challenge_methods_supported: undefined }, "PKCE"],
   [{ authorization_endpoint: "file:///etc/hosts" }, "not an https address"],
+  [{ registration_endpoint: "ftp://127.0.0.1/register" }, "not an https address"],
   [{ registration_endpoint: undefined }, '"clientId"'],
 ])("no browser opens for an issuer with %j", async (metadata, reason) => {
   const { server, signIn, opened } = await setUp();
@@ -190,6 +202,34 @@ test("client credentials need no person, also for more scope, and a wrong secret
 
   home.setServers({ box: { url: server.url, oauth: { ...ROBOT, clientSecret: "wrong" } } });
   await expect(openHost(home).servers.get("box").ready()).rejects.toThrow("client credentials were refused");
+});
+
+test("an entry's client does not follow its server to another issuer, until the person signs out", async () => {
+  const granted = { first: 0, second: 0 };
+  let issuer = "first";
+  const url = await addressOf(
+    createServer(({ url: path }, response) => {
+      const [origin, name] = [new URL(url).origin, /first|second/.exec(path)?.[0]];
+      const base = `${origin}/${name}`;
+      if (path === "/mcp") return response.writeHead(401).end();
+      if (!name) return sendJson(response, { resource: url, authorization_servers: [`${origin}/${issuer}`] });
+      if (path.endsWith("/token"))
+        return sendJson(response, { access_token: `token-${++granted[name]}`, token_type: "Bearer" });
+      const endpoints = { authorization_endpoint: base, token_endpoint: `${base}/token` };
+      return sendJson(response, { issuer: base, ...endpoints, response_types_supported: ["code"] });
+    }),
+  );
+  const home = scratchHome();
+  home.setServers({ box: { url, oauth: { ...ROBOT, grant: "client_credentials" } } });
+  const { servers } = openHost(home);
+  await servers.connectAll();
+  issuer = "second";
+  await expect(openHost(home).servers.get("box").ready()).rejects.toThrow(/belongs to \S+first.*foyer logout box/);
+  await expect(servers.signIn("box")).rejects.toThrow(/belongs to \S+first.*foyer logout box/);
+  expect(granted).toEqual({ first: 1, second: 0 });
+  await servers.signOut("box");
+  await servers.connectAll();
+  expect(granted).toEqual({ first: 1, second: 1 });
 });
 
 test("login and logout work from the command line, under a real keychain", async () => {
