@@ -67,5 +67,7 @@ test("a password that is an ordinary word leaves addresses readable, but for whe
   ]);
   const [{ uri, name }] = (await host.servers.resources()).resources;
   expect([uri, name]).toEqual(["postgres://db/postgres", "postgres://db/postgres"]);
-  expect((await host.servers.get("box").library.read(uri)).blocks).toMatchObject([{ uri, text: "Uses [secret]." }]);
+  expect((await host.servers.get("box").link.library.read(uri)).blocks).toMatchObject([
+    { uri, text: "Uses [secret]." },
+  ]);
 });

@@ -1,7 +1,7 @@
-import type { JsonObject } from "../../shared/json.ts";
-import { optionalText } from "../../shared/json.ts";
+import { type JsonObject, optionalText } from "../../shared/json.ts";
 import type { PromptMessage } from "../../shared/library.ts";
 import { modelText } from "./context/content-text.ts";
+import { BYTES_PER_TOKEN, startOf } from "./context/tokens.ts";
 import { promptMessages } from "./mcp/content.ts";
 import { InputDeclined, InputRefused } from "./mcp/input.ts";
 import { readMedia } from "./media/read-media.ts";
@@ -11,7 +11,6 @@ import type { Asker, Questions } from "./questions.ts";
 import type { Store } from "./store/store.ts";
 
 const DEFAULT_MAX_TOKENS = 1_000;
-const CHARACTERS_PER_TOKEN = 4;
 
 async function toModelMessage({ role, content: received }: PromptMessage): Promise<ModelMessage> {
   const { content, images } = await readMedia(received);
@@ -27,7 +26,7 @@ export async function sample(
   signal: AbortSignal,
 ): Promise<JsonObject> {
   const messages = promptMessages(params.messages);
-  if (messages.length === 0 || params.tools) throw new InputRefused("Foyer samples only from messages, without tools.");
+  if (messages.length === 0) throw new InputRefused("The server asked for the model without a message.");
   const declined = new InputDeclined("The user did not let the server use the model.");
   const system = optionalText(params.systemPrompt) ?? "";
   const maxTokens = Number(params.maxTokens) > 0 ? Number(params.maxTokens) : DEFAULT_MAX_TOKENS;
@@ -46,16 +45,20 @@ export async function sample(
       tools: [],
       messages: await Promise.all(messages.map(toModelMessage)),
     };
-    const limit = maxTokens * CHARACTERS_PER_TOKEN;
+    const limit = Math.ceil(maxTokens) * BYTES_PER_TOKEN;
     let text = "";
+    let stopReason = "endTurn";
     for await (const event of (await models.open(model)).step(request, AbortSignal.any([signal, hangUp.signal]))) {
       if (event.type === "text") text += event.text;
-      if (text.length > limit) break;
+      const isOver = Buffer.byteLength(text) > limit;
+      if (isOver) text = startOf(text, limit);
+      if (isOver || (event.type === "finish" && event.reason === "length")) {
+        stopReason = "maxTokens";
+        break;
+      }
     }
     hangUp.abort();
 
-    const stopReason = text.length > limit ? "maxTokens" : "endTurn";
-    text = text.slice(0, limit);
     const review = await questions.ask(asker, { kind: "sampling_reply", model, text }, signal);
     if (review.action !== "accept") throw declined;
     return {

@@ -1,4 +1,4 @@
-import { ProtocolError, SdkError, SdkErrorCode } from "@modelcontextprotocol/client";
+import { SdkError, SdkErrorCode } from "@modelcontextprotocol/client";
 import type { CallProblem, CallProgress } from "../../../shared/call.ts";
 import { messageOf } from "../../../shared/errors.ts";
 import { isJsonObject, type JsonObject } from "../../../shared/json.ts";
@@ -6,16 +6,17 @@ import type { Tool } from "../../../shared/server.ts";
 import type { Masker } from "../masker.ts";
 import { networkFaultOf } from "../network.ts";
 import type { Errand } from "./errand.ts";
-import { type Exchange, UnusableResult } from "./exchange.ts";
+import { type Exchange, UnknownResultType, UnusableResult } from "./exchange.ts";
 import { SignInNeeded, StepError } from "./failure.ts";
 import type { Session } from "./handshake.ts";
-import { httpStatusOf, isSessionExpired, quoteOf } from "./http-errors.ts";
+import { httpStatusOf, isSessionExpired, quoteOf, rpcCodeOf } from "./http-errors.ts";
 import { elicitation, InputDeclined, InputRefused } from "./input.ts";
 import type { Library } from "./library.ts";
 import { runResourceTool } from "./resource-tools.ts";
 import { pollTask, taskIdIn } from "./tasks.ts";
-import { lossOf } from "./wire.ts";
+import { isServerError, lossOf } from "./wire.ts";
 
+const HEADER_MISMATCH = -32020;
 const URL_ELICITATION_REQUIRED = -32042;
 const TASK_LIFETIME_MS = 24 * 3_600_000;
 const CANCEL_SECONDS = 3;
@@ -60,7 +61,7 @@ function explain(error: unknown, session: Session): Delivery {
   const [loss, status, fault] = [lossOf(error), httpStatusOf(error), networkFaultOf(error)];
 
   if (loss === "too_large") return failed(`${messageOf(error)} The tool did run; ask it for less.`);
-  if (loss === "unreadable")
+  if (loss === "unreadable" || error instanceof UnknownResultType)
     return { status: "outcome_unknown", problem: { kind: "protocol_error", message: messageOf(error) } };
   if (error instanceof UnusableResult) return failed(`${error.message} The tool did run.`);
   if (error instanceof InputDeclined)
@@ -69,7 +70,7 @@ function explain(error: unknown, session: Session): Delivery {
   if (error instanceof SignInNeeded) return refused(error.message, error);
   if (error instanceof StepError)
     return { status: "failed", problem: { kind: "server_unavailable", message: error.message } };
-  if (error instanceof ProtocolError && !loss) return failed(`${error.message} (code ${error.code})`);
+  if (isServerError(error)) return failed(`${error.message} (code ${error.code})`);
   if (fault?.isBeforeSending) return refused(`The server cannot be reached: ${fault.reason}.`);
   if (isSessionExpired(error, session.transport)) return refused("The server no longer knows this session.");
   if (status && status >= 400 && status < 500 && status !== 408) {
@@ -87,6 +88,16 @@ function explain(error: unknown, session: Session): Delivery {
   return { status: "outcome_unknown", problem: { kind: "connection_lost", message } };
 }
 
+/** A call that asks for a task may be cancelled only through that task, so Stop gives its handle a moment to come. */
+function lingering(signal: AbortSignal): AbortSignal {
+  const later = new AbortController();
+  const abort = (): void => later.abort(signal.reason);
+  signal.addEventListener("abort", () =>
+    signal.reason === "stop" ? setTimeout(abort, CANCEL_SECONDS * 1_000).unref() : abort(),
+  );
+  return signal.aborted ? signal : later.signal;
+}
+
 interface CallerOptions {
   exchange: Exchange;
   library: Library;
@@ -94,6 +105,8 @@ interface CallerOptions {
   session(): Session;
   isOpen(): boolean;
   seconds(): number;
+  /** The server expected other headers than the tool's definition calls for. */
+  onToolOutdated(): void;
 }
 
 /** Sends calls and follows their tasks. Every way of ending is returned as data. */
@@ -126,14 +139,14 @@ export class Caller {
       onProgress({ progress, total, message: message && this.#options.masker.mask(message).slice(0, 500) });
     };
     const { result } = await exchange.complete("tools/call", params, errand, { tool, onprogress });
-    const taskId = taskIdIn(result, Boolean(tool.runsAsTask));
+    const taskId = taskIdIn(result, dialect === "modern", Boolean(tool.runsAsTask));
     return taskId ? { status: "in_task", taskId } : { status: "answered", result };
   }
 
   /** On 2025-11-25 a server can refuse a call until the person has been to some pages. Returns whether they have. */
   async #visitsPagesFor(error: unknown, errand: Errand): Promise<boolean> {
     const { exchange } = this.#options;
-    if (!(error instanceof ProtocolError) || error.code !== URL_ELICITATION_REQUIRED) return false;
+    if (!isServerError(error) || error.code !== URL_ELICITATION_REQUIRED) return false;
     const pages = isJsonObject(error.data) && Array.isArray(error.data.elicitations) ? error.data.elicitations : [];
     const message = "When you have finished in your browser, send this form and Foyer makes the call again.";
     const steps = [
@@ -150,14 +163,19 @@ export class Caller {
   call(request: CallRequest): Promise<Delivery> {
     const { id: callId, chatId, signal } = request;
     const seconds = this.#options.seconds();
-    return this.#options.exchange.run({ callId, chatId, signal, seconds }, async (errand) => {
+    const options = { callId, chatId, seconds, signal: request.tool.runsAsTask ? lingering(signal) : signal };
+    return this.#options.exchange.run(options, async (errand) => {
       try {
-        return await this.#send(request, errand).catch(async (error) => {
+        const delivery = await this.#send(request, errand).catch(async (error) => {
           if (await this.#visitsPagesFor(error, errand)) return this.#send(request, errand);
           throw error;
         });
+        if (delivery.status !== "in_task" || signal.reason !== "stop") return delivery;
+        await this.#cancel(callId, delivery.taskId);
+        return { status: "cancelled" };
       } catch (error) {
         if (signal.aborted) return { status: "cancelled" };
+        if (rpcCodeOf(error) === HEADER_MISMATCH) this.#options.onToolOutdated();
         if (!errand.hasTimedOut) return this.#explain(error);
         const message = `Timed out: no answer or progress for ${seconds} seconds ("timeoutSeconds" in servers.json).`;
         return { status: "outcome_unknown", problem: { kind: "timeout", message } };
@@ -183,23 +201,20 @@ export class Caller {
     const { exchange, session, seconds } = this.#options;
     return exchange.run({ callId, chatId, signal, seconds: seconds() }, async (errand) => {
       errand.taskId = taskId;
-      let lastStatus: string | undefined;
       try {
-        const end = await pollTask(exchange, errand, session().dialect === "modern", (status, message) => {
-          lastStatus = status;
+        const end = await pollTask(exchange, errand, session().dialect === "modern", (message) => {
           onContact();
           onProgress({ progress: 0, message: message?.slice(0, 500) });
         });
-        return end.status === "answered" ? end : failed(end.message);
+        return end.status === "answered" ? end : failed(this.#options.masker.mask(end.message));
       } catch (error) {
         if (signal.reason === "stop" || error instanceof InputRefused) await this.#cancel(callId, taskId);
         if (signal.aborted) return { status: "cancelled" };
-        const delivery = this.#explain(error);
-        const isVerdict = error instanceof ProtocolError && !lossOf(error);
-        if (isVerdict && lastStatus !== "failed") {
+        if (isServerError(error)) {
           const message = `The server no longer has this call's task: ${this.#options.masker.mask(error.message)}`;
           return { status: "outcome_unknown", problem: { kind: "connection_lost", message } };
         }
+        const delivery = this.#explain(error);
         const isFinal = delivery.status === "failed" && !httpStatusOf(error) && !(error instanceof StepError);
         return isFinal ? delivery : { status: "lost", reason: "problem" in delivery ? delivery.problem.message : "" };
       }

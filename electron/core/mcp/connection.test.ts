@@ -1,11 +1,10 @@
-import { once } from "node:events";
-import { createServer, type ServerResponse } from "node:http";
 import { join } from "node:path";
-import { text } from "node:stream/consumers";
-import { afterEach, expect, onTestFinished, test, vi } from "vitest";
+import { afterEach, expect, test, vi } from "vitest";
+import { remoteServer } from "../../../e2e/fixtures/remote.ts";
 import { callByHand, foyer, oddServer, openHost, scratchHome, scriptedModel } from "../../../e2e/support/host.ts";
 import { readCalls, stdioFixture } from "../../../e2e/support/servers.ts";
 import { entrySchema } from "../config/server-entry.ts";
+import { PROBE_MS } from "./handshake.ts";
 import { launchIdentity } from "./launch-identity.ts";
 import { Link } from "./link.ts";
 
@@ -40,25 +39,19 @@ test.each(["error", "silence"] as const)(
 );
 
 /** Holds each call until `finish`, and answers `ping` as `refusal` says. */
-async function remoteServer() {
-  const state = { refusal: [200, ""] as [number, string], finish: undefined as undefined | (() => void), url: "" };
-  const answer = (response: ServerResponse, id: number, result: object) =>
-    response
-      .writeHead(200, { "content-type": "application/json", "mcp-session-id": "s" })
-      .end(JSON.stringify({ jsonrpc: "2.0", id, result }));
-  const serverInfo = { name: "remote", version: "1" };
-  const server = createServer(async (request, response) => {
-    const { id, method, params } = JSON.parse((await text(request)) || "{}");
-    if (method === "initialize")
-      answer(response, id, { protocolVersion: "2025-03-26", capabilities: { tools: {} }, serverInfo });
-    else if (method === "tools/list") answer(response, id, { tools: [{ name: "write", inputSchema: {} }] });
-    else if (method === "tools/call" && !params.arguments.isRefused) state.finish = () => answer(response, id, {});
-    else if (id === undefined) response.writeHead(request.method === "GET" ? 405 : 202).end();
-    else response.writeHead(state.refusal[0]).end(state.refusal[1]);
-  }).listen(0, "127.0.0.1");
-  onTestFinished(() => server.close().closeAllConnections());
-  await once(server, "listening");
-  return Object.assign(state, setUp({ url: `http://127.0.0.1:${server.address().port}`, protocol: "legacy" }));
+async function holdingServer() {
+  const state = { refusal: [200, ""] as [number, string], finish: undefined as undefined | (() => void) };
+  const refuse = (_, response) => void response.writeHead(state.refusal[0]).end(state.refusal[1]);
+  const { url } = await remoteServer("2025-03-26", {
+    ping: refuse,
+    "tools/call": (message, response) =>
+      message.params.arguments.isRefused
+        ? refuse(message, response)
+        : new Promise((resolve) => {
+            state.finish = () => resolve({});
+          }),
+  });
+  return Object.assign(state, setUp({ url, protocol: "legacy" }));
 }
 
 test.each([
@@ -70,7 +63,7 @@ test.each([
 ])(
   "a heartbeat answered with %i %s spares a running call, and then leaves the server %s",
   async (status, body, after) => {
-    const remote = await remoteServer();
+    const remote = await holdingServer();
     const call = callByHand(remote.host, "box", "write");
     await expect.poll(() => remote.finish).toBeDefined();
     remote.refusal = [status, body];
@@ -84,12 +77,23 @@ test.each([
 );
 
 test("a call that is answered with HTTP 500 keeps the server's words", async () => {
-  const remote = await remoteServer();
+  const remote = await holdingServer();
   remote.refusal = [500, '{"jsonrpc":"2.0","id":2,"error":{"code":-32603,"message":"Disk full"}}'];
   expect(await callByHand(remote.host, "box", "write", { isRefused: true })).toMatchObject({
     status: "outcome_unknown",
     problem: { message: expect.stringContaining("It said: Disk full") },
   });
+});
+
+test("a wrong path is named even when the probe got no answer in time", async () => {
+  const notFound = (_, response) => void response.writeHead(404).end();
+  const { url, count } = await remoteServer("2025-11-25", {
+    "server/discover": (_, response) => (count("initialize") ? notFound(_, response) : undefined),
+    initialize: notFound,
+  });
+  const wait = setTimeout;
+  vi.spyOn(globalThis, "setTimeout").mockImplementation((work, ms) => wait(work, ms === PROBE_MS ? 1 : ms));
+  await expect(setUp({ url }).box.ready()).rejects.toThrow("HTTP 404");
 });
 
 test("a time limit with a fraction works, and a fault in Foyer's own start-up fails the server", async () => {

@@ -94,8 +94,8 @@ export class Connection {
   }
 
   /** Only while the server is ready. */
-  get library(): Link["library"] | undefined {
-    return this.#state.status === "ready" ? this.#state.link.library : undefined;
+  get link(): Link | undefined {
+    return this.#state.status === "ready" ? this.#state.link : undefined;
   }
 
   get instructions(): string {
@@ -271,7 +271,7 @@ export class Connection {
 
   /** After sleep, a dead connection still looks alive, and a wait for the next try is out of date. */
   async check(): Promise<void> {
-    if (this.#state.status === "ready") await this.#state.link.check();
+    await this.link?.check();
     if (this.#state.status === "failed" && this.#state.retryAt) this.start();
   }
 
@@ -281,7 +281,7 @@ export class Connection {
     while (this.#state.status === "connecting" && Date.now() < deadline) {
       if (!(await settlesWithin(this.#state.done, deadline - Date.now(), signal))) return;
     }
-    if (this.#state.status === "ready") await settlesWithin(this.#state.link.listed(), Math.max(ms, 2_000), signal);
+    if (this.link) await settlesWithin(this.link.tools.listed(), Math.max(ms, 2_000), signal);
   }
 
   /** Readies the server for a turn, without making every turn wait for one that is slow or keeps failing. */
@@ -289,6 +289,7 @@ export class Connection {
     const state = this.#state;
     const hasFailed = this.#failures > 0;
     if (state.status === "stopped" || (state.status === "failed" && state.retryAt && this.#known)) this.start();
+    this.link?.tools.refreshIfStale();
     const patience = this.#known ? (hasFailed ? 2_000 : graceMs) : hasFailed ? 0 : this.#startMs;
     await this.settle(patience, signal);
   }
@@ -300,7 +301,7 @@ export class Connection {
 
   /** A process that has just ended still counts as ready while its last words are read. */
   get #endingLink(): Link | undefined {
-    return this.#state.status === "ready" && !this.#state.link.isOpen ? this.#state.link : undefined;
+    return this.link?.isOpen ? undefined : this.link;
   }
 
   /** The live link, starting the server if need be. Throws with the reason when there is none. */
@@ -309,7 +310,7 @@ export class Connection {
     this.start();
     await this.settle(this.#startMs, signal);
     await this.#endingLink?.check();
-    if (this.#state.status === "ready") return this.#state.link;
+    if (this.link) return this.link;
     throw new Error(this.whyUnavailable());
   }
 

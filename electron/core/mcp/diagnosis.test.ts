@@ -1,13 +1,12 @@
 import { execFileSync } from "node:child_process";
-import { once } from "node:events";
 import { writeFileSync } from "node:fs";
-import { createServer, type RequestListener, type Server } from "node:http";
+import { createServer, type RequestListener } from "node:http";
 import { createServer as createSecureServer } from "node:https";
-import type { AddressInfo } from "node:net";
 import { join } from "node:path";
 import { setFlagsFromString } from "node:v8";
 import { runInNewContext } from "node:vm";
-import { expect, onTestFinished, test } from "vitest";
+import { expect, test } from "vitest";
+import { addressOf } from "../../../e2e/fixtures/remote.ts";
 import {
   callByHand,
   foyer,
@@ -19,12 +18,6 @@ import {
   startedPids,
 } from "../../../e2e/support/host.ts";
 import { nodeEntry } from "../../../e2e/support/servers.ts";
-
-async function addressOf(server: Server, scheme = "http"): Promise<string> {
-  onTestFinished(() => server.close().closeAllConnections());
-  await once(server.listen(0, "127.0.0.1"), "listening");
-  return `${scheme}://127.0.0.1:${(server.address() as AddressInfo).port}/mcp`;
-}
 
 function answering(status: number, headers = {}, body = "<html>"): Promise<string> {
   return addressOf(createServer((_request, response) => response.writeHead(status, headers).end(body)));

@@ -1,5 +1,10 @@
 import { setTimeout as sleep } from "node:timers/promises";
-import type { Client, RequestOptions, Tool as SdkTool } from "@modelcontextprotocol/client";
+import {
+  type Client,
+  RELATED_TASK_META_KEY,
+  type RequestOptions,
+  type Tool as SdkTool,
+} from "@modelcontextprotocol/client";
 import { z } from "zod";
 import { isJsonObject, type Json, type JsonObject, nestsDeeperThan } from "../../../shared/json.ts";
 import type { QuestionBody } from "../../../shared/question.ts";
@@ -21,6 +26,21 @@ const ANY_RESULT = z.looseObject({});
 const HANDLES = ["requestState", "nextCursor", "taskId"];
 
 export class UnusableResult extends Error {}
+
+/** A result that says neither that the request is done nor how it goes on. */
+export class UnknownResultType extends Error {}
+
+function checkResultType(method: string, { resultType = "complete", ...fields }: JsonObject): void {
+  const isFollowable =
+    resultType === "input_required"
+      ? (isJsonObject(fields.inputRequests) && Object.keys(fields.inputRequests).length > 0) ||
+        typeof fields.requestState === "string"
+      : resultType === "task" && /^(tools\/call|tasks\/)/.test(method) && typeof fields.taskId === "string";
+  if (resultType === "complete" || resultType === null || isFollowable) return;
+  throw new UnknownResultType(
+    `The server's answer is not a valid result of its type, ${JSON.stringify(resultType).slice(0, 100)}.`,
+  );
+}
 
 interface ExchangeOptions extends InputServices {
   name: string;
@@ -49,6 +69,11 @@ export class Exchange {
 
   get isBusy(): boolean {
     return this.#errands.size > 0;
+  }
+
+  /** Earlier revisions have no `resultType`, so there a field of that name is only data. */
+  get #isModern(): boolean {
+    return this.#options.client().getProtocolEra() === "modern";
   }
 
   /** Resolves when no errand is running. */
@@ -95,9 +120,8 @@ export class Exchange {
     const result = payloadOf(await answer.finally(() => errand.signal.removeEventListener("abort", abort)));
     // Parsing, masking and storing a large result would add up to a stall.
     await breathe();
-    if (nestsDeeperThan(result, MAX_NESTING) && method !== "tools/list")
-      throw new UnusableResult(`The server's answer ${TOO_DEEP}.`);
-    if (method === "tools/list") return result;
+    if (nestsDeeperThan(result, MAX_NESTING)) throw new UnusableResult(`The server's answer ${TOO_DEEP}.`);
+    if (this.#isModern) checkResultType(method, result);
     const { masker } = this.#options;
     if (method === "prompts/list") return maskProse(result, masker);
     const handles = Object.entries(result).filter(([key]) => HANDLES.includes(key));
@@ -116,7 +140,7 @@ export class Exchange {
     let more: JsonObject = {};
     for (let round = 0; round < MAX_ROUNDS; round++) {
       const result = await this.send(method, { ...params, ...more }, errand, sending);
-      if (result.resultType !== "input_required") return { result, neededInput: round > 0 };
+      if (!this.#isModern || result.resultType !== "input_required") return { result, neededInput: round > 0 };
       const { inputRequests, requestState } = result;
       const inputResponses = await this.answerAll(inputRequests, errand);
       const isEmpty = Object.keys(inputResponses).length === 0;
@@ -154,9 +178,9 @@ export class Exchange {
    * A request of the server's own, on a handshake revision. Over HTTP it comes on its call's stream, and for a task it
    * names that. On a pipe nothing says whose it is, so it goes to the latest call that is not already asking.
    */
-  answerServer(request: JsonObject, signal: AbortSignal): Promise<JsonObject> {
+  async answerServer(request: JsonObject, signal: AbortSignal): Promise<JsonObject> {
     const meta = isJsonObject(request.params) && isJsonObject(request.params._meta) ? request.params._meta : {};
-    const related = meta["io.modelcontextprotocol/related-task"];
+    const related = meta[RELATED_TASK_META_KEY];
     const all = [...this.#errands];
     const calls = all.filter(({ callId }) => callId);
     const errand =
@@ -165,6 +189,7 @@ export class Exchange {
       calls.findLast(({ isPaused }) => !isPaused) ??
       calls.at(-1);
     // Every clock stops, since the guess may be wrong and the server may do nothing else meanwhile.
-    return all.reduce((answer, each) => each.pausedFor(answer), this.#answer(request, errand, signal));
+    const result = await all.reduce((answer, each) => each.pausedFor(answer), this.#answer(request, errand, signal));
+    return related ? { ...result, _meta: { [RELATED_TASK_META_KEY]: related } } : result;
   }
 }

@@ -20,7 +20,7 @@ import { Wire } from "./wire.ts";
 export const MODERN = "2026-07-28";
 /** The SDK insists on a time limit. Ours is the signal. */
 export const NO_TIMEOUT = 2 ** 31 - 1;
-const PROBE_MS = 3_000;
+export const PROBE_MS = 3_000;
 const REMEMBERED_PROBE_MS = 10_000;
 
 /** `auto` probes for the stateless revision and falls back to `initialize`; `sse` is that over HTTP+SSE. */
@@ -140,7 +140,7 @@ export async function openSession(options: HandshakeOptions): Promise<Session> {
     const transport =
       launch.type === "stdio"
         ? new ServerProcess(launch, log, options.reaper)
-        : httpTransport(dialect === "sse" ? "sse" : "http", launch, options.fetch);
+        : httpTransport(dialect === "sse" ? "sse" : "http", launch, options.fetch, log);
     try {
       const isRemembered = !failure && dialect === "modern" && options.protocol === "auto";
       return await greet(transport, dialect, options, isRemembered);
@@ -148,8 +148,8 @@ export async function openSession(options: HandshakeOptions): Promise<Session> {
       await transport.close();
       if (signal.aborted || isFinal(error)) throw error;
       if (dialect === "auto" && hasTimedOut(error)) queue.push("modern");
-      // That an address has no HTTP+SSE either says less than what came before.
-      if (dialect !== "sse" || !failure) failure = error;
+      // That the last resorts failed too says less than what came before.
+      if (!failure || dialect === "auto" || dialect === "legacy") failure = error;
     }
   }
   throw failure;

@@ -1,4 +1,5 @@
-import { SdkHttpError, SseError, type Transport } from "@modelcontextprotocol/client";
+import { ProtocolError, SdkHttpError, SseError, type Transport } from "@modelcontextprotocol/client";
+import { isJsonObject, type JsonObject, optionalText } from "../../../shared/json.ts";
 import { causesOf } from "./failure.ts";
 
 const MAX_QUOTE = 600;
@@ -19,15 +20,29 @@ export function httpStatusOf(error: unknown): number | undefined {
   return refusalIn(error)?.status;
 }
 
-/** The server's own sentence in the JSON body of an HTTP error, ready to follow another. Empty when there is none. */
-export function quoteOf(error: unknown): string {
+/** The JSON body of an HTTP error, with the fields of its `error` on top. */
+function complaintIn(error: unknown): JsonObject {
   try {
     const body = JSON.parse(refusalIn(error)?.body ?? "");
-    const words = [body.error?.message, body.error, body.message, body.detail].find((it) => typeof it === "string");
-    return words ? ` It said: ${words.slice(0, MAX_QUOTE).toWellFormed()}` : "";
+    return {
+      ...body,
+      ...(isJsonObject(body.error) ? body.error : optionalText(body.error) && { message: body.error }),
+    };
   } catch {
-    return "";
+    return {};
   }
+}
+
+/** The server's own sentence in an HTTP error, ready to follow another. Empty when there is none. */
+export function quoteOf(error: unknown): string {
+  const { message, detail } = complaintIn(error);
+  const words = optionalText(message) ?? optionalText(detail);
+  return words ? ` It said: ${words.slice(0, MAX_QUOTE).toWellFormed()}` : "";
+}
+
+/** On 2026-07-28 some JSON-RPC errors come as HTTP errors: an unknown method is a 404. */
+export function rpcCodeOf(error: unknown): unknown {
+  return error instanceof ProtocolError ? error.code : complaintIn(error).code;
 }
 
 /** The specification says 404. Servers that follow the SDK's examples say 400, and name the session. */

@@ -44,6 +44,7 @@ export function elicitation(params: JsonObject): QuestionBody {
     if (!url || !/^https?:$/.test(url.protocol)) throw malformed("its address is not http or https");
     return { kind: "url", message, url: url.href };
   }
+  if ((params.mode ?? "form") !== "form") throw malformed("it is neither a form nor an address");
   const schema = params.requestedSchema;
   const fields = isJsonObject(schema) ? (schema.properties ?? {}) : null;
   if (!isJsonObject(schema) || !isJsonObject(fields)) throw malformed("it has no form");
@@ -62,7 +63,10 @@ export async function answerInput(
 ): Promise<JsonObject> {
   const values = isJsonObject(params) ? params : {};
   if (method === "roots/list") return { roots };
-  if (method === "sampling/createMessage") return sample(values, asker, signal);
+  if (method === "sampling/createMessage") {
+    if (values.tools || values.toolChoice) throw new InputRefused("Foyer samples without tools.", INVALID_PARAMS);
+    return sample(values, asker, signal);
+  }
   if (method === "elicitation/create") return { ...(await questions.ask(asker, elicitation(values), signal)) };
   throw new InputRefused(`The server asked for "${method}", which Foyer does not offer.`, METHOD_NOT_FOUND);
 }

@@ -1,6 +1,8 @@
-import { UriTemplate } from "@modelcontextprotocol/client";
+import { parseTemplate } from "url-template";
 import { isJsonObject, type Json, type JsonObject, optionalText } from "../../../shared/json.ts";
 import type { Prompt, Resource, ResourceTemplate } from "../../../shared/library.ts";
+
+const EXPRESSION = /\{[+#./;?&]?([^{}]+)\}/g;
 
 /** The usable items of a list, each once. */
 function distinct<T>(items: Json[], key: string, read: (id: string, item: JsonObject) => T | undefined): T[] {
@@ -32,12 +34,10 @@ export function readResources(server: string, items: Json[]): Resource[] {
 
 export function readTemplates(server: string, items: Json[]): ResourceTemplate[] {
   return distinct(items, "uriTemplate", (uriTemplate, item) => {
-    try {
-      const variables = [...new Set(new UriTemplate(uriTemplate).variableNames)];
-      return { server, uriTemplate, ...labels(item, uriTemplate), variables };
-    } catch {
-      return undefined;
-    }
+    if (uriTemplate.replace(EXPRESSION, "").includes("{")) return undefined;
+    const specs = [...uriTemplate.matchAll(EXPRESSION)].flatMap(([, list = ""]) => list.split(","));
+    const variables = [...new Set(specs.map((spec) => spec.replace(/[:*].*/, "")))];
+    return { server, uriTemplate, ...labels(item, uriTemplate), variables };
   });
 }
 
@@ -55,7 +55,7 @@ export function readPrompts(server: string, items: Json[]): Prompt[] {
   }));
 }
 
-/** A variable left empty is left out. */
+/** A variable left empty is left out. The SDK's templates get lists of variables, prefixes and `;` wrong. */
 export function expandTemplate(uriTemplate: string, values: Record<string, string>): string {
-  return new UriTemplate(uriTemplate).expand(Object.fromEntries(Object.entries(values).filter(([, value]) => value)));
+  return parseTemplate(uriTemplate).expand(Object.fromEntries(Object.entries(values).filter(([, value]) => value)));
 }

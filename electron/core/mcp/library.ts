@@ -1,4 +1,4 @@
-import type { ServerCapabilities } from "@modelcontextprotocol/client";
+import { METHOD_NOT_FOUND, type ServerCapabilities } from "@modelcontextprotocol/client";
 import { LRUCache } from "lru-cache";
 import type { Content } from "../../../shared/content.ts";
 import type { Request } from "../../../shared/ipc.ts";
@@ -8,12 +8,12 @@ import type { Masker } from "../masker.ts";
 import { promptMessages, resourceContent, withBlobsMasked } from "./content.ts";
 import type { Errand } from "./errand.ts";
 import type { Exchange } from "./exchange.ts";
+import { rpcCodeOf } from "./http-errors.ts";
 import { LateLists } from "./late-lists.ts";
 import { readPrompts, readResources, readTemplates } from "./library-items.ts";
 import { MAX_RESOURCES } from "./limits.ts";
 import { listAll } from "./listing.ts";
 
-const METHOD_NOT_FOUND = -32601;
 const LIST_SECONDS = 30;
 const CACHE_CHARACTERS = 32_000_000;
 const MAX_COMPLETIONS = 100;
@@ -82,7 +82,7 @@ export class Library {
     if (!capabilities()[capability]) return [];
     const load = (errand: Errand) => listAll((params) => exchange.send(method, params, errand), key, MAX_RESOURCES);
     return this.#cached(method, () => this.#ask(LIST_SECONDS, load)).catch((error) => {
-      if (error.code !== METHOD_NOT_FOUND) throw error;
+      if (rpcCodeOf(error) !== METHOD_NOT_FOUND) throw error;
       return [];
     });
   }

@@ -1,17 +1,13 @@
 import { basename } from "node:path";
-import { setTimeout as sleep } from "node:timers/promises";
 import { pathToFileURL } from "node:url";
 import type { Notification } from "@modelcontextprotocol/client";
-import { messageOf } from "../../../shared/errors.ts";
 import type { JsonObject } from "../../../shared/json.ts";
 import type { ServerFailure } from "../../../shared/server.ts";
 import { joinCommandLine } from "../config/command-line.ts";
 import type { Entry } from "../config/server-entry.ts";
 import type { VariableSources } from "../config/variables.ts";
-import { fingerprint, fingerprintOnce } from "../fingerprint.ts";
 import type { Masker } from "../masker.ts";
 import type { Fetch } from "../network.ts";
-import { breathe, mapInSlices } from "../slices.ts";
 import { settlesWithin } from "../waiting.ts";
 import { Caller } from "./caller.ts";
 import { diagnose } from "./diagnosis.ts";
@@ -21,19 +17,16 @@ import { type Dialect, openSession, type Session } from "./handshake.ts";
 import type { InputServices } from "./input.ts";
 import { type Launch, resolveLaunch, resolveRoots } from "./launch.ts";
 import { Library } from "./library.ts";
-import { type Catalogue, listTools } from "./listing.ts";
+import type { Catalogue } from "./listing.ts";
 import { watchLiveness } from "./liveness.ts";
-import { maskProse } from "./mask-prose.ts";
 import type { Account } from "./oauth/account.ts";
 import { Authorizer } from "./oauth/authorizer.ts";
 import type { Reaper } from "./process-tree.ts";
 import type { ServerLog } from "./server-log.ts";
 import { ServerEnded, ServerProcess } from "./server-process.ts";
 import { Subscription } from "./subscription.ts";
+import { ToolList } from "./tool-list.ts";
 
-const LIST_MS = 30_000;
-const FIRST_RETRY_MS = 1_000;
-const MAX_RETRY_MS = 60_000;
 const SUBSCRIBE_MS = 2_000;
 
 export interface LinkServices extends InputServices {
@@ -68,6 +61,7 @@ export interface LinkOptions extends LinkServices {
 
 /** One life of a connection, from starting the server to losing it. Loaded on first use, with the SDK. */
 export class Link {
+  readonly tools: ToolList;
   readonly library: Library;
   readonly caller: Caller;
   readonly #options: LinkOptions;
@@ -81,33 +75,39 @@ export class Link {
   #check: (() => Promise<void>) | undefined;
   #opening: Promise<unknown> = Promise.resolve();
   #closing: Promise<void> | undefined;
-  #listing: Promise<void> = Promise.resolve();
-  #isListingQueued = false;
-  #catalogue: Catalogue | undefined;
-  #toolsVersion = "";
-  #failedListings = 0;
 
   constructor(options: LinkOptions) {
     this.#options = options;
     this.#firstLogId = options.log.lastId;
     const { name, callSeconds: seconds, log } = options;
     const life = this.#life.signal;
+    const client = () => this.session.client;
     const exchange = new Exchange({
       ...options,
       masker: log.masker.forData(),
       life,
-      client: () => this.session.client,
+      client,
       roots: () => this.#roots,
     });
-    const capabilities = () => this.session.client.getServerCapabilities() ?? {};
     this.#exchange = exchange;
+    this.tools = new ToolList({
+      masker: log.masker,
+      life,
+      client,
+      opened: () => this.#opening,
+      idle: () => exchange.idle(),
+      onCatalogue: (catalogue, toolsVersion) => {
+        const source = { dialect: this.session.bestDialect, identity: this.#launch?.identity ?? "", toolsVersion };
+        options.onCatalogue(catalogue, source);
+      },
+    });
     this.library = new Library({
       masker: log.masker.forData(),
       name,
       exchange,
       life,
       seconds,
-      capabilities,
+      capabilities: () => client().getServerCapabilities() ?? {},
       onLateList: () => options.onLibraryChanged(name),
     });
     this.caller = new Caller({
@@ -117,6 +117,7 @@ export class Link {
       masker: log.masker,
       session: () => this.session,
       isOpen: () => this.isOpen,
+      onToolOutdated: () => this.tools.refresh(),
     });
   }
 
@@ -140,12 +141,12 @@ export class Link {
 
   async #open(): Promise<boolean> {
     const { startTimeoutSeconds } = this.#options.entry;
-    const signal = this.#within(startTimeoutSeconds * 1_000);
+    const signal = AbortSignal.any([this.#life.signal, AbortSignal.timeout(Math.ceil(startTimeoutSeconds * 1_000))]);
     try {
       this.#session = await this.#greet(signal);
       this.#watch(this.#session);
       await this.resubscribe();
-      await this.#list(signal);
+      await this.tools.list(signal);
     } catch (error) {
       const [step, task] = this.#session
         ? (["listing", "list its tools"] as const)
@@ -188,15 +189,17 @@ export class Link {
       onLost: (error) => this.#break(error, "network"),
     });
     this.#check = check;
-    const onGap = (): void => {
-      this.#listAgain();
-      this.#libraryChanged();
-    };
-    this.#subscription = new Subscription(session, { signal, onGap, onDropped: check });
+    this.#subscription = new Subscription(session, { signal, onGap: () => this.refresh(), onDropped: check });
+  }
+
+  /** Drops all that is known of the server's lists and resources. */
+  refresh(): void {
+    this.tools.refresh();
+    this.#libraryChanged();
   }
 
   #notice({ method, params = {} }: Notification): void {
-    if (method === "notifications/tools/list_changed") this.#listAgain();
+    if (method === "notifications/tools/list_changed") this.tools.refresh();
     else if (method.endsWith("/list_changed")) this.#libraryChanged();
     else if (method === "notifications/resources/updated") this.#libraryChanged(String(params.uri));
     else if (method === "notifications/message") {
@@ -214,60 +217,6 @@ export class Link {
   async resubscribe(): Promise<void> {
     const covering = this.#subscription?.cover(this.#options.watchedUris());
     if (covering) await settlesWithin(covering, SUBSCRIBE_MS, this.#life.signal);
-  }
-
-  async #list(signal: AbortSignal): Promise<void> {
-    const masker = this.#options.log.masker.forData();
-    const hadTools = Boolean(this.#catalogue?.tools.length);
-    const { tools, ...rest } = await listTools(this.session.client, signal, hadTools);
-    const masked = await mapInSlices(tools, (tool) => maskProse(tool, masker));
-    this.#toolsVersion = fingerprint(await mapInSlices(masked, fingerprintOnce));
-    this.#catalogue = { ...masker.maskAll(rest), tools: masked };
-    this.#failedListings = 0;
-    this.#announce(this.#catalogue);
-    // Saving thousands of tools and comparing them with the accepted ones are each enough for one go.
-    await breathe();
-  }
-
-  #announce(catalogue: Catalogue): void {
-    const source = {
-      dialect: this.session.bestDialect,
-      identity: this.#launch?.identity ?? "",
-      toolsVersion: this.#toolsVersion,
-    };
-    if (!this.#life.signal.aborted) this.#options.onCatalogue(catalogue, source);
-  }
-
-  /** The server may only be busy with a call, which ending it would lose. */
-  async #listLater(error: unknown): Promise<void> {
-    const [catalogue, { signal }] = [this.#catalogue, this.#life];
-    if (!catalogue || signal.aborted) return;
-    const cause = this.#options.log.masker.mask(messageOf(error)).slice(0, 300);
-    const warning = `Its tools have changed but could not be listed, so these are the earlier ones. ${cause}`;
-    this.#announce({ ...catalogue, warnings: [warning, ...catalogue.warnings] });
-    const failures = ++this.#failedListings;
-    await sleep(Math.min(FIRST_RETRY_MS * 2 ** (failures - 1), MAX_RETRY_MS), undefined, { signal }).catch(() => {});
-    await this.#exchange.idle();
-    if (!signal.aborted && failures === this.#failedListings) this.#listAgain();
-  }
-
-  /** However many notices arrive during one listing, one more follows it. */
-  #listAgain(): void {
-    if (this.#isListingQueued) return;
-    this.#isListingQueued = true;
-    this.#listing = Promise.all([this.#opening, this.#listing]).then(() => {
-      this.#isListingQueued = false;
-      return this.#list(this.#within(LIST_MS)).catch((error) => void this.#listLater(error));
-    });
-  }
-
-  /** Resolves when the tools reflect every change that the server has announced so far. */
-  listed(): Promise<void> {
-    return this.#listing;
-  }
-
-  #within(ms: number): AbortSignal {
-    return AbortSignal.any([this.#life.signal, AbortSignal.timeout(Math.ceil(ms))]);
   }
 
   #break(error: unknown, step: "handshake" | "listing" | "network"): void {

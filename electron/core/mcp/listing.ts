@@ -104,15 +104,20 @@ function readTools(items: Json[], { mirrorsHeaders, hasTasks }: Traits): Pick<Ca
   return { tools: [...tools.values()].sort((a, b) => (a.name < b.name ? -1 : 1)), warnings };
 }
 
-export async function listTools(client: Client, signal: AbortSignal, hadTools: boolean): Promise<Catalogue> {
+/** `freshMs` is how long the list holds if no notice comes. */
+export async function listTools(
+  client: Client,
+  signal: AbortSignal,
+  hadTools: boolean,
+): Promise<Catalogue & { freshMs: number }> {
   const { tools, tasks, resources } = client.getServerCapabilities() ?? {};
   // Some servers have tools without declaring them, so all are asked, and only those known to have some must answer.
   const mustAnswer = hadTools || Boolean(tools);
   const options = { signal, timeout: mustAnswer ? NO_TIMEOUT : UNDECLARED_MS };
   const ask = async (params: JsonObject) => payloadOf(await client.request({ method: "tools/list", params }, options));
-  const { value } = await listAll(ask, "tools", MAX_TOOLS).catch((error) => {
+  const { value, ttlMs } = await listAll(ask, "tools", MAX_TOOLS).catch((error) => {
     if (mustAnswer || signal.aborted || error instanceof SignInNeeded) throw error;
-    return { value: [] };
+    return { value: [], ttlMs: 0 };
   });
   await breathe();
   const isModern = client.getProtocolEra() === "modern";
@@ -121,5 +126,7 @@ export async function listTools(client: Client, signal: AbortSignal, hadTools: b
     hasTasks: !isModern && Boolean(tasks?.requests?.tools?.call),
   };
   const instructions = (client.getInstructions() ?? "").trim().slice(0, MAX_INSTRUCTIONS);
-  return { ...readTools(value, traits), instructions, hasResources: Boolean(resources) };
+  // Without a session, nothing else would show that a server has been updated.
+  const freshMs = isModern && tools && !tools.listChanged ? ttlMs : Number.POSITIVE_INFINITY;
+  return { ...readTools(value, traits), instructions, hasResources: Boolean(resources), freshMs };
 }

@@ -1,10 +1,10 @@
-import { ProtocolError, SseError } from "@modelcontextprotocol/client";
+import { SseError } from "@modelcontextprotocol/client";
 import { settlesWithin } from "../waiting.ts";
 import { SignInNeeded } from "./failure.ts";
 import type { Session } from "./handshake.ts";
 import { httpStatusOf, isSessionExpired } from "./http-errors.ts";
 import { ServerEnded, ServerProcess } from "./server-process.ts";
-import { lossOf } from "./wire.ts";
+import { isServerError } from "./wire.ts";
 
 const HEARTBEAT_MS = 15_000;
 const ANSWER_MS = 10_000;
@@ -22,7 +22,7 @@ export interface Watcher {
 
 /** Even a refusal shows that the server is there. */
 function isAnswer(error: unknown, { transport }: Session): boolean {
-  if (error instanceof ProtocolError) return !lossOf(error);
+  if (isServerError(error)) return true;
   if (error instanceof SignInNeeded) return error.scopes.length > 0;
   const status = httpStatusOf(error) ?? 0;
   return status >= 400 && status < 500 && status !== 401 && !isSessionExpired(error, transport);

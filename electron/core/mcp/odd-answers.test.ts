@@ -1,4 +1,5 @@
 import { expect, test } from "vitest";
+import { remoteServer } from "../../../e2e/fixtures/remote.ts";
 import { callByHand, oddServer, openHost, scratchHome } from "../../../e2e/support/host.ts";
 import { readCalls } from "../../../e2e/support/servers.ts";
 
@@ -39,6 +40,64 @@ test("a reply that cannot be used ends its call at once, with the cause", async 
     [stray(-32603), "outcome_unknown", "names no request: Oops"],
   ])
     expect(await reply({ raw })).toMatchObject({ status, problem: { message: expect.stringContaining(cause) } });
+});
+
+test.each([
+  ["2026-07-28", "application/json"],
+  ["2026-07-28", "text/event-stream"],
+  ["2025-11-25", "application/json"],
+  ["2025-11-25", "text/event-stream"],
+])("over HTTP on %s, odd answers in %s end as they do on a pipe", async (revision, type) => {
+  const { url, count } = await remoteServer(revision, {
+    "tools/call"({ id, params }, response) {
+      const body = params.arguments.raw.replace("$ID", id);
+      response.writeHead(200, { "content-type": type }).end(type.endsWith("json") ? body : `data: ${body}\n\n`);
+    },
+  });
+  const home = scratchHome();
+  home.setServers({ box: { url } });
+  const host = openHost(home);
+  const problem = (status: string, cause: string) => ({
+    status,
+    problem: { kind: "protocol_error", message: expect.stringContaining(cause) },
+  });
+  const cases = [
+    ['{"jsonrpc":"2.0","id":$ID,"result":"3 rows"}', { status: "succeeded", text: "3 rows" }],
+    ['{"jsonrpc":"2.0","id":$ID,"result":null}', { status: "succeeded" }],
+    [`{"id":"$ID","result":${OK}}`, { text: "ok NaN" }],
+    [`{"jsonrpc":"2.0","id":$ID,"result":${OK},"error":null,"took":NaN}`, { text: "ok NaN" }],
+    ['{"jsonrpc":"2.0","id":$ID,"error":"Boom"}', problem("failed", "Boom")],
+    [stray(-32700), problem("failed", "Oops")],
+    ['{"jsonrpc":"2.0","id":$ID,"result":{"content":None}}', problem("outcome_unknown", "not valid JSON")],
+  ];
+  for (const [raw, ending] of cases) expect(await callByHand(host, "box", "write", { raw }), raw).toMatchObject(ending);
+  expect([count("tools/call"), host.servers.get("box").status]).toEqual([cases.length, "ready"]);
+});
+
+test("a stream is resumed from its last event until it has answered, however its bytes are cut", async () => {
+  let callId: number;
+  const resumedFrom = [];
+  const stream = (response) => response.writeHead(200, { "content-type": "text/event-stream" });
+  const { url } = await remoteServer("2025-11-25", {
+    "tools/call"({ id }, response) {
+      callId = id;
+      stream(response).end("retry: 1\nid: 7\ndata: \n\n");
+    },
+    GET(_, response) {
+      const from = response.req.headers["last-event-id"];
+      if (!from) return void response.writeHead(405).end();
+      resumedFrom.push(from);
+      stream(response);
+      for (const byte of Buffer.from(`id: 8\r\ndata: {"id":${callId},\r\ndata: "result":"é😀"}\r\n\r\n`))
+        response.write(Buffer.of(byte));
+      response.end();
+    },
+  });
+  const home = scratchHome();
+  home.setServers({ box: { url } });
+  const host = openHost(home);
+  for (const _time of [1, 2]) expect((await callByHand(host, "box", "write")).text).toBe("é😀");
+  expect(resumedFrom).toEqual(["7", "7"]);
 });
 
 test("an error without an id spares a call that runs beside its own", async () => {

@@ -14,6 +14,15 @@ test.each([
     1,
   ],
   ["an unnamed older draft", field({ items: [{ type: "string" }] }), ["x"], [1]],
+  [
+    "2019-09",
+    field(
+      { items: [{ type: "string" }], unevaluatedItems: false },
+      { $schema: "https://json-schema.org/draft/2019-09/schema" },
+    ),
+    ["x"],
+    ["x", 1],
+  ],
   ["2020-12", field({ prefixItems: [{ type: "string" }] }), ["x"], [1]],
   ["a shared $id, first", field({ type: "string" }, { $id: "same" }), "x", 1],
   ["a shared $id, second", field({ type: "number" }, { $id: "same" }), 1, "x"],
@@ -30,6 +39,7 @@ test.each([
 
 test.each([
   ["a remote reference", field({ $ref: "https://schemas.invalid/a.json" })],
+  ["a dialect of its own", field({ type: "string" }, { $schema: "https://schemas.invalid/dialect" })],
   ["an endless lookahead", field({ pattern: "^(?=(a+)+$)" })],
 ])("a schema with %s is reported as unusable", (_name, schema) => {
   expect(checkAgainst(schema as never, { a: `${"a".repeat(60)}!` }).status).toBe("unchecked");

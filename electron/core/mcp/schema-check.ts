@@ -1,5 +1,6 @@
 import { createContext, Script } from "node:vm";
 import { Ajv, type ErrorObject, type Options, type ValidateFunction } from "ajv";
+import { Ajv2019 } from "ajv/dist/2019.js";
 import { Ajv2020 } from "ajv/dist/2020.js";
 import draft04 from "ajv-draft-04";
 import { fullFormats } from "ajv-formats/dist/formats.js";
@@ -35,14 +36,21 @@ const OPTIONS: Options = {
   code: { regExp: Object.assign(regExp, { code: "regExp" }) },
 };
 
+const Ajv04 = draft04 as unknown as typeof Ajv;
+
+/** Many schemas do not name their draft, or name the wrong one, so the likeliest is followed by others. */
+function draftsFor(dialect: Json | undefined): (typeof Ajv)[] {
+  if (typeof dialect !== "string" || /2020-12|json-schema\.org\/schema|^$/.test(dialect)) return [Ajv2020, Ajv, Ajv04];
+  if (/2019-09/.test(dialect)) return [Ajv2019, Ajv2020];
+  if (/draft.0?[67]/.test(dialect)) return [Ajv, Ajv04];
+  if (/draft.0?4/.test(dialect)) return [Ajv04, Ajv];
+  throw new Error(`its dialect, ${dialect.slice(0, 200)}, is not supported`);
+}
+
 /** Each schema gets its own Ajv, so that two with one `$id` cannot meet. Remote references are never fetched. */
 function compile({ $schema, $async, ...schema }: JsonObject, checksFormats: boolean): ValidateFunction {
-  const Ajv04 = draft04 as unknown as typeof Ajv;
-  // Many schemas do not name their draft, or name the wrong one.
-  const isOlder = /draft-0[67]/.test(String($schema));
-  const drafts = /draft-04/.test(String($schema)) ? [Ajv04, Ajv] : isOlder ? [Ajv, Ajv04] : [Ajv2020, Ajv, Ajv04];
   const errors: unknown[] = [];
-  for (const Draft of drafts) {
+  for (const Draft of draftsFor($schema)) {
     try {
       return new Draft({ ...OPTIONS, validateFormats: checksFormats, formats: fullFormats }).compile(schema);
     } catch (error) {

@@ -1,9 +1,6 @@
-import { once } from "node:events";
-import { createServer } from "node:http";
-import type { AddressInfo } from "node:net";
 import { homedir } from "node:os";
-import { text } from "node:stream/consumers";
 import { describe, expect, onTestFinished, test, vi } from "vitest";
+import { remoteServer } from "../../../e2e/fixtures/remote.ts";
 import {
   callByHand,
   httpFixture,
@@ -41,7 +38,8 @@ describe.each([
     expect(box.describe().state).toEqual({ status: "ready", protocol });
     expect(names()).toHaveLength(13);
     expect(names()).toEqual(names().toSorted());
-    expect((await host.servers.resources()).resources).toHaveLength(5);
+    // Neither fixture has templates, and on 2026-07-28 HTTP says so with a 404.
+    expect(await host.servers.resources()).toMatchObject({ resources: { length: 5 }, problems: [] });
     expect((await (await box.ready()).library.read("fixture://readme")).blocks[0]).toMatchObject({
       type: "resource",
       uri: "fixture://readme",
@@ -71,27 +69,12 @@ test.each([
 );
 
 test("an old HTTP server that answers the probe with 500 connects, a dropped stream is not resent, and DELETE ends its session", async () => {
-  const seen: string[] = [];
-  const server = createServer(async (request, response) => {
-    const { id, method = request.method } = JSON.parse((await text(request)) || "{}");
-    seen.push(method);
-    const serverInfo = { name: "old", version: "1" };
-    const result = {
-      initialize: { protocolVersion: "2025-03-26", capabilities: { tools: {} }, serverInfo },
-      "tools/list": { tools: [{ name: "write", inputSchema: {} }] },
-      ping: {},
-    }[method as string];
-    if (result)
-      response
-        .writeHead(200, { "content-type": "application/json", "mcp-session-id": "s" })
-        .end(JSON.stringify({ jsonrpc: "2.0", id, result }));
-    else if (method === "tools/call") response.writeHead(200, { "content-type": "text/event-stream" }).end(": bye\n\n");
-    else response.writeHead({ "server/discover": 500, GET: 405 }[method as string] ?? 202).end();
-  }).listen(0, "127.0.0.1");
-  onTestFinished(() => void server.close());
-  await once(server, "listening");
-
-  const { host } = await connect({ url: `http://127.0.0.1:${(server.address() as AddressInfo).port}` });
+  const { url, seen } = await remoteServer("2025-03-26", {
+    "server/discover": (_, response) => void response.writeHead(500).end(),
+    "tools/call": (_, response) =>
+      void response.writeHead(200, { "content-type": "text/event-stream" }).end(": bye\n\n"),
+  });
+  const { host } = await connect({ url });
   expect(await callByHand(host, "box", "write")).toMatchObject({
     status: "outcome_unknown",
     problem: { kind: "connection_lost" },

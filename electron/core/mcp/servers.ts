@@ -111,6 +111,8 @@ export class Servers {
     // Only the server's refusal says where to sign in, and for which scopes.
     if (!account.challenge.resourceMetadataUrl) await connection.ready().catch(() => {});
     await account.signIn(launch, scopes);
+    // What a server offers can depend on who asks, and with which scopes.
+    connection.link?.refresh();
     connection.start();
   }
 
@@ -159,7 +161,7 @@ export class Servers {
       if (!this.#startsAll) await connection.settle(COMMAND_GRACE_MS);
       if (connection.status === "disabled") return [];
       try {
-        const library = connection.library;
+        const library = connection.link?.library;
         if (!library) throw new Error(connection.whyUnavailable());
         return await (this.#startsAll ? library.promptly(kind) : library[kind]());
       } catch (error) {

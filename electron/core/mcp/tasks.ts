@@ -3,15 +3,23 @@ import { isJsonObject, type JsonObject, optionalText } from "../../../shared/jso
 import type { Errand } from "./errand.ts";
 import type { Exchange } from "./exchange.ts";
 import { asResult } from "./mending.ts";
+import { isServerError } from "./wire.ts";
 
 const [MIN_POLL_MS, DEFAULT_POLL_MS, MAX_POLL_MS] = [100, 1_000, 60_000];
 
 export type TaskEnd = { status: "answered"; result: JsonObject } | { status: "failed"; message: string };
 
 /** The handle in a call's result, in the extension's form or in that of 2025-11-25. */
-export function taskIdIn(result: JsonObject, askedForTask: boolean): string | undefined {
-  if (result.resultType === "task") return optionalText(result.taskId);
-  return askedForTask && isJsonObject(result.task) ? optionalText(result.task.taskId) : undefined;
+export function taskIdIn(result: JsonObject, isModern: boolean, askedForTask: boolean): string | undefined {
+  const task = isModern ? result.resultType === "task" && result : askedForTask && result.task;
+  return isJsonObject(task) ? optionalText(task.taskId) : undefined;
+}
+
+function failure(...causes: (string | false | undefined)[]): TaskEnd {
+  return {
+    status: "failed",
+    message: `The task failed: ${[...new Set(causes.filter(Boolean))].join("; ") || "no reason given"}`,
+  };
 }
 
 /** Polls a task to its end, answering its questions. It only reads, so it can be repeated after any break. */
@@ -19,30 +27,37 @@ export async function pollTask(
   exchange: Exchange,
   errand: Errand,
   isModern: boolean,
-  onStatus: (status: string, message: string | undefined) => void,
+  onStatus: (message: string | undefined) => void,
 ): Promise<TaskEnd> {
   const { taskId = "", signal } = errand;
   const answered = new Set<string>();
+  let wasRefused = false;
   for (;;) {
     const task = await exchange.send("tasks/get", { taskId }, errand);
     const { status, result, error, inputRequests } = task;
     const said = optionalText(task.statusMessage);
     errand.extend();
-    onStatus(String(status), said);
+    onStatus(said);
 
     if (status === "cancelled")
       return { status: "failed", message: `The server cancelled the task. ${said ?? ""}`.trim() };
     // On 2025-11-25 the result and the questions come through a request that waits for the task's end.
     if (!isModern && status !== "working") {
-      return { status: "answered", result: await errand.pausedFor(exchange.send("tasks/result", { taskId }, errand)) };
+      try {
+        return {
+          status: "answered",
+          result: await errand.pausedFor(exchange.send("tasks/result", { taskId }, errand)),
+        };
+      } catch (refusal) {
+        if (!isServerError(refusal)) throw refusal;
+        if (status === "failed") return failure(said, refusal.message);
+        if (wasRefused) throw refusal;
+        // A task that was waiting for input may have failed since, which the next poll shows.
+        wasRefused = true;
+      }
     }
-    if (status === "completed") return { status: "answered", result: asResult(result) };
-    if (status === "failed") {
-      return {
-        status: "failed",
-        message: `The task failed: ${(isJsonObject(error) && optionalText(error.message)) || said}`,
-      };
-    }
+    if (isModern && status === "completed") return { status: "answered", result: asResult(result) };
+    if (status === "failed") return failure(said, isJsonObject(error) && optionalText(error.message));
     const fresh = Object.entries(isJsonObject(inputRequests) ? inputRequests : {}).filter(
       ([key]) => !answered.has(key),
     );

@@ -1,5 +1,10 @@
 import { AsyncLocalStorage } from "node:async_hooks";
-import type { JSONRPCMessage, Transport, TransportSendOptions } from "@modelcontextprotocol/client";
+import {
+  type JSONRPCMessage,
+  ProtocolError,
+  type Transport,
+  type TransportSendOptions,
+} from "@modelcontextprotocol/client";
 import { isJsonObject, type JsonObject, nestsDeeperThan } from "../../../shared/json.ts";
 import { MAX_NESTING, TOO_DEEP } from "./limits.ts";
 import { strictError, strictResult } from "./mending.ts";
@@ -19,6 +24,9 @@ export const currentCallId = new AsyncLocalStorage<string>();
 /** The text of a message, where its transport has it, since writing a large one out again for the log is slow. */
 export const receivedTexts = new WeakMap<object, string>();
 
+/** Tells the SDK's HTTP transport that a stream has had its response, which was delivered past it. */
+export const RECEIPT = { jsonrpc: "2.0", id: "foyer/receipt", result: {} };
+
 /** Stands in for a response that will never arrive. No server can imitate its symbol. */
 export function lostResponse(id: Id, loss: Loss, message = "The server's response was lost."): JSONRPCMessage {
   const error = { code: -32603, message, data: { [LOST]: loss } };
@@ -27,6 +35,11 @@ export function lostResponse(id: Id, loss: Loss, message = "The server's respons
 
 export function lossOf(error: unknown): Loss | undefined {
   return (error as { data?: { [LOST]?: Loss } } | undefined)?.data?.[LOST];
+}
+
+/** A JSON-RPC error that the server really sent. */
+export function isServerError(error: unknown): error is ProtocolError {
+  return error instanceof ProtocolError && !lossOf(error);
 }
 
 interface Pending {
@@ -108,6 +121,7 @@ export class Wire implements Transport {
   }
 
   #receive(message: JsonObject): void {
+    if (message.id === RECEIPT.id) return;
     const received = receivedTexts.get(message) ?? "";
     // Well above the limit, so that an item that breaks it can still fail alone, with its name.
     const text = nestsDeeperThan(message, 20 * MAX_NESTING)

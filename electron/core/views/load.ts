@@ -12,8 +12,7 @@ export async function readResource(servers: Servers, server: string, uri: string
 export async function loadPage(store: Store, servers: Servers, server: string, uri: string): Promise<ViewPage> {
   if (!uri.startsWith("ui://")) throw new Error("Its address does not start with ui://.");
   const key = `view:${JSON.stringify([server, uri])}`;
-  const isReady = servers.overview().servers.some(({ name, state }) => name === server && state.status === "ready");
-  const standIn = isReady ? undefined : store.memory.get<ViewPage>(key);
+  const standIn = servers.find(server)?.status === "ready" ? undefined : store.memory.get<ViewPage>(key);
   if (standIn) return standIn;
 
   let result: JsonObject;

@@ -53,10 +53,8 @@ export class View {
   }
 
   log(kind: "foyer" | "log", text: string): void {
-    const { servers } = this.#services;
     // A view outlives its server's entry.
-    if (!servers.overview().servers.some(({ name }) => name === this.#server)) return;
-    servers.get(this.#server).log.add(kind, text, { callId: this.#callId });
+    this.#services.servers.find(this.#server)?.log.add(kind, text, { callId: this.#callId });
   }
 
   readResource(uri: string): Promise<JsonObject> {

@@ -1,0 +1,84 @@
+// The SDK's HTTP transports drop any message that is not strictly formed. So Foyer reads the messages of a response
+// itself, as it does on a pipe, and leaves the SDK only what it needs to resume a stream.
+import { setImmediate } from "node:timers/promises";
+import { createParser, type EventSourceMessage } from "eventsource-parser";
+import { Gauge } from "./gauge.ts";
+import type { ServerLog } from "./server-log.ts";
+import { idOfBrokenResponse, messagesIn } from "./stdout-messages.ts";
+import { lostResponse, RECEIPT, receivedTexts } from "./wire.ts";
+
+const UNREADABLE = "The server's answer is not valid JSON-RPC. Its log shows it.";
+
+type Body = AsyncIterable<Uint8Array>;
+
+interface Recipient {
+  /** Of the request that this is the response to. A stream that was opened with GET has none. */
+  requestId: string | number | undefined;
+  deliver(message: object): void;
+  log: ServerLog;
+}
+
+/** Cuts a body off when one message in it passes the limit. An event stream has a message a line. */
+async function* textOf(body: Body, isStream: boolean, { requestId, deliver }: Recipient): AsyncGenerator<string> {
+  const decoder = new TextDecoder();
+  let gauge = new Gauge();
+  for await (const chunk of body) {
+    const lineEnd = isStream ? chunk.lastIndexOf(10) : -1;
+    if (lineEnd >= 0) gauge = new Gauge();
+    gauge.add(chunk.subarray(lineEnd + 1));
+    if (gauge.fault) {
+      if (requestId !== undefined) deliver(lostResponse(requestId, "too_large", gauge.fault));
+      throw new Error(gauge.fault);
+    }
+    yield decoder.decode(chunk, { stream: true });
+    // A flood is taken a chunk at a time.
+    if (lineEnd >= 0) await setImmediate();
+  }
+}
+
+/** Returns whether the text held a response, readable or not. */
+function deliverAll(text: string, isWholeBody: boolean, { requestId, deliver, log }: Recipient): boolean {
+  const messages = messagesIn(text);
+  const answeredId = isWholeBody ? requestId : messages.length === 0 ? idOfBrokenResponse(text) : undefined;
+  const responses = messages.filter(({ method }) => !method);
+  for (const response of responses) response.id ??= requestId ?? null;
+  if (messages.length === 1) receivedTexts.set(messages[0] as object, text);
+  if (messages.length === 0) log.add("received", text);
+  for (const message of messages) deliver(message);
+  const isLost = answeredId !== undefined && !responses.some(({ id }) => String(id) === String(answeredId));
+  if (isLost) deliver(lostResponse(answeredId, "unreadable", UNREADABLE));
+  return isLost || responses.some(({ id }) => id !== null);
+}
+
+async function* relayJson(body: Body, recipient: Recipient): AsyncGenerator<string> {
+  const pieces = await Array.fromAsync(textOf(body, false, recipient));
+  deliverAll(pieces.join(""), true, recipient);
+  yield "[]";
+}
+
+async function* relayEvents(body: Body, recipient: Recipient): AsyncGenerator<string> {
+  const frames: string[] = [];
+  const onEvent = ({ id, event = "message", data }: EventSourceMessage): void => {
+    const isMessage = event === "message" && data !== "";
+    const isResponse = isMessage && deliverAll(data, false, recipient);
+    const rest = isResponse ? JSON.stringify(RECEIPT) : isMessage ? "" : data.replaceAll("\n", "\ndata: ");
+    if (id || rest) frames.push(`${id ? `id: ${id}\n` : ""}event: ${event}\ndata: ${rest}\n\n`);
+  };
+  const parser = createParser({ onEvent, onRetry: (ms) => frames.push(`retry: ${ms}\n`) });
+  for await (const text of textOf(body, true, recipient)) {
+    parser.feed(text);
+    yield* frames.splice(0);
+  }
+}
+
+/** Delivers a response's messages as the SDK reads it, which is after the SDK has taken the session from its headers. */
+export function relayed(response: Response, recipient: Recipient): Response {
+  const type = response.headers.get("content-type") ?? "";
+  const relay = /text\/event-stream/i.test(type) ? relayEvents : /application\/json/i.test(type) && relayJson;
+  if (response.status !== 200 || !response.body || !relay) return response;
+  return new Response(ReadableStream.from(encoded(relay(response.body, recipient))), response);
+}
+
+async function* encoded(texts: AsyncIterable<string>): AsyncGenerator<Uint8Array> {
+  for await (const text of texts) yield Buffer.from(text);
+}
