@@ -1,7 +1,8 @@
 import { type JsonObject, optionalText } from "../../shared/json.ts";
 import type { PromptMessage } from "../../shared/library.ts";
+import { startOf } from "./context/abridge.ts";
 import { modelText } from "./context/content-text.ts";
-import { BYTES_PER_TOKEN, startOf } from "./context/tokens.ts";
+import { BYTES_PER_TOKEN } from "./context/tokens.ts";
 import { promptMessages } from "./mcp/content.ts";
 import { InputDeclined, InputRefused } from "./mcp/input.ts";
 import { readMedia } from "./media/read-media.ts";
