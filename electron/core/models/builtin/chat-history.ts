@@ -1,7 +1,7 @@
 import type { ChatHistoryItem, ChatModelResponse } from "node-llama-cpp";
 import type { AnswerPart, ModelContent, ModelRequest, ToolResult } from "../model.ts";
 
-function textOf(content: ModelContent[]): string {
+function withImagesInWords(content: ModelContent[]): string {
   return content.map((it) => (it.type === "text" ? it.text : "[An image, which this model cannot see]")).join("\n\n");
 }
 
@@ -11,7 +11,9 @@ function toResponse(parts: AnswerPart[], results: ToolResult[]): ChatModelRespon
     if (part.type === "text") return part.text;
     if (part.type !== "call") return { type: "segment", segmentType: "thought", text: part.text, ended: true };
     const found = results.find(({ id }) => id === part.id);
-    const result = found ? `${found.isError ? "Error: " : ""}${textOf(found.content)}` : "Error: there is no result.";
+    const result = found
+      ? `${found.isError ? "Error: " : ""}${withImagesInWords(found.content)}`
+      : "Error: there is no result.";
     return {
       type: "functionCall",
       name: part.name,
@@ -26,7 +28,7 @@ function toResponse(parts: AnswerPart[], results: ToolResult[]): ChatModelRespon
 export function toChatHistory({ system, messages }: ModelRequest): ChatHistoryItem[] {
   const history: ChatHistoryItem[] = system ? [{ type: "system", text: system }] : [];
   for (const [index, message] of messages.entries()) {
-    if (message.role === "user") history.push({ type: "user", text: textOf(message.content) });
+    if (message.role === "user") history.push({ type: "user", text: withImagesInWords(message.content) });
     if (message.role !== "assistant") continue;
     const next = messages[index + 1];
     const response = toResponse(message.parts, next?.role === "tool" ? next.results : []);
