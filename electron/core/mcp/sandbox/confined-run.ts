@@ -1,7 +1,7 @@
 import { homedir } from "node:os";
 import { extname, join } from "node:path";
 import type { LocalLaunch } from "../launch.ts";
-import { type Confinement, isWithin, PLAN_VARIABLE, type Plan } from "./plan.ts";
+import { type Confinement, isWithinAny, PLAN_VARIABLE, type Plan } from "./plan.ts";
 import { newScratchPath, removeScratch, temporaryFolderIn } from "./scratch.ts";
 
 const KEEPER = join(import.meta.dirname, `sandbox-keeper${extname(import.meta.filename)}`);
@@ -19,7 +19,7 @@ function innerEnvironment(env: NodeJS.ProcessEnv, writable: string[], temporary:
     Object.entries(env).findLast(([name]) => name.toUpperCase() === wanted)?.[1];
   const caches = Object.entries(CACHES).map(([name, usual]) => {
     const place = setting(name) ?? join(homedir(), usual);
-    return [name, isWithin(place, writable) ? place : join(temporary, name.toLowerCase())];
+    return [name, isWithinAny(place, writable) ? place : join(temporary, name.toLowerCase())];
   });
   // The sandbox's own proxy is the only way out.
   const kept = Object.entries(env).filter(

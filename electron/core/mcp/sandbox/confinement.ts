@@ -7,7 +7,7 @@ import { inheritedEnvironment } from "../child-environment.ts";
 import { StepError } from "../failure.ts";
 import type { LocalLaunch } from "../launch.ts";
 import { findProgram } from "../programs.ts";
-import { type Confinement, isWithin } from "./plan.ts";
+import { type Confinement, isWithinAny } from "./plan.ts";
 
 const LINUX_PACKAGES = { bwrap: "bubblewrap", socat: "socat", rg: "ripgrep" };
 
@@ -32,7 +32,7 @@ function refusal(path: string, why: string, fix = "Take it off the list."): Step
 function programFiles(launch: LocalLaunch, writable: string[]): string[] {
   const found = findProgram(launch);
   // A server that could replace its command with a link would choose what is opened.
-  if (!found || isWithin(found, writable) || isWithin(realpathSync(dirname(found)), writable)) return [];
+  if (!found || isWithinAny(found, writable) || isWithinAny(realpathSync(dirname(found)), writable)) return [];
   const real = realpathSync(found);
   if (real === realpathSync(process.execPath)) return [resolve(real, process.platform === "darwin" ? "../.." : "..")];
   const npmPackage = /^.*\/node_modules\/(@[^/]+\/)?[^/]+/.exec(real)?.[0];
@@ -60,22 +60,23 @@ export async function resolveConfinement(
   const real = (path: string): string => realpathSync(path);
   const [foyerHome, write] = [real(sources.foyer.home ?? ""), toWrite.map(real)];
   for (const path of [...toRead, ...toWrite]) {
-    if (isWithin(real(path), [foyerHome])) throw refusal(path, "is in Foyer's own folder, and that is always closed");
-    const around = [...toWrite, ...write].filter((folder) => folder !== path && isWithin(path, [folder]));
-    if (around.length > 0 && !isWithin(real(path), around.map(real)))
+    if (isWithinAny(real(path), [foyerHome]))
+      throw refusal(path, "is in Foyer's own folder, and that is always closed");
+    const around = [...toWrite, ...write].filter((folder) => folder !== path && isWithinAny(path, [folder]));
+    if (around.length > 0 && !isWithinAny(real(path), around.map(real)))
       throw refusal(path, "is a link that the server could change", `List ${real(path)} itself, if you mean that.`);
   }
 
   const userHome = [homedir()].filter((path) => path !== "/" && existsSync(path)).map(real);
   const samples = [sources.foyer.samples ?? ""].filter((path) => existsSync(path)).map(real);
   const needed = [...programFiles(launch, [...toWrite, ...write]), ...samples].filter(
-    (path) => !isWithin(path, [foyerHome]) && !userHome.some((home) => isWithin(home, [path])),
+    (path) => !isWithinAny(path, [foyerHome]) && !userHome.some((home) => isWithinAny(home, [path])),
   );
   const read = [...toRead.map(real), ...needed];
-  const closed = [...userHome.filter((home) => !isWithin(home, [...read, ...write])), foyerHome];
+  const closed = [...userHome.filter((home) => !isWithinAny(home, [...read, ...write])), foyerHome];
   // The keeper's own tools run unconfined, so they must not come from where the server can write.
   const isSafe = (folder: string): boolean =>
-    isAbsolute(folder) && existsSync(folder) && !isWithin(real(folder), write);
+    isAbsolute(folder) && existsSync(folder) && !isWithinAny(real(folder), write);
   const outerEnv = { ...inherited, PATH: inherited.PATH?.split(delimiter).filter(isSafe).join(delimiter) };
   return { read, write, closed, network: await expandAll(sandbox.network), outerEnv };
 }

@@ -1,4 +1,4 @@
-import { isWithin } from "./plan.ts";
+import { isWithinAny } from "./plan.ts";
 
 const SHELL_WORD = /(?:'[^']*'|"[^"]*"|[^\s'"])+/g;
 
@@ -14,7 +14,7 @@ function withWritesOnTop(mounts: string[][]): string[][] {
     if (option === "--tmpfs") writable = [];
     if (option === "--bind") writable?.push(mount);
     if (option !== "--ro-bind" || !writable) return [mount];
-    return [mount, ...writable.filter(([, , it]) => it !== place && isWithin(unquoted(it), [unquoted(place)]))];
+    return [mount, ...writable.filter(([, , it]) => it !== place && isWithinAny(unquoted(it), [unquoted(place)]))];
   });
 }
 

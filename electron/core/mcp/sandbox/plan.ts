@@ -1,4 +1,5 @@
-import { join } from "node:path";
+import { isAbsolute } from "node:path";
+import { isWithin } from "../../policy/conditions.ts";
 
 /** The variable in which Foyer hands a `Plan` to the keeper. */
 export const PLAN_VARIABLE = "FOYER_SANDBOX_PLAN";
@@ -25,6 +26,6 @@ export interface Plan extends Omit<Confinement, "outerEnv"> {
   scratch: string;
 }
 
-export function isWithin(path: string, folders: string[]): boolean {
-  return folders.some((folder) => path === folder || path.startsWith(join(folder, "/")));
+export function isWithinAny(path: string, folders: string[]): boolean {
+  return isAbsolute(path) && folders.some((folder) => isWithin(path, folder));
 }
