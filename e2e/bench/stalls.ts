@@ -1,4 +1,6 @@
 // The longest that a misbehaving server keeps the main thread from its next timer, in that thread's own CPU time.
+import { spawn } from "node:child_process";
+import { once } from "node:events";
 import { mkdtempSync, rmSync, writeFileSync } from "node:fs";
 import { tmpdir } from "node:os";
 import { join } from "node:path";
@@ -75,6 +77,16 @@ async function takeTurn({ servers, conversations, store }: Host): Promise<string
   return call ? `${call.status} ${store.calls.get(call.id).problem?.message}` : "No call was made.";
 }
 
+/** An entry for the server, and how to end one that Foyer does not start. */
+async function serve(habits: Habits = {}): Promise<{ entry: object; end?: () => void }> {
+  const server = unrulyServer(habits);
+  const secret = "a-key-that-must-be-masked";
+  if (!habits.overHttp) return { entry: { ...server, env: { ...server.env, API_KEY: secret } } };
+  const child = spawn(server.command, server.args, { env: server.env, stdio: ["pipe", "pipe", "ignore"] });
+  const url = String(await once(child.stdout, "data")).trim();
+  return { entry: { url, protocol: "legacy", headers: { "X-Api-Key": secret } }, end: () => child.stdin.end() };
+}
+
 async function measure({ habits, wish = {}, ends = /succeeded/ }: Case): Promise<{ stall: number; seconds: number }> {
   const home = mkdtempSync(join(tmpdir(), "foyer-bench-"));
   const model = await startScriptedModel([
@@ -82,10 +94,9 @@ async function measure({ habits, wish = {}, ends = /succeeded/ }: Case): Promise
     { calls: [{ name: "call_tool", arguments: { name: "box__read", arguments: wish } }] },
     { text: "Done." },
   ]);
-  const server = unrulyServer(habits);
-  const env = { ...server.env, API_KEY: "a-key-that-must-be-masked" };
+  const server = await serve(habits);
   const files = {
-    servers: { mcpServers: { box: { ...server, env, timeoutSeconds: wish.ms ? 1 : 120 } } },
+    servers: { mcpServers: { box: { ...server.entry, timeoutSeconds: wish.ms ? 1 : 120 } } },
     settings: { ...model.settings, toolMode: "search" },
     rules: { rules: [{ action: "allow", server: "box", tool: "read" }] },
   };
@@ -104,13 +115,18 @@ async function measure({ habits, wish = {}, ends = /succeeded/ }: Case): Promise
     return { stall, seconds: (performance.now() - start) / 1_000 };
   } finally {
     await Promise.all([host.close(), model.close()]);
+    server.end?.();
     rmSync(home, { recursive: true, force: true });
   }
 }
 
 // Loading the source is no server's doing.
 await measure({});
-for (const [name, it] of Object.entries(CASES)) {
+await measure({ habits: { overHttp: true } });
+const overHttp = Object.entries(CASES)
+  .filter(([, { wish }]) => wish?.flood !== "stderr")
+  .map(([name, it]): [string, Case] => [`Over HTTP: ${name}`, { ...it, habits: { ...it.habits, overHttp: true } }]);
+for (const [name, it] of [...Object.entries(CASES), ...overHttp]) {
   if (!name.match(process.env.ONLY ?? "")) continue;
   const runs = [];
   for (let run = 0; run < Number(process.env.RUNS ?? RUNS); run++) runs.push(await measure(it));

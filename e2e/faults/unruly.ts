@@ -1,8 +1,11 @@
-// A stdio server that is as slow, loud or large as it is asked to be.
+// A server that is as slow, loud or large as it is asked to be.
 // Usage: unruly.ts JSON, with the fields of `Habits`. Any tool does what the fields of `Wish` ask.
 import { once } from "node:events";
 import { existsSync } from "node:fs";
+import { createServer, type IncomingMessage, type ServerResponse } from "node:http";
+import type { AddressInfo } from "node:net";
 import { createInterface } from "node:readline";
+import { text } from "node:stream/consumers";
 import { setTimeout as sleep } from "node:timers/promises";
 import { log } from "../fixtures/log.ts";
 
@@ -13,6 +16,8 @@ export interface Habits {
   stubborn?: boolean;
   /** It lists its one resource only once this file exists. */
   listsAfter?: string;
+  /** It serves Streamable HTTP, and prints its address. What would go to stdout goes to a request's event stream. */
+  overHttp?: boolean;
 }
 
 export interface Wish {
@@ -30,14 +35,15 @@ const habits: Habits = JSON.parse(process.argv[2] ?? "{}");
 const WORDS = "issue order invoice branch commit ticket table index alert metric user team page file build".split(" ");
 let edition = 1;
 
-const line = (message: object): string => `${JSON.stringify({ jsonrpc: "2.0", ...message })}\n`;
+const framed = (json: string): string => (habits.overHttp ? `data: ${json}\n\n` : `${json}\n`);
+const line = (message: object): string => framed(JSON.stringify({ jsonrpc: "2.0", ...message }));
 const notice = (method: string, params?: object): string => line({ method: `notifications/${method}`, params });
 const repeated = (piece: string, bytes: number): string => piece.repeat(Math.floor(bytes / piece.length));
-const asText = (text: string): string => JSON.stringify({ content: [{ type: "text", text }] });
+const asText = (words: string): string => JSON.stringify({ content: [{ type: "text", text: words }] });
 const rows = (bytes: number): string => `[${repeated('{"id":1234,"name":"An order","tags":["a","b"]},', bytes)}{}]`;
 
 const FLOODS = {
-  stdout: () => "noise\n",
+  stdout: () => framed("noise"),
   stderr: () => "noise\n",
   progress: (progressToken: unknown) => notice("progress", { progressToken, progress: 1, message: "Working" }),
   log: () => notice("message", { level: "info", data: "noise" }),
@@ -63,13 +69,13 @@ function tool(index: number): object {
   };
 }
 
-async function call(wish: Wish, token: unknown): Promise<string> {
+async function call(wish: Wish, token: unknown, output: NodeJS.WritableStream): Promise<string> {
   if (wish.exit) process.exit(7);
   if (wish.flood) {
-    const stream = wish.flood === "stderr" ? process.stderr : process.stdout;
+    const stream = wish.flood === "stderr" ? process.stderr : output;
     if (!stream.write(FLOODS[wish.flood](token).repeat(wish.times ?? 1))) await once(stream, "drain");
   }
-  if (wish.reword && edition++) process.stdout.write(FLOODS.tools());
+  if (wish.reword && edition++) output.write(FLOODS.tools());
   await sleep(wish.ms ?? 0);
   return RESULTS[wish.result ?? "text"](wish.bytes ?? 200);
 }
@@ -88,18 +94,34 @@ async function answer(method: string): Promise<object | undefined> {
   return { resources: [{ uri: "unruly://note", name: "Late note" }] };
 }
 
+async function respond(message: string, output: NodeJS.WritableStream): Promise<void> {
+  const { id, method, params } = JSON.parse(message);
+  if (id === undefined) return;
+  if (method === "tools/call") log({ event: "call", tool: params.name, arguments: params.arguments });
+  const json = await (method === "tools/call"
+    ? call(params.arguments, params._meta?.progressToken, output)
+    : answer(method).then(JSON.stringify));
+  output.write(framed(`{"jsonrpc":"2.0","id":${JSON.stringify(id)},"result":${json}}`));
+}
+
+async function serve(request: IncomingMessage, response: ServerResponse): Promise<void> {
+  const message = await text(request);
+  if (request.method !== "POST") response.writeHead(405);
+  else if (JSON.parse(message).id === undefined) response.writeHead(202);
+  else await respond(message, response.writeHead(200, { "content-type": "text/event-stream" }));
+  response.end();
+}
+
+if (habits.overHttp) {
+  const server = createServer(serve).listen(0, "127.0.0.1", () =>
+    console.log(`http://127.0.0.1:${(server.address() as AddressInfo).port}/mcp`),
+  );
+}
 log({ event: "start", pid: process.pid });
 if (habits.stubborn) {
   process.on("SIGTERM", () => {});
   for (const stream of [process.stdout, process.stderr]) stream.on("error", () => {});
   setInterval(() => {}, 1_000);
 }
-for await (const text of createInterface({ input: process.stdin })) {
-  const { id, method, params } = JSON.parse(text);
-  if (id === undefined) continue;
-  if (method === "tools/call") log({ event: "call", tool: params.name, arguments: params.arguments });
-  const result =
-    method === "tools/call" ? call(params.arguments, params._meta?.progressToken) : answer(method).then(JSON.stringify);
-  void result.then((json) => process.stdout.write(`{"jsonrpc":"2.0","id":${JSON.stringify(id)},"result":${json}}\n`));
-}
+for await (const message of createInterface({ input: process.stdin })) void respond(message, process.stdout);
 if (!habits.stubborn) process.exit();

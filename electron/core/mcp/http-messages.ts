@@ -3,10 +3,11 @@
 import { setImmediate } from "node:timers/promises";
 import { createParser, type EventSourceMessage } from "eventsource-parser";
 import { Gauge } from "./gauge.ts";
+import { idOfBrokenResponse, messagesIn } from "./incoming-messages.ts";
 import type { ServerLog } from "./server-log.ts";
-import { idOfBrokenResponse, messagesIn } from "./stdout-messages.ts";
 import { lostResponse, RECEIPT, receivedTexts } from "./wire.ts";
 
+const PIECE_BYTES = 16 * 1024;
 const UNREADABLE = "The server's answer is not valid JSON-RPC. Its log shows it.";
 
 type Body = AsyncIterable<Uint8Array>;
@@ -18,11 +19,17 @@ interface Recipient {
   log: ServerLog;
 }
 
+/** What piles up while Foyer is busy arrives as one chunk, which may hold thousands of messages. */
+async function* inPieces(body: Body): Body {
+  for await (const chunk of body)
+    for (let start = 0; start < chunk.length; start += PIECE_BYTES) yield chunk.subarray(start, start + PIECE_BYTES);
+}
+
 /** Cuts a body off when one message in it passes the limit. An event stream has a message a line. */
 async function* textOf(body: Body, isStream: boolean, { requestId, deliver }: Recipient): AsyncGenerator<string> {
   const decoder = new TextDecoder();
   let gauge = new Gauge();
-  for await (const chunk of body) {
+  for await (const chunk of inPieces(body)) {
     const lineEnd = isStream ? chunk.lastIndexOf(10) : -1;
     if (lineEnd >= 0) gauge = new Gauge();
     gauge.add(chunk.subarray(lineEnd + 1));
