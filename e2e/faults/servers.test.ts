@@ -23,6 +23,16 @@ test("a result with too many parts is refused by name, and the server goes on, a
   expect((await callByHand(openHost(home), "odd", "reply", brackets)).status).toBe("succeeded");
 });
 
+test("thousands of tools are all accepted at first sight, and all flagged when they change", async () => {
+  const home = scratchHome();
+  home.setServers({ box: unrulyServer({ tools: 4_500 }) });
+  const host = openHost(home);
+  await host.servers.connectAll();
+  expect(host.trust.overview().changes).toEqual([]);
+  await callByHand(host, "box", "read", { reword: true });
+  await expect.poll(() => host.trust.overview().changes.length).toBe(4_500);
+});
+
 test("a server that hangs on its resources holds up no other's, and its own follow", async () => {
   const home = scratchHome();
   const quick = stagedServer(home.path, "quick", { tools: [], resources: { "quick://note": "" } });

@@ -108,6 +108,7 @@ export function createHost(ports: Ports): Host {
     sample: (...request) => sample({ models, questions, store }, ...request),
     onLibraryChanged: (server, uri) =>
       uri ? conversations.attachments.markChanged({ server, uri }) : events.emit({ type: "library_changed", server }),
+    introduce: (connection) => trust.claims.meet(connection),
     reaper: new Reaper(),
     memory: store.memory,
     restartsServers: ports.frontEnd === "window",
@@ -116,7 +117,7 @@ export function createHost(ports: Ports): Host {
   const onBuiltinChange = (): void => events.emit({ type: "builtin", models: builtin.overview() });
   const builtin = new Builtin({ home, fetch, onChange: onBuiltinChange });
   const models: Models = new Models(files.settings, { ...outside, builtin });
-  const trust = new Trust({ store, servers, events, config });
+  const trust: Trust = new Trust({ store, servers, events, config });
   const services = {
     store,
     servers,

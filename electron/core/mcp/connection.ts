@@ -5,6 +5,7 @@ import { allowsTool, type Entry, launchSettings, transportOf } from "../config/s
 import type { ParsedEntry } from "../config/servers-file.ts";
 import { fingerprint } from "../fingerprint.ts";
 import { Masker } from "../masker.ts";
+import { breathe } from "../slices.ts";
 import { settlesWithin } from "../waiting.ts";
 import type { Dialect } from "./handshake.ts";
 import type { Breakdown, Link, LinkServices } from "./link.ts";
@@ -21,6 +22,8 @@ const OUTPUT_POLL_MS = 300;
 export interface ConnectionServices extends LinkServices, AccountServices {
   /** Whether a server that fails is started again unasked. A command has no use for that. */
   restartsServers: boolean;
+  /** Is awaited each time that a server has listed its tools and is about to count as ready. */
+  introduce(connection: Connection): Promise<void>;
 }
 
 type State =
@@ -217,13 +220,18 @@ export class Connection {
     });
     attempt.link = link;
     if (!(await link.open())) return;
+    // Its tools then stay unknown, as on a full disk, and each of them asks.
+    await this.#services.introduce(this).catch((error) => this.log.add("foyer", messageOf(error)));
+    if (this.#attempt !== attempt) return;
     this.log.add("foyer", `Ready, speaking ${link.session.protocol}.`);
     this.#enter({ status: "ready", since: Date.now(), link });
   }
 
-  #learn(known: Recollection): void {
+  async #learn(known: Recollection): Promise<void> {
     this.#known = known;
     this.#services.onChange();
+    // Comparing thousands of tools with the accepted ones, and saving them, are each enough for one go.
+    await breathe();
     try {
       this.#services.memory.set(`server:${this.name}`, known);
     } catch (error) {
@@ -247,7 +255,7 @@ export class Connection {
     this.#enter({ status: needsLogin ? "needs_login" : "failed", failure, retryAt });
     if (retryAt) this.#timer = setTimeout(() => this.start(), delay);
     // An update may have changed which revision it speaks.
-    if (failure.step === "handshake" && this.#known?.dialect) this.#learn({ ...this.#known, dialect: undefined });
+    if (failure.step === "handshake" && this.#known?.dialect) void this.#learn({ ...this.#known, dialect: undefined });
   }
 
   #endAttempt(): void {

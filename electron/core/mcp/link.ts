@@ -55,7 +55,10 @@ export interface LinkOptions extends LinkServices {
   /** These two can change while the server runs. */
   callSeconds(): number;
   watchedUris(): string[];
-  onCatalogue(catalogue: Catalogue, source: { dialect: Dialect; identity: string; toolsVersion: string }): void;
+  onCatalogue(
+    catalogue: Catalogue,
+    source: { dialect: Dialect; identity: string; toolsVersion: string },
+  ): Promise<void>;
   onBroken(breakdown: Breakdown): void;
 }
 
@@ -98,7 +101,7 @@ export class Link {
       idle: () => exchange.idle(),
       onCatalogue: (catalogue, toolsVersion) => {
         const source = { dialect: this.session.bestDialect, identity: this.#launch?.identity ?? "", toolsVersion };
-        options.onCatalogue(catalogue, source);
+        return options.onCatalogue(catalogue, source);
       },
     });
     this.library = new Library({

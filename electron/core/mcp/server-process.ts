@@ -3,13 +3,13 @@ import type { JSONRPCMessage, Transport } from "@modelcontextprotocol/client";
 import spawn from "cross-spawn";
 import { settlesWithin } from "../waiting.ts";
 import { Gauge } from "./gauge.ts";
+import { idAtEitherEnd, idOfBrokenResponse, messagesIn } from "./incoming-messages.ts";
 import type { LocalLaunch } from "./launch.ts";
 import { lengthGauge, readLines } from "./lines.ts";
 import { endGroups, endWindowsTree, groupsOf, type Reaper } from "./process-tree.ts";
 import { findProgram } from "./programs.ts";
 import { confinedRun } from "./sandbox/confined-run.ts";
 import type { ServerLog } from "./server-log.ts";
-import { idAtEitherEnd, idOfBrokenResponse, messagesIn } from "./stdout-messages.ts";
 import { lostResponse, receivedTexts } from "./wire.ts";
 
 const MAX_STDERR_LINE_BYTES = 64 * 1024;

@@ -22,7 +22,7 @@ interface ToolListOptions {
   opened(): Promise<unknown>;
   /** Resolves when no call is running. */
   idle(): Promise<void>;
-  onCatalogue(catalogue: Catalogue, toolsVersion: string): void;
+  onCatalogue(catalogue: Catalogue, toolsVersion: string): Promise<void>;
 }
 
 /** Keeps one server's tools up to date for as long as its link lives. */
@@ -48,13 +48,12 @@ export class ToolList {
     this.#catalogue = { ...masker.maskAll(rest), tools: masked };
     this.#failures = 0;
     this.#staleAt = Date.now() + Math.max(freshMs, MIN_FRESH_MS);
-    this.#announce(this.#catalogue);
-    // Saving thousands of tools and comparing them with the accepted ones are each enough for one go.
+    await this.#announce(this.#catalogue);
     await breathe();
   }
 
-  #announce(catalogue: Catalogue): void {
-    if (!this.#options.life.aborted) this.#options.onCatalogue(catalogue, this.#version);
+  async #announce(catalogue: Catalogue): Promise<void> {
+    if (!this.#options.life.aborted) await this.#options.onCatalogue(catalogue, this.#version);
   }
 
   /** However many notices arrive during one listing, one more follows it. */
@@ -79,7 +78,7 @@ export class ToolList {
     if (!catalogue || signal.aborted) return;
     const cause = masker.mask(messageOf(error)).slice(0, 300);
     const warning = `Its tools may have changed but could not be listed, so these are the earlier ones. ${cause}`;
-    this.#announce({ ...catalogue, warnings: [warning, ...catalogue.warnings] });
+    void this.#announce({ ...catalogue, warnings: [warning, ...catalogue.warnings] });
     const failures = ++this.#failures;
     await sleep(Math.min(FIRST_RETRY_MS * 2 ** (failures - 1), MAX_RETRY_MS), undefined, { signal }).catch(() => {});
     await idle();

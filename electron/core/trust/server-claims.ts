@@ -1,9 +1,11 @@
 import type { Tool } from "../../../shared/server.ts";
 import type { Change } from "../../../shared/trust.ts";
 import { fingerprint, fingerprintOnce } from "../fingerprint.ts";
+import { breathe } from "../slices.ts";
 import type { Store } from "../store/store.ts";
 
 const INSTRUCTIONS = "";
+const TOOLS_AT_ONCE = 2_000;
 
 /** What a server says of itself. */
 export interface Claims {
@@ -25,17 +27,21 @@ export class ServerClaims {
     this.#store = store;
   }
 
-  /** Takes a server at its word the first time, and never again. */
-  meet({ name: server, allTools, instructions }: Claims): void {
+  /** Takes a server at its word the first time, and never again. Its instructions go last, and mark it as known. */
+  async meet({ name: server, allTools, instructions }: Claims): Promise<void> {
     const { definitions, transaction } = this.#store;
     const isKnown = (): boolean => Boolean(definitions.get(server, INSTRUCTIONS));
-    if (isKnown()) return;
-    transaction(() => {
-      if (isKnown()) return;
-      definitions.set(server, { name: INSTRUCTIONS, fingerprint: fingerprint(instructions), text: instructions });
-      for (const tool of allTools)
-        definitions.set(server, { name: tool.name, fingerprint: fingerprintOnce(tool), text: asText(tool) });
-    });
+    for (let start = 0; !isKnown(); start += TOOLS_AT_ONCE) {
+      if (start > 0) await breathe();
+      transaction(() => {
+        // Another process may have met it meanwhile.
+        if (isKnown()) return;
+        for (const tool of allTools.slice(start, start + TOOLS_AT_ONCE))
+          definitions.set(server, { name: tool.name, fingerprint: fingerprintOnce(tool), text: asText(tool) });
+        if (start + TOOLS_AT_ONCE >= allTools.length)
+          definitions.set(server, { name: INSTRUCTIONS, fingerprint: fingerprint(instructions), text: instructions });
+      });
+    }
   }
 
   #change(server: string, name: string, current: string, text: () => string): Change[] {

@@ -36,7 +36,7 @@ export class Trust {
     try {
       trust = this.overview();
     } catch {
-      // A server that cannot be recorded, as on a full disk, stays unknown, and each of its tools asks.
+      // A damaged database is reported by whatever the person does next.
       return;
     }
     const version = fingerprint(JSON.stringify(trust));
@@ -58,9 +58,7 @@ export class Trust {
 
   /** Only a running server's word is current. */
   #running(): Claims[] {
-    const ready = this.#services.servers.all().filter(({ status }) => status === "ready");
-    for (const connection of ready) this.claims.meet(connection);
-    return ready;
+    return this.#services.servers.all().filter(({ status }) => status === "ready");
   }
 
   changes(): Change[] {
