@@ -1,5 +1,6 @@
 import "./app.css";
 import type { ReactNode } from "react";
+import { ApprovalDock } from "../approval/approval-dock.tsx";
 import { ChatOverlays } from "../chats/chat-overlays.tsx";
 import { Sidebar } from "../chats/sidebar.tsx";
 import { ChatView } from "../conversation/chat-view.tsx";
@@ -8,7 +9,7 @@ import { QuestionDock } from "../questions/question-dock.tsx";
 import { ErrorBoundary } from "../ui/error-boundary.tsx";
 import { onDemand } from "../ui/on-demand.tsx";
 import { Toasts } from "../ui/toasts.tsx";
-import { ViewApproval } from "../views/view-approval.tsx";
+
 import { useNavigation } from "./navigation.ts";
 
 const views = {
@@ -34,7 +35,7 @@ export function App(): ReactNode {
         {view !== "chat" && (
           <div className="dock view-dock">
             <QuestionDock chatId={null} />
-            <ViewApproval />
+            <ApprovalDock chatId={null} />
           </div>
         )}
       </main>

@@ -1,28 +1,19 @@
 import type { ReactNode } from "react";
 import { useShallow } from "zustand/react/shallow";
-import type { Call } from "../../shared/call.ts";
-import { isFromView } from "../calls/outcome.ts";
 import { shortcutLabel } from "../commands/shortcut.ts";
 import { WAITING_SHORTCUT } from "../commands/waiting.ts";
-import { useConversation } from "../conversation/store.ts";
-import type { Transcript } from "../conversation/transcript.ts";
+import { isWaiting, useInbox } from "../inbox/store.ts";
 import { plural } from "../ui/format.ts";
 import { onDemand } from "../ui/on-demand.tsx";
 
-export const ApprovalDialog = onDemand(async () => (await import("./approval-dialog.tsx")).ApprovalDialog);
+const ApprovalDialog = onDemand(async () => (await import("./approval-dialog.tsx")).ApprovalDialog);
 
-/** The model's in the order it asked, which only the last message can have, and then those of views. */
-function waitingCalls(transcript: Transcript | null): Call[] {
-  if (!transcript) return [];
-  const { messages, calls } = transcript;
-  const ofModel = (messages.at(-1)?.parts ?? []).flatMap((part) => (part?.type === "call" && calls[part.callId]) || []);
-  const ofViews = Object.values(calls).filter(isFromView);
-  return [...ofModel, ...ofViews].filter(({ status }) => status === "awaiting_approval");
-}
-
-/** It never takes the focus from the composer, where a person may be about to press Enter. */
-export function ApprovalDock(): ReactNode {
-  const calls = useConversation(useShallow((state) => waitingCalls(state.transcript)));
+/**
+ * A chat's waiting calls, whichever stretch or branch of it is on screen. Null is for views that were run by hand.
+ * It never takes the focus from the composer, where a person may be about to press Enter.
+ */
+export function ApprovalDock({ chatId }: { chatId: string | null }): ReactNode {
+  const calls = useInbox(useShallow((inbox) => inbox.calls.filter((it) => it.chatId === chatId && isWaiting(it))));
   return (
     <>
       <p className="visually-hidden" aria-live="polite">

@@ -21,7 +21,7 @@ export function OtherBranchNotice(): ReactNode {
   return (
     <Callout tone="neutral" icon={GitBranch} role="status" actions={actions}>
       This is another branch of the chat. A new message goes to the current one.
-      {isWaiting && " Calls wait for you there, and switching cancels them."}
+      {isWaiting && " The calls below wait there, and switching cancels them."}
     </Callout>
   );
 }

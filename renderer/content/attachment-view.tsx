@@ -1,7 +1,9 @@
 import { AppWindow, ChevronRight, FileText, type LucideIcon, Paperclip, Pin } from "lucide-react";
-import { type ReactNode, useState } from "react";
+import { type ReactNode, useCallback, useState } from "react";
 import type { Attachment } from "../../shared/chat.ts";
 import { revealHidden } from "../../shared/hidden-characters.ts";
+import { request } from "../bridge/request.ts";
+import { useLoaded } from "../bridge/use-loaded.ts";
 import { HiddenBadge, HiddenNotice } from "../changes/hidden-flags.tsx";
 import { PromptMessageFrame } from "../prompts/message-frame.tsx";
 import { StoredContent } from "./stored-content.tsx";
@@ -12,6 +14,13 @@ const CHIPS: Record<Exclude<Attachment["kind"], "prompt">, { icon: LucideIcon; o
   file: { icon: Paperclip, origin: "File" },
   view: { icon: AppWindow, origin: "From a view · " },
 };
+
+function Thumbnail({ id }: { id: string }): ReactNode {
+  const picture = useLoaded(useCallback(() => request("content.picture", { id }), [id]));
+  // Its room is held while it loads, so that the chat does not jump.
+  if (picture.status === "loading") return <span className="thumbnail" />;
+  return picture.status === "ready" && picture.value && <img className="thumbnail" alt="" src={picture.value} />;
+}
 
 /** What went with a message, as it was stored. A prompt's words are the message itself, so they start in view. */
 export function AttachmentView({ attachment }: { attachment: Attachment }): ReactNode {
@@ -35,7 +44,14 @@ export function AttachmentView({ attachment }: { attachment: Attachment }): Reac
   const { icon: Icon, origin } = CHIPS[kind];
   return (
     <>
-      <button type="button" className="chip" title={uri} aria-expanded={isOpen} onClick={() => setOpen(!isOpen)}>
+      <button
+        type="button"
+        className="chip attachment"
+        title={uri}
+        aria-expanded={isOpen}
+        onClick={() => setOpen(!isOpen)}
+      >
+        {content.hasMedia && !isOpen && <Thumbnail id={content.id} />}
         <Icon />
         <span className="truncate">{revealHidden(name)}</span>
         <span className="muted truncate">{kind === "file" ? origin : origin + server}</span>

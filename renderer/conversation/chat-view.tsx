@@ -28,7 +28,7 @@ export function ChatView(): ReactNode {
       <div className="dock column">
         <OtherBranchNotice />
         <QuestionDock chatId={chatId} />
-        <ApprovalDock />
+        {chatId && <ApprovalDock chatId={chatId} />}
         <Composer />
       </div>
     </>

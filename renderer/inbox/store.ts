@@ -34,11 +34,12 @@ function withEvent(inbox: Inbox, event: HostEvent): Inbox {
   if (event.type === "questions") return { ...inbox, questions: event.questions };
   if (event.type !== "call") return inbox;
   const { call } = event;
-  const others = inbox.calls.filter(({ id }) => id !== call.id);
-  if (isWaiting(call) || isTask(call)) {
-    return { ...inbox, calls: [...others, call].sort((a, b) => a.createdAt - b.createdAt) };
-  }
-  return others.length === inbox.calls.length ? inbox : { ...inbox, calls: others };
+  const index = inbox.calls.findIndex(({ id }) => id === call.id);
+  if (!isWaiting(call) && !isTask(call))
+    return index < 0 ? inbox : { ...inbox, calls: inbox.calls.toSpliced(index, 1) };
+  // In place, because calls that were made together share their time, and their cards must not change order.
+  if (index >= 0) return { ...inbox, calls: inbox.calls.with(index, call) };
+  return { ...inbox, calls: [...inbox.calls, call].sort((a, b) => a.createdAt - b.createdAt) };
 }
 
 let mirror: Mirror | undefined;
