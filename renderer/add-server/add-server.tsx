@@ -1,6 +1,7 @@
 import "./add-server.css";
 import { type ReactNode, useState } from "react";
 import type { Findings } from "../../shared/ipc.ts";
+import { showAdding, usePlace } from "../servers/place.ts";
 import { Tabs } from "../ui/tabs.tsx";
 import { EntryForm } from "./entry-form.tsx";
 import { ImportSource } from "./import-source.tsx";
@@ -9,7 +10,7 @@ import { Preview } from "./preview.tsx";
 
 /** Three ways in, which all end in the same preview. */
 export function AddServer(): ReactNode {
-  const [source, setSource] = useState("paste");
+  const source = usePlace((place) => place.source);
   const [findings, setFindings] = useState<Findings | null>(null);
   return (
     <div className="add-server">
@@ -18,7 +19,7 @@ export function AddServer(): ReactNode {
         <Tabs
           label="How to add"
           shown={source}
-          onShow={setSource}
+          onShow={showAdding}
           tabs={[
             { id: "paste", title: "Paste", panel: <PasteSource onFound={setFindings} /> },
             { id: "form", title: "Fill in a form", panel: <EntryForm onFound={setFindings} /> },

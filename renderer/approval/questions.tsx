@@ -7,6 +7,7 @@ import { ChangeDiff } from "../changes/change-diff.tsx";
 import { RuleLines } from "../rules/rule-lines.tsx";
 import { useTrust } from "../rules/store.ts";
 import { keepInView } from "../ui/keep-in-view.ts";
+import { Select } from "../ui/select.tsx";
 import { allowanceOf, canSaveFlows, type Picks } from "./allowance.ts";
 import { Choice } from "./choice.tsx";
 import { pick } from "./store.ts";
@@ -19,9 +20,9 @@ interface QuestionProps {
 
 const FLOW_EFFECTS: Record<NonNullable<Picks["flow"]>, string> = {
   once: "The next call asks again, so this one can only be allowed once.",
-  chat: "Whichever way you allow the call, this holds for the rest of this chat.",
-  always: "Whichever way you allow the call, this is saved and holds in every chat.",
-  share: "Whichever way you allow the call, this is saved and holds in every chat, in every direction.",
+  chat: "However you allow the call, this holds for the rest of this chat.",
+  always: "However you allow the call, this is saved and holds in every chat.",
+  share: "However you allow the call, this is saved and holds in every chat, in every direction.",
 };
 
 export function FlowQuestion({ call, review, picks }: QuestionProps): ReactNode {
@@ -29,25 +30,31 @@ export function FlowQuestion({ call, review, picks }: QuestionProps): ReactNode 
   const canSave = useTrust(({ problem }) => problem === null) && canSaveFlows(call, review);
   const { ungrantedSources, circle } = review;
   if (ungrantedSources.length === 0) return null;
-  const choice = (flow: Picks["flow"], label: string): ReactNode => (
-    <Choice name={name} label={label} checked={picks.flow === flow} onChange={() => pick(call.id, { flow })} />
-  );
+  const options: [NonNullable<Picks["flow"]> | "", string][] = [
+    ["", "As long as I allow the tool"],
+    ["once", "Once"],
+    ["chat", "For this chat"],
+  ];
+  if (canSave) options.push(["always", "Always"]);
+  if (canSave && circle.length > 1)
+    options.push(["share", revealHidden(`Always let ${describeSources(circle)} share with each other`)]);
   const longest = canSave ? "or always" : "at most";
   return (
     <fieldset className="approval-question" data-tone="accent" aria-labelledby={name}>
       <strong id={name}>
         {revealHidden(`This chat has read from ${describeSources(ungrantedSources)}. Let ${call.server} receive it?`)}
       </strong>
-      <div className="approval-choices">
-        {choice(undefined, "As long as I allow the tool")}
-        {choice("once", "Once")}
-        {choice("chat", "For this chat")}
-        {canSave && choice("always", "Always")}
-        {canSave && circle.length > 1 && choice("share", `Always let ${describeSources(circle)} share with each other`)}
+      <div className="row approval-flow">
+        <Select
+          aria-label="For how long"
+          value={picks.flow ?? ""}
+          options={options}
+          onChange={(flow) => pick(call.id, { flow: flow || undefined })}
+        />
+        <p className="hint">
+          {picks.flow ? FLOW_EFFECTS[picks.flow] : `The button that you press decides: once, for this chat ${longest}.`}
+        </p>
       </div>
-      <p className="hint">
-        {picks.flow ? FLOW_EFFECTS[picks.flow] : `The button that you press decides: once, for this chat ${longest}.`}
-      </p>
     </fieldset>
   );
 }

@@ -1,10 +1,12 @@
-import { DoorOpen, FlaskConical, Plug, Search } from "lucide-react";
+import { DoorOpen, FlaskConical, Import, Plug, Search } from "lucide-react";
 import type { ReactNode } from "react";
 import { showView } from "../app/navigation.ts";
 import { request } from "../bridge/request.ts";
 import { useAction } from "../bridge/use-action.ts";
+import { useChats } from "../chats/store.ts";
 import { updateDraft } from "../composer/drafts.ts";
 import { focusComposer } from "../composer/focus.ts";
+import { showAdding } from "../servers/place.ts";
 import { SAMPLE_SERVERS } from "../servers/samples.ts";
 import { useServers } from "../servers/store.ts";
 import { InlineError } from "../ui/callout.tsx";
@@ -17,15 +19,22 @@ function askSampleQuestion(): void {
   focusComposer();
 }
 
+function showImport(): void {
+  showView("servers");
+  showAdding("import");
+}
+
 /** The sample workspace, its question once a model can answer it, and the way to the tools. */
 export function WorkspaceSuggestions({ canAsk = false }: { canAsk?: boolean }): ReactNode {
   const servers = useServers((state) => state.servers);
   const hasSamples = SAMPLE_SERVERS.every((sample) => servers.some(({ name }) => name === sample));
+  // Someone who brings their own servers first still finds the samples, until they have begun to chat.
+  const isNewHere = useChats(({ chats }) => chats?.length === 0);
   const { error, run } = useAction();
   const addSamples = () => run(() => request("servers.addSamples", {}));
   return (
     <>
-      {servers.length === 0 && (
+      {(servers.length === 0 || (isNewHere && !hasSamples)) && (
         <Suggestion icon={FlaskConical} title="Try the sample workspace" onChoose={addSamples}>
           An issue tracker, an orders database and service logs, all on this computer
         </Suggestion>
@@ -33,6 +42,11 @@ export function WorkspaceSuggestions({ canAsk = false }: { canAsk?: boolean }): 
       {hasSamples && canAsk && (
         <Suggestion icon={Search} title="Investigate ENG-101" onChoose={askSampleQuestion}>
           Find out why checkout returns 500 on an empty cart
+        </Suggestion>
+      )}
+      {servers.length === 0 && (
+        <Suggestion icon={Import} title="Bring your own servers" onChoose={showImport}>
+          Import them from another app, or paste one from its README
         </Suggestion>
       )}
       {servers.length > 0 && (

@@ -1,5 +1,5 @@
 import { type ReactNode, useState } from "react";
-import { ATTACHMENTS, type Flow } from "../../shared/trust.ts";
+import { ATTACHMENTS, type Flow, IMPORTED } from "../../shared/trust.ts";
 import { useServers } from "../servers/store.ts";
 import { NameField } from "./name-field.tsx";
 import { SaveDialog } from "./save-dialog.tsx";
@@ -21,7 +21,8 @@ export function FlowForm({ flow, onClose }: { flow?: Flow; onClose(): void }): R
         label="From"
         hint={`The server that a chat has read from, or ${ATTACHMENTS} for attached files`}
         value={draft.from}
-        suggestions={[...servers, ATTACHMENTS]}
+        suggestions={[...servers, ATTACHMENTS, IMPORTED]}
+        ifUnknown="No such server"
         onChange={(from) => setDraft({ ...draft, from })}
       />
       <NameField
@@ -29,6 +30,7 @@ export function FlowForm({ flow, onClose }: { flow?: Flow; onClose(): void }): R
         hint="The server whose allowed calls then run unasked"
         value={draft.to}
         suggestions={servers}
+        ifUnknown="No such server"
         onChange={(to) => setDraft({ ...draft, to })}
       />
     </SaveDialog>

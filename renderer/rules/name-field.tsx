@@ -6,13 +6,25 @@ interface NameFieldProps {
   hint?: string;
   value: string;
   suggestions: string[];
+  /** Said of a name that is not among the suggestions, since a misspelt deny rule would stop nothing. */
+  ifUnknown: string;
   onChange(value: string): void;
 }
 
+/** With no names to go by, none is doubted. */
+export function isUnknown(name: string, known: string[]): boolean {
+  return name !== "" && !name.includes("*") && known.length > 0 && !known.includes(name);
+}
+
 /** Suggests the names that exist, and takes any other, such as one with a wildcard. */
-export function NameField({ label, hint, value, suggestions, onChange }: NameFieldProps): ReactNode {
+export function NameField({ label, hint, value, suggestions, ifUnknown, onChange }: NameFieldProps): ReactNode {
+  const warning = isUnknown(value, suggestions) && (
+    <span className="toned" data-tone="warning">
+      {ifUnknown}
+    </span>
+  );
   return (
-    <Field label={label} hint={hint}>
+    <Field label={label} hint={warning || hint}>
       {(control) => (
         <>
           <input

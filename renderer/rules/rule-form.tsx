@@ -34,6 +34,7 @@ function ConditionRow({ condition, names, onChange, onRemove }: ConditionRowProp
         label="Argument"
         value={argument}
         suggestions={names}
+        ifUnknown="The tool lists no such argument"
         onChange={(argument) => onChange({ ...condition, argument })}
       />
       <Field label="Test">
@@ -115,12 +116,14 @@ export function RuleForm({ rule, onClose }: { rule?: Rule; onClose(): void }): R
           label="Server"
           value={server}
           suggestions={servers}
+          ifUnknown="No such server"
           onChange={(server) => setDraft({ ...draft, server })}
         />
         <NameField
           label="Tool"
           value={tool}
           suggestions={tools.map(({ name }) => name)}
+          ifUnknown="The server lists no such tool"
           onChange={(tool) => setDraft({ ...draft, tool })}
         />
       </div>

@@ -7,6 +7,7 @@ import type { FileProblem } from "../../shared/server.ts";
 import type { Flow, Rule, Rules } from "../../shared/trust.ts";
 import { request } from "../bridge/request.ts";
 import { HeldChanges } from "../changes/held-changes.tsx";
+import { useServers } from "../servers/store.ts";
 import { Button, IconButton } from "../ui/button.tsx";
 import { Callout } from "../ui/callout.tsx";
 import { ConfirmDialog } from "../ui/confirm-dialog.tsx";
@@ -15,6 +16,7 @@ import { reportFailure } from "../ui/toasts.tsx";
 import type { Tone } from "../ui/tone.ts";
 import { VisibleText } from "../ui/visible-text.tsx";
 import { FlowForm } from "./flow-form.tsx";
+import { isUnknown } from "./name-field.tsx";
 import { RuleForm } from "./rule-form.tsx";
 import { useTrust } from "./store.ts";
 
@@ -93,7 +95,13 @@ function Section<Item>(props: SectionProps<Item>): ReactNode {
   );
 }
 
-function showRule({ action, server, tool, when }: Rule): ReactNode {
+function RuleText({ action, server, tool, when }: Rule): ReactNode {
+  const isStray = useServers(({ servers }) =>
+    isUnknown(
+      server,
+      servers.map(({ name }) => name),
+    ),
+  );
   return (
     <>
       <span className="badge rules-action" data-tone={ACTION_TONES[action]}>
@@ -105,6 +113,11 @@ function showRule({ action, server, tool, when }: Rule): ReactNode {
           <VisibleText text={describeWhen(when)} />
         </span>
       </span>
+      {isStray && (
+        <span className="badge" data-tone="warning">
+          No such server
+        </span>
+      )}
     </>
   );
 }
@@ -145,7 +158,7 @@ export function RulesView(): ReactNode {
             empty="No rules yet. “Always allow…” on an approval makes one."
             items={inForce.rules}
             describe={describeRule}
-            show={showRule}
+            show={(rule) => <RuleText {...rule} />}
             alone={(rule) => ({ rules: [rule], flows: [] })}
             form={(rule, onClose) => <RuleForm rule={rule} onClose={onClose} />}
           />

@@ -4,6 +4,8 @@ import { showView, useNavigation } from "../app/navigation.ts";
 /** Where the person is within the Servers view. */
 interface Place {
   page: "list" | "add" | "editor";
+  /** The way of adding that the page "add" shows. */
+  source: "paste" | "form" | "import";
   server: string | null;
   tab: "tools" | "context" | "log";
   /** Narrows the log to one call. */
@@ -12,7 +14,7 @@ interface Place {
   entry: string | null;
 }
 
-const START: Place = { page: "list", server: null, tab: "tools", callId: null, entry: null };
+const START: Place = { page: "list", source: "paste", server: null, tab: "tools", callId: null, entry: null };
 
 export const usePlace = create<Place>(() => START);
 
@@ -21,6 +23,10 @@ useNavigation.subscribe(() => usePlace.setState(START));
 
 export function showPage(page: Place["page"]): void {
   usePlace.setState({ page, entry: null });
+}
+
+export function showAdding(source: Place["source"]): void {
+  usePlace.setState({ page: "add", source });
 }
 
 export function editEntry(server: string): void {

@@ -1,4 +1,4 @@
-import { KeyRound, RotateCw } from "lucide-react";
+import { KeyRound, Pencil, RotateCw } from "lucide-react";
 import { type ReactNode, useState } from "react";
 import { revealHidden } from "../../shared/hidden-characters.ts";
 import type { Server } from "../../shared/server.ts";
@@ -14,7 +14,7 @@ import { Tabs } from "../ui/tabs.tsx";
 import { reportFailure } from "../ui/toasts.tsx";
 import { VisibleText } from "../ui/visible-text.tsx";
 import { type FailedState, Failure, HeldEntry, LastOutput } from "./failure.tsx";
-import { usePlace } from "./place.ts";
+import { editEntry, usePlace } from "./place.ts";
 import { RemoveServer } from "./remove-server.tsx";
 import { SandboxFact } from "./sandbox.tsx";
 import { ServerContext } from "./server-context.tsx";
@@ -34,6 +34,7 @@ function Heading({ server }: { server: Server }): ReactNode {
         {label}
       </span>
       <div className="row push server-actions">
+        <IconButton icon={Pencil} label="Edit its entry" onClick={() => editEntry(name)} />
         <IconButton
           icon={RotateCw}
           label="Restart"

@@ -1,5 +1,5 @@
 import "./servers.css";
-import { ArrowLeft, Braces, FlaskConical, Plug, Plus } from "lucide-react";
+import { ArrowLeft, Braces, FlaskConical, Import, Plug, Plus } from "lucide-react";
 import type { MouseEvent, ReactNode } from "react";
 import { AddServer } from "../add-server/add-server.tsx";
 import { request } from "../bridge/request.ts";
@@ -9,7 +9,7 @@ import { FileProblemNotice, OpenFileButton } from "../ui/file-problem.tsx";
 import { onDemand } from "../ui/on-demand.tsx";
 import { EmptyState } from "../ui/states.tsx";
 import { reportFailure } from "../ui/toasts.tsx";
-import { showPage, usePlace } from "./place.ts";
+import { showAdding, showPage, usePlace } from "./place.ts";
 import { SAMPLE_SERVERS } from "./samples.ts";
 import { ServerList } from "./server-list.tsx";
 import { useServers } from "./store.ts";
@@ -37,8 +37,11 @@ function ListPage(): ReactNode {
   const hasDraft = useEditorDraft(({ draft }) => draft !== null && isUnsaved(draft));
   const firstSteps = (
     <>
-      <Button variant="primary" icon={Plus} onClick={() => showPage("add")}>
+      <Button variant="primary" icon={Plus} onClick={() => showAdding("paste")}>
         Add your first server
+      </Button>
+      <Button icon={Import} onClick={() => showAdding("import")}>
+        Import from another app
       </Button>
       <AddSamplesButton>Try the sample workspace</AddSamplesButton>
     </>
@@ -55,7 +58,7 @@ function ListPage(): ReactNode {
             </span>
           )}
         </Button>
-        <Button icon={Plus} disabled={problem !== null} onClick={() => showPage("add")}>
+        <Button icon={Plus} disabled={problem !== null} onClick={() => showAdding("paste")}>
           Add server
         </Button>
       </header>
