@@ -1,5 +1,6 @@
 import { type ReactNode, useState } from "react";
 import { Field } from "../ui/field.tsx";
+import { takeFocus } from "../ui/take-focus.ts";
 import { PasteForm, type SourceProps } from "./paste-form.tsx";
 
 const EXAMPLES = `{ "mcpServers": { "notes": { "command": "…", "args": ["…"] } } }
@@ -7,10 +8,6 @@ const EXAMPLES = `{ "mcpServers": { "notes": { "command": "…", "args": ["…"]
 npx -y @modelcontextprotocol/server-filesystem ~/notes
 
 https://tracker.example/mcp`;
-
-function takeFocus(box: HTMLTextAreaElement | null): void {
-  box?.focus();
-}
 
 export function PasteSource({ onFound }: SourceProps): ReactNode {
   const [text, setText] = useState("");

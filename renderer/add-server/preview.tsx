@@ -9,13 +9,9 @@ import { Button } from "../ui/button.tsx";
 import { Callout, InlineError } from "../ui/callout.tsx";
 import { plural } from "../ui/format.ts";
 import { EmptyState } from "../ui/states.tsx";
+import { takeFocus } from "../ui/take-focus.ts";
 import { CandidateCard, type Choice } from "./candidate-card.tsx";
 import { MoveSecrets } from "./move-secrets.tsx";
-
-/** The focus lands where a held Enter does nothing. */
-function takeFocus(heading: HTMLElement | null): void {
-  heading?.focus();
-}
 
 export function Preview({ findings, onBack }: { findings: Findings; onBack(): void }): ReactNode {
   const { candidates, problems } = findings;
@@ -55,6 +51,7 @@ export function Preview({ findings, onBack }: { findings: Findings; onBack(): vo
   return (
     <form className="column stack" aria-label="Preview" onSubmit={add} onChange={clearError}>
       <div>
+        {/* The focus lands where a held Enter does nothing. */}
         <h2 ref={takeFocus} tabIndex={-1}>
           Check before adding
         </h2>

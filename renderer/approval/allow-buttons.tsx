@@ -1,8 +1,8 @@
 import type { ReactNode } from "react";
 import type { Call } from "../../shared/call.ts";
 import type { Review } from "../../shared/trust.ts";
+import { DecisionButton } from "../ui/decision-button.tsx";
 import { canLast, type Duration, type Picks } from "./allowance.ts";
-import { DecisionButton } from "./decision-button.tsx";
 import { pick } from "./store.ts";
 
 interface AllowButtonsProps {

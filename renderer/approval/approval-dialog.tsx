@@ -1,11 +1,10 @@
-import "./approval.css";
 import { ShieldQuestionMark } from "lucide-react";
-import { type ReactNode, useEffect, useId, useLayoutEffect, useRef } from "react";
+import { type ReactNode, useLayoutEffect, useRef } from "react";
 import type { Call } from "../../shared/call.ts";
-import { focusComposer } from "../composer/focus.ts";
 import { useSettled } from "../ui/use-settled.ts";
 import { ApprovalCard } from "./approval-card.tsx";
 import { DecideAll } from "./decide-all.tsx";
+import { DockedDialog } from "./docked-dialog.tsx";
 import { usePicks } from "./store.ts";
 import { type Reviewed, useReviews } from "./use-reviews.ts";
 
@@ -17,7 +16,6 @@ function useArrangement(cards: Reviewed[]): { arrangement: string; isSettled: bo
 }
 
 function Cards({ cards }: { cards: Reviewed[] }): ReactNode {
-  const titleId = useId();
   const listRef = useRef<HTMLDivElement>(null);
   const { arrangement, isSettled } = useArrangement(cards);
 
@@ -28,26 +26,14 @@ function Cards({ cards }: { cards: Reviewed[] }): ReactNode {
       listRef.current?.scrollTo({ top: 0 });
     }
   }, [arrangement]);
-  useEffect(
-    () => () => {
-      if (document.activeElement === document.body) focusComposer();
-    },
-    [],
-  );
 
   return (
-    <div
-      className="approval"
-      role="dialog"
-      aria-labelledby={titleId}
-      data-settled={isSettled}
-      onKeyDown={(event) => event.key === "Escape" && focusComposer()}
+    <DockedDialog
+      icon={ShieldQuestionMark}
+      heading={cards.length === 1 ? "Approve this tool call" : `Approve ${cards.length} tool calls`}
+      assurance="Nothing is sent until you allow it"
+      isSettled={isSettled}
     >
-      <div className="row approval-header">
-        <ShieldQuestionMark />
-        <h2 id={titleId}>{cards.length === 1 ? "Approve this tool call" : `Approve ${cards.length} tool calls`}</h2>
-        <span className="hint push truncate">Nothing is sent until you allow it</span>
-      </div>
       {/* The buttons scroll with the arguments, so none is in reach before the last argument has been in view. */}
       <div className="approval-list" ref={listRef}>
         {cards.map((card) => (
@@ -55,7 +41,7 @@ function Cards({ cards }: { cards: Reviewed[] }): ReactNode {
         ))}
         {cards.length > 1 && <DecideAll key={arrangement} cards={cards} />}
       </div>
-    </div>
+    </DockedDialog>
   );
 }
 

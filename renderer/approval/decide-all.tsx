@@ -2,10 +2,10 @@ import type { ReactNode } from "react";
 import { revealHidden } from "../../shared/hidden-characters.ts";
 import { describeSources } from "../../shared/rule-text.ts";
 import { useAction } from "../bridge/use-action.ts";
+import { DecisionButton } from "../ui/decision-button.tsx";
 import { reportFailure } from "../ui/toasts.tsx";
 import { allowanceOf, type Picks } from "./allowance.ts";
 import { decideAll } from "./decide.ts";
-import { DecisionButton } from "./decision-button.tsx";
 import { useEdits, usePicks } from "./store.ts";
 import type { Reviewed } from "./use-reviews.ts";
 

@@ -1,12 +1,12 @@
-import "../calls/calls.css";
-import { ChevronRight, MessageSquare } from "lucide-react";
-import { type ReactNode, useState } from "react";
+import { MessageSquare } from "lucide-react";
+import type { ReactNode } from "react";
 import { revealHidden } from "../../shared/hidden-characters.ts";
 import type { AuditEntry } from "../../shared/trust.ts";
 import { openChat } from "../app/navigation.ts";
 import { SentArguments } from "../arguments/sent-arguments.tsx";
 import { summarise } from "../arguments/summary.ts";
 import { outcomeOf } from "../calls/outcome.ts";
+import { Step } from "../calls/step.tsx";
 import { Button } from "../ui/button.tsx";
 import { formatDuration } from "../ui/format.ts";
 import { TextInPortions } from "../ui/portions.tsx";
@@ -28,7 +28,7 @@ function Details({ entry }: { entry: AuditEntry }): ReactNode {
   const { time, chat, madeBy, reason, error, durationMs } = entry;
   const facts = [MAKERS[madeBy], new Date(time).toLocaleString(), durationMs !== null && formatDuration(durationMs)];
   return (
-    <div className="step-body stack">
+    <>
       <SentArguments {...entry} />
       {reason && <p className="wrap">{revealHidden(reason)}</p>}
       {error && error !== reason && (
@@ -44,30 +44,33 @@ function Details({ entry }: { entry: AuditEntry }): ReactNode {
           </Button>
         )}
       </div>
-    </div>
+    </>
   );
 }
 
 export function AuditRow({ entry }: { entry: AuditEntry }): ReactNode {
-  const [isOpen, setOpen] = useState(false);
   const { label, tone } = outcomeOf({ ...entry, problem: null });
   return (
     <li>
-      <button type="button" className="step-line" aria-expanded={isOpen} onClick={() => setOpen(!isOpen)}>
-        <time className="hint" dateTime={entry.time}>
-          {clock.format(new Date(entry.time))}
-        </time>
-        <span className="call-name truncate">
-          <span className="muted">{revealHidden(entry.server)} </span>
-          {revealHidden(entry.tool)}
-        </span>
-        <span className="call-summary truncate">{summarise(entry.arguments)}</span>
-        <span className={entry.status === "succeeded" ? "hint push" : "badge push"} data-tone={tone}>
-          {label}
-        </span>
-        <ChevronRight className="chevron" />
-      </button>
-      {isOpen && <Details entry={entry} />}
+      <Step
+        line={
+          <>
+            <time className="hint" dateTime={entry.time}>
+              {clock.format(new Date(entry.time))}
+            </time>
+            <span className="call-name truncate">
+              <span className="muted">{revealHidden(entry.server)} </span>
+              {revealHidden(entry.tool)}
+            </span>
+            <span className="call-summary truncate">{summarise(entry.arguments)}</span>
+            <span className={entry.status === "succeeded" ? "hint push" : "badge push"} data-tone={tone}>
+              {label}
+            </span>
+          </>
+        }
+      >
+        <Details entry={entry} />
+      </Step>
     </li>
   );
 }

@@ -1,7 +1,8 @@
 import "./audit.css";
 import { Download, ScrollText, SearchX } from "lucide-react";
-import { type ReactNode, useCallback, useEffect, useState } from "react";
+import { type ReactNode, useCallback, useState } from "react";
 import { request } from "../bridge/request.ts";
+import { useEventCount } from "../bridge/use-event-count.ts";
 import { useLoaded } from "../bridge/use-loaded.ts";
 import { Button } from "../ui/button.tsx";
 import { InlineError } from "../ui/callout.tsx";
@@ -12,24 +13,12 @@ import { AuditRow } from "./audit-row.tsx";
 
 const PAGE_SIZE = 50;
 const PAUSE_MS = 150;
-
-/** Rises once calls have been made or have moved on. */
-function useCallsVersion(): number {
-  const [version, setVersion] = useState(0);
-  useEffect(
-    () =>
-      window.foyer.onEvents((events) => {
-        if (events.some(({ type }) => type === "call" || type === "changed_elsewhere")) setVersion((it) => it + 1);
-      }),
-    [],
-  );
-  return useDebounced(version, PAUSE_MS);
-}
+const CALL_EVENTS = ["call", "changed_elsewhere"] as const;
 
 function Pages({ search }: { search: string }): ReactNode {
   // The last call of each newer page.
   const [cursors, setCursors] = useState<string[]>([]);
-  const version = useCallsVersion();
+  const version = useDebounced(useEventCount(CALL_EVENTS), PAUSE_MS);
   const page = useLoaded(
     useCallback(async () => {
       const found = await request("audit.list", { search, before: cursors.at(-1), limit: PAGE_SIZE + 1 });

@@ -1,6 +1,5 @@
-import "./calls.css";
-import { ChevronRight, Image, ShieldCheck } from "lucide-react";
-import { type ReactNode, useState } from "react";
+import { Image, ShieldCheck } from "lucide-react";
+import type { ReactNode } from "react";
 import type { Call } from "../../shared/call.ts";
 import { revealHidden } from "../../shared/hidden-characters.ts";
 import { SentArguments } from "../arguments/sent-arguments.tsx";
@@ -11,59 +10,55 @@ import { Spinner } from "../ui/states.tsx";
 import { CallView } from "../views/call-view.tsx";
 import { CallOutcome, CallProgressBar } from "./call-result.tsx";
 import { decidingRule, outcomeOf } from "./outcome.ts";
+import { Step } from "./step.tsx";
 
-function CallDetails({ call }: { call: Call }): ReactNode {
-  return (
-    <div className="step-body stack">
-      <SentArguments {...call} />
-      <CallOutcome call={call} />
-    </div>
-  );
-}
-
-/** One quiet line that expands. Only an outcome that needs attention gets words and colour. */
+/**  Only an outcome that needs attention gets words and colour. */
 export function CallLine({ call }: { call: Call }): ReactNode {
-  const [isOpen, setOpen] = useState(false);
   const { label, icon: Icon, tone } = outcomeOf(call);
   const rule = decidingRule(call);
   const isWorking = call.status === "running" || call.status === "in_task";
   const isQuiet = isWorking || call.status === "succeeded";
   return (
     <div className="step">
-      <button type="button" className="step-line" aria-expanded={isOpen} onClick={() => setOpen(!isOpen)}>
-        <span className="row toned" data-tone={tone}>
-          {isWorking ? <Spinner /> : <Icon />}
-        </span>
-        <span className="call-name truncate">
-          {call.server && <span className="muted">{revealHidden(call.server)} </span>}
-          {revealHidden(call.tool)}
-        </span>
-        <span className="call-summary truncate">{summarise(call.arguments)}</span>
-        {call.result?.hasMedia && <Image role="img" aria-label="Has media" aria-hidden={false} />}
-        {rule && (
-          <span className="row hint call-rule" title={revealHidden(call.reason)}>
-            {call.status !== "denied" && <ShieldCheck />}
-            <span className="truncate">{revealHidden(rule)}</span>
-          </span>
-        )}
-        {call.result?.hasHidden && <HiddenBadge />}
-        {call.proposedArguments && (
-          <span className="badge" data-tone="neutral">
-            Edited
-          </span>
-        )}
-        {call.warnings.length > 0 && (
-          <span className="badge" data-tone="warning">
-            {plural(call.warnings.length, "warning")}
-          </span>
-        )}
-        <span className={isQuiet ? "visually-hidden" : "badge"} data-tone={tone}>
-          {label}
-        </span>
-        <ChevronRight className="chevron" />
-      </button>
-      {isWorking && <CallProgressBar callId={call.id} />}
-      {isOpen && <CallDetails call={call} />}
+      <Step
+        line={
+          <>
+            <span className="row toned" data-tone={tone}>
+              {isWorking ? <Spinner /> : <Icon />}
+            </span>
+            <span className="call-name truncate">
+              {call.server && <span className="muted">{revealHidden(call.server)} </span>}
+              {revealHidden(call.tool)}
+            </span>
+            <span className="call-summary truncate">{summarise(call.arguments)}</span>
+            {call.result?.hasMedia && <Image role="img" aria-label="Has media" aria-hidden={false} />}
+            {rule && (
+              <span className="row hint call-rule" title={revealHidden(call.reason)}>
+                {call.status !== "denied" && <ShieldCheck />}
+                <span className="truncate">{revealHidden(rule)}</span>
+              </span>
+            )}
+            {call.result?.hasHidden && <HiddenBadge />}
+            {call.proposedArguments && (
+              <span className="badge" data-tone="neutral">
+                Edited
+              </span>
+            )}
+            {call.warnings.length > 0 && (
+              <span className="badge" data-tone="warning">
+                {plural(call.warnings.length, "warning")}
+              </span>
+            )}
+            <span className={isQuiet ? "visually-hidden" : "badge"} data-tone={tone}>
+              {label}
+            </span>
+          </>
+        }
+        progress={isWorking && <CallProgressBar callId={call.id} />}
+      >
+        <SentArguments {...call} />
+        <CallOutcome call={call} />
+      </Step>
       <CallView call={call} />
     </div>
   );

@@ -3,6 +3,7 @@ import {
   CircleAlert,
   DoorOpen,
   Inbox,
+  type LucideIcon,
   Plug,
   ScrollText,
   Search,
@@ -11,7 +12,7 @@ import {
   SquarePen,
 } from "lucide-react";
 import type { ReactNode } from "react";
-import { openChat, showView, useNavigation } from "../app/navigation.ts";
+import { openChat, showView, useNavigation, VIEW_TITLES } from "../app/navigation.ts";
 import { InboxMark } from "../inbox/inbox-mark.tsx";
 import { RulesMark } from "../rules/rules-mark.tsx";
 import { setSearching } from "../search/store.ts";
@@ -33,8 +34,26 @@ function ServersMark(): ReactNode {
   return ready > 0 && <span className="hint">{ready} ready</span>;
 }
 
+function ViewItem({
+  view,
+  icon: Icon,
+  mark,
+}: {
+  view: keyof typeof VIEW_TITLES;
+  icon: LucideIcon;
+  mark?: ReactNode;
+}): ReactNode {
+  const isShown = useNavigation((state) => state.view === view);
+  return (
+    <button type="button" className="nav-item" aria-current={isShown} onClick={() => showView(view)}>
+      <Icon />
+      <span className="sidebar-label">{VIEW_TITLES[view]}</span>
+      {mark}
+    </button>
+  );
+}
+
 export function Sidebar(): ReactNode {
-  const view = useNavigation((state) => state.view);
   const hasSettingsProblem = useSettings((state) => state.problem !== null);
   return (
     <nav className="sidebar" aria-label="Foyer">
@@ -52,36 +71,16 @@ export function Sidebar(): ReactNode {
         <Search />
         Search chats
       </button>
-      <button type="button" className="nav-item" aria-current={view === "inbox"} onClick={() => showView("inbox")}>
-        <Inbox />
-        <span className="sidebar-label">Inbox</span>
-        <InboxMark />
-      </button>
+      <ViewItem view="inbox" icon={Inbox} mark={<InboxMark />} />
       <ChatList />
-      <button type="button" className="nav-item" aria-current={view === "servers"} onClick={() => showView("servers")}>
-        <Plug />
-        <span className="sidebar-label">Servers</span>
-        <ServersMark />
-      </button>
-      <button type="button" className="nav-item" aria-current={view === "rules"} onClick={() => showView("rules")}>
-        <ShieldCheck />
-        <span className="sidebar-label">Rules</span>
-        <RulesMark />
-      </button>
-      <button type="button" className="nav-item" aria-current={view === "audit"} onClick={() => showView("audit")}>
-        <ScrollText />
-        Audit
-      </button>
-      <button
-        type="button"
-        className="nav-item"
-        aria-current={view === "settings"}
-        onClick={() => showView("settings")}
-      >
-        <Settings2 />
-        <span className="sidebar-label">Settings</span>
-        {hasSettingsProblem && <StatusMark tone="danger" icon={CircleAlert} label="settings.json has a problem" />}
-      </button>
+      <ViewItem view="servers" icon={Plug} mark={<ServersMark />} />
+      <ViewItem view="rules" icon={ShieldCheck} mark={<RulesMark />} />
+      <ViewItem view="audit" icon={ScrollText} />
+      <ViewItem
+        view="settings"
+        icon={Settings2}
+        mark={hasSettingsProblem && <StatusMark tone="danger" icon={CircleAlert} label="settings.json has a problem" />}
+      />
     </nav>
   );
 }

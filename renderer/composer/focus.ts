@@ -5,6 +5,11 @@ export function focusComposer(): void {
   document.getElementById(COMPOSER_ID)?.focus();
 }
 
+/** For when something closes and takes the focused control with it. */
+export function focusComposerIfLost(): void {
+  if (document.activeElement === document.body) focusComposer();
+}
+
 export function placeCaret(position: number): void {
   document.querySelector<HTMLTextAreaElement>(`#${COMPOSER_ID}`)?.setSelectionRange(position, position);
 }

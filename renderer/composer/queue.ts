@@ -60,20 +60,20 @@ export async function sendQueued(chatId: string, message: UnsentMessage): Promis
   }
 }
 
-function isWaiting(chatId: string): boolean {
+function hasLiveQueue(chatId: string): boolean {
   const { queued, isQueueLive } = draftOf(chatId);
   return isQueueLive && queued.length > 0;
 }
 
 function advance({ id, status }: Chat): void {
-  if (!isWaiting(id) || status === "running" || status === "needs_approval") return;
+  if (!hasLiveQueue(id) || status === "running" || status === "needs_approval") return;
   const [next] = draftOf(id).queued;
   if (status === "done" && next) sendQueued(id, next);
   else updateDraft(id, () => ({ isQueueLive: false }));
 }
 
 async function checkTurn(chatId: string): Promise<void> {
-  if (!isWaiting(chatId)) return;
+  if (!hasLiveQueue(chatId)) return;
   try {
     advance((await request("chat.page", { chatId })).chat);
   } catch (error) {

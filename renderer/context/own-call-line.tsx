@@ -1,7 +1,8 @@
-import { BookOpen, ChevronRight, Search } from "lucide-react";
-import { type ReactNode, useState } from "react";
+import { BookOpen, Search } from "lucide-react";
+import type { ReactNode } from "react";
 import type { Call } from "../../shared/call.ts";
 import { summarise } from "../arguments/summary.ts";
+import { Step } from "../calls/step.tsx";
 import { StoredContent } from "../content/stored-content.tsx";
 import { formatCount } from "../ui/format.ts";
 
@@ -20,19 +21,18 @@ function wordsFor({ tool, arguments: { query, find, offset } }: Call): string {
 
 /** A call that Foyer answers itself, without a server. */
 export function OwnCallLine({ call }: { call: Call }): ReactNode {
-  const [isOpen, setOpen] = useState(false);
   return (
     <div className="step">
-      <button type="button" className="step-line" aria-expanded={isOpen} onClick={() => setOpen(!isOpen)}>
-        {call.tool === "search_tools" ? <Search /> : <BookOpen />}
-        <span className="truncate">{wordsFor(call)}</span>
-        <ChevronRight className="chevron" />
-      </button>
-      {isOpen && call.result && (
-        <div className="step-body">
-          <StoredContent reference={call.result} name={call.tool} />
-        </div>
-      )}
+      <Step
+        line={
+          <>
+            {call.tool === "search_tools" ? <Search /> : <BookOpen />}
+            <span className="truncate">{wordsFor(call)}</span>
+          </>
+        }
+      >
+        {call.result && <StoredContent reference={call.result} name={call.tool} />}
+      </Step>
     </div>
   );
 }

@@ -6,6 +6,7 @@ import { useSettings } from "../settings/store.ts";
 import { IconButton } from "../ui/button.tsx";
 import { Field } from "../ui/field.tsx";
 import { plural } from "../ui/format.ts";
+import { Select } from "../ui/select.tsx";
 import { reportFailure } from "../ui/toasts.tsx";
 import { useReading } from "./store.ts";
 
@@ -47,20 +48,12 @@ export function ToolModeField({ hint }: { hint: string }): ReactNode {
   return (
     <Field label="How the model gets tools" hint={hint}>
       {(control) => (
-        <select
+        <Select
           {...control}
-          className="input"
           value={mode}
-          onChange={({ target }) =>
-            request("settings.update", { toolMode: target.value as ToolMode }).catch(reportFailure)
-          }
-        >
-          {TOOL_MODES.map((it) => (
-            <option key={it} value={it}>
-              {MODE_LABELS[it]}
-            </option>
-          ))}
-        </select>
+          options={TOOL_MODES.map((it) => [it, MODE_LABELS[it]])}
+          onChange={(toolMode) => request("settings.update", { toolMode }).catch(reportFailure)}
+        />
       )}
     </Field>
   );

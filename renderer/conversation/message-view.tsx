@@ -1,10 +1,11 @@
-import { Brain, ChevronRight } from "lucide-react";
-import { memo, type ReactNode, useState } from "react";
+import { Brain } from "lucide-react";
+import { memo, type ReactNode } from "react";
 import type { Message, Part } from "../../shared/chat.ts";
 import { useBranching } from "../branches/actions.ts";
 import { MessageActions } from "../branches/message-actions.tsx";
 import { MessageEditor } from "../branches/message-editor.tsx";
 import { CallLine } from "../calls/call-line.tsx";
+import { Step } from "../calls/step.tsx";
 import { AttachmentView } from "../content/attachment-view.tsx";
 import { CompactionNote } from "../context/compaction-note.tsx";
 import { isOwnCall, OwnCallLine } from "../context/own-call-line.tsx";
@@ -19,16 +20,19 @@ import { useConversation } from "./store.ts";
 const SpotView = onDemand(async () => (await import("../search/spot-view.tsx")).SpotView);
 
 function Reasoning({ text, isStreaming }: { text: string; isStreaming: boolean }): ReactNode {
-  const [isOpen, setOpen] = useState(false);
   if (text === "") return null;
   return (
     <div className="step">
-      <button type="button" className="step-line" aria-expanded={isOpen} onClick={() => setOpen(!isOpen)}>
-        <Brain />
-        {isStreaming ? "Thinking…" : "Reasoning"}
-        <ChevronRight className="chevron" />
-      </button>
-      {isOpen && <p className="step-body muted wrap">{text}</p>}
+      <Step
+        line={
+          <>
+            <Brain />
+            {isStreaming ? "Thinking…" : "Reasoning"}
+          </>
+        }
+      >
+        <p className="muted wrap">{text}</p>
+      </Step>
     </div>
   );
 }

@@ -1,5 +1,6 @@
 import { DoorOpen, FlaskConical, Import, Plug, Search } from "lucide-react";
 import type { ReactNode } from "react";
+import { SAMPLE_SERVERS } from "../../shared/samples.ts";
 import { showView } from "../app/navigation.ts";
 import { request } from "../bridge/request.ts";
 import { useAction } from "../bridge/use-action.ts";
@@ -7,7 +8,6 @@ import { useChats } from "../chats/store.ts";
 import { updateDraft } from "../composer/drafts.ts";
 import { focusComposer } from "../composer/focus.ts";
 import { showAdding } from "../servers/place.ts";
-import { SAMPLE_SERVERS } from "../servers/samples.ts";
 import { useServers } from "../servers/store.ts";
 import { InlineError } from "../ui/callout.tsx";
 import { Suggestion } from "./suggestion.tsx";

@@ -1,10 +1,12 @@
 import type { ReactNode } from "react";
-import type { Preferences } from "../../shared/ipc-desktop.ts";
 import { IS_MAC } from "../commands/shortcut.ts";
 import { SettingsSection } from "../settings/settings-form.tsx";
 import { Field } from "../ui/field.tsx";
+import { Select } from "../ui/select.tsx";
 import { Switch } from "../ui/switch.tsx";
 import { prefer, THEMES, toggleSpelling, usePreferences, ZOOMS } from "./preferences.ts";
+
+const ZOOM_OPTIONS = ZOOMS.map((zoom) => [zoom, `${Math.round(zoom * 100)}%`] as const);
 
 export function Appearance(): ReactNode {
   const { theme, zoom, checksSpelling } = usePreferences();
@@ -14,34 +16,12 @@ export function Appearance(): ReactNode {
         <div className="form-fields">
           <Field label="Theme">
             {(control) => (
-              <select
-                {...control}
-                className="input"
-                value={theme}
-                onChange={({ target }) => prefer({ theme: target.value as Preferences["theme"] })}
-              >
-                {THEMES.map(([value, name]) => (
-                  <option key={value} value={value}>
-                    {name}
-                  </option>
-                ))}
-              </select>
+              <Select {...control} value={theme} options={THEMES} onChange={(theme) => prefer({ theme })} />
             )}
           </Field>
           <Field label="Zoom">
             {(control) => (
-              <select
-                {...control}
-                className="input"
-                value={zoom}
-                onChange={({ target }) => prefer({ zoom: Number(target.value) })}
-              >
-                {ZOOMS.map((value) => (
-                  <option key={value} value={value}>
-                    {Math.round(value * 100)}%
-                  </option>
-                ))}
-              </select>
+              <Select {...control} value={zoom} options={ZOOM_OPTIONS} onChange={(zoom) => prefer({ zoom })} />
             )}
           </Field>
         </div>

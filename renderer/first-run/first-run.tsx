@@ -6,7 +6,7 @@ import { create } from "zustand";
 import type { FoundKey } from "../../shared/settings.ts";
 import { request } from "../bridge/request.ts";
 import { useLoaded } from "../bridge/use-loaded.ts";
-import { focusComposer } from "../composer/focus.ts";
+import { focusComposer, focusComposerIfLost } from "../composer/focus.ts";
 import { Suggestion } from "../conversation/suggestion.tsx";
 import { WorkspaceSuggestions } from "../conversation/welcome.tsx";
 import { BuiltinModels } from "../models/builtin-models.tsx";
@@ -21,11 +21,6 @@ import { keepInView } from "../ui/keep-in-view.ts";
 const useOpenWay = create<{ title: string | null }>(() => ({ title: null }));
 
 const findKeys = (): Promise<FoundKey[]> => request("settings.foundKeys", {});
-
-/** A finished download ends this screen, and takes the focused button with it. */
-function rescueFocus(): void {
-  if (document.activeElement === document.body) focusComposer();
-}
 
 interface WayProps {
   icon: LucideIcon;
@@ -65,7 +60,8 @@ function FoundKeyWay({ found }: { found: FoundKey }): ReactNode {
 export function FirstRun(): ReactNode {
   const problem = useSettings((state) => state.problem);
   const keys = useLoaded(findKeys);
-  useEffect(() => rescueFocus, []);
+  // A finished download ends this screen.
+  useEffect(() => focusComposerIfLost, []);
   return (
     <section className="first-run" aria-label="First run">
       <div className="welcome">

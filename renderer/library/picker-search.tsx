@@ -1,11 +1,8 @@
 import { Search } from "lucide-react";
 import type { ReactNode } from "react";
 import { isComposing } from "../ui/keyboard.ts";
+import { takeFocus } from "../ui/take-focus.ts";
 import type { Picker } from "./use-picker.ts";
-
-function takeFocus(input: HTMLInputElement | null): void {
-  input?.focus();
-}
 
 interface PickerSearchProps {
   label: string;

@@ -1,8 +1,11 @@
-import { useCallback, useEffect, useState } from "react";
+import { useCallback } from "react";
 import type { ListProblems } from "../../shared/library.ts";
+import { useEventCount } from "../bridge/use-event-count.ts";
 import { type Loaded, useLoaded } from "../bridge/use-loaded.ts";
 import { useServers } from "../servers/store.ts";
 import type { Search } from "./search.ts";
+
+const LIBRARY_EVENTS = ["library_changed"] as const;
 
 export interface Listing<Item> {
   total: number;
@@ -15,13 +18,7 @@ export function useListing<Item>(list: () => Promise<Listing<Item>>, isOpen: boo
   const ready = useServers(({ servers }) =>
     JSON.stringify(servers.filter(({ state }) => state.status === "ready").map(({ name }) => name)),
   );
-  const [changes, setChanges] = useState(0);
-  useEffect(() => {
-    if (!isOpen) return;
-    return window.foyer.onEvents((events) => {
-      if (events.some(({ type }) => type === "library_changed")) setChanges((count) => count + 1);
-    });
-  }, [isOpen]);
+  const changes = useEventCount(LIBRARY_EVENTS);
   const load = useCallback(() => list(), [list, ready, changes]);
   return useLoaded(isOpen ? load : null);
 }

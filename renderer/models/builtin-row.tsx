@@ -5,9 +5,9 @@ import { request } from "../bridge/request.ts";
 import { Button } from "../ui/button.tsx";
 import { InlineError } from "../ui/callout.tsx";
 import { formatBytes } from "../ui/format.ts";
+import { RemoveButton } from "../ui/remove-button.tsx";
 import { reportFailure } from "../ui/toasts.tsx";
 import { download, makeDefault } from "./builtin-actions.ts";
-import { RemoveButton } from "./remove-button.tsx";
 
 function formatSize(bytes: number): string {
   return bytes < 1e9 ? formatBytes(bytes) : `${(bytes / 1e9).toFixed(1)} GB`;

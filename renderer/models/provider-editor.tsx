@@ -1,5 +1,5 @@
 import "../ui/forms.css";
-import { Check, ChevronRight } from "lucide-react";
+import { Check } from "lucide-react";
 import { type ReactNode, type SyntheticEvent, useState } from "react";
 import type { ListedModel, ProviderSummary } from "../../shared/settings.ts";
 import { request } from "../bridge/request.ts";
@@ -11,9 +11,9 @@ import { plural } from "../ui/format.ts";
 import { Spinner } from "../ui/states.tsx";
 import { ModelField } from "./model-field.tsx";
 import type { Presets } from "./presets.ts";
-import { AddressField, ContextWindowField, KeyField, NameField, PresetField } from "./provider-fields.tsx";
+import { AllFields, BriefFields, PresetField } from "./provider-fields.tsx";
 import { useProbe } from "./use-probe.ts";
-import { type ProviderDraft, useProviderDraft } from "./use-provider-draft.ts";
+import { useProviderDraft } from "./use-provider-draft.ts";
 
 interface ProviderEditorProps {
   presets: Presets;
@@ -25,46 +25,6 @@ interface ProviderEditorProps {
   isBrief?: boolean;
   onSaved(): void;
   onCancel?(): void;
-}
-
-function AllFields({ draft, children }: { draft: ProviderDraft; children: ReactNode }): ReactNode {
-  const isRemote = draft.preset.type !== "builtin";
-  return (
-    <>
-      {!draft.saved && <NameField draft={draft} />}
-      {isRemote && <AddressField draft={draft} />}
-      <ContextWindowField draft={draft} />
-      {isRemote && <KeyField draft={draft} />}
-      {children}
-    </>
-  );
-}
-
-function BriefFields({ draft, children }: { draft: ProviderDraft; children: ReactNode }): ReactNode {
-  const [showsMore, setShowsMore] = useState(false);
-  const [Needed, Optional] = draft.preset.variable ? [KeyField, AddressField] : [AddressField, KeyField];
-  return (
-    <>
-      <Needed draft={draft} />
-      {children}
-      <button
-        type="button"
-        className="row hint form-wide form-more"
-        aria-expanded={showsMore}
-        onClick={() => setShowsMore(!showsMore)}
-      >
-        More options
-        <ChevronRight className="chevron" />
-      </button>
-      {showsMore && (
-        <>
-          <NameField draft={draft} />
-          <ContextWindowField draft={draft} />
-          <Optional draft={draft} />
-        </>
-      )}
-    </>
-  );
 }
 
 /** Adds or edits a provider. It asks the provider nothing until a button is pressed. */

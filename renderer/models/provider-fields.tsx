@@ -1,4 +1,6 @@
+import { ChevronRight } from "lucide-react";
 import type { ComponentProps, ReactNode } from "react";
+import { useState } from "react";
 import { KeychainNotice } from "../secrets/keychain-notice.tsx";
 import { hasNoStore, useSecretsStatus } from "../secrets/store.ts";
 import { Button } from "../ui/button.tsx";
@@ -42,11 +44,11 @@ export function PresetField({ draft, presets }: FieldProps & { presets: Presets 
   );
 }
 
-export function NameField({ draft }: FieldProps): ReactNode {
+function NameField({ draft }: FieldProps): ReactNode {
   return <Field label="Name">{(control) => <input {...control} {...bind(draft, "name")} />}</Field>;
 }
 
-export function AddressField({ draft }: FieldProps): ReactNode {
+function AddressField({ draft }: FieldProps): ReactNode {
   const isRequired = draft.preset.type === "openai-compatible";
   const placeholder = isRequired ? "http://127.0.0.1:8080/v1" : "The provider's usual address";
   return (
@@ -56,7 +58,7 @@ export function AddressField({ draft }: FieldProps): ReactNode {
   );
 }
 
-export function ContextWindowField({ draft }: FieldProps): ReactNode {
+function ContextWindowField({ draft }: FieldProps): ReactNode {
   return (
     <Field label="Context window" aside="in tokens">
       {(control) => (
@@ -66,7 +68,7 @@ export function ContextWindowField({ draft }: FieldProps): ReactNode {
   );
 }
 
-export function KeyField({ draft }: FieldProps): ReactNode {
+function KeyField({ draft }: FieldProps): ReactNode {
   const { entries, preset, saved, change } = draft;
   const secrets = useSecretsStatus();
   const isReference = entries.apiKey.startsWith("${");
@@ -102,5 +104,45 @@ export function KeyField({ draft }: FieldProps): ReactNode {
       </Field>
       {needsStore && <KeychainNotice variable={preset.variable} />}
     </div>
+  );
+}
+
+export function AllFields({ draft, children }: { draft: ProviderDraft; children: ReactNode }): ReactNode {
+  const isRemote = draft.preset.type !== "builtin";
+  return (
+    <>
+      {!draft.saved && <NameField draft={draft} />}
+      {isRemote && <AddressField draft={draft} />}
+      <ContextWindowField draft={draft} />
+      {isRemote && <KeyField draft={draft} />}
+      {children}
+    </>
+  );
+}
+
+export function BriefFields({ draft, children }: { draft: ProviderDraft; children: ReactNode }): ReactNode {
+  const [showsMore, setShowsMore] = useState(false);
+  const [Needed, Optional] = draft.preset.variable ? [KeyField, AddressField] : [AddressField, KeyField];
+  return (
+    <>
+      <Needed draft={draft} />
+      {children}
+      <button
+        type="button"
+        className="row hint form-wide form-more"
+        aria-expanded={showsMore}
+        onClick={() => setShowsMore(!showsMore)}
+      >
+        More options
+        <ChevronRight className="chevron" />
+      </button>
+      {showsMore && (
+        <>
+          <NameField draft={draft} />
+          <ContextWindowField draft={draft} />
+          <Optional draft={draft} />
+        </>
+      )}
+    </>
   );
 }

@@ -1,9 +1,8 @@
-import "../approval/approval.css";
 import "./questions.css";
 import { ChevronRight, Globe, type LucideIcon, MessageCircleQuestionMark, Sparkles } from "lucide-react";
-import { type ReactNode, useEffect, useId, useLayoutEffect, useRef } from "react";
+import { type ReactNode, useLayoutEffect, useRef } from "react";
 import type { Question } from "../../shared/question.ts";
-import { focusComposer } from "../composer/focus.ts";
+import { DockedDialog } from "../approval/docked-dialog.tsx";
 import { IconButton } from "../ui/button.tsx";
 import { ErrorBoundary } from "../ui/error-boundary.tsx";
 import { useSettled } from "../ui/use-settled.ts";
@@ -36,7 +35,6 @@ function Body({ question }: { question: Question }): ReactNode {
 
 /** Shows one question at a time, the oldest unless the person has turned to another. */
 export function QuestionDialog({ questions }: { questions: Question[] }): ReactNode {
-  const titleId = useId();
   const dialogRef = useRef<HTMLDivElement>(null);
   const chosenId = useAnswering((state) => state.chosenId);
   const position = Math.max(
@@ -52,44 +50,30 @@ export function QuestionDialog({ questions }: { questions: Question[] }): ReactN
   useLayoutEffect(() => {
     if (shownId && document.activeElement === document.body) dialogRef.current?.focus();
   }, [shownId]);
-  useEffect(
-    () => () => {
-      if (document.activeElement === document.body) focusComposer();
-    },
-    [],
-  );
 
   if (!question || !next) return null;
-  const { icon: Icon, assurance } = HEADINGS[question.kind];
+  const pager = questions.length > 1 && (
+    <span className="row question-pager">
+      {position + 1} of {questions.length}
+      <IconButton icon={ChevronRight} label="Next question" onClick={() => chooseQuestion(next.id)} />
+    </span>
+  );
   return (
-    <div
+    <DockedDialog
+      {...HEADINGS[question.kind]}
       ref={dialogRef}
-      className="approval question"
-      role="dialog"
-      aria-labelledby={titleId}
+      className="question"
       tabIndex={-1}
       data-kind={question.kind}
-      data-settled={isSettled}
-      onKeyDown={(event) => event.key === "Escape" && focusComposer()}
+      heading={<VisibleText text={titleOf(question)} />}
+      isSettled={isSettled}
+      aside={pager}
     >
-      <div className="row approval-header">
-        <Icon />
-        <h2 id={titleId} className="truncate">
-          <VisibleText text={titleOf(question)} />
-        </h2>
-        <span className="hint push truncate">{assurance}</span>
-        {questions.length > 1 && (
-          <span className="row question-pager">
-            {position + 1} of {questions.length}
-            <IconButton icon={ChevronRight} label="Next question" onClick={() => chooseQuestion(next.id)} />
-          </span>
-        )}
-      </div>
       <div className="approval-list" key={question.id}>
         <ErrorBoundary>
           <Body question={question} />
         </ErrorBoundary>
       </div>
-    </div>
+    </DockedDialog>
   );
 }

@@ -1,9 +1,9 @@
 import type { ReactNode } from "react";
 import type { Request } from "../../shared/ipc.ts";
-import { DecisionButton } from "../approval/decision-button.tsx";
 import { request } from "../bridge/request.ts";
 import { useAction } from "../bridge/use-action.ts";
 import { InlineError } from "../ui/callout.tsx";
+import { DecisionButton } from "../ui/decision-button.tsx";
 
 type Reply = Omit<Request<"inbox.reply">, "questionId">;
 

@@ -1,11 +1,11 @@
 import { type ReactNode, useCallback } from "react";
 import { revealHidden } from "../../shared/hidden-characters.ts";
 import type { Server } from "../../shared/server.ts";
-import { DecisionButton } from "../approval/decision-button.tsx";
 import { request } from "../bridge/request.ts";
 import { useAction } from "../bridge/use-action.ts";
 import { useLoaded } from "../bridge/use-loaded.ts";
 import { Callout, InlineError } from "../ui/callout.tsx";
+import { DecisionButton } from "../ui/decision-button.tsx";
 import { plural } from "../ui/format.ts";
 import { useSettled } from "../ui/use-settled.ts";
 import { useTrust } from "./store.ts";

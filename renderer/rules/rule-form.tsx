@@ -7,16 +7,23 @@ import { useServers } from "../servers/store.ts";
 import { Button, IconButton } from "../ui/button.tsx";
 import { Field } from "../ui/field.tsx";
 import { positioned } from "../ui/positioned.ts";
+import { Select } from "../ui/select.tsx";
 import { NameField } from "./name-field.tsx";
 import { argumentNames, type ConditionDraft, draftOf, faultIn, ruleOf } from "./rule-draft.ts";
 import { SaveDialog } from "./save-dialog.tsx";
 
-const KINDS: Record<ConditionDraft["kind"], { label: string; example: string }> = {
-  equals: { label: "is", example: 'web, 42 or "42"' },
-  oneOf: { label: "is one of", example: "One to a line" },
-  under: { label: "is under the folder", example: "~/projects/shop" },
-  host: { label: "is on the host", example: "*.example.com" },
-};
+const ACTIONS = [
+  ["allow", "Allow"],
+  ["ask", "Ask"],
+  ["deny", "Deny"],
+] as const;
+const TESTS = [
+  ["equals", "is"],
+  ["oneOf", "is one of"],
+  ["under", "is under the folder"],
+  ["host", "is on the host"],
+] as const;
+const EXAMPLES = { equals: 'web, 42 or "42"', oneOf: "One to a line", under: "~/projects/shop", host: "*.example.com" };
 
 interface ConditionRowProps {
   condition: ConditionDraft;
@@ -39,20 +46,12 @@ function ConditionRow({ condition, names, onChange, onRemove }: ConditionRowProp
       />
       <Field label="Test">
         {(control) => (
-          <select
+          <Select
             {...control}
-            className="input"
             value={kind}
-            onChange={({ target }) =>
-              onChange({ argument, kind: target.value as typeof kind, text: text.split("\n")[0] ?? "" })
-            }
-          >
-            {Object.entries(KINDS).map(([value, { label }]) => (
-              <option key={value} value={value}>
-                {label}
-              </option>
-            ))}
-          </select>
+            options={TESTS}
+            onChange={(kind) => onChange({ argument, kind, text: text.split("\n")[0] ?? "" })}
+          />
         )}
       </Field>
       <Field label="Value">
@@ -61,7 +60,7 @@ function ConditionRow({ condition, names, onChange, onRemove }: ConditionRowProp
             {...control}
             className="input"
             spellCheck={false}
-            placeholder={KINDS[kind].example}
+            placeholder={EXAMPLES[kind]}
             value={text}
             onChange={({ target }) => onChange({ ...condition, text: target.value })}
           />
@@ -99,17 +98,13 @@ export function RuleForm({ rule, onClose }: { rule?: Rule; onClose(): void }): R
       <div className="rule-fields">
         <Field label="Action">
           {(control) => (
-            <select
+            <Select
               {...control}
-              className="input"
               data-autofocus
               value={action}
-              onChange={({ target }) => setDraft({ ...draft, action: target.value as typeof action })}
-            >
-              <option value="allow">Allow</option>
-              <option value="ask">Ask</option>
-              <option value="deny">Deny</option>
-            </select>
+              options={ACTIONS}
+              onChange={(action) => setDraft({ ...draft, action })}
+            />
           )}
         </Field>
         <NameField

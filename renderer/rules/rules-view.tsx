@@ -1,18 +1,16 @@
 import "./rules.css";
-import { FilePen, Pencil, Plus } from "lucide-react";
+import { Pencil, Plus } from "lucide-react";
 import { type ReactNode, useState } from "react";
 import { revealHidden } from "../../shared/hidden-characters.ts";
 import { describeFlow, describeRule, describeSources, describeWhen } from "../../shared/rule-text.ts";
-import type { FileProblem } from "../../shared/server.ts";
 import type { Flow, Rule, Rules } from "../../shared/trust.ts";
 import { request } from "../bridge/request.ts";
 import { HeldChanges } from "../changes/held-changes.tsx";
 import { useServers } from "../servers/store.ts";
 import { Button, IconButton } from "../ui/button.tsx";
-import { Callout } from "../ui/callout.tsx";
 import { ConfirmDialog } from "../ui/confirm-dialog.tsx";
+import { FileProblemNotice, OpenFileButton } from "../ui/file-problem.tsx";
 import { ItemsInPortions } from "../ui/portions.tsx";
-import { reportFailure } from "../ui/toasts.tsx";
 import type { Tone } from "../ui/tone.ts";
 import { VisibleText } from "../ui/visible-text.tsx";
 import { FlowForm } from "./flow-form.tsx";
@@ -21,17 +19,6 @@ import { RuleForm } from "./rule-form.tsx";
 import { useTrust } from "./store.ts";
 
 const ACTION_TONES: Record<Rule["action"], Tone> = { allow: "success", ask: "warning", deny: "danger" };
-
-function Unreadable({ problem: { line, message } }: { problem: FileProblem }): ReactNode {
-  return (
-    <Callout tone="danger" role="alert" title={`rules.json has a problem${line ? ` at line ${line}` : ""}`}>
-      <p>{message}</p>
-      <p className="hint">
-        Until the file is fixed, nothing runs unasked and Foyer never writes to it. The deny rules below still hold.
-      </p>
-    </Callout>
-  );
-}
 
 interface SectionProps<Item> {
   noun: "rule" | "flow";
@@ -137,19 +124,11 @@ export function RulesView(): ReactNode {
     <>
       <header className="view-header">
         <h1>Rules</h1>
-        <Button
-          variant="quiet"
-          className="push"
-          icon={FilePen}
-          title={path}
-          onClick={() => request("app.openConfig", { file: "rules" }).catch(reportFailure)}
-        >
-          Open rules.json
-        </Button>
+        <OpenFileButton file="rules" variant="quiet" className="push" title={path} />
       </header>
       <div className="rules">
         <div className="column stack">
-          {problem && <Unreadable problem={problem} />}
+          {problem && <FileProblemNotice file="rules" problem={problem} />}
           <HeldChanges />
           <Section
             noun="rule"

@@ -6,11 +6,19 @@ import { IconButton } from "../ui/button.tsx";
 import { InlineError } from "../ui/callout.tsx";
 import { CopyButton } from "../ui/copy-button.tsx";
 import { formatCount } from "../ui/format.ts";
+import { Select } from "../ui/select.tsx";
 import { Loading } from "../ui/states.tsx";
 import { asPlainText, isMessage, LogLine } from "./log-line.tsx";
 import { MOST_ENTRIES, useLog } from "./use-log.ts";
 
 const NEAR_END_PX = 8;
+
+const GROUPS: [string, string][] = [
+  ["all", "Everything"],
+  ["messages", "JSON-RPC"],
+  ["log", "Log messages"],
+  ["output", "Output"],
+];
 
 function groupOf(entry: LogEntry): "messages" | "log" | "output" {
   if (isMessage(entry)) return "messages";
@@ -85,12 +93,7 @@ export function ServerLog({ server, callId, onShowAll }: ServerLogProps): ReactN
             <IconButton icon={X} label="Show the whole log" onClick={onShowAll} />
           </span>
         )}
-        <select className="input" aria-label="Kind of entry" value={kind} onChange={(it) => setKind(it.target.value)}>
-          <option value="all">Everything</option>
-          <option value="messages">JSON-RPC</option>
-          <option value="log">Log messages</option>
-          <option value="output">Output</option>
-        </select>
+        <Select aria-label="Kind of entry" value={kind} options={GROUPS} onChange={setKind} />
         <CopyButton text={shown.map(asPlainText).join("\n")} label="Copy these entries" />
       </div>
       <InlineError error={error} />

@@ -1,11 +1,8 @@
-import { type ReactNode, type SubmitEvent, useState } from "react";
+import { type ReactNode, useState } from "react";
 import type { Sandbox } from "../../shared/server.ts";
 import { request } from "../bridge/request.ts";
-import { useAction } from "../bridge/use-action.ts";
-import { Button } from "../ui/button.tsx";
-import { InlineError } from "../ui/callout.tsx";
 import { Field } from "../ui/field.tsx";
-import { Modal } from "../ui/modal.tsx";
+import { FormDialog } from "../ui/form-dialog.tsx";
 
 const LISTS: { key: keyof Sandbox; label: string; example: string; hint: string }[] = [
   { key: "read", label: "Folders to read", example: "~/notes", hint: "Include the one that holds its script." },
@@ -37,54 +34,36 @@ export function SandboxForm({ server, sandbox, onClose }: SandboxFormProps): Rea
   const [typed, setTyped] = useState(() =>
     Object.fromEntries(LISTS.map(({ key }) => [key, sandbox?.[key].join("\n")])),
   );
-  const { isBusy, error, run } = useAction();
-  const save = (sandbox: Sandbox | null): Promise<void> =>
-    run(() => request("servers.update", { server, sandbox }).then(onClose));
-
-  function submit(event: SubmitEvent): void {
-    event.preventDefault();
-    save({ read: linesOf(typed.read), write: linesOf(typed.write), network: linesOf(typed.network) });
-  }
+  const save = (sandbox: Sandbox | null): Promise<unknown> => request("servers.update", { server, sandbox });
 
   return (
-    <Modal title="Sandbox" subtitle={server} onClose={onClose}>
-      <form onSubmit={submit}>
-        <div className="stack modal-body">
-          <p className="muted">
-            The rest of your home folder is closed to the server, and so is Foyer's own. Its calls still need approval.
-          </p>
-          {LISTS.map(({ key, label, example, hint }) => (
-            <Field key={key} label={label} aside="one to a line" hint={hint}>
-              {(control) => (
-                <textarea
-                  {...control}
-                  className="input mono"
-                  rows={2}
-                  spellCheck={false}
-                  placeholder={example}
-                  data-autofocus={key === "read" || undefined}
-                  value={typed[key] ?? ""}
-                  onChange={({ target }) => setTyped({ ...typed, [key]: target.value })}
-                />
-              )}
-            </Field>
-          ))}
-          <InlineError error={error} />
-        </div>
-        <div className="row modal-actions">
-          {sandbox && (
-            <Button disabled={isBusy} onClick={() => save(null)}>
-              Remove the sandbox
-            </Button>
+    <FormDialog
+      title="Sandbox"
+      subtitle={server}
+      action="Save and restart"
+      other={sandbox ? { label: "Remove the sandbox", run: () => save(null) } : undefined}
+      onSubmit={() => save({ read: linesOf(typed.read), write: linesOf(typed.write), network: linesOf(typed.network) })}
+      onClose={onClose}
+    >
+      <p className="muted">
+        The rest of your home folder is closed to the server, and so is Foyer's own. Its calls still need approval.
+      </p>
+      {LISTS.map(({ key, label, example, hint }) => (
+        <Field key={key} label={label} aside="one to a line" hint={hint}>
+          {(control) => (
+            <textarea
+              {...control}
+              className="input mono"
+              rows={2}
+              spellCheck={false}
+              placeholder={example}
+              data-autofocus={key === "read" || undefined}
+              value={typed[key] ?? ""}
+              onChange={({ target }) => setTyped({ ...typed, [key]: target.value })}
+            />
           )}
-          <Button className="push" onClick={onClose}>
-            Cancel
-          </Button>
-          <Button type="submit" variant="primary" aria-disabled={isBusy || undefined}>
-            Save and restart
-          </Button>
-        </div>
-      </form>
-    </Modal>
+        </Field>
+      ))}
+    </FormDialog>
   );
 }

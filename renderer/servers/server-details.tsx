@@ -9,13 +9,14 @@ import { SignIn } from "../sign-in/sign-in.tsx";
 import { Button, IconButton } from "../ui/button.tsx";
 import { Callout } from "../ui/callout.tsx";
 import { plural } from "../ui/format.ts";
+import { RemoveButton } from "../ui/remove-button.tsx";
 import { Switch } from "../ui/switch.tsx";
 import { Tabs } from "../ui/tabs.tsx";
 import { reportFailure } from "../ui/toasts.tsx";
 import { VisibleText } from "../ui/visible-text.tsx";
 import { type FailedState, Failure, HeldEntry, LastOutput } from "./failure.tsx";
 import { editEntry, usePlace } from "./place.ts";
-import { RemoveServer } from "./remove-server.tsx";
+
 import { SandboxFact } from "./sandbox.tsx";
 import { ServerContext } from "./server-context.tsx";
 import { SERVER_STATUS } from "./status.ts";
@@ -27,6 +28,7 @@ function Heading({ server }: { server: Server }): ReactNode {
   const { name, state } = server;
   const { label, tone } = SERVER_STATUS[state.status];
   const isOn = state.status !== "disabled";
+  const signingOut = server.signIn.status === "signed_in" ? " You are signed out of it." : "";
   return (
     <div className="row">
       <h2 className="truncate">{revealHidden(name)}</h2>
@@ -41,7 +43,12 @@ function Heading({ server }: { server: Server }): ReactNode {
           disabled={!isOn}
           onClick={() => request("servers.restart", { server: name }).catch(reportFailure)}
         />
-        <RemoveServer server={server} />
+        <RemoveButton
+          name={revealHidden(name)}
+          label="Remove this server"
+          consequence={`The server stops and its entry is deleted from servers.json.${signingOut} To keep the entry, switch it off instead.`}
+          onRemove={() => request("servers.remove", { server: name })}
+        />
       </div>
       <Switch
         label={`Use ${name}`}

@@ -1,6 +1,7 @@
 import "./servers.css";
 import { ArrowLeft, Braces, FlaskConical, Import, Plug, Plus } from "lucide-react";
 import type { MouseEvent, ReactNode } from "react";
+import { SAMPLE_SERVERS } from "../../shared/samples.ts";
 import { AddServer } from "../add-server/add-server.tsx";
 import { request } from "../bridge/request.ts";
 import { isUnsaved, useEditorDraft } from "../editor/draft.ts";
@@ -10,7 +11,6 @@ import { onDemand } from "../ui/on-demand.tsx";
 import { EmptyState } from "../ui/states.tsx";
 import { reportFailure } from "../ui/toasts.tsx";
 import { showAdding, showPage, usePlace } from "./place.ts";
-import { SAMPLE_SERVERS } from "./samples.ts";
 import { ServerList } from "./server-list.tsx";
 import { useServers } from "./store.ts";
 

@@ -2,10 +2,16 @@ import { type ReactNode, useState } from "react";
 import { REASONING_EFFORTS, type ReasoningEffort, type SettingsOverview } from "../../shared/settings.ts";
 import { request } from "../bridge/request.ts";
 import { Field } from "../ui/field.tsx";
+import { Select } from "../ui/select.tsx";
 import { SettingsForm, SettingsSection } from "./settings-form.tsx";
 import { useSettings } from "./store.ts";
 
 const EFFORT_LABELS: Record<ReasoningEffort, string> = { none: "Off", low: "Low", medium: "Medium", high: "High" };
+
+const EFFORTS: [ReasoningEffort | "", string][] = [
+  ["", "The provider's default"],
+  ...REASONING_EFFORTS.map((effort): [ReasoningEffort, string] => [effort, EFFORT_LABELS[effort]]),
+];
 
 export function AnswersForm(): ReactNode {
   const saved = useSettings();
@@ -31,21 +37,12 @@ export function AnswersForm(): ReactNode {
         </div>
         <Field label="Reasoning effort" hint="More is slower and uses more tokens.">
           {(control) => (
-            <select
+            <Select
               {...control}
-              className="input"
               value={reasoningEffort ?? ""}
-              onChange={({ target }) =>
-                setChanges({ ...changes, reasoningEffort: REASONING_EFFORTS.find((it) => it === target.value) ?? null })
-              }
-            >
-              <option value="">The provider's default</option>
-              {REASONING_EFFORTS.map((effort) => (
-                <option key={effort} value={effort}>
-                  {EFFORT_LABELS[effort]}
-                </option>
-              ))}
-            </select>
+              options={EFFORTS}
+              onChange={(effort) => setChanges({ ...changes, reasoningEffort: effort || null })}
+            />
           )}
         </Field>
       </SettingsForm>

@@ -4,9 +4,9 @@ import type { ProviderSummary, ProviderType } from "../../shared/settings.ts";
 import { request } from "../bridge/request.ts";
 import { ALL_PRESETS, typeLabel } from "../models/presets.ts";
 import { ProviderEditor } from "../models/provider-editor.tsx";
-import { RemoveButton } from "../models/remove-button.tsx";
 import { Button, type ButtonProps } from "../ui/button.tsx";
 import { keepInView } from "../ui/keep-in-view.ts";
+import { RemoveButton } from "../ui/remove-button.tsx";
 import { SettingsSection } from "./settings-form.tsx";
 import { useSettings } from "./store.ts";
 

@@ -8,6 +8,7 @@ import { useTools } from "../servers/use-tools.ts";
 import { Button, IconButton } from "../ui/button.tsx";
 import { InlineError } from "../ui/callout.tsx";
 import { Field } from "../ui/field.tsx";
+import { Select } from "../ui/select.tsx";
 import { SettingsSection } from "./settings-form.tsx";
 import { useSettings } from "./store.ts";
 
@@ -19,16 +20,8 @@ interface ChoiceProps {
 }
 
 function Choice({ label, names, chosen, onChoose }: ChoiceProps): ReactNode {
-  return (
-    <select className="input" aria-label={label} value={chosen} onChange={({ target }) => onChoose(target.value)}>
-      <option value="">{label}</option>
-      {names.map((name) => (
-        <option key={name} value={name}>
-          {revealHidden(name)}
-        </option>
-      ))}
-    </select>
-  );
+  const options = names.map((name) => [name, revealHidden(name)] as const);
+  return <Select aria-label={label} value={chosen} options={[["", label], ...options]} onChange={onChoose} />;
 }
 
 function ToolToPin({ server }: { server: Server }): ReactNode {

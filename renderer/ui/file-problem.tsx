@@ -6,7 +6,7 @@ import { Button, type ButtonProps } from "./button.tsx";
 import { Callout } from "./callout.tsx";
 import { reportFailure } from "./toasts.tsx";
 
-type ConfigFile = "servers" | "settings";
+type ConfigFile = "servers" | "settings" | "rules";
 
 export function OpenFileButton({ file, ...rest }: ButtonProps & { file: ConfigFile }): ReactNode {
   return (
@@ -19,11 +19,15 @@ export function OpenFileButton({ file, ...rest }: ButtonProps & { file: ConfigFi
 export function FileProblemNotice({ file, problem }: { file: ConfigFile; problem: FileProblem }): ReactNode {
   const line = problem.line === undefined ? "" : ` at line ${problem.line}`;
   const column = problem.column === undefined ? "" : `, column ${problem.column}`;
+  const meanwhile =
+    file === "rules"
+      ? "nothing runs unasked and Foyer never writes to it. The deny rules below still hold."
+      : "Foyer keeps to its last good version and never writes to it.";
   return (
     <Callout tone="danger" role="alert" title={`${file}.json has a problem${line}${column}`}>
       <p>{problem.message}</p>
       <p className="hint">
-        Until {problem.path} is fixed, Foyer keeps to its last good version and never writes to it.
+        Until {problem.path} is fixed, {meanwhile}
       </p>
     </Callout>
   );

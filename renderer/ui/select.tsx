@@ -3,7 +3,7 @@ import type { ComponentProps, ReactNode } from "react";
 interface SelectProps<Value> extends Omit<ComponentProps<"select">, "value" | "onChange"> {
   value: Value;
   options: readonly (readonly [value: Value, label: string])[];
-  onChange(value: Value): void;
+  onChange(value: NoInfer<Value>): void;
 }
 
 /** Gives back the chosen value with its type, which the element alone turns into text. */

@@ -13,7 +13,7 @@ import { Button } from "../ui/button.tsx";
 import { InlineError } from "../ui/callout.tsx";
 import { formatBytes } from "../ui/format.ts";
 import { Modal } from "../ui/modal.tsx";
-import { positioned } from "../ui/positioned.ts";
+import { Select } from "../ui/select.tsx";
 import { Loading } from "../ui/states.tsx";
 import { DocumentView } from "./document-view.tsx";
 import type { Reader } from "./reader.ts";
@@ -92,18 +92,16 @@ export function Viewer({ reference: { id, bytes, shortened }, title, onClose }: 
       </div>
       <div className="row modal-actions">
         {titles.length > 1 && (
-          <select
-            className="input viewer-part"
+          <Select
+            className="viewer-part"
             aria-label="Part"
             value={position}
-            onChange={({ target }) => setPosition(Number(target.value))}
-          >
-            {positioned(titles).map(([at, name]) => (
-              <option key={at} value={at}>
-                {at + 1} of {titles.length}: {revealHidden(name.slice(0, 200))}
-              </option>
-            ))}
-          </select>
+            options={titles.map((name, at) => [
+              at,
+              `${at + 1} of ${titles.length}: ${revealHidden(name.slice(0, 200))}`,
+            ])}
+            onChange={setPosition}
+          />
         )}
         <SaveButton key={position} id={id} position={position} />
       </div>

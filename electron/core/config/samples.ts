@@ -1,11 +1,10 @@
+import { SAMPLE_SERVERS } from "../../../shared/samples.ts";
 import type { Edit } from "./edits.ts";
 import type { ServersFile } from "./servers-file.ts";
 
-const SAMPLES = ["tracker", "orders", "logs"];
-
 /** Adds the sample servers that are missing. A person's own entry of the same name is left alone. */
 export function sampleEdits({ section, servers }: ServersFile): Edit[] {
-  return SAMPLES.flatMap((sample): Edit[] => {
+  return SAMPLE_SERVERS.flatMap((sample): Edit[] => {
     const script = `\${foyer:samples}/${sample}.js`;
     if (servers.some(({ parsed }) => "entry" in parsed && parsed.entry.args.includes(script))) return [];
     let name = sample;

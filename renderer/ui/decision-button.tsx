@@ -1,5 +1,5 @@
 import type { ReactNode } from "react";
-import { Button, type ButtonProps } from "../ui/button.tsx";
+import { Button, type ButtonProps } from "./button.tsx";
 
 /** Ignores the second click of a double click and the repeats of a held key: both were meant for something else. */
 export function DecisionButton({ onDecide, ...rest }: ButtonProps & { onDecide(): void }): ReactNode {

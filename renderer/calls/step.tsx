@@ -1,0 +1,26 @@
+import "./calls.css";
+import { ChevronRight } from "lucide-react";
+import { type ReactNode, useState } from "react";
+
+interface StepProps {
+  line: ReactNode;
+  /** Under the line whether or not it is open. */
+  progress?: ReactNode;
+  /** Drawn only while it is open. */
+  children: ReactNode;
+}
+
+/** One quiet line that expands. */
+export function Step({ line, progress, children }: StepProps): ReactNode {
+  const [isOpen, setOpen] = useState(false);
+  return (
+    <>
+      <button type="button" className="step-line" aria-expanded={isOpen} onClick={() => setOpen(!isOpen)}>
+        {line}
+        <ChevronRight className="chevron" />
+      </button>
+      {progress}
+      {isOpen && children && <div className="step-body stack">{children}</div>}
+    </>
+  );
+}
