@@ -79,7 +79,7 @@ export const ArgumentList = memo(function ArgumentList(props: { values: JsonObje
     );
   if (Object.keys(values).length === 0) return <p className="muted">No arguments</p>;
   return (
-    <div className="arguments-box">
+    <div className="inset arguments-box">
       <Fields container={values} depth={0} />
     </div>
   );

@@ -17,7 +17,7 @@ export function ChangeDiff({ change }: { change: Change }): ReactNode {
     lines.slice(Math.max(0, index - CONTEXT_LINES), index + CONTEXT_LINES + 1).some(({ kind }) => kind !== "same");
   const shown = positioned(lines).filter(([index]) => showsAll || isNearChange(index));
   return (
-    <div className="diff mono">
+    <div className="inset diff mono">
       {shown.map(([index, { kind, text }], position) => {
         const Line = ELEMENTS[kind];
         const followsGap = index > (shown[position - 1]?.[0] ?? -1) + 1;

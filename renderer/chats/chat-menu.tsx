@@ -33,7 +33,7 @@ export function ChatMenu({ chat, label }: { chat: Chat; label: string }): ReactN
       <IconButton className="chat-menu-button" icon={Ellipsis} label={label} aria-haspopup="menu" popoverTarget={id} />
       <div
         id={id}
-        className="chat-menu"
+        className="floating chat-menu"
         role="menu"
         aria-label={label}
         popover="auto"

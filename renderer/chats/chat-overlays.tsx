@@ -17,7 +17,7 @@ export function ChatOverlays(): ReactNode {
       {renaming && <RenameDialog chat={renaming} />}
       {isSearching && <SearchDialog />}
       {deleted.map((chat) => (
-        <div key={chat.id} className="row undo">
+        <div key={chat.id} className="row floating undo">
           <span className="truncate">
             Deleted <bdi>{chat.title}</bdi>
           </span>

@@ -46,6 +46,7 @@ function ResourceChip({ resource, onPin, onRemove }: ResourceChipProps): ReactNo
       dialog={(close) => <ResourceDialog resource={resource} onClose={close} />}
     >
       <IconButton
+        className="pin-button"
         icon={Pin}
         label={`Pin ${name}`}
         title="Pin to this chat: it is sent again whenever it changes"

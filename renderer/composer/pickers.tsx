@@ -43,7 +43,7 @@ export function PickerPanel({ pickers }: { pickers: Pickers }): ReactNode {
   if (!opening) return null;
   const { kind, query } = opening;
   return (
-    <section key={kind} className="picker" aria-label={KINDS[kind].panel} onMouseDown={keepFocus}>
+    <section key={kind} className="floating picker" aria-label={KINDS[kind].panel} onMouseDown={keepFocus}>
       {hasSearchBox && (
         <PickerSearch
           label={KINDS[kind].search}

@@ -40,7 +40,7 @@ export function ToolsButton({ chatId }: { chatId: string | null }): ReactNode {
       <section
         id={id}
         popover="auto"
-        className="tools-popover"
+        className="floating tools-popover"
         aria-label="Tools in this chat"
         onBeforeToggle={({ newState }) => {
           setOpen(newState === "open");

@@ -36,7 +36,7 @@ export function ContextMeter({ chatId }: { chatId: string | null }): ReactNode {
       <section
         id={METER_ID}
         popover="auto"
-        className="tools-popover meter-popover"
+        className="floating tools-popover meter-popover"
         aria-label="Context and cost"
         onBeforeToggle={({ newState }) => {
           setOpen(newState === "open");

@@ -33,7 +33,7 @@ export function PinToolButton({ server, tool }: { server: string; tool: string }
   const isPinned = useSettings((state) => state.pinnedTools.includes(address));
   return (
     <IconButton
-      className="push pin-tool"
+      className="push pin-button"
       icon={Pin}
       label={`Pin ${server} ${tool}`}
       title="A pinned tool is sent in every chat, even when the model searches for the others"

@@ -91,7 +91,7 @@ export function CompletingField({ blank, source, values, onChange }: CompletingF
             <div
               ref={showOnTop}
               id={listId}
-              className="completions"
+              className="floating completions"
               popover="manual"
               role="listbox"
               aria-label="Suggestions"
@@ -116,7 +116,7 @@ export function CompletingField({ blank, source, values, onChange }: CompletingF
             </div>
           )}
           {completions.status === "failed" && (
-            <p className="hint completions" ref={showOnTop} popover="manual" role="status">
+            <p className="hint floating completions" ref={showOnTop} popover="manual" role="status">
               No suggestions: {completions.error}
             </p>
           )}

@@ -15,7 +15,7 @@ interface PickerSearchProps {
 /** The search box of a picker that a button opened. One opened by typing takes its query from the message. */
 export function PickerSearch({ label, picker, query, onQuery, onLeave }: PickerSearchProps): ReactNode {
   return (
-    <div className="row picker-search">
+    <div className="row search-box picker-search">
       <Search />
       <input
         ref={takeFocus}

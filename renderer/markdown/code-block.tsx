@@ -78,7 +78,7 @@ export function CodeBlock({ code, info, isOpen }: CodeBlockProps): ReactNode {
   }, [code, language, isOpen]);
 
   return (
-    <div className="code-block" dir="ltr">
+    <div className="inset code-block" dir="ltr">
       <div className="row">
         <span className="hint truncate">{info || "text"}</span>
         <CopyButton text={code} label="Copy code" />

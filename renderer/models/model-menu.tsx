@@ -43,7 +43,7 @@ export function ModelMenu({ label, variant, footer, chosen, offersDefault, onCho
       </Button>
       <div
         id={MODEL_MENU_ID}
-        className="model-menu"
+        className="floating model-menu"
         popover="auto"
         onToggle={({ newState }) => setOpen(newState === "open")}
       >

@@ -59,7 +59,7 @@ export function SpotView({ spot }: { spot: Spot }): ReactNode {
   }, [spot]);
 
   return (
-    <p ref={ref} className="spot" hidden={isInText}>
+    <p ref={ref} className="inset spot" hidden={isInText}>
       <span className="hint">{spot.contentId ? "In a result or attachment above" : "In this message's text"}</span>
       {!isInText && <SnippetText snippet={spot.snippet} />}
     </p>

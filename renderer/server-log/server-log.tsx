@@ -37,7 +37,7 @@ function Entries({ entries }: { entries: LogEntry[] }): ReactNode {
   return (
     <ol
       ref={list}
-      className="plain-list log-entries"
+      className="plain-list inset log-entries"
       aria-label="Log entries"
       onScroll={({ currentTarget: { scrollHeight, scrollTop, clientHeight } }) => {
         follows.current = scrollHeight - scrollTop - clientHeight < NEAR_END_PX;
@@ -97,7 +97,7 @@ export function ServerLog({ server, callId, onShowAll }: ServerLogProps): ReactN
         <CopyButton text={shown.map(asPlainText).join("\n")} label="Copy these entries" />
       </div>
       <InlineError error={error} />
-      {shown.length > 0 ? <Entries entries={shown} /> : <p className="muted log-empty">{whyEmpty()}</p>}
+      {shown.length > 0 ? <Entries entries={shown} /> : <p className="muted inset log-empty">{whyEmpty()}</p>}
       <p className="hint">
         {formatCount(shown.length)} of {formatCount(entries.length)} shown. Foyer keeps the latest{" "}
         {formatCount(MOST_ENTRIES)} until it quits, with known secrets masked.

@@ -37,7 +37,7 @@ export function BareModal({ isAside = false, onClose, className = "", ...rest }:
   return createPortal(
     <dialog
       ref={ref}
-      className={`modal ${className}`}
+      className={`floating modal ${className}`}
       onClose={({ target, currentTarget }) => target === currentTarget && !currentTarget.open && !isAside && onClose()}
       {...rest}
     />,
