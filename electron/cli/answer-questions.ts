@@ -1,39 +1,38 @@
 import { messageOf } from "../../shared/errors.ts";
+import { type FormField, formFields } from "../../shared/form-fields.ts";
 import { revealHidden } from "../../shared/hidden-characters.ts";
-import { isJsonObject, type Json, type JsonObject } from "../../shared/json.ts";
+import type { Json, JsonObject } from "../../shared/json.ts";
 import { defaultsOf, type Question, type QuestionReply } from "../../shared/question.ts";
 import { contentText } from "../core/context/content-text.ts";
 import type { Host } from "../core/host.ts";
 import { ask, hasTerminal } from "./ask.ts";
 import { tell } from "./output.ts";
 
-function choicesOf(field: JsonObject): Json[] {
-  const { enum: values, oneOf, anyOf } = isJsonObject(field.items) ? field.items : field;
-  return [values ?? oneOf ?? anyOf ?? []]
-    .flat()
-    .map((choice) => (isJsonObject(choice) ? (choice.const ?? null) : choice));
-}
-
 /** What does not parse stays text, for the form's own check to refuse. */
-function toValue({ type }: JsonObject, typed: string): Json {
-  if (type === "array") return typed.split(",").map((item) => item.trim());
-  if (type === "boolean") return /^(y|yes|true)$/i.test(typed) ? true : /^(n|no|false)$/i.test(typed) ? false : typed;
-  return type === "string" || !Number.isFinite(Number(typed)) ? typed : Number(typed);
+function toValue({ kind }: FormField, typed: string): Json {
+  if (kind === "several") return typed.split(",").map((item) => item.trim());
+  if (kind === "boolean") return /^(y|yes|true)$/i.test(typed) ? true : /^(n|no|false)$/i.test(typed) ? false : typed;
+  return (kind === "number" || kind === "integer") && Number.isFinite(Number(typed)) ? Number(typed) : typed;
 }
 
 async function fillIn(schema: JsonObject, signal: AbortSignal): Promise<JsonObject | null> {
-  const values: [string, Json][] = [];
-  for (const [name, field] of Object.entries(schema.properties as Record<string, JsonObject>)) {
-    const kind =
-      choicesOf(field).join(field.type === "array" ? ", " : " | ") ||
-      (field.type === "boolean" ? "y/n" : (field.format ?? field.type));
-    const fallback = field.default === undefined ? "" : ` [${field.default}]`;
-    if (field.description) tell(`  ${field.description}`);
-    const typed = await ask(revealHidden(`${field.title ?? name} (${kind})${fallback}: `), signal);
-    if (typed === null) return null;
-    if (typed.trim()) values.push([name, toValue(field, typed.trim())]);
+  const fields = formFields(schema);
+  if (!fields) {
+    tell("This form has a kind of field that Foyer cannot show.");
+    return null;
   }
-  return { ...defaultsOf(schema), ...Object.fromEntries(values) };
+  const values = new Map(Object.entries(defaultsOf(schema)));
+  for (const field of fields) {
+    const { name, title, description, kind, choices } = field;
+    const wanted =
+      choices.map(({ value }) => value).join(kind === "several" ? ", " : " | ") || (kind === "boolean" ? "y/n" : kind);
+    const fallback = values.has(name) ? ` [${values.get(name)}]` : "";
+    if (description) tell(`  ${description}`);
+    const typed = await ask(revealHidden(`${title} (${wanted})${fallback}: `), signal);
+    if (typed === null) return null;
+    if (typed.trim()) values.set(name, toValue(field, typed.trim()));
+  }
+  return Object.fromEntries(values);
 }
 
 function describe(question: Question): [text: string, verb: string] {

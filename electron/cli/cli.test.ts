@@ -75,7 +75,7 @@ test("on a terminal it shows each call's inputs and asks, and Enter alone decide
   expect(readCalls(home.log)).toEqual([]);
   await terminal.answer("Allow?", "y");
   await terminal.answer("Allow?", "n");
-  expect(await terminal.finished()).toMatch(/"text": "a\\u202eb".*"text": "c".*Done\./s);
+  expect(await terminal.finished()).toMatch(/"text": "a\\u202eb".*"text": "c".*Done\..*--chat \w+ PROMPT/s);
   expect(readCalls(home.log)).toEqual([{ tool: "write_note", arguments: { text: "a\u202eb" } }]);
 });
 
@@ -117,9 +117,13 @@ test("Ctrl-C ends the servers before the command exits", async () => {
   expect(startedPids(home.log).map(isRunning)).toEqual([false]);
 });
 
-test("a model's text cannot drive the terminal, and an unreachable model is named", async () => {
+test("a pipe is attached, a model's text cannot drive the terminal, and an unreachable model is named", async () => {
   const { home, model } = await setUp([{ text: "a\u001b[2Jb 👩‍💻" }]);
-  expect(await foyer(home, ["run", "Hi"])).toMatchObject({ code: 0, stdout: "a⟦U+001B⟧[2Jb 👩‍💻\n" });
+  expect(await foyer(home, ["run", "Hi", "--file", "-"], { input: "A piped line" })).toMatchObject({
+    code: 0,
+    stdout: "a⟦U+001B⟧[2Jb 👩‍💻\n",
+  });
+  expect(textOf(model.requests[0].messages[1])).toContain("A piped line");
   await model.close();
   expect(await foyer(home, ["run", "Hi", "--json"])).toMatchObject({
     code: 1,

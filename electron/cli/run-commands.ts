@@ -52,14 +52,14 @@ export function addRunCommands(program: Command): void {
     .option("--model <provider/model>", "use this model for the chat")
     .option("--allow <server/tool>", "run these calls unasked; takes * and can be repeated", collectPattern)
     .option("--attach <server/uri>", "attach a resource; can be repeated", collect)
-    .option("--file <path>", "attach an image, a PDF or a text file; can be repeated", collect)
+    .option("--file <path>", "attach an image, a PDF or a text file, or - for stdin; can be repeated", collect)
     .option("--spending-cap <dollars>", "make no request once the chat has cost this much", parseDollars)
     .action((text: string, options: RunOptions) =>
-      withHost({ needs: ["servers", "settings", "rules"], allowed: options.allow }, (host) => {
+      withHost({ needs: ["servers", "settings", "rules"], allowed: options.allow }, async (host) => {
         const attachments = (options.attach ?? [])
           .map((address) => splitAddress(host, address, "SERVER/URI"))
           .map(([server, uri]) => ({ server, uri }));
-        const files = readLocalFiles(options.file);
+        const files = await readLocalFiles(options.file);
         if (!text.trim() && attachments.length + files.length === 0) throw new UsageError("The prompt is empty.");
         const draft = {
           chatId: options.chat ?? null,

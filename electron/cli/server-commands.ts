@@ -1,4 +1,5 @@
 import type { Command } from "commander";
+import { plural } from "../../shared/format.ts";
 import type { Server, ServerFailure } from "../../shared/server.ts";
 import { contentText } from "../core/context/content-text.ts";
 import { Toolbox } from "../core/context/toolbox.ts";
@@ -8,7 +9,9 @@ import { splitAddress } from "./addresses.ts";
 import { EXIT, type JsonOption, report, tell } from "./output.ts";
 import { withHost } from "./with-host.ts";
 
-async function connectAll({ servers }: Host): Promise<Server[]> {
+async function connectAll({ servers, files }: Host): Promise<Server[]> {
+  if (servers.all().length === 0)
+    tell(`There are no servers in ${files.servers.path}. \`foyer import\` finds those of other apps.`);
   await servers.connectAll();
   // A process that exits as soon as it has listed its tools would otherwise be reported as ready.
   await Promise.all(servers.all().map((connection) => connection.entry?.command && connection.check()));
@@ -22,7 +25,7 @@ function isHealthy({ state }: Server): boolean {
 function failureLines({ step, reason, command, stderr, fix }: ServerFailure): string[] {
   return [
     `${step}: ${reason}`,
-    ...(command ? [`Command: ${command}`] : []),
+    ...(command ? [`$ ${command}`] : []),
     ...stderr.map((line) => `> ${line}`),
     `Fix: ${fix}`,
   ];
@@ -43,14 +46,16 @@ function serverDocument({ name, state, toolCount, warnings }: Server): object {
 
 function serverLines({ name, state, toolCount, warnings }: Server): string[] {
   const summary =
-    state.status === "ready" ? `ready, ${state.protocol}, ${toolCount} tools` : state.status.replace("_", " ");
+    state.status === "ready"
+      ? `ready, ${state.protocol}, ${plural(toolCount, "tool")}`
+      : state.status.replace("_", " ");
   const details = [...("failure" in state ? failureLines(state.failure) : []), ...warnings];
   return [`${name}: ${summary}`, ...details.map((line) => `  ${line}`)];
 }
 
 async function listServers(host: Host, options: JsonOption): Promise<number> {
   const servers = await connectAll(host);
-  if (servers.length === 0) tell(`There are no servers in ${host.files.servers.path}.`);
+
   report(options, servers.map(serverDocument), () => servers.flatMap(serverLines));
   return servers.every(isHealthy) ? EXIT.done : EXIT.failed;
 }

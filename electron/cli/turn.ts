@@ -67,6 +67,7 @@ function waitingCalls({ store }: Host, chatId: string): Call[] {
 
 function advise(host: Host, { chat, status, error }: RunDocument): void {
   if (error) tell(error);
+  if (status === "done" && hasTerminal()) tell(`Go on with: foyer run --chat ${chat} PROMPT`);
   if (status === "step_limit") tell(`The step limit was reached. Go on with: foyer run --chat ${chat} Continue`);
   for (const call of waitingCalls(host, chat)) {
     showCall(call, host.conversations.review(call.id));

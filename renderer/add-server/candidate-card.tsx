@@ -1,8 +1,8 @@
 import type { ReactNode } from "react";
+import { plural } from "../../shared/format.ts";
 import { revealHidden } from "../../shared/hidden-characters.ts";
 import type { Candidate } from "../../shared/server.ts";
 import { Callout } from "../ui/callout.tsx";
-import { plural } from "../ui/format.ts";
 import { hasHidden, VisibleText } from "../ui/visible-text.tsx";
 
 export interface Choice {

@@ -1,7 +1,7 @@
 import type { ReactNode } from "react";
+import { plural } from "../../shared/format.ts";
 import { KeychainNotice } from "../secrets/keychain-notice.tsx";
 import { useSecretsStatus } from "../secrets/store.ts";
-import { plural } from "../ui/format.ts";
 
 interface MoveSecretsProps {
   count: number;

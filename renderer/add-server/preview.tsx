@@ -1,5 +1,6 @@
 import { SearchX } from "lucide-react";
 import { type ReactNode, type SubmitEvent, useState } from "react";
+import { plural } from "../../shared/format.ts";
 import type { Findings } from "../../shared/ipc.ts";
 import type { Candidate } from "../../shared/server.ts";
 import { request } from "../bridge/request.ts";
@@ -7,7 +8,6 @@ import { useAction } from "../bridge/use-action.ts";
 import { showServer } from "../servers/place.ts";
 import { Button } from "../ui/button.tsx";
 import { Callout, InlineError } from "../ui/callout.tsx";
-import { plural } from "../ui/format.ts";
 import { EmptyState } from "../ui/states.tsx";
 import { takeFocus } from "../ui/take-focus.ts";
 import { CandidateCard, type Choice } from "./candidate-card.tsx";

@@ -1,9 +1,9 @@
 import type { ReactNode } from "react";
 import { useShallow } from "zustand/react/shallow";
+import { plural } from "../../shared/format.ts";
 import { shortcutLabel } from "../commands/shortcut.ts";
 import { WAITING_SHORTCUT } from "../commands/waiting.ts";
 import { isWaiting, useInbox } from "../inbox/store.ts";
-import { plural } from "../ui/format.ts";
 import { onDemand } from "../ui/on-demand.tsx";
 
 const ApprovalDialog = onDemand(async () => (await import("./approval-dialog.tsx")).ApprovalDialog);

@@ -1,8 +1,8 @@
 import "./arguments.css";
 import { memo, type ReactNode } from "react";
+import { plural } from "../../shared/format.ts";
 import { visibleJson } from "../../shared/hidden-characters.ts";
 import type { Json, JsonObject } from "../../shared/json.ts";
-import { plural } from "../ui/format.ts";
 import { positioned } from "../ui/positioned.ts";
 import { VisibleText } from "../ui/visible-text.tsx";
 import { MarkedText } from "./marked-text.tsx";

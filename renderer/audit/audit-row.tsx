@@ -1,5 +1,6 @@
 import { MessageSquare } from "lucide-react";
 import type { ReactNode } from "react";
+import { formatDuration } from "../../shared/format.ts";
 import { revealHidden } from "../../shared/hidden-characters.ts";
 import type { AuditEntry } from "../../shared/trust.ts";
 import { openChat } from "../app/navigation.ts";
@@ -8,7 +9,6 @@ import { summarise } from "../arguments/summary.ts";
 import { outcomeOf } from "../calls/outcome.ts";
 import { Step } from "../calls/step.tsx";
 import { Button } from "../ui/button.tsx";
-import { formatDuration } from "../ui/format.ts";
 import { TextInPortions } from "../ui/portions.tsx";
 
 const MAKERS: Record<AuditEntry["madeBy"], string> = {

@@ -1,11 +1,11 @@
 import { Image, ShieldCheck } from "lucide-react";
 import type { ReactNode } from "react";
 import type { Call } from "../../shared/call.ts";
+import { plural } from "../../shared/format.ts";
 import { revealHidden } from "../../shared/hidden-characters.ts";
 import { SentArguments } from "../arguments/sent-arguments.tsx";
 import { summarise } from "../arguments/summary.ts";
 import { HiddenBadge } from "../changes/hidden-flags.tsx";
-import { plural } from "../ui/format.ts";
 import { Spinner } from "../ui/states.tsx";
 import { CallView } from "../views/call-view.tsx";
 import { CallOutcome, CallProgressBar } from "./call-result.tsx";

@@ -1,6 +1,7 @@
 import { ArrowLeftRight } from "lucide-react";
 import type { ReactNode } from "react";
 import type { Call, Decider } from "../../shared/call.ts";
+import { formatBytes, formatDuration } from "../../shared/format.ts";
 import { revealHidden } from "../../shared/hidden-characters.ts";
 import { HiddenNotice } from "../changes/hidden-flags.tsx";
 import { StoredContent } from "../content/stored-content.tsx";
@@ -8,7 +9,6 @@ import { showMessagesOf } from "../servers/place.ts";
 import { useServers } from "../servers/store.ts";
 import { Button } from "../ui/button.tsx";
 import { Callout } from "../ui/callout.tsx";
-import { formatBytes, formatDuration } from "../ui/format.ts";
 import { TextInPortions } from "../ui/portions.tsx";
 import { CallView } from "../views/call-view.tsx";
 import { useActivity } from "./activity.ts";

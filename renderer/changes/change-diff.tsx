@@ -1,8 +1,8 @@
 import "./changes.css";
 import { type ReactNode, useMemo, useState } from "react";
 import { changeLines } from "../../shared/change-lines.ts";
+import { plural } from "../../shared/format.ts";
 import type { Change } from "../../shared/trust.ts";
-import { plural } from "../ui/format.ts";
 import { positioned } from "../ui/positioned.ts";
 import { VisibleText } from "../ui/visible-text.tsx";
 

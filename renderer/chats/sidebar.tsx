@@ -12,13 +12,13 @@ import {
   SquarePen,
 } from "lucide-react";
 import type { ReactNode } from "react";
+import { plural } from "../../shared/format.ts";
 import { openChat, showView, useNavigation, VIEW_TITLES } from "../app/navigation.ts";
 import { InboxMark } from "../inbox/inbox-mark.tsx";
 import { RulesMark } from "../rules/rules-mark.tsx";
 import { setSearching } from "../search/store.ts";
 import { isDown, useServers } from "../servers/store.ts";
 import { useSettings } from "../settings/store.ts";
-import { plural } from "../ui/format.ts";
 import { StatusMark } from "../ui/states.tsx";
 import { ChatList } from "./chat-list.tsx";
 

@@ -1,6 +1,7 @@
 import { AppWindow, Pin, SquareSlash, TriangleAlert, X } from "lucide-react";
 import { type ReactNode, useEffect } from "react";
 import type { DraftedResource } from "../../shared/drafts.ts";
+import { plural } from "../../shared/format.ts";
 import { DraftedPromptDialog } from "../prompts/lazy.ts";
 import { resourceKey } from "../resources/choices.ts";
 import { costOf } from "../resources/cost.ts";
@@ -8,7 +9,6 @@ import { resourceIcon } from "../resources/icon.ts";
 import { ResourceDialog } from "../resources/lazy.ts";
 import { type Reading, readPreview, useReadings } from "../resources/read.ts";
 import { IconButton } from "../ui/button.tsx";
-import { plural } from "../ui/format.ts";
 import { onDemand } from "../ui/on-demand.tsx";
 import { positioned } from "../ui/positioned.ts";
 import { Chip, type ChipLook, warningOf } from "./chip.tsx";

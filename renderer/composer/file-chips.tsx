@@ -1,11 +1,11 @@
 import { Hourglass, X } from "lucide-react";
 import type { ReactNode } from "react";
 import type { DraftedFile } from "../../shared/drafts.ts";
+import { formatBytes } from "../../shared/format.ts";
 import { revealHidden } from "../../shared/hidden-characters.ts";
 import { costOf } from "../resources/cost.ts";
 import { resourceIcon } from "../resources/icon.ts";
 import { IconButton } from "../ui/button.tsx";
-import { formatBytes } from "../ui/format.ts";
 import { onDemand } from "../ui/on-demand.tsx";
 import { Chip, warningOf } from "./chip.tsx";
 

@@ -1,11 +1,11 @@
 import { type ReactNode, useCallback } from "react";
 import type { DraftedFile } from "../../shared/drafts.ts";
+import { formatBytes } from "../../shared/format.ts";
 import { revealHidden } from "../../shared/hidden-characters.ts";
 import { request } from "../bridge/request.ts";
 import { useLoaded } from "../bridge/use-loaded.ts";
 import { PreviewContent } from "../resources/resource-preview.tsx";
 import { InlineError } from "../ui/callout.tsx";
-import { formatBytes } from "../ui/format.ts";
 import { Modal } from "../ui/modal.tsx";
 import { Loading } from "../ui/states.tsx";
 

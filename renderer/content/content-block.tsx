@@ -2,12 +2,12 @@ import { FileText, Link2 } from "lucide-react";
 import { type ReactNode, useMemo, useState } from "react";
 import type { ContentBlock } from "../../shared/content.ts";
 import { decodeText } from "../../shared/content-parts.ts";
+import { formatBytes } from "../../shared/format.ts";
 import type { Json } from "../../shared/json.ts";
 import { LinkActions } from "../resources/link-actions.tsx";
 import { Callout } from "../ui/callout.tsx";
 import { CopyButton } from "../ui/copy-button.tsx";
 import { ExternalLink } from "../ui/external-link.tsx";
-import { formatBytes } from "../ui/format.ts";
 import { onDemand } from "../ui/on-demand.tsx";
 import { TextInPortions } from "../ui/portions.tsx";
 

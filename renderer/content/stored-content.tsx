@@ -1,12 +1,12 @@
 import { Maximize2 } from "lucide-react";
 import { type ReactNode, useCallback, useState } from "react";
 import type { ContentRef } from "../../shared/content.ts";
+import { formatBytes } from "../../shared/format.ts";
 import { revealHidden } from "../../shared/hidden-characters.ts";
 import { request } from "../bridge/request.ts";
 import { useLoaded } from "../bridge/use-loaded.ts";
 import { Button } from "../ui/button.tsx";
 import { InlineError } from "../ui/callout.tsx";
-import { formatBytes } from "../ui/format.ts";
 import { onDemand } from "../ui/on-demand.tsx";
 import { Loading } from "../ui/states.tsx";
 import { ContentView } from "./content-view.tsx";

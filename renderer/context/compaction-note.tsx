@@ -2,9 +2,9 @@ import "./context.css";
 import { ChevronRight, FoldVertical } from "lucide-react";
 import { type ReactNode, useState } from "react";
 import type { Compaction, Message } from "../../shared/chat.ts";
+import { formatCount } from "../../shared/format.ts";
 import { UsageNote } from "../conversation/usage-note.tsx";
 import { Markdown } from "../markdown/markdown.tsx";
-import { formatCount } from "../ui/format.ts";
 import { keepInView } from "../ui/keep-in-view.ts";
 
 const CAUSES: Record<Compaction["cause"], string> = {

@@ -1,6 +1,6 @@
 import type { Message, Usage } from "../../shared/chat.ts";
 import type { ContextUse, Spending } from "../../shared/context.ts";
-import { formatCount, plural } from "../ui/format.ts";
+import { formatCount, plural } from "../../shared/format.ts";
 
 const SMALLEST_SHOWN = 0.0001;
 

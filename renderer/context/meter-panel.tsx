@@ -1,6 +1,7 @@
 import { FoldVertical } from "lucide-react";
 import type { ReactNode } from "react";
 import type { ContextShare, ContextUse } from "../../shared/context.ts";
+import { formatCount, plural } from "../../shared/format.ts";
 import { revealHidden } from "../../shared/hidden-characters.ts";
 import { request } from "../bridge/request.ts";
 import { useAction } from "../bridge/use-action.ts";
@@ -10,7 +11,6 @@ import { shortModelName } from "../models/model-name.ts";
 import { editPrice } from "../settings/price-request.ts";
 import { Button } from "../ui/button.tsx";
 import { Callout, InlineError } from "../ui/callout.tsx";
-import { formatCount, plural } from "../ui/format.ts";
 import { Loading } from "../ui/states.tsx";
 import { CapForm } from "./cap-form.tsx";
 import { formatCost, tokensUsed } from "./figures.ts";

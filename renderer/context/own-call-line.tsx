@@ -1,10 +1,10 @@
 import { BookOpen, Search } from "lucide-react";
 import type { ReactNode } from "react";
 import type { Call } from "../../shared/call.ts";
+import { formatCount } from "../../shared/format.ts";
 import { summarise } from "../arguments/summary.ts";
 import { Step } from "../calls/step.tsx";
 import { StoredContent } from "../content/stored-content.tsx";
-import { formatCount } from "../ui/format.ts";
 
 /** A failure keeps the usual line, which explains it. */
 export function isOwnCall({ server, tool, problem }: Call): boolean {

@@ -1,11 +1,11 @@
 import { Pin } from "lucide-react";
 import type { ReactNode } from "react";
 import { TOOL_MODES, type ToolMode } from "../../shared/context.ts";
+import { plural } from "../../shared/format.ts";
 import { request } from "../bridge/request.ts";
 import { useSettings } from "../settings/store.ts";
 import { IconButton } from "../ui/button.tsx";
 import { Field } from "../ui/field.tsx";
-import { plural } from "../ui/format.ts";
 import { Select } from "../ui/select.tsx";
 import { reportFailure } from "../ui/toasts.tsx";
 import { useReading } from "./store.ts";

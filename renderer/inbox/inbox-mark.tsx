@@ -1,5 +1,5 @@
 import type { ReactNode } from "react";
-import { plural } from "../ui/format.ts";
+import { plural } from "../../shared/format.ts";
 import { StatusMark } from "../ui/states.tsx";
 import { isTask, isWaiting, useInbox } from "./store.ts";
 

@@ -1,7 +1,7 @@
 import type { ReactNode } from "react";
+import { formatCount, plural } from "../../shared/format.ts";
 import type { ListProblems } from "../../shared/library.ts";
 import { Callout, InlineError } from "../ui/callout.tsx";
-import { formatCount, plural } from "../ui/format.ts";
 import { Loading } from "../ui/states.tsx";
 import type { Picker } from "./use-picker.ts";
 

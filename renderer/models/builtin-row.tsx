@@ -1,10 +1,10 @@
 import { Download, type LucideIcon } from "lucide-react";
 import type { ReactNode } from "react";
 import type { BuiltinModel } from "../../shared/builtin.ts";
+import { formatBytes } from "../../shared/format.ts";
 import { request } from "../bridge/request.ts";
 import { Button } from "../ui/button.tsx";
 import { InlineError } from "../ui/callout.tsx";
-import { formatBytes } from "../ui/format.ts";
 import { RemoveButton } from "../ui/remove-button.tsx";
 import { reportFailure } from "../ui/toasts.tsx";
 import { download, makeDefault } from "./builtin-actions.ts";

@@ -1,13 +1,13 @@
 import "../ui/forms.css";
 import { Check } from "lucide-react";
 import { type ReactNode, type SyntheticEvent, useState } from "react";
+import { plural } from "../../shared/format.ts";
 import type { ListedModel, ProviderSummary } from "../../shared/settings.ts";
 import { request } from "../bridge/request.ts";
 import { useAction } from "../bridge/use-action.ts";
 import { useSettings } from "../settings/store.ts";
 import { Button } from "../ui/button.tsx";
 import { InlineError } from "../ui/callout.tsx";
-import { plural } from "../ui/format.ts";
 import { Spinner } from "../ui/states.tsx";
 import { ModelField } from "./model-field.tsx";
 import type { Presets } from "./presets.ts";

@@ -1,10 +1,10 @@
 import { type ReactNode, useId } from "react";
+import type { Entry, FormField } from "../../shared/form-fields.ts";
 import { revealHidden } from "../../shared/hidden-characters.ts";
 import { HiddenCharacters } from "../arguments/hidden-characters.tsx";
 import { type ControlProps, Field } from "../ui/field.tsx";
 import { isComposing } from "../ui/keyboard.ts";
 import { ItemsInPortions } from "../ui/portions.tsx";
-import type { Entry, FormField } from "./form-fields.ts";
 import { boundsOf } from "./read-entry.ts";
 
 interface FormControlProps {

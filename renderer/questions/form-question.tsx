@@ -1,9 +1,9 @@
 import { type ReactNode, useMemo, useRef, useState } from "react";
 import { flushSync } from "react-dom";
+import { formFields } from "../../shared/form-fields.ts";
 import type { Question } from "../../shared/question.ts";
 import { Callout } from "../ui/callout.tsx";
 import { FormControl } from "./form-control.tsx";
-import { formFields } from "./form-fields.ts";
 import { readEntry } from "./read-entry.ts";
 import { ReplyButtons } from "./reply-buttons.tsx";
 import { ServerMessage } from "./server-message.tsx";

@@ -1,5 +1,5 @@
+import type { Entry, FormField } from "../../shared/form-fields.ts";
 import type { Json } from "../../shared/json.ts";
-import type { Entry, FormField } from "./form-fields.ts";
 
 /** With neither, the field is left out of the answer. */
 export interface Reading {

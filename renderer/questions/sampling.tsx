@@ -1,12 +1,12 @@
 import "../content/content.css";
 import type { ReactNode } from "react";
 import type { ContentBlock } from "../../shared/content.ts";
+import { plural } from "../../shared/format.ts";
 import { revealHidden } from "../../shared/hidden-characters.ts";
 import type { Question } from "../../shared/question.ts";
 import { HiddenCharacters } from "../arguments/hidden-characters.tsx";
 import { ContentBlockView } from "../content/content-block.tsx";
 import { Field } from "../ui/field.tsx";
-import { plural } from "../ui/format.ts";
 import { ItemsInPortions, TextInPortions } from "../ui/portions.tsx";
 import { ReplyButtons } from "./reply-buttons.tsx";
 import { setEntry, useAnswering } from "./store.ts";

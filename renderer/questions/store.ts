@@ -1,6 +1,6 @@
 import { create } from "zustand";
+import type { Entry } from "../../shared/form-fields.ts";
 import { useInbox } from "../inbox/store.ts";
-import type { Entry } from "./form-fields.ts";
 
 interface Answering {
   /** Of several questions, the one that the person has turned to. */

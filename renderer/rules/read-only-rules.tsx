@@ -1,4 +1,5 @@
 import { type ReactNode, useCallback } from "react";
+import { plural } from "../../shared/format.ts";
 import { revealHidden } from "../../shared/hidden-characters.ts";
 import type { Server } from "../../shared/server.ts";
 import { request } from "../bridge/request.ts";
@@ -6,7 +7,6 @@ import { useAction } from "../bridge/use-action.ts";
 import { useLoaded } from "../bridge/use-loaded.ts";
 import { Callout, InlineError } from "../ui/callout.tsx";
 import { DecisionButton } from "../ui/decision-button.tsx";
-import { plural } from "../ui/format.ts";
 import { useSettled } from "../ui/use-settled.ts";
 import { useTrust } from "./store.ts";
 

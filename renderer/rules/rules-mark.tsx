@@ -1,6 +1,6 @@
 import { CircleAlert } from "lucide-react";
 import type { ReactNode } from "react";
-import { formatCount } from "../ui/format.ts";
+import { formatCount } from "../../shared/format.ts";
 import { StatusMark } from "../ui/states.tsx";
 import { useTrust } from "./store.ts";
 

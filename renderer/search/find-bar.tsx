@@ -1,6 +1,7 @@
 import "./search.css";
 import { ChevronDown, ChevronUp, X } from "lucide-react";
 import { type KeyboardEvent, type ReactNode, useCallback, useEffect, useRef, useState } from "react";
+import { formatCount } from "../../shared/format.ts";
 import { findPattern } from "../../shared/search.ts";
 import { request } from "../bridge/request.ts";
 import { useLoaded } from "../bridge/use-loaded.ts";
@@ -8,7 +9,6 @@ import { focusComposer } from "../composer/focus.ts";
 import { useConversation } from "../conversation/store.ts";
 import { IconButton } from "../ui/button.tsx";
 import { InlineError } from "../ui/callout.tsx";
-import { formatCount } from "../ui/format.ts";
 import { isComposing } from "../ui/keyboard.ts";
 import { useDebounced } from "../ui/use-debounced.ts";
 import { endFinding, showSpot, useSearch } from "./store.ts";

@@ -1,10 +1,10 @@
 import { type KeyboardEvent, type ReactNode, useCallback, useId, useState } from "react";
+import { plural } from "../../shared/format.ts";
 import { type Hit, searchPattern } from "../../shared/search.ts";
 import { request } from "../bridge/request.ts";
 import { useLoaded } from "../bridge/use-loaded.ts";
 import { Button } from "../ui/button.tsx";
 import { InlineError } from "../ui/callout.tsx";
-import { plural } from "../ui/format.ts";
 import { keepInView } from "../ui/keep-in-view.ts";
 import { isComposing } from "../ui/keyboard.ts";
 import { Modal } from "../ui/modal.tsx";

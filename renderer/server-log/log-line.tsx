@@ -1,10 +1,10 @@
 import { applyEdits, format } from "jsonc-parser";
 import { ArrowDownLeft, ArrowUpRight, Info, type LucideIcon, ScrollText, Terminal } from "lucide-react";
 import { memo, type ReactNode, useState } from "react";
+import { formatDuration } from "../../shared/format.ts";
 import { revealHidden } from "../../shared/hidden-characters.ts";
 import type { LogEntry } from "../../shared/server.ts";
 import { CopyButton } from "../ui/copy-button.tsx";
-import { formatDuration } from "../ui/format.ts";
 import { StatusMark } from "../ui/states.tsx";
 import type { Tone } from "../ui/tone.ts";
 import { VisibleText } from "../ui/visible-text.tsx";

@@ -1,11 +1,11 @@
 import "./server-log.css";
 import { X } from "lucide-react";
 import { type ReactNode, useLayoutEffect, useRef, useState } from "react";
+import { formatCount } from "../../shared/format.ts";
 import type { LogEntry } from "../../shared/server.ts";
 import { IconButton } from "../ui/button.tsx";
 import { InlineError } from "../ui/callout.tsx";
 import { CopyButton } from "../ui/copy-button.tsx";
-import { formatCount } from "../ui/format.ts";
 import { Select } from "../ui/select.tsx";
 import { Loading } from "../ui/states.tsx";
 import { asPlainText, isMessage, LogLine } from "./log-line.tsx";

@@ -1,7 +1,7 @@
 import { type ReactNode, useState } from "react";
+import { plural } from "../../shared/format.ts";
 import type { Sandbox, Server } from "../../shared/server.ts";
 import { Button } from "../ui/button.tsx";
-import { plural } from "../ui/format.ts";
 import { SandboxForm } from "./sandbox-form.tsx";
 
 function summary({ read, write, network }: Sandbox): string {

@@ -1,5 +1,6 @@
 import { KeyRound, Pencil, RotateCw } from "lucide-react";
 import { type ReactNode, useState } from "react";
+import { plural } from "../../shared/format.ts";
 import { revealHidden } from "../../shared/hidden-characters.ts";
 import type { Server } from "../../shared/server.ts";
 import { request } from "../bridge/request.ts";
@@ -8,7 +9,6 @@ import { cancelSignIn } from "../sign-in/browser.ts";
 import { SignIn } from "../sign-in/sign-in.tsx";
 import { Button, IconButton } from "../ui/button.tsx";
 import { Callout } from "../ui/callout.tsx";
-import { plural } from "../ui/format.ts";
 import { RemoveButton } from "../ui/remove-button.tsx";
 import { Switch } from "../ui/switch.tsx";
 import { Tabs } from "../ui/tabs.tsx";

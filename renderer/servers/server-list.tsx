@@ -1,8 +1,8 @@
 import { type ReactNode, useState } from "react";
+import { plural } from "../../shared/format.ts";
 import { revealHidden } from "../../shared/hidden-characters.ts";
 import type { Server } from "../../shared/server.ts";
 import { useTrust } from "../rules/store.ts";
-import { plural } from "../ui/format.ts";
 import { Spinner } from "../ui/states.tsx";
 import { showServer, usePlace } from "./place.ts";
 import { ServerDetails } from "./server-details.tsx";

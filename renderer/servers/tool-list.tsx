@@ -1,5 +1,6 @@
 import { ChevronRight } from "lucide-react";
 import { type ReactNode, useState } from "react";
+import { plural } from "../../shared/format.ts";
 import { revealHidden } from "../../shared/hidden-characters.ts";
 import type { Server } from "../../shared/server.ts";
 import { Claims } from "../approval/claims.tsx";
@@ -8,7 +9,6 @@ import { HiddenBadge, toolHidesText } from "../changes/hidden-flags.tsx";
 import { ReadOnlyRules } from "../rules/read-only-rules.tsx";
 import { useTrust } from "../rules/store.ts";
 import { Callout, InlineError } from "../ui/callout.tsx";
-import { plural } from "../ui/format.ts";
 import { ItemsInPortions } from "../ui/portions.tsx";
 import { Loading } from "../ui/states.tsx";
 import { Switch } from "../ui/switch.tsx";

@@ -1,6 +1,6 @@
 import { type ReactNode, useState } from "react";
+import { formatCount } from "../../shared/format.ts";
 import { Button } from "./button.tsx";
-import { formatCount } from "./format.ts";
 import { positioned } from "./positioned.ts";
 
 const FIRST_PORTION = 6_000;

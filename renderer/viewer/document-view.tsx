@@ -1,10 +1,10 @@
 import type { Remote } from "comlink";
 import { ChevronDown, ChevronUp } from "lucide-react";
 import { type KeyboardEvent, type ReactNode, useCallback, useEffect, useRef, useState } from "react";
+import { formatCount } from "../../shared/format.ts";
 import { useLoaded } from "../bridge/use-loaded.ts";
 import { Button, IconButton } from "../ui/button.tsx";
 import { InlineError } from "../ui/callout.tsx";
-import { formatCount } from "../ui/format.ts";
 import { isComposing } from "../ui/keyboard.ts";
 import { Loading } from "../ui/states.tsx";
 import { useDebounced } from "../ui/use-debounced.ts";

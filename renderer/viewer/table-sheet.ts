@@ -1,4 +1,4 @@
-import { plural } from "../ui/format.ts";
+import { plural } from "../../shared/format.ts";
 import { type Column, excerpt, type Row, type Search, type Sheet } from "./sheet.ts";
 import type { Table } from "./tables.ts";
 

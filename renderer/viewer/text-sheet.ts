@@ -1,4 +1,4 @@
-import { plural } from "../ui/format.ts";
+import { plural } from "../../shared/format.ts";
 import { between, lastAtMost, type Piece, type Row, type Search, type Sheet } from "./sheet.ts";
 
 /** Lines are wrapped by count, so that no row is long however long its line is. */

@@ -1,5 +1,5 @@
+import { plural } from "../../shared/format.ts";
 import type { Json } from "../../shared/json.ts";
-import { plural } from "../ui/format.ts";
 import { isContainer } from "./exact-json.ts";
 import { excerpt, lastAtMost, type Row, type Search, type Sheet } from "./sheet.ts";
 

@@ -1,9 +1,9 @@
 import type { AppBridge } from "@modelcontextprotocol/ext-apps/app-bridge";
 import type { Call } from "../../shared/call.ts";
 import { type Destination, destinationOf } from "../../shared/destination.ts";
+import { formatCount } from "../../shared/format.ts";
 import { request } from "../bridge/request.ts";
 import { addToDraft, setViewContext } from "../composer/drafts.ts";
-import { formatCount } from "../ui/format.ts";
 import type { ToolResult } from "./tool-result.ts";
 
 const MAX_TEXT = 50_000;

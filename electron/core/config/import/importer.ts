@@ -6,7 +6,7 @@ import type { Json, JsonObject } from "../../../../shared/json.ts";
 import type { Candidate } from "../../../../shared/server.ts";
 import { fingerprint } from "../../fingerprint.ts";
 import { type Secrets, secretName, secretReference } from "../../secrets/secrets.ts";
-import type { ConfigFile } from "../config-file.ts";
+import { ConfigError, type ConfigFile } from "../config-file.ts";
 import type { Edit } from "../edits.ts";
 import { describeTarget, literalSecrets, maskerFor } from "../entry-secrets.ts";
 import { type Entry, entrySchema } from "../server-entry.ts";
@@ -87,6 +87,7 @@ export class Importer {
   }
 
   fromFile(path: string): Findings {
+    if (!existsSync(path)) throw new ConfigError({ path, message: "There is no such file." });
     const found = readHostFile(path);
     if (found.length === 0) throw new Error(`There are no servers in ${path}.`);
     return this.#offer(found.map((server) => ({ ...server, host: "", path })));

@@ -1,5 +1,5 @@
 import { expect, test } from "vitest";
-import { formFields } from "./form-fields.ts";
+import { formFields } from "../../shared/form-fields.ts";
 import { readEntry } from "./read-entry.ts";
 
 function fieldOf(property, isRequired = false) {

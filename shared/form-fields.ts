@@ -1,4 +1,4 @@
-import { isJsonObject, type Json, type JsonObject, optionalText } from "../../shared/json.ts";
+import { isJsonObject, type Json, type JsonObject, optionalText } from "./json.ts";
 
 /** What a control holds. Null is a date that is only partly typed. */
 export type Entry = string | boolean | string[] | null;
