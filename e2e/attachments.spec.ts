@@ -89,6 +89,8 @@ test("files are chosen, dropped and pasted, outlive a crash with the draft, and 
   expect(lastSent(model)).toMatch(/Refunds rose.*Échec du disque.*A pasted line.*What is in these\?/s);
   expect(JSON.stringify(model.requests[0])).toContain("data:image/png;base64,");
   await expect(chips(foyer)).toHaveCount(0);
+  await expect(foyer.button(/^image.png/, foyer.log).locator("img")).not.toHaveJSProperty("naturalWidth", 0);
+  await expect(foyer.log.locator("img")).toHaveCount(1);
   await foyer.button(/^windows.log/, foyer.log).click();
   await expect(foyer.log).toContainText("Échec du disque");
   await audit(foyer, "files sent");

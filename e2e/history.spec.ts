@@ -65,7 +65,9 @@ test("retry and edit make branches, which are searched, exported, deleted and im
   await page.keyboard.press("Enter");
   await expect(foyer.log).toContainText("An otter answers.");
   await expect(page.getByText("switching cancels them")).toBeVisible();
+  await expect(foyer.approval).toContainText("already sent on another branch");
   await foyer.button("Switch to this branch").click();
+  await expect(foyer.approval).toBeHidden();
   await expect(foyer.button("Take a note Waiting for approval")).toBeHidden();
   await expect.poll(() => currentMatch(page)).toBe("otter");
   expect(readCalls(log)).toHaveLength(1);

@@ -95,6 +95,9 @@ test("ENG-101 is investigated across the three samples, with an edit, a denial a
 
 test("one click on the empty state starts the sample workspace", async ({ foyer, model }) => {
   await foyer.launch({ settings: model.settings });
+  await foyer.button(/^Bring your own servers/).click();
+  await expect(foyer.button("Look in installed apps")).toBeVisible();
+  await foyer.show("New chat");
   await foyer.button(/^Try the sample workspace/).click();
   await foyer.serversReady(3);
   await foyer.button(/^Investigate ENG-101/).click();

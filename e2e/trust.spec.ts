@@ -7,6 +7,7 @@ import { stagedServer } from "./support/staged.ts";
 
 const call = (name, values = {}) => ({ name, arguments: values });
 const step = (name, values?) => ({ calls: [call(name, values)] });
+const flowLasts = (within) => within.getByRole("combobox", { name: "For how long" });
 const rule = (action, server, tool) => ({ action, server, tool });
 const rulesFile = (foyer) => join(foyer.home, "rules.json");
 const writeRules = (foyer, rules) => writeFileSync(rulesFile(foyer), JSON.stringify(rules));
@@ -71,9 +72,8 @@ test("ENG-101 takes four prompts the first time, and only the comment's in a new
       } else {
         await foyer.button("Always allow…").click();
         await foyer.approval.getByRole("group", { name: "Always allow" }).getByRole("radio").last().check();
-        for (const share of await foyer.approval.getByRole("radio", { name: /share with each other/ }).all()) {
-          await share.check();
-        }
+        const share = foyer.approval.getByRole("option", { name: /share with each other/ });
+        if (await share.count()) await flowLasts(foyer.approval).selectOption("share");
         if (prompts.length === 3) {
           await expect(foyer.approval).toContainText("the server's own claim");
           await audit(foyer, "always allow, with sharing");
@@ -126,10 +126,10 @@ test("a flow is asked inside the card, and lasts as long as the allowance", asyn
     await foyer.page.evaluate((remove) => window.foyer.invoke("trust.editRules", { remove }), flows);
   });
   const first = foyer.card("wiki", "edit").first();
-  await first.getByRole("radio", { name: "Once", exact: true }).check();
+  await flowLasts(first).selectOption("Once");
   await expect(foyer.button("Allow for this chat", first)).toBeDisabled();
   await expect(foyer.button("Always allow…", first)).toBeDisabled();
-  await first.getByRole("radio", { name: "As long as I allow the tool" }).check();
+  await flowLasts(first).selectOption("As long as I allow the tool");
   await foyer.button("Allow for this chat", first).click();
 
   await expect(foyer.card("git", "label")).toContainText("matches the rule: ask git/label");
@@ -150,8 +150,8 @@ test("a flow is asked inside the card, and lasts as long as the allowance", asyn
     model.push(step("git__list"), { calls: [edit("six"), edit("seven")] }, { text: "Both sent." });
     await foyer.show("New chat");
     await foyer.send("Again");
-    await question.first().getByRole("radio", { name: "For this chat" }).check();
-    await question.last().getByRole("radio", { name: "Always", exact: true }).check();
+    await flowLasts(question.first()).selectOption("For this chat");
+    await flowLasts(question.last()).selectOption("Always");
     await foyer.button("Allow all 2").click();
     await foyer.answered("Both sent.");
     await expect.poll(() => savedRules(foyer).flows).toEqual([{ from: "git", to: "wiki" }]);
@@ -213,8 +213,13 @@ test("rules are added, edited and revoked, and the audit tells what they decided
   await foyer.button("Add a rule").click();
   const form = page.getByRole("dialog");
   const field = (name) => form.getByLabel(name, { exact: true });
+  await field("Server").fill("gti");
+  await expect(field("Server")).toHaveAccessibleDescription("No such server");
   await field("Server").fill("git");
+  await field("Tool").fill("lable");
+  await expect(field("Tool")).toHaveAccessibleDescription("The server lists no such tool");
   await field("Tool").fill("label");
+  await expect(form).not.toContainText(/no such/i);
   await foyer.button("Add a condition").click();
   const suggested = () => form.locator("datalist option").evaluateAll((all) => all.map(({ value }) => value));
   await expect.poll(suggested).toEqual(["git", "wiki", "label", "list", "repo"]);
