@@ -1,3 +1,4 @@
+import "./arguments.css";
 import type { ReactNode } from "react";
 import { type ControlProps, Field } from "../ui/field.tsx";
 import { VisibleText } from "../ui/visible-text.tsx";

@@ -1,3 +1,4 @@
+import "./calls.css";
 import { ArrowLeftRight } from "lucide-react";
 import type { ReactNode } from "react";
 import type { Call, Decider } from "../../shared/call.ts";

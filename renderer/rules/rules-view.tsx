@@ -1,3 +1,4 @@
+import "../ui/forms.css";
 import "./rules.css";
 import { Pencil, Plus } from "lucide-react";
 import { type ReactNode, useState } from "react";

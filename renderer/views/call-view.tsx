@@ -1,3 +1,4 @@
+import "../calls/calls.css";
 import { type ReactNode, useEffect, useRef, useState } from "react";
 import type { Call } from "../../shared/call.ts";
 import { onDemand } from "../ui/on-demand.tsx";
