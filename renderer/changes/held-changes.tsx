@@ -34,7 +34,7 @@ export function HeldChanges(): ReactNode {
   if (loaded.status === "failed") return <InlineError error={loaded.error} />;
   if (changes.length === 0) return null;
   return (
-    <section className="stack held-changes" aria-label="Changes to review" data-settled={isSettled}>
+    <section className="stack" aria-label="Changes to review" data-settled={isSettled}>
       <div>
         <h2>Changes to review</h2>
         <p className="hint">Accepting a change also runs the waiting calls that your rules then allow.</p>
