@@ -18,6 +18,7 @@ const BENCHMARKS = {
   stalls: {},
   steps: {},
   window: { needsDisplay: true },
+  memory: { needsDisplay: true },
 };
 
 await runScript(async () => {

@@ -26,9 +26,10 @@ function treeOf(root: number): number[] {
   return below(root);
 }
 
-/** Proportional set size, in MiB. */
-export function memoryOfTree(root: number): number {
-  return sum(treeOf(root).map((pid) => Number(/^Pss:\s+(\d+)/m.exec(procFile(pid, "smaps_rollup"))?.[1] ?? 0))) / 1_024;
+/** Proportional set size, in MiB, but for the processes whose command line matches `except`. */
+export function memoryOfTree(root: number, except?: RegExp): number {
+  const pids = treeOf(root).filter((pid) => !except?.test(procFile(pid, "cmdline")));
+  return sum(pids.map((pid) => Number(/^Pss:\s+(\d+)/m.exec(procFile(pid, "smaps_rollup"))?.[1] ?? 0))) / 1_024;
 }
 
 /** User and system time so far, in seconds. */
