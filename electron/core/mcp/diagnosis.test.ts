@@ -121,7 +121,7 @@ test("a diagnosis and the log show the resolved command and its output, with sec
   const box = host.servers.get("box");
   await expect(box.ready()).rejects.toThrow("exited with code 1");
   const shown = JSON.stringify([box.describe(), box.log.after(0)]);
-  expect(shown).toContain("[secret] postgres://app:[secret]@db/shop [secret]");
+  expect(box.describe().state.failure.stderr).toEqual(["[secret] postgres://app:[secret]@db/shop [secret]"]);
   expect(shown).toContain(`${process.env.HOME} --api-key [secret]`);
   expect(shown).not.toMatch(/123456|hunter22|654321/);
 });

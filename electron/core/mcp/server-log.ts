@@ -14,6 +14,7 @@ export class ServerLog {
   readonly masker: Masker;
   readonly #entries: LogEntry[] = [];
   #nextId = 1;
+  #processStartId = 0;
 
   constructor(masker: Masker) {
     this.masker = masker;
@@ -36,9 +37,16 @@ export class ServerLog {
     return this.#entries.filter((entry) => entry.id > id);
   }
 
-  /** The last lines that the server printed after the entry `id`. */
+  /** Finding a server's revision can start it twice, and its last words should not be shown twice. */
+  beginProcess(): void {
+    this.#processStartId = this.lastId;
+  }
+
+  /** The last lines that the server's latest process printed after the entry `id`. */
   output(id: number): string[] {
-    const printed = this.after(id).filter(({ kind, text }) => /^std/.test(kind) && !STACK_FRAME.test(text));
+    const printed = this.after(Math.max(id, this.#processStartId)).filter(
+      ({ kind, text }) => /^std/.test(kind) && !STACK_FRAME.test(text),
+    );
     return printed.slice(-TAIL_LINES).map(({ text }) => text.slice(0, 500));
   }
 }

@@ -62,6 +62,7 @@ export class ServerProcess implements Transport {
     this.#cleanUp = confined?.cleanUp;
     const child = reaper.watch((marked) => start(confined?.launch ?? launch, marked));
     this.#child = child;
+    log.beginProcess();
 
     readLines(child.stdout, {
       newGauge: () => new Gauge(),

@@ -29,7 +29,7 @@ export async function prepareDecision(
   return () => {
     const { chatId, server } = call;
     if (!store.calls.advance(callId, "awaiting_approval", changes)) {
-      throw new Error(`This call is already decided: it is ${store.calls.get(callId).status.replace("_", " ")}.`);
+      throw new Error(`This call is already decided. Its status is "${store.calls.get(callId).status}".`);
     }
     if (!chatId || !server) return null;
     if (!grantsMore(decision)) return call.messageId ? chatId : null;

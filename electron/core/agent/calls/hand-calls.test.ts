@@ -1,6 +1,6 @@
 import { expect, test } from "vitest";
 import { callByHand, openHost, scratchHome } from "../../../../e2e/support/host.ts";
-import { nodeEntry } from "../../../../e2e/support/servers.ts";
+import { nodeEntry, stdioFixture } from "../../../../e2e/support/servers.ts";
 import { fromRoot } from "../../../../scripts/paths.js";
 
 test("a new rule releases the waiting call of a view that is in no chat", async () => {
@@ -15,4 +15,12 @@ test("a new rule releases the waiting call of a view that is in no chat", async 
   host.conversations.releaseWaiting();
   expect(await result).toMatchObject({ structuredContent: { count: 5 } });
   expect(host.store.calls.get(call.id)).toMatchObject({ status: "succeeded", decidedBy: "rule" });
+});
+
+test("a misspelt tool is refused with the nearest name", async () => {
+  const home = scratchHome();
+  home.setServers({ box: stdioFixture("modern") });
+  await expect(callByHand(openHost(home), "box", "writ_note")).rejects.toThrow(
+    'The server "box" has no tool named "writ_note". Did you mean "write_note"?',
+  );
 });

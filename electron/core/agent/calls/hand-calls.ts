@@ -1,5 +1,7 @@
 import type { Call } from "../../../../shared/call.ts";
 import type { JsonObject } from "../../../../shared/json.ts";
+import { Toolbox } from "../../context/toolbox.ts";
+import type { Connection } from "../../mcp/connection.ts";
 import type { StoredCall } from "../../store/calls.ts";
 import type { Halt } from "../run.ts";
 import type { Services } from "../services.ts";
@@ -30,12 +32,7 @@ export class HandCalls {
     const connection = servers.get(server);
     await connection.ready();
     const definition = connection.tools.find(({ name }) => name === tool);
-    if (!definition) {
-      const isSwitchedOff = connection.allTools.some(({ name }) => name === tool);
-      throw new Error(
-        isSwitchedOff ? `The tool "${tool}" is switched off.` : `The server "${server}" has no tool named "${tool}".`,
-      );
-    }
+    if (!definition) throw new Error(await whyMissing(connection, tool));
     const warnings = await checkArguments(definition, values);
     const fingerprint = connection.fingerprintOf(definition);
     return newCall({ server, tool, definition, fingerprint, arguments: values, warnings, owner: store.owners.claim() });
@@ -112,4 +109,12 @@ export class HandCalls {
   async close(): Promise<void> {
     await Promise.all([...this.#running.keys()].map((id) => this.halt(id, "quit")));
   }
+}
+
+async function whyMissing({ name: server, tools, allTools }: Connection, tool: string): Promise<string> {
+  if (allTools.some(({ name }) => name === tool)) return `The tool "${tool}" is switched off.`;
+  const toolbox = await Toolbox.of(tools.map((definition) => ({ server, definition }))).indexed();
+  const [nearest] = toolbox.search(tool);
+  const advice = nearest ? ` Did you mean "${nearest.definition.name}"?` : "";
+  return `The server "${server}" has no tool named "${tool}".${advice}`;
 }

@@ -59,11 +59,11 @@ export class Importer {
       const id = crypto.randomUUID();
       const origin = { id, name: wanted, host, path };
       if ("problem" in parsed) return { ...origin, target: "", details: [], secretCount: 0, problem: parsed.problem };
-      const { entry } = parsed;
+      const { entry, warnings = [] } = parsed;
       const shown = {
         ...origin,
         target: describeTarget(entry),
-        details: details(entry),
+        details: [...details(entry), ...warnings],
         secretCount: literalSecrets(entry).length,
       };
       const is = identity(entry);
