@@ -58,10 +58,8 @@ function serversInJson(text: string, path: string): FoundServer[] {
         : deniedByOpencode(name, document.tools);
       const denied = [...new Set(denials)].filter((pattern) => pattern !== "*");
       const disabled = parsed.entry.disabled || excluded.includes(name) || denials.includes("*");
-      return {
-        name,
-        parsed: { entry: { ...parsed.entry, disabled, disabledTools: [...parsed.entry.disabledTools, ...denied] } },
-      };
+      const entry = { ...parsed.entry, disabled, disabledTools: [...parsed.entry.disabledTools, ...denied] };
+      return { name, parsed: { ...parsed, entry } };
     },
   );
 }

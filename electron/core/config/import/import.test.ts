@@ -145,6 +145,6 @@ test.each([
 
 test("a misspelt key is pointed out as it is left behind", async () => {
   const { user, env } = userWith({ "mcp.json": { mcpServers: { notes: { command: "a", arg: ["b"] } } } });
-  const { stderr } = await foyer(scratchHome(), ["import", join(user, "mcp.json")], env);
+  const { stderr } = await foyer(scratchHome(), ["import", join(user, "mcp.json")], { env });
   expect(stderr).toContain('"arg" is not read. Did you mean "args"?');
 });
