@@ -61,7 +61,8 @@ function explain(error: unknown, session: Session): Delivery {
   const [loss, status, fault] = [lossOf(error), httpStatusOf(error), networkFaultOf(error)];
 
   if (loss === "too_large") return failed(`${messageOf(error)} The tool did run; ask it for less.`);
-  if (loss === "unreadable" || error instanceof UnknownResultType)
+  const isNotMcp = error instanceof SdkError && error.code === SdkErrorCode.ClientHttpUnexpectedContent;
+  if (loss === "unreadable" || isNotMcp || error instanceof UnknownResultType)
     return { status: "outcome_unknown", problem: { kind: "protocol_error", message: messageOf(error) } };
   if (error instanceof UnusableResult) return failed(`${error.message} The tool did run.`);
   if (error instanceof InputDeclined)

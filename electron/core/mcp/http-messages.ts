@@ -82,8 +82,22 @@ async function* relayEvents(body: Body, recipient: Recipient): AsyncGenerator<st
 export function relayed(response: Response, recipient: Recipient): Response {
   const type = response.headers.get("content-type") ?? "";
   const relay = /text\/event-stream/i.test(type) ? relayEvents : /application\/json/i.test(type) && relayJson;
-  if (response.status !== 200 || !response.body || !relay) return response;
+  if (response.status !== 200 || !response.body || !relay) return limited(response);
   return new Response(ReadableStream.from(encoded(relay(response.body, recipient))), response);
+}
+
+/** For a body that the SDK would read whole, such as an error's or an endless download's. */
+export function limited(response: Response): Response {
+  if (!response.body) return response;
+  const gauge = new Gauge();
+  const limit = new TransformStream<Uint8Array, Uint8Array>({
+    transform(chunk, controller) {
+      gauge.add(chunk);
+      if (gauge.fault) throw new Error(gauge.fault);
+      controller.enqueue(chunk);
+    },
+  });
+  return new Response(response.body.pipeThrough(limit), response);
 }
 
 async function* encoded(texts: AsyncIterable<string>): AsyncGenerator<Uint8Array> {

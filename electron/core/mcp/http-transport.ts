@@ -7,7 +7,7 @@ import {
 } from "@modelcontextprotocol/client";
 import type { Fetch } from "../network.ts";
 import { settlesWithin } from "../waiting.ts";
-import { relayed } from "./http-messages.ts";
+import { limited, relayed } from "./http-messages.ts";
 import type { RemoteLaunch } from "./launch.ts";
 import type { ServerLog } from "./server-log.ts";
 
@@ -35,7 +35,7 @@ export function httpTransport(
     const carriesMessages = requestId !== undefined || (init?.method ?? "GET") === "GET";
     // Bound, so that a question on a call's stream is known to be that call's.
     const deliver = AsyncLocalStorage.bind((message: object) => transport.onmessage?.(message as JSONRPCMessage));
-    return carriesMessages ? relayed(response, { requestId, deliver, log }) : response;
+    return carriesMessages ? relayed(response, { requestId, deliver, log }) : limited(response);
   };
   const options = { fetch: relayingFetch, requestInit: { headers } };
   const transport: Transport =

@@ -157,3 +157,17 @@ test("a key in an entry is masked in results, but a short password is not, since
   const response = { result: "postgres key-0123456789abcdef" };
   expect((await callByHand(openHost(home), "box", "reply", { response })).text).toBe("postgres [secret]");
 });
+
+test.each([200, 500])("an endless text answer with status %i is cut off, and ends that call", async (status) => {
+  const { url } = await remoteServer("2025-11-25", {
+    "tools/call"(_, response) {
+      const more = () => response.write("x".repeat(2 ** 20));
+      response.writeHead(status, { "content-type": "text/plain" }).on("drain", more);
+      more();
+    },
+  });
+  const home = scratchHome();
+  home.setServers({ box: { url } });
+  const { problem } = await callByHand(openHost(home), "box", "write");
+  expect(problem.message).toMatch(status === 200 ? /text\/plain/ : /500/);
+});
