@@ -22,7 +22,7 @@ const OUTPUT_POLL_MS = 300;
 export interface ConnectionServices extends LinkServices, AccountServices {
   /** Whether a server that fails is started again unasked. A command has no use for that. */
   restartsServers: boolean;
-  /** Is awaited each time that a server has listed its tools and is about to count as ready. */
+  /** Records a server's tools unless it is known. It is awaited before the server counts as ready, and before a turn. */
   introduce(connection: Connection): Promise<void>;
 }
 
@@ -220,11 +220,15 @@ export class Connection {
     });
     attempt.link = link;
     if (!(await link.open())) return;
-    // Its tools then stay unknown, as on a full disk, and each of them asks.
-    await this.#services.introduce(this).catch((error) => this.log.add("foyer", messageOf(error)));
+    await this.#introduce();
     if (this.#attempt !== attempt) return;
     this.log.add("foyer", `Ready, speaking ${link.session.protocol}.`);
     this.#enter({ status: "ready", since: Date.now(), link });
+  }
+
+  /** If this fails, as on a full disk, each of its tools asks until a later turn has made up for it. */
+  async #introduce(): Promise<void> {
+    await this.#services.introduce(this).catch((error) => this.log.add("foyer", messageOf(error)));
   }
 
   async #learn(known: Recollection): Promise<void> {
@@ -300,6 +304,7 @@ export class Connection {
     this.link?.tools.refreshIfStale();
     const patience = this.#known ? (hasFailed ? 2_000 : graceMs) : hasFailed ? 0 : this.#startMs;
     await this.settle(patience, signal);
+    if (this.link) await this.#introduce();
   }
 
   get #startMs(): number {
