@@ -9,7 +9,6 @@ import { QuestionDock } from "../questions/question-dock.tsx";
 import { ErrorBoundary } from "../ui/error-boundary.tsx";
 import { onDemand } from "../ui/on-demand.tsx";
 import { Toasts } from "../ui/toasts.tsx";
-
 import { useNavigation } from "./navigation.ts";
 
 const views = {

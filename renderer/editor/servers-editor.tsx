@@ -5,6 +5,7 @@ import type { Responses } from "../../shared/ipc.ts";
 import { request } from "../bridge/request.ts";
 import { useAction } from "../bridge/use-action.ts";
 import { useLoaded } from "../bridge/use-loaded.ts";
+import { isPressed, shortcutLabel } from "../commands/shortcut.ts";
 import { usePlace } from "../servers/place.ts";
 import { useServers } from "../servers/store.ts";
 import { Button } from "../ui/button.tsx";
@@ -17,7 +18,7 @@ import { ProblemList } from "./problem-list.tsx";
 
 type SavedFile = Responses["serversFile.read"];
 
-const SHORTCUT_KEY = navigator.platform.startsWith("Mac") ? "⌘" : "Ctrl+";
+const SAVE_KEYS = "Mod+S";
 
 /** The policy forbids style elements. In a shadow root, CodeMirror uses constructed stylesheets instead. */
 function mountEditor(host: HTMLElement, { text, schema }: SavedFile): EditorView {
@@ -81,7 +82,7 @@ function Editor({ file }: { file: SavedFile }): ReactNode {
   }
 
   function saveOnShortcut(event: KeyboardEvent): void {
-    if (event.key !== "s" || !(event.ctrlKey || event.metaKey)) return;
+    if (!isPressed(SAVE_KEYS, event)) return;
     event.preventDefault();
     saveChanges();
   }
@@ -97,7 +98,7 @@ function Editor({ file }: { file: SavedFile }): ReactNode {
         <InlineError error={error} />
       </div>
       <div className="row editor-bar">
-        <span className="hint truncate">Ctrl+Space suggests fields · {SHORTCUT_KEY}S saves</span>
+        <span className="hint truncate">Ctrl+Space suggests fields · {shortcutLabel(SAVE_KEYS)} saves</span>
         <span className="hint push editor-status" role="status">
           {hasChanges ? "Unsaved changes" : "Saved"}
         </span>

@@ -16,7 +16,6 @@ import { reportFailure } from "../ui/toasts.tsx";
 import { VisibleText } from "../ui/visible-text.tsx";
 import { type FailedState, Failure, HeldEntry, LastOutput } from "./failure.tsx";
 import { editEntry, usePlace } from "./place.ts";
-
 import { SandboxFact } from "./sandbox.tsx";
 import { ServerContext } from "./server-context.tsx";
 import { SERVER_STATUS } from "./status.ts";

@@ -85,3 +85,7 @@ test("a server's name for a resource suggests only a plain file name", () => {
   }));
   expect(partsOf({ blocks }).map(({ fileName }) => fileName)).toEqual(["profile.txt", "result.txt", "app.log"]);
 });
+
+test.each(["[]", "{}"])("%s opens as text, since its tree would be blank", (text) => {
+  expect(read(text).show().cells).toEqual([[text]]);
+});

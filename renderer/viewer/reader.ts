@@ -54,7 +54,7 @@ export class Reader {
     const isMainlyText = json === undefined && table?.origin !== undefined;
     if (isMainlyText) offer("text", () => new TextSheet(text));
     if (table) offer("table", () => new TableSheet(table));
-    if (json !== undefined) offer("tree", () => new TreeSheet(json));
+    if (json && Object.keys(json).length > 0) offer("tree", () => new TreeSheet(json));
     if (!isMainlyText) offer("text", () => new TextSheet(text));
     return { views: [...this.#sheets.keys()] };
   }

@@ -13,6 +13,8 @@ const FIRST_HEIGHT = 160;
 const lastHeights = new Map<string, number>();
 
 export interface OpenWish {
+  /** Each wish gets a bar of its own, whose button is not live at once. */
+  id: string;
   wish: Wish;
   answer(agrees: boolean): void;
 }
@@ -62,7 +64,7 @@ export function useView(call: Call, isFullSize: boolean, reports: Reports): View
         isAsking = true;
         const { promise, resolve } = Promise.withResolvers<boolean>();
         withdrawn.addEventListener("abort", () => resolve(false));
-        setOpenWish({ wish, answer: resolve });
+        setOpenWish({ id: crypto.randomUUID(), wish, answer: resolve });
         const agrees = await promise;
         isAsking = false;
         setOpenWish(null);

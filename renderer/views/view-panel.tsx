@@ -67,7 +67,7 @@ function ShownView({ call, onReload, onDismiss, onFailure }: ShownViewProps): Re
           <div className="app-view-frame" ref={placeRef} data-ready={isReady} />
           {!isReady && <Loading label="Starting the view…" />}
         </div>
-        {openWish && <WishBar {...openWish} />}
+        {openWish && <WishBar key={openWish.id} {...openWish} />}
         {isFullSize && (
           <p className="hint app-view-footer">Drawn by {server}. Foyer asks for approval only below this frame.</p>
         )}
