@@ -2,6 +2,7 @@ import type { Readable } from "node:stream";
 
 const NEWLINE = 10;
 const EDGE_BYTES = 200;
+const BYTES_AT_ONCE = 16 * 1024;
 
 export interface LineGauge {
   add(piece: Uint8Array): void;
@@ -51,15 +52,15 @@ export function readLines(stream: Readable, { newGauge, onLine, onRefused }: Lin
 
   stream.on("end", flush).on("data", (chunk: Buffer) => {
     let start = 0;
-    for (let end = chunk.indexOf(NEWLINE); end >= 0; end = chunk.indexOf(NEWLINE, start)) {
+    for (let end = chunk.indexOf(NEWLINE); end >= 0 && start < BYTES_AT_ONCE; end = chunk.indexOf(NEWLINE, start)) {
       keep(chunk.subarray(start, end));
       flush();
       start = end + 1;
     }
-    keep(chunk.subarray(start));
-    if (start === 0) return;
+    if (start === 0) return keep(chunk);
     // Node would read up to 2 MiB of a flood before anything else had a turn.
     stream.pause();
+    if (start < chunk.length) stream.unshift(chunk.subarray(start));
     setImmediate(() => stream.resume());
   });
 }
