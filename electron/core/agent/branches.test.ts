@@ -58,10 +58,10 @@ test("leaving a branch cancels its waiting calls for good", async () => {
   const { say, retry, switchTo, decide, written } = await setUp([write("a"), write("b")], []);
   const first = await say();
   const second = await retry(first.messages[1]);
-  await expect(decide(first.waiting[0].id)).rejects.toThrow("it is cancelled");
+  await expect(decide(first.waiting[0].id)).rejects.toThrow('Its status is "cancelled"');
   const back = await switchTo(first.messages[1]);
   expect([back.chat.status, back.calls[0].status]).toEqual(["stopped", "cancelled"]);
-  await expect(decide(second.waiting[0].id)).rejects.toThrow("it is cancelled");
+  await expect(decide(second.waiting[0].id)).rejects.toThrow('Its status is "cancelled"');
   expect(written()).toEqual([]);
 });
 

@@ -233,14 +233,14 @@ export class Connection {
 
   async #learn(known: Recollection): Promise<void> {
     this.#known = known;
-    this.#services.onChange();
-    // Comparing thousands of tools with the accepted ones, and saving them, are each enough for one go.
-    await breathe();
     try {
       this.#services.memory.set(`server:${this.name}`, known);
     } catch (error) {
       this.log.add("foyer", `The tools could not be saved for the next launch: ${error}`);
     }
+    // Saving thousands of tools, and comparing them with the accepted ones, are each enough for one go.
+    await breathe();
+    this.#services.onChange();
   }
 
   #failUnforeseen(error: unknown): void {

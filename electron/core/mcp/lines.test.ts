@@ -4,27 +4,29 @@ import * as fc from "fast-check";
 import { expect, test } from "vitest";
 import { lengthGauge, readLines } from "./lines.ts";
 
-test("every line arrives once and in order, however the stream is cut and though it ends at once", async () => {
-  const lengths = fc.array(fc.oneof(fc.integer({ min: 1, max: 5 }), fc.integer({ min: 1, max: 20_000 })), {
-    size: "medium",
-  });
+test.each([
+  { limit: 20, longest: 8, smallest: 1, largest: 9 },
+  { limit: 30_000, longest: 6_000, smallest: 999, largest: 200_000 },
+])("lines arrive in order however a stream is cut, but for those over $limit bytes", async (sizes) => {
+  const { limit, longest, smallest, largest } = sizes;
+  const counts = fc.array(fc.nat(longest), { size: "medium" });
+  const pieceSize = fc.integer({ min: smallest, max: largest });
   await fc.assert(
-    fc.asyncProperty(
-      lengths,
-      fc.integer({ min: 999, max: 200_000 }),
-      fc.constantFrom("", "\n"),
-      async (counts, size, end) => {
-        const lines = counts.map((count, index) => index + "é".repeat(count));
-        const bytes = Buffer.from(lines.join("\n") + end);
-        const stream = new Readable({ read() {} });
-        for (let start = 0; start < bytes.length; start += size) stream.push(bytes.subarray(start, start + size));
-        stream.push(null);
-        const read = [];
-        readLines(stream, { newGauge: () => lengthGauge(100_000), onLine: (line) => read.push(line) });
-        await once(stream, "end");
-        expect(read).toEqual(lines);
-      },
-    ),
+    fc.asyncProperty(counts, pieceSize, fc.constantFrom("", "\n"), async (repeats, size, end) => {
+      const sent = repeats.map((count, index) => index + "é😀".repeat(count));
+      const bytes = Buffer.from(sent.join("\n") + end);
+      const stream = new Readable({ read() {} });
+      for (let start = 0; start < bytes.length; start += size) stream.push(bytes.subarray(start, start + size));
+      stream.push(null);
+      const received = [];
+      readLines(stream, {
+        newGauge: () => lengthGauge(limit),
+        onLine: (line) => received.push(line),
+        onRefused: () => received.push(null),
+      });
+      await once(stream, "end");
+      expect(received).toEqual(sent.map((line) => (Buffer.byteLength(line) > limit ? null : line)));
+    }),
     { seed: 1, numRuns: 50 },
   );
 });

@@ -1,7 +1,4 @@
-import { Readable } from "node:stream";
-import * as fc from "fast-check";
 import { expect, test } from "vitest";
-import { lengthGauge, readLines } from "./lines.ts";
 import { checkAgainst } from "./schema-check.ts";
 
 const field = (schema: object, rest = {}) => ({ type: "object", properties: { a: schema }, ...rest });
@@ -43,23 +40,4 @@ test.each([
   ["an endless lookahead", field({ pattern: "^(?=(a+)+$)" })],
 ])("a schema with %s is reported as unusable", (_name, schema) => {
   expect(checkAgainst(schema as never, { a: `${"a".repeat(60)}!` }).status).toBe("unchecked");
-});
-
-test("lines come out the same however a stream is cut, and only oversized ones are dropped", async () => {
-  const lines = fc.array(fc.stringMatching(/^[aé😀]{1,12}$/u));
-  await fc.assert(
-    fc.property(lines, fc.integer({ min: 1, max: 9 }), (sent, size) => {
-      const received: (string | null)[] = [];
-      const stream = new Readable({ read() {} });
-      readLines(stream, {
-        newGauge: () => lengthGauge(20),
-        onLine: (line) => received.push(line),
-        onRefused: () => received.push(null),
-      });
-      const bytes = Buffer.from(sent.map((line) => `${line}\n`).join(""));
-      for (let start = 0; start < bytes.length; start += size) stream.emit("data", bytes.subarray(start, start + size));
-      expect(received).toEqual(sent.map((line) => (Buffer.byteLength(line) > 20 ? null : line)));
-    }),
-    { seed: 3 },
-  );
 });
