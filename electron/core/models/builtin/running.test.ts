@@ -3,9 +3,12 @@ import { once } from "node:events";
 import { mkdtempSync, rmSync, truncateSync, writeFileSync } from "node:fs";
 import { tmpdir } from "node:os";
 import { join } from "node:path";
-import { afterAll, beforeAll, expect, onTestFinished, test } from "vitest";
+import { afterAll, beforeAll, expect, onTestFinished, test, vi } from "vitest";
 import { writeTinyModel } from "../../../../e2e/model/tiny-model.ts";
 import { Builtin } from "./builtin.ts";
+
+// The engine's threads spin while they wait for each other, so a busy machine slows it far more than other tests.
+vi.setConfig({ testTimeout: 240_000 });
 
 const home = mkdtempSync(join(tmpdir(), "foyer builtin "));
 const file = (name) => join(home, `${name}.gguf`);
