@@ -1,15 +1,12 @@
 import { z } from "zod";
+import { id, inChat, text } from "./ipc-fields.ts";
 import type { Hit, Match } from "./search.ts";
 
-const id = z.string().min(1).max(200);
-const inChat = z.strictObject({ chatId: id });
 const ofMessage = inChat.extend({ messageId: id });
 
 export const historyRequests = {
   /** These three leave the current branch, and cancel the calls that wait on it. */
-  "history.edit": ofMessage.extend({
-    text: z.string().max(4_000_000, "The text is longer than the limit of 4 million characters"),
-  }),
+  "history.edit": ofMessage.extend({ text }),
   "history.retry": ofMessage,
   "history.switch": ofMessage,
 

@@ -1,19 +1,9 @@
 import { z } from "zod";
-import { flowSchema, ruleSchema } from "./rule-schema.ts";
+import { id } from "./ipc-fields.ts";
+import { rulesSchema } from "./rule-schema.ts";
 import type { AuditEntry, Change, Review, Rule } from "./trust.ts";
 
-const id = z.string().min(1).max(200);
-const rules = z.strictObject({ rules: z.array(ruleSchema).max(10_000), flows: z.array(flowSchema).max(10_000) });
 const search = z.string().max(1_000);
-
-export const allowanceSchema = z.strictObject({
-  action: z.literal("allow"),
-  scope: z.enum(["once", "chat"]),
-  editedArguments: z.string().max(4_000_000, "They are longer than the limit of 4 million characters").optional(),
-  always: rules.optional(),
-  chatSources: z.array(z.string().max(1_000)).max(1_000).optional(),
-  accepts: z.array(id).max(100).optional(),
-});
 
 export const trustRequests = {
   "trust.review": z.strictObject({ callId: id }),
@@ -21,7 +11,7 @@ export const trustRequests = {
   /** Rejects, accepting none, when one of them has changed again since it was shown. */
   "trust.accept": z.strictObject({ ids: z.array(id).max(100_000) }),
   /** Writes rules.json, and releases the waiting calls that are now allowed. To edit a rule, remove it and add another. */
-  "trust.editRules": z.strictObject({ add: rules.optional(), remove: rules.optional() }),
+  "trust.editRules": z.strictObject({ add: rulesSchema.optional(), remove: rulesSchema.optional() }),
   /** Rules for the tools that a server claims only read, leaving out those that have changed. Nothing is saved. */
   "trust.readOnlyRules": z.strictObject({ server: z.string().max(1_000) }),
   /** The latest first, or those before the call `before`. */

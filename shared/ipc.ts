@@ -6,31 +6,28 @@ import type { Content } from "./content.ts";
 import { type ContextUse, TOOL_MODES } from "./context.ts";
 import { MAX_FILES, type Preview } from "./drafts.ts";
 import type { HostEvent, Numbered } from "./events.ts";
+import { type CallResponses, callRequests } from "./ipc-calls.ts";
 import { type DesktopResponses, desktopRequests } from "./ipc-desktop.ts";
 import { type DraftResponses, draftRequests } from "./ipc-drafts.ts";
+import { id, inChat, name, none, text } from "./ipc-fields.ts";
 import { type HistoryResponses, historyRequests } from "./ipc-history.ts";
-import { allowanceSchema, type TrustResponses, trustRequests } from "./ipc-trust.ts";
+import { type SecretResponses, secretRequests } from "./ipc-secrets.ts";
+import { type TrustResponses, trustRequests } from "./ipc-trust.ts";
 import { type ViewResponses, viewRequests } from "./ipc-views.ts";
 import type { JsonObject } from "./json.ts";
 import type { ListProblems, Prompt, PromptMessage, Resource, ResourceTemplate } from "./library.ts";
 import { priceSchema } from "./price-schema.ts";
 import type { Question } from "./question.ts";
-import type { Candidate, Diagnostic, LogEntry, ServersOverview, Tool } from "./server.ts";
+import type { Diagnostic, LogEntry, ServersOverview, Tool } from "./server.ts";
 import {
   type FoundKey,
   type ListedModel,
   PROVIDER_TYPES,
   REASONING_EFFORTS,
-  type SecretsStatus,
   type SettingsOverview,
 } from "./settings.ts";
 import type { TrustOverview } from "./trust.ts";
 
-const id = z.string().min(1).max(200);
-const name = z.string().min(1).max(1_000);
-const text = z.string().max(4_000_000, "The text is longer than the limit of 4 million characters");
-const none = z.strictObject({});
-const inChat = z.strictObject({ chatId: id });
 const resource = z.strictObject({ server: name, uri: z.string().min(1).max(8_000) });
 
 const dollars = z.number().positive().max(1_000_000);
@@ -98,17 +95,6 @@ export const requestSchemas = {
   /** Goes on after the step limit, Stop or a failure. */
   "chat.continue": inChat,
 
-  /** Rejects, leaving the call waiting, when edited arguments are not valid. */
-  "call.decide": z.strictObject({
-    callId: id,
-    decision: z.discriminatedUnion("action", [
-      allowanceSchema,
-      z.strictObject({ action: z.literal("deny"), note: text.optional() }),
-    ]),
-  }),
-  /** Starts a call by hand; `call` and `progress` events follow. Rejects arguments that are not valid. */
-  "call.start": z.strictObject({ server: name, tool: name, arguments: text }),
-  "call.cancel": z.strictObject({ callId: id }),
   "content.get": z.strictObject({ id }),
   /** The first image in it, as the scaled copy that a model is sent. */
   "content.picture": z.strictObject({ id }),
@@ -158,6 +144,8 @@ export const requestSchemas = {
     content: text.optional(),
     text: text.optional(),
   }),
+  ...callRequests,
+  ...secretRequests,
   ...viewRequests,
   ...trustRequests,
   ...draftRequests,
@@ -168,20 +156,6 @@ export const requestSchemas = {
   "serversFile.check": z.strictObject({ text }),
   /** Rejects when the file no longer holds `basedOn`, or `text` does not parse. */
   "serversFile.save": z.strictObject({ text, basedOn: text }),
-  /** Reads a README's JSON, a command line or a URL. */
-  "import.paste": z.strictObject({ text }),
-  "import.findInstalled": none,
-  /** Asks for a file. Cancelling finds nothing. */
-  "import.pickFile": none,
-  /** Adds candidates from the latest of the three requests above. */
-  "import.add": z.strictObject({ chosen: z.array(z.strictObject({ id, name })).max(10_000), moveSecrets: z.boolean() }),
-
-  "secrets.status": none,
-  /** The explicit choice of a private file, where there is no keychain. */
-  "secrets.useFile": none,
-  /** Also restarts the servers that were waiting for a variable. */
-  "secrets.set": z.strictObject({ name, value: z.string().min(1).max(16_000) }),
-
   /** `model` becomes the default. A key goes to the keychain, and settings.json only refers to it. */
   "settings.saveProvider": providerForm.extend({ model: name.optional() }),
   "settings.removeProvider": z.strictObject({ name }),
@@ -212,22 +186,15 @@ export const requestSchemas = {
   "builtin.pickFile": none,
 };
 
-export interface Findings {
-  candidates: Candidate[];
-  /** Files that could not be read. */
-  problems: string[];
-}
+type FeatureResponses = CallResponses &
+  DesktopResponses &
+  DraftResponses &
+  HistoryResponses &
+  SecretResponses &
+  TrustResponses &
+  ViewResponses;
 
-export interface Responses
-  extends Record<
-      Exclude<Channel, keyof (DesktopResponses & HistoryResponses & ViewResponses & DraftResponses & TrustResponses)>,
-      unknown
-    >,
-    DesktopResponses,
-    ViewResponses,
-    DraftResponses,
-    HistoryResponses,
-    TrustResponses {
+export interface Responses extends Record<Exclude<Channel, keyof FeatureResponses>, unknown>, FeatureResponses {
   "app.snapshot": Numbered<{
     servers: ServersOverview;
     settings: SettingsOverview;
@@ -239,7 +206,6 @@ export interface Responses
   "chat.page": Numbered<ChatPage>;
   "chat.send": Chat;
   "chat.context": ContextUse;
-  "call.start": Call;
   "content.get": Content;
   /** A `data:` address, or null when it has no image. */
   "content.picture": string | null;
@@ -250,11 +216,6 @@ export interface Responses
   "servers.log": LogEntry[];
   "serversFile.read": { text: string; schema: JsonObject };
   "serversFile.check": Diagnostic[];
-  "import.paste": Findings;
-  "import.findInstalled": Findings;
-  "import.pickFile": Findings;
-  "import.add": string[];
-  "secrets.status": SecretsStatus;
   "settings.foundKeys": FoundKey[];
   "models.list": ListedModel[];
   "builtin.list": BuiltinModel[];

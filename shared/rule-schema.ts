@@ -36,3 +36,8 @@ export const flowSchema = z.strictObject({
   from: pattern.describe("The server that a chat has read from, or @attachments. It takes *"),
   to: pattern.describe("The server that may then be called unasked. It takes *"),
 }) satisfies z.ZodType<Flow>;
+
+export const rulesSchema = z.strictObject({
+  rules: z.array(ruleSchema).max(10_000),
+  flows: z.array(flowSchema).max(10_000),
+});

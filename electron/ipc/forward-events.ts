@@ -1,5 +1,6 @@
 import type { WebContents } from "electron";
 import type { HostEvent, Numbered } from "../../shared/events.ts";
+import { packNumbers } from "../../shared/ipc-numbers.ts";
 import type { Events } from "../core/events.ts";
 import { EVENTS } from "./channels.ts";
 
@@ -23,7 +24,7 @@ export function forwardEvents(events: Events, window: WebContents): void {
   function flush(): void {
     lastSent = performance.now();
     due = undefined;
-    if (!window.isDestroyed()) window.send(EVENTS, [...batch.values()]);
+    if (!window.isDestroyed()) window.send(EVENTS, packNumbers([...batch.values()]));
     batch.clear();
   }
 

@@ -1,6 +1,7 @@
 import { ipcMain, type WebContents } from "electron";
 import { messageOf } from "../../shared/errors.ts";
 import type { Channel, Reply } from "../../shared/ipc.ts";
+import { packNumbers, unpackNumbers } from "../../shared/ipc-numbers.ts";
 import { isAppUrl } from "../shell/app-origin.ts";
 import { REQUEST } from "./channels.ts";
 import type { Router } from "./router.ts";
@@ -11,7 +12,7 @@ export function serveRequests(window: WebContents, router: Promise<Router>): voi
     try {
       if (senderFrame !== window.mainFrame || !isAppUrl(senderFrame.url))
         throw new Error("Only Foyer's own page may ask.");
-      return { ok: true, value: await (await router)(channel, request) };
+      return { ok: true, value: packNumbers(await (await router)(channel, unpackNumbers(request))) };
     } catch (error) {
       return { ok: false, error: messageOf(error) };
     }

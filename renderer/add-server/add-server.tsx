@@ -1,6 +1,6 @@
 import "./add-server.css";
 import { type ReactNode, useState } from "react";
-import type { Findings } from "../../shared/ipc.ts";
+import type { Findings } from "../../shared/ipc-secrets.ts";
 import { showAdding, usePlace } from "../servers/place.ts";
 import { Tabs } from "../ui/tabs.tsx";
 import { EntryForm } from "./entry-form.tsx";

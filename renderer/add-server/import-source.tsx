@@ -1,6 +1,6 @@
 import { FolderOpen, Search } from "lucide-react";
 import type { ReactNode } from "react";
-import type { Findings } from "../../shared/ipc.ts";
+import type { Findings } from "../../shared/ipc-secrets.ts";
 import { request } from "../bridge/request.ts";
 import { useAction } from "../bridge/use-action.ts";
 import { Button } from "../ui/button.tsx";

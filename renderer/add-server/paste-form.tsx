@@ -1,5 +1,5 @@
 import type { ReactNode, SubmitEvent } from "react";
-import type { Findings } from "../../shared/ipc.ts";
+import type { Findings } from "../../shared/ipc-secrets.ts";
 import { request } from "../bridge/request.ts";
 import { useAction } from "../bridge/use-action.ts";
 import { Button } from "../ui/button.tsx";

@@ -1,7 +1,7 @@
 import { SearchX } from "lucide-react";
 import { type ReactNode, type SubmitEvent, useState } from "react";
 import { plural } from "../../shared/format.ts";
-import type { Findings } from "../../shared/ipc.ts";
+import type { Findings } from "../../shared/ipc-secrets.ts";
 import type { Candidate } from "../../shared/server.ts";
 import { request } from "../bridge/request.ts";
 import { useAction } from "../bridge/use-action.ts";

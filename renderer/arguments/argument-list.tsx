@@ -2,7 +2,7 @@ import "./arguments.css";
 import { memo, type ReactNode } from "react";
 import { plural } from "../../shared/format.ts";
 import { visibleJson } from "../../shared/hidden-characters.ts";
-import type { Json, JsonObject } from "../../shared/json.ts";
+import { isContainer, type Json, type JsonObject } from "../../shared/json.ts";
 import { positioned } from "../ui/positioned.ts";
 import { VisibleText } from "../ui/visible-text.tsx";
 import { MarkedText } from "./marked-text.tsx";
@@ -60,7 +60,7 @@ function Fields({ container, depth }: { container: JsonObject | Json[]; depth: n
 
 function Value({ value, depth }: { value: Json; depth: number }): ReactNode {
   if (typeof value === "string") return <Text text={value} />;
-  if (typeof value === "object" && value !== null) return <Fields container={value} depth={depth + 1} />;
+  if (isContainer(value)) return <Fields container={value} depth={depth + 1} />;
   return (
     <span className="value-literal">
       <MarkedText text={JSON.stringify(value)} />

@@ -1,6 +1,6 @@
 import { messageOf } from "../../shared/errors.ts";
 import { visibleJson } from "../../shared/hidden-characters.ts";
-import { isJsonObject, type JsonObject } from "../../shared/json.ts";
+import { isJsonObject, type JsonObject, parseJson } from "../../shared/json.ts";
 import { type ArgumentField, fieldsOf, fieldsToJson } from "./fields.ts";
 
 /** Arguments that a person is writing, in a form or as JSON text. */
@@ -24,7 +24,7 @@ export function inOtherMode(draft: ArgumentsDraft, schema: JsonObject): Argument
   if (draft.mode === "fields") return { mode: "json", text: fieldsToJson(draft.fields) };
   let values: unknown;
   try {
-    values = JSON.parse(draft.text);
+    values = parseJson(draft.text);
   } catch (error) {
     throw new Error(`This is not valid JSON: ${messageOf(error)}`);
   }

@@ -1,5 +1,6 @@
 import { revealHidden, visibleJson } from "../../shared/hidden-characters.ts";
 import { isJsonObject, type Json, type JsonObject } from "../../shared/json.ts";
+import { isJsonNumber } from "../../shared/numbers.ts";
 
 /** One input of a form. Except in a `text` field, `entry` holds JSON. */
 export interface ArgumentField {
@@ -25,7 +26,7 @@ function kindOf(schema: JsonObject, value: Json | undefined): ArgumentField["kin
   if (choices.length > 0) return value === undefined || choices.includes(visibleJson(value)) ? "choice" : "json";
   // A text input would hide some characters and silently rewrite carriage returns.
   if (typeof value === "string") return revealHidden(value) === value ? "text" : "json";
-  if (value !== undefined) return typeof value === "number" ? "number" : "json";
+  if (value !== undefined) return isJsonNumber(value) ? "number" : "json";
   if (schema.type === "string") return "text";
   return schema.type === "number" || schema.type === "integer" ? "number" : "json";
 }

@@ -1,4 +1,5 @@
 import type { HostEvent, Numbered } from "../../shared/events.ts";
+import { onEvents } from "./events.ts";
 
 interface MirrorOptions<Snapshot> {
   fetch(): Promise<Numbered<Snapshot>>;
@@ -25,7 +26,7 @@ export function createMirror<Snapshot>({ fetch, adopt, apply }: MirrorOptions<Sn
     if (newer.length > 0) apply(newer);
   }
 
-  const unsubscribe = window.foyer.onEvents((events) => {
+  const unsubscribe = onEvents((events) => {
     for (const event of events) sinceRequest?.push(event);
     applyNewer(events);
   });

@@ -1,6 +1,7 @@
 import { create } from "zustand";
 import type { Call, CallProgress } from "../../shared/call.ts";
 import type { HostEvent } from "../../shared/events.ts";
+import { onEvents } from "../bridge/events.ts";
 import { isFromView, isUnderWay } from "./outcome.ts";
 
 export type Retry = NonNullable<Extract<HostEvent, { type: "retry" }>["retry"]>;
@@ -36,7 +37,7 @@ export function recordStartedCall(call: Call): void {
 }
 
 export function followActivity(): void {
-  window.foyer.onEvents((events) => {
+  onEvents((events) => {
     for (const event of events) {
       if (event.type === "progress") record("progressByCall", event.callId, event.progress);
       if (event.type === "retry") record("retryByChat", event.chatId, event.retry);

@@ -1,4 +1,5 @@
 import { useNavigation } from "../app/navigation.ts";
+import { onEvents } from "../bridge/events.ts";
 import { request } from "../bridge/request.ts";
 import { useChats } from "../chats/store.ts";
 import { COMPOSER_ID } from "../composer/focus.ts";
@@ -62,7 +63,7 @@ function keepMenuCurrent(): void {
 
 export function listenForCommands(): void {
   window.addEventListener("keydown", handleKey);
-  window.foyer.onEvents((events) => {
+  onEvents((events) => {
     for (const event of events) if (event.type === "command") runById(event.id);
   });
   requestIdleCallback(keepMenuCurrent, { timeout: 1_000 });

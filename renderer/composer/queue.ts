@@ -1,6 +1,7 @@
 import type { Chat } from "../../shared/chat.ts";
 import type { UnsentMessage } from "../../shared/drafts.ts";
 import { messageOf } from "../../shared/errors.ts";
+import { onEvents } from "../bridge/events.ts";
 import { changedElsewhere } from "../bridge/mirror.ts";
 import { request } from "../bridge/request.ts";
 import { resourceKey } from "../resources/choices.ts";
@@ -83,7 +84,7 @@ async function checkTurn(chatId: string): Promise<void> {
 
 /** Moves every chat's queue on as its turns end, whichever chat is on screen and whichever process runs them. */
 export function followQueues(): void {
-  window.foyer.onEvents((events) => {
+  onEvents((events) => {
     // Only a chat's latest state counts.
     const chats = new Map(events.flatMap((event) => (event.type === "chat" ? [[event.chat.id, event.chat]] : [])));
     for (const chat of chats.values()) advance(chat);

@@ -1,6 +1,7 @@
 import { type ReactNode, useEffect, useState } from "react";
 import type { Chat, TurnStatus } from "../../shared/chat.ts";
 import type { Question } from "../../shared/question.ts";
+import { onEvents } from "../bridge/events.ts";
 import { shortcutLabel } from "../commands/shortcut.ts";
 import { shownChat } from "../commands/shown-chat.ts";
 import { WAITING_SHORTCUT } from "../commands/waiting.ts";
@@ -34,7 +35,7 @@ export function Announcer(): ReactNode {
   useEffect(() => {
     const running = new Set<string>();
     let asked: Question[] = [];
-    return window.foyer.onEvents((events) => {
+    return onEvents((events) => {
       for (const event of events) {
         if (event.type === "questions") {
           const question = event.questions.find((it) => isElsewhere(it) && !asked.some(({ id }) => id === it.id));

@@ -1,6 +1,7 @@
 import { useEffect, useState } from "react";
 import type { BuiltinModel } from "../../shared/builtin.ts";
 import { messageOf } from "../../shared/errors.ts";
+import { onEvents } from "../bridge/events.ts";
 import { request } from "../bridge/request.ts";
 import type { Loaded } from "../bridge/use-loaded.ts";
 import { useSettings } from "../settings/store.ts";
@@ -16,7 +17,7 @@ export function useBuiltinModels(): Loaded<BuiltinModel[]> {
       (value) => adoptFirst({ status: "ready", value }),
       (error) => adoptFirst({ status: "failed", error: messageOf(error) }),
     );
-    return window.foyer.onEvents((events) => {
+    return onEvents((events) => {
       for (const event of events) if (event.type === "builtin") setModels({ status: "ready", value: event.models });
     });
   }, []);

@@ -1,4 +1,5 @@
 import type { Call, CallStatus } from "../../../shared/call.ts";
+import { parseJson } from "../../../shared/json.ts";
 import type { AuditEntry } from "../../../shared/trust.ts";
 import { auditEntry } from "./audit.ts";
 import { type Database, toJson } from "./database.ts";
@@ -65,7 +66,7 @@ function toRow(fields: Partial<StoredCall>): Row {
 
 function toCall(row: Row): StoredCall {
   const call: Record<string, unknown> = { ...row };
-  for (const field of JSON_FIELDS) call[field] = JSON.parse(String(row[field]));
+  for (const field of JSON_FIELDS) call[field] = parseJson(String(row[field]));
   return call as unknown as StoredCall;
 }
 
@@ -102,6 +103,11 @@ export class Calls {
 
   ofMessages(ids: string[]): StoredCall[] {
     return this.#where("message_id IN (SELECT value FROM json_each(?))", JSON.stringify(ids));
+  }
+
+  countInMessage(messageId: string): number {
+    const sql = "SELECT count(*) AS count FROM calls WHERE message_id = ?";
+    return this.#db.get<{ count: number }>(sql, messageId)?.count ?? 0;
   }
 
   ofChat(chatId: string): StoredCall[] {

@@ -1,4 +1,5 @@
 import type { Content } from "../../../shared/content.ts";
+import { parseJson } from "../../../shared/json.ts";
 import type { ModelContent } from "../models/model.ts";
 import type { Database } from "./database.ts";
 import type { SearchIndex } from "./search-index.ts";
@@ -35,7 +36,7 @@ export class Contents {
   }
 
   get(id: string): Content {
-    return JSON.parse(this.json(id));
+    return parseJson(this.json(id));
   }
 
   json(id: string): string {

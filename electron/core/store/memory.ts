@@ -1,3 +1,4 @@
+import { parseJson } from "../../../shared/json.ts";
 import type { Database } from "./database.ts";
 
 /** Small things kept between launches: the open chat, what each server said last time, and sealed sign-ins. */
@@ -10,7 +11,7 @@ export class Memory {
 
   get<T>(key: string): T | undefined {
     const row = this.#db.get<{ value: string }>("SELECT value FROM memory WHERE key = ?", key);
-    return row && JSON.parse(row.value);
+    return row && parseJson<T>(row.value);
   }
 
   delete(key: string): void {

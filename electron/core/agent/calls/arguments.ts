@@ -1,5 +1,5 @@
 import { messageOf } from "../../../../shared/errors.ts";
-import { isJsonObject, type JsonObject, nestsDeeperThan } from "../../../../shared/json.ts";
+import { isJsonObject, type JsonObject, nestsDeeperThan, parseJson } from "../../../../shared/json.ts";
 import type { Tool } from "../../../../shared/server.ts";
 import { MAX_NESTING, TOO_DEEP } from "../../mcp/limits.ts";
 
@@ -16,25 +16,13 @@ export function parseArguments(text: string): JsonObject {
   if (!text.trim()) return {};
   let value: unknown;
   try {
-    value = JSON.parse(text) ?? {};
+    value = parseJson(text) ?? {};
   } catch (error) {
     throw new MalformedArguments(`The arguments are not valid JSON: ${messageOf(error)}`);
   }
   if (!isJsonObject(value)) throw new MalformedArguments("The arguments must be a JSON object.");
   if (nestsDeeperThan(value, MAX_NESTING)) throw new MalformedArguments(`The object ${TOO_DEEP}.`);
-  JSON.parse(text, refuseInexact);
   return value;
-}
-
-/** JavaScript would round such a number, and the server would get a different one from that which was written. */
-function refuseInexact(_key: string, value: unknown, context?: { source?: string }): unknown {
-  if (typeof value !== "number") return value;
-  const source = context?.source ?? "";
-  if (Number.isFinite(value) && (!/^-?\d+$/.test(source) || Number.isSafeInteger(value) || String(value) === source))
-    return value;
-  throw new MalformedArguments(
-    `The number ${source.slice(0, 50)} cannot be sent exactly. Pass it as a string if the tool allows.`,
-  );
 }
 
 /** Throws when the arguments break the tool's schema. Returns a warning when that schema is itself unusable. */

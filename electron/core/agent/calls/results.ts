@@ -22,7 +22,7 @@ export async function recordEnding(
   }
   const { result } = ending;
   const warnings = [...call.warnings, ...(await outputWarnings(call.definition, result))];
-  const parallel = call.messageId ? store.calls.ofMessages([call.messageId]).length : 1;
+  const parallel = call.messageId ? store.calls.countInMessage(call.messageId) : 1;
   const model = call.chatId ? store.turns.current(call.chatId).model : null;
   const { ref, stored } = await prepareContent(
     withBlobsMasked(toolContent(result), servers.find(call.server ?? "")?.log.masker.forData() ?? masker),

@@ -1,7 +1,7 @@
 import { existsSync } from "node:fs";
 import { isDeepStrictEqual } from "node:util";
 import { messageOf } from "../../../../shared/errors.ts";
-import type { Findings } from "../../../../shared/ipc.ts";
+import type { Findings } from "../../../../shared/ipc-secrets.ts";
 import type { Json, JsonObject } from "../../../../shared/json.ts";
 import type { Candidate } from "../../../../shared/server.ts";
 import { fingerprint } from "../../fingerprint.ts";

@@ -1,0 +1,80 @@
+/**
+ * A number that a double would change, such as a 64-bit id, kept as it was written. `JSON.stringify` writes it back
+ * digit for digit. It is an object without a prototype, so `String` and `structuredClone` throw on it.
+ */
+export type ExactNumber = RawJSON;
+export type JsonNumber = number | ExactNumber;
+
+const JSON_NUMBER = /^(-?)(0|[1-9]\d*)(?:\.(\d+))?(?:[eE]([+-]?\d+))?$/;
+/** A double holds any 15 digits, so only a longer number or a huge exponent can be changed by it. */
+const LONG_NUMBER = /(?:^|[:,[])\s*(-?\d(?:[\d.]{15}|[\d.]{0,14}[eE][+-]?\d{3})[\d.eE+-]*)/g;
+
+/** The value `digits × 10 ** exponent`, where the digits have no zero at either end. Zero has none. */
+export interface Decimal {
+  isNegative: boolean;
+  digits: string;
+  exponent: bigint;
+}
+
+export function isExactNumber(value: unknown): value is ExactNumber {
+  return JSON.isRawJSON(value);
+}
+
+export function isJsonNumber(value: unknown): value is JsonNumber {
+  return typeof value === "number" || isExactNumber(value);
+}
+
+export function isNumberText(text: string): boolean {
+  return JSON_NUMBER.test(text);
+}
+
+export function numberText(value: JsonNumber): string {
+  return isExactNumber(value) ? value.rawJSON : String(value);
+}
+
+function decimalIn(text: string): Decimal {
+  const [, sign, whole = "", fraction = "", exponent = "0"] = JSON_NUMBER.exec(text) ?? [];
+  const all = whole + fraction;
+  let end = all.length;
+  while (all[end - 1] === "0") end--;
+  const digits = all.slice(0, end).replace(/^0+/, "");
+  if (!digits) return { isNegative: false, digits, exponent: 0n };
+  return { isNegative: sign === "-", digits, exponent: BigInt(exponent) + BigInt(whole.length - end) };
+}
+
+export function decimalOf(value: JsonNumber): Decimal {
+  return decimalIn(numberText(value));
+}
+
+function compareDecimals(a: Decimal, b: Decimal): number {
+  const signOf = ({ isNegative, digits }: Decimal): number => (isNegative ? -1 : digits ? 1 : 0);
+  if (signOf(a) !== signOf(b)) return Math.sign(signOf(a) - signOf(b));
+  const longer = a.exponent + BigInt(a.digits.length) - b.exponent - BigInt(b.digits.length);
+  if (longer === 0n && a.digits === b.digits) return 0;
+  return (longer === 0n ? a.digits > b.digits : longer > 0n) ? signOf(a) : -signOf(a);
+}
+
+/** -1, 0 or 1, by the numbers' values as they are written in decimal. */
+export function compareNumbers(a: JsonNumber, b: JsonNumber): number {
+  if (typeof a === "number" && typeof b === "number") return a === b ? 0 : a < b ? -1 : 1;
+  return compareDecimals(decimalOf(a), decimalOf(b));
+}
+
+/** The number that some JSON text holds: a double wherever that keeps its value. */
+export function numberFrom(text: string): JsonNumber {
+  const value = Number(text);
+  const written = String(value);
+  if (written === text) return value;
+  // A server that reads an integer would refuse 1e+21.
+  const isRespelt = written.includes("e") && /^-?\d+$/.test(text);
+  const isSame = Number.isFinite(value) && !isRespelt && compareDecimals(decimalIn(text), decimalIn(written)) === 0;
+  return isSame ? value : JSON.rawJSON(text);
+}
+
+/** A quick look at JSON text, which may be fooled by digits in a string but misses nothing. */
+export function mayHoldExactNumber(text: string): boolean {
+  for (const [, number = ""] of text.matchAll(LONG_NUMBER)) {
+    if (isNumberText(number) && isExactNumber(numberFrom(number))) return true;
+  }
+  return false;
+}
