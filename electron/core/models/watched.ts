@@ -1,16 +1,30 @@
-import { type Model, ModelError } from "./model.ts";
+import { nestsDeeperThan } from "../../../shared/json.ts";
+import { fingerprint } from "../fingerprint.ts";
+import { MAX_NESTING } from "../mcp/limits.ts";
+import { type Model, ModelError, type StepEvent } from "./model.ts";
 import { brokeOff, explainProviderError, type ProviderPlace } from "./provider-errors.ts";
+import { parseOrUndefined } from "./streams.ts";
 
-/** Holds an adapter to the contract of `Model`: it finishes or fails plainly, and never waits for ever. */
+/** Some gateways send a call twice. One id with the same arguments is one call. */
+function isRepeat(event: StepEvent, seen: Set<string>): boolean {
+  if (event.type !== "call" || !event.id) return false;
+  const values = parseOrUndefined(event.input.trim() || "{}");
+  const isReadable = values !== undefined && !nestsDeeperThan(values, MAX_NESTING);
+  const identity = fingerprint([event.id, event.name, isReadable ? values : event.input]);
+  return seen.size === seen.add(identity).size;
+}
+
+/** Holds an adapter to the contract of `Model`: it finishes or fails plainly, gives each call once, and never hangs. */
 export function watched(model: Model, place: ProviderPlace, idleSeconds: number): Model {
   return {
     async *step(request, signal) {
       const hangUp = new AbortController();
       const timer = setTimeout(() => hangUp.abort(), idleSeconds * 1_000);
+      const calls = new Set<string>();
       try {
         for await (const event of model.step(request, AbortSignal.any([signal, hangUp.signal]))) {
           timer.refresh();
-          if (event.type !== "progress") yield event;
+          if (event.type !== "progress" && !isRepeat(event, calls)) yield event;
           if (event.type === "finish") return;
         }
         throw brokeOff(place.name);

@@ -1,19 +1,14 @@
 import { isJsonObject, type Json, type JsonObject } from "../../../../shared/json.ts";
 import { type Mender, parseOrUndefined } from "../streams.ts";
+import type { CallFragments } from "./call-fragments.ts";
 
 const DONE = "[DONE]";
 const FINISH = JSON.stringify({ choices: [{ delta: {}, finish_reason: "stop" }] });
 
 const objectsIn = (list: Json | undefined): JsonObject[] => (Array.isArray(list) ? list.filter(isJsonObject) : []);
 
-function withTextArguments(call: JsonObject): JsonObject {
-  const called = isJsonObject(call.function) ? call.function : {};
-  const input = called.arguments ?? "";
-  return { ...call, function: { ...called, arguments: typeof input === "string" ? input : JSON.stringify(input) } };
-}
-
-/** Brings what compatible servers send into the form of Chat Completions' stream. */
-export function chatChunks(): Mender {
+/** Brings what compatible servers send into the form of Chat Completions' stream, and keeps its calls from the SDK. */
+export function chatChunks(fragments: CallFragments): Mender {
   let hasFinishReason = false;
 
   function mend(chunk: JsonObject): string {
@@ -23,7 +18,8 @@ export function chatChunks(): Mender {
       hasFinishReason ||= Boolean(choice.finish_reason);
       const { delta } = choice;
       if (!isJsonObject(delta)) return choice;
-      return { ...choice, delta: { ...delta, tool_calls: objectsIn(delta.tool_calls).map(withTextArguments) } };
+      for (const fragment of objectsIn(delta.tool_calls)) fragments.add(fragment);
+      return { ...choice, delta: { ...delta, tool_calls: undefined } };
     });
     return JSON.stringify({ ...chunk, error: undefined, choices });
   }

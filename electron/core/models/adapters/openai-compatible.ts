@@ -2,9 +2,10 @@ import { createOpenAICompatible, type MetadataExtractor } from "@ai-sdk/openai-c
 import type { LanguageModelV4CallOptions } from "@ai-sdk/provider";
 import { isJsonObject, type Json, type JsonObject } from "../../../../shared/json.ts";
 import { withImagesAfterResults } from "../messages.ts";
-import type { Model } from "../model.ts";
+import type { Model, StepEvent } from "../model.ts";
 import type { ModelSetup } from "../providers.ts";
 import { callOptions, connectionOf, sdkStep } from "./ai-sdk.ts";
+import { CallFragments, type StreamedCall } from "./call-fragments.ts";
 import { chatChunks } from "./chat-chunks.ts";
 
 /** The SDK's id for the one block of reasoning in an answer. */
@@ -39,14 +40,19 @@ function liftDetails({ prompt }: LanguageModelV4CallOptions): void {
   }
 }
 
+function toCallEvent({ id, name, input, thoughtSignature }: StreamedCall): StepEvent {
+  return { type: "call", id, name, input, replay: thoughtSignature ? { compatible: { thoughtSignature } } : undefined };
+}
+
 export function createModel(setup: ModelSetup): Model {
   // Other makers' models cache unasked, and other servers may refuse a field that they do not know.
   const asksForCaching = new URL(setup.baseUrl).hostname === "openrouter.ai" && /^~?anthropic\//.test(setup.modelId);
   return {
     async *step(request, signal) {
       const details: JsonObject[] = [];
+      const fragments = new CallFragments();
       const provider = createOpenAICompatible({
-        ...connectionOf(setup, chatChunks),
+        ...connectionOf(setup, () => chatChunks(fragments)),
         name: "compatible",
         includeUsage: true,
         metadataExtractor: collectDetails(details),
@@ -54,6 +60,8 @@ export function createModel(setup: ModelSetup): Model {
       // Chat Completions takes no image in a tool message.
       const options = callOptions({ ...request, messages: request.messages.flatMap(withImagesAfterResults) });
       liftDetails(options);
+      // While a long call is written, the chunks themselves are the only sign of life.
+      options.includeRawChunks = true;
       if (asksForCaching) options.providerOptions = { compatible: { cache_control: { type: "ephemeral" } } };
 
       for await (const event of sdkStep(provider.chatModel(setup.modelId), options, signal)) {
@@ -61,6 +69,7 @@ export function createModel(setup: ModelSetup): Model {
           const replay = { openaiCompatible: { reasoning_details: details } };
           yield { type: "reasoning", block: REASONING_BLOCK, text: "", replay };
         }
+        if (event.type === "finish") yield* fragments.calls.map(toCallEvent);
         yield event;
       }
     },
