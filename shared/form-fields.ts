@@ -1,4 +1,5 @@
 import { isJsonObject, type Json, type JsonObject, optionalText } from "./json.ts";
+import { isJsonNumber, type JsonNumber, numberText } from "./numbers.ts";
 
 /** What a control holds. Null is a date that is only partly typed. */
 export type Entry = string | boolean | string[] | null;
@@ -17,8 +18,8 @@ export interface FormField {
   description: string;
   isRequired: boolean;
   /** Bounds on a number, on the length of a text, or on how many are chosen. */
-  least?: number;
-  most?: number;
+  least?: JsonNumber;
+  most?: JsonNumber;
   choices: Choice[];
   initial: Entry;
 }
@@ -27,8 +28,8 @@ function listOf(value: Json | undefined): Json[] {
   return Array.isArray(value) ? value : [];
 }
 
-function numberOf(value: Json | undefined): number | undefined {
-  return typeof value === "number" ? value : undefined;
+function numberOf(value: Json | undefined): JsonNumber | undefined {
+  return isJsonNumber(value) ? value : undefined;
 }
 
 function choicesOf(schema: Json | undefined): Choice[] {
@@ -67,7 +68,7 @@ function initialEntry(kind: FormField["kind"], choices: Choice[], preset: Json |
       return choices.some(({ value }) => value === text) ? text : "";
     case "number":
     case "integer":
-      return String(numberOf(preset) ?? "");
+      return isJsonNumber(preset) ? numberText(preset) : "";
     case "date":
       return /^\d{4}-\d\d-\d\d$/.test(text) ? text : "";
     case "date-time":

@@ -32,6 +32,20 @@ export function numberText(value: JsonNumber): string {
   return isExactNumber(value) ? value.rawJSON : String(value);
 }
 
+/** The nearest double, for a number that is a quantity and no record's name. Anything else gives NaN. */
+export function toDouble(value: unknown): number {
+  return isExactNumber(value) ? Number(value.rawJSON) : typeof value === "object" && value ? Number.NaN : Number(value);
+}
+
+/** Reads what a person types, such as `+007` or `.5`. Undefined when it is no number. */
+export function typedNumber(text: string): JsonNumber | undefined {
+  const [, sign = "", whole = "", fraction = "", exponent = ""] =
+    /^([+-]?)(\d*)(?:\.(\d*))?(e[+-]?\d+)?$/i.exec(text) ?? [];
+  if (!whole && !fraction) return undefined;
+  const start = `${sign.replace("+", "")}${whole.replace(/^0+/, "") || "0"}`;
+  return numberFrom(`${start}${fraction && `.${fraction}`}${exponent}`);
+}
+
 function decimalIn(text: string): Decimal {
   const [, sign, whole = "", fraction = "", exponent = "0"] = JSON_NUMBER.exec(text) ?? [];
   const all = whole + fraction;
@@ -44,6 +58,19 @@ function decimalIn(text: string): Decimal {
 
 export function decimalOf(value: JsonNumber): Decimal {
   return decimalIn(numberText(value));
+}
+
+export function isWhole(value: JsonNumber): boolean {
+  return decimalOf(value).exponent >= 0n;
+}
+
+/** In decimal, where 152345.67 is a multiple of 0.01. */
+export function isMultiple(value: JsonNumber, step: JsonNumber): boolean {
+  const [a, b] = [decimalOf(value), decimalOf(step)];
+  if (!a.digits || !b.digits || a.exponent < b.exponent) return !a.digits;
+  // More zeros than the step has factors of 2 and 5 make no difference.
+  const zeros = Math.min(Number(a.exponent - b.exponent), 4 * b.digits.length);
+  return BigInt(a.digits + "0".repeat(zeros)) % BigInt(b.digits) === 0n;
 }
 
 function compareDecimals(a: Decimal, b: Decimal): number {
@@ -69,6 +96,12 @@ export function numberFrom(text: string): JsonNumber {
   const isRespelt = written.includes("e") && /^-?\d+$/.test(text);
   const isSame = Number.isFinite(value) && !isRespelt && compareDecimals(decimalIn(text), decimalIn(written)) === 0;
   return isSame ? value : JSON.rawJSON(text);
+}
+
+/** One spelling for each value. */
+export function plainNumber(value: JsonNumber): JsonNumber {
+  const { isNegative, digits, exponent } = decimalOf(value);
+  return numberFrom(`${isNegative ? "-" : ""}${digits || 0}e${exponent}`);
 }
 
 /** A quick look at JSON text, which may be fooled by digits in a string but misses nothing. */

@@ -1,3 +1,4 @@
+import { parseJson } from "../../shared/json.ts";
 import { faultIn } from "../support/chat-request.ts";
 import { checkTool } from "./schema-rules.ts";
 import { dataUrlParts, demand, demandImage, type HttpReply, halves, type Sent, sse, type Wire } from "./wire.ts";
@@ -35,7 +36,7 @@ export const compatible: Wire = {
 
   contents: ({ messages, tools = [], reasoning_effort }) => ({
     schemas: tools.map((tool: Sent) => tool.function.parameters),
-    arguments: messages.flatMap((it: Sent) => it.tool_calls ?? []).map((it: Sent) => JSON.parse(it.function.arguments)),
+    arguments: messages.flatMap((it: Sent) => it.tool_calls ?? []).map((it: Sent) => parseJson(it.function.arguments)),
     results: messages.flatMap(({ role, content }: Sent) => (role === "tool" ? [content] : [])),
     images: imagesIn(messages).map(([, data]) => data),
     reasoning: messages.flatMap((message: Sent) => message.reasoning_content ?? []),

@@ -4,6 +4,7 @@ import type { AddressInfo } from "node:net";
 import { text } from "node:stream/consumers";
 import type { Provider } from "../../electron/core/config/settings.ts";
 import { messageOf } from "../../shared/errors.ts";
+import { numberFrom } from "../../shared/numbers.ts";
 import { anthropic } from "./anthropic.ts";
 import { compatible } from "./compatible.ts";
 import { google } from "./google.ts";
@@ -34,9 +35,9 @@ export interface FakeProvider {
 }
 
 function parseStrictly(body: string): Sent {
-  return JSON.parse(body, (key, value) => {
+  return JSON.parse(body, (key, value, { source }) => {
     demand(key.isWellFormed() && (typeof value !== "string" || value.isWellFormed()), "no low surrogate in string");
-    return value;
+    return typeof value === "number" ? numberFrom(source ?? "") : value;
   });
 }
 

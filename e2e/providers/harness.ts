@@ -1,4 +1,5 @@
 // For Vitest: `Models` in front of fake providers, which end with the test.
+
 import { onTestFinished } from "vitest";
 import { ConfigFile } from "../../electron/core/config/config-file.ts";
 import { type Provider, parseSettings } from "../../electron/core/config/settings.ts";
@@ -14,6 +15,7 @@ import type {
 } from "../../electron/core/models/model.ts";
 import { Models } from "../../electron/core/models/models.ts";
 import { createFetch, type Fetch } from "../../electron/core/network.ts";
+import { parseJson } from "../../shared/json.ts";
 import { type FakeProvider, startProvider } from "./endpoint.ts";
 import type { Wire } from "./wire.ts";
 
@@ -57,7 +59,7 @@ export async function hear(model: Model, request: Partial<ModelRequest> = {}): P
   for (const [index, event] of events.entries()) {
     if (event.type === "call") {
       const { input, ...call } = event;
-      parts.set(`${index}`, { ...call, id: call.id || `made${index}`, arguments: JSON.parse(input || "{}") });
+      parts.set(`${index}`, { ...call, id: call.id || `made${index}`, arguments: parseJson(input || "{}") });
     } else if ("block" in event && (event.text || event.replay)) {
       const { type, block, text, replay } = event;
       const earlier = parts.get(`${type}:${block}`) as { text: string; replay?: typeof replay } | undefined;

@@ -1,3 +1,4 @@
+import { parseJson } from "../../shared/json.ts";
 import { checkTool } from "./schema-rules.ts";
 import {
   dataUrlParts,
@@ -67,7 +68,7 @@ export const openai: Wire = {
 
   contents: (request) => ({
     schemas: (request.tools ?? []).map((tool: Sent) => tool.parameters),
-    arguments: ofType(request.input, "function_call").map((call) => JSON.parse(call.arguments)),
+    arguments: ofType(request.input, "function_call").map((call) => parseJson(call.arguments)),
     results: ofType(request.input, "function_call_output").map(({ output }) => output[0].text ?? output),
     images: imagesIn(request).map(([, data]) => data),
     reasoning: ofType(request.input, "reasoning").map(summaryOf),

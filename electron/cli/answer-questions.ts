@@ -2,6 +2,7 @@ import { messageOf } from "../../shared/errors.ts";
 import { type FormField, formFields } from "../../shared/form-fields.ts";
 import { revealHidden } from "../../shared/hidden-characters.ts";
 import type { Json, JsonObject } from "../../shared/json.ts";
+import { isJsonNumber, numberText, typedNumber } from "../../shared/numbers.ts";
 import { defaultsOf, type Question, type QuestionReply } from "../../shared/question.ts";
 import { contentText } from "../core/context/content-text.ts";
 import type { Host } from "../core/host.ts";
@@ -12,7 +13,7 @@ import { tell } from "./output.ts";
 function toValue({ kind }: FormField, typed: string): Json {
   if (kind === "several") return typed.split(",").map((item) => item.trim());
   if (kind === "boolean") return /^(y|yes|true)$/i.test(typed) ? true : /^(n|no|false)$/i.test(typed) ? false : typed;
-  return (kind === "number" || kind === "integer") && Number.isFinite(Number(typed)) ? Number(typed) : typed;
+  return kind === "number" || kind === "integer" ? (typedNumber(typed) ?? typed) : typed;
 }
 
 async function fillIn(schema: JsonObject, signal: AbortSignal): Promise<JsonObject | null> {
@@ -26,7 +27,8 @@ async function fillIn(schema: JsonObject, signal: AbortSignal): Promise<JsonObje
     const { name, title, description, kind, choices } = field;
     const wanted =
       choices.map(({ value }) => value).join(kind === "several" ? ", " : " | ") || (kind === "boolean" ? "y/n" : kind);
-    const fallback = values.has(name) ? ` [${values.get(name)}]` : "";
+    const preset = values.get(name);
+    const fallback = preset === undefined ? "" : ` [${isJsonNumber(preset) ? numberText(preset) : preset}]`;
     if (description) tell(`  ${description}`);
     const typed = await ask(revealHidden(`${title} (${wanted})${fallback}: `), signal);
     if (typed === null) return null;

@@ -1,5 +1,6 @@
 import { type JsonObject, optionalText } from "../../shared/json.ts";
 import type { PromptMessage } from "../../shared/library.ts";
+import { toDouble } from "../../shared/numbers.ts";
 import { startOf } from "./context/abridge.ts";
 import { modelText } from "./context/content-text.ts";
 import { BYTES_PER_TOKEN } from "./context/tokens.ts";
@@ -30,7 +31,7 @@ export async function sample(
   if (messages.length === 0) throw new InputRefused("The server asked for the model without a message.");
   const declined = new InputDeclined("The user did not let the server use the model.");
   const system = optionalText(params.systemPrompt) ?? "";
-  const maxTokens = Number(params.maxTokens) > 0 ? Number(params.maxTokens) : DEFAULT_MAX_TOKENS;
+  const maxTokens = toDouble(params.maxTokens) > 0 ? toDouble(params.maxTokens) : DEFAULT_MAX_TOKENS;
   try {
     const model = models.choose(asker.chatId && store.chats.get(asker.chatId).model);
     const consent = await questions.ask(

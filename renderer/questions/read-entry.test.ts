@@ -45,9 +45,14 @@ test.each([
   [{ type: "number" }, "0x10", "Enter a number."],
   [{ type: "number", minimum: 0, maximum: 5 }, "-0.5", "Enter 0 to 5."],
   [{ type: "integer" }, "1.5", "Enter a whole number."],
-  [{ type: "integer" }, "9007199254740993", "This number is too large."],
+  [{ type: "integer", maximum: 9007199254740992 }, "9007199254740993", "Enter at most 9007199254740992."],
   [{ type: "string", enum: ["a"] }, "", "Choose one."],
   [{ type: "array", items: { enum: ["a"] }, minItems: 1, maxItems: 1 }, [], "Choose exactly 1."],
 ])("a required %j refuses %j", (property, entry, problem) => {
   expect(readEntry(fieldOf(property, true), entry)).toEqual({ problem });
+});
+
+test("a long id keeps its digits, typed or preset", () => {
+  const field = fieldOf({ type: "integer", default: JSON.rawJSON("1834567890123456789") });
+  expect(JSON.stringify(readEntry(field, field.initial))).toBe('{"value":1834567890123456789}');
 });

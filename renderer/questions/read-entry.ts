@@ -1,5 +1,6 @@
 import type { Entry, FormField } from "../../shared/form-fields.ts";
 import type { Json } from "../../shared/json.ts";
+import { compareNumbers, isWhole, type JsonNumber, numberText, typedNumber } from "../../shared/numbers.ts";
 
 /** With neither, the field is left out of the answer. */
 export interface Reading {
@@ -7,27 +8,28 @@ export interface Reading {
   problem?: string;
 }
 
-const DECIMAL = /^[+-]?(\d+(\.\d*)?|\.\d+)(e[+-]?\d+)?$/i;
 const EMAIL = /^[^\s@]+@[^\s@.]+(\.[^\s@.]+)+$/;
 
 /** A field's bounds in words, such as "1 to 3". Empty when it has none. */
-export function boundsOf({ kind, least, most }: FormField): string {
-  const unit = ["number", "integer", "several"].includes(kind) ? "" : ` character${(most ?? least) === 1 ? "" : "s"}`;
+export function boundsOf(field: FormField): string {
+  const [least, most] = [field.least, field.most].map((bound) => (bound === undefined ? bound : numberText(bound)));
+  const unit = ["number", "integer", "several"].includes(field.kind)
+    ? ""
+    : ` character${(most ?? least) === "1" ? "" : "s"}`;
   if (least === undefined) return most === undefined ? "" : `at most ${most}${unit}`;
   if (most === undefined) return `at least ${least}${unit}`;
   return least === most ? `exactly ${most}${unit}` : `${least} to ${most}${unit}`;
 }
 
-function bounded(field: FormField, value: Json, size: number, verb: string): Reading {
-  const fits = size >= (field.least ?? size) && size <= (field.most ?? size);
+function bounded(field: FormField, value: Json, size: JsonNumber, verb: string): Reading {
+  const fits = compareNumbers(size, field.least ?? size) >= 0 && compareNumbers(size, field.most ?? size) <= 0;
   return fits ? { value } : { problem: `${verb} ${boundsOf(field)}.` };
 }
 
 function readNumber(field: FormField, text: string): Reading {
-  const value = Number(text);
-  if (!DECIMAL.test(text) || !Number.isFinite(value)) return { problem: "Enter a number." };
-  if (field.kind === "integer" && !Number.isInteger(value)) return { problem: "Enter a whole number." };
-  if (field.kind === "integer" && !Number.isSafeInteger(value)) return { problem: "This number is too large." };
+  const value = typedNumber(text);
+  if (value === undefined) return { problem: "Enter a number." };
+  if (field.kind === "integer" && !isWhole(value)) return { problem: "Enter a whole number." };
   return bounded(field, value, value, "Enter");
 }
 

@@ -1,10 +1,13 @@
+import { jsonIn } from "../../shared/content-json.ts";
 import { type ContentPart, decodeText, partsOf } from "../../shared/content-parts.ts";
-import { exactJsonIn } from "./exact-json.ts";
+import { nestsDeeperThan, parseJson } from "../../shared/json.ts";
 import { type Column, patternFor, type Row, type Sheet, type ViewKind } from "./sheet.ts";
 import { TableSheet } from "./table-sheet.ts";
 import { tableInJson, tableInText } from "./tables.ts";
 import { TextSheet } from "./text-sheet.ts";
 import { TreeSheet } from "./tree-sheet.ts";
+
+const MOST_LEVELS = 100;
 
 /** The best view comes first. */
 export type Opened = { views: ViewKind[] } | { mimeType: string; base64: string };
@@ -36,7 +39,7 @@ export class Reader {
 
   /** Returns the titles of its parts. */
   load(contentJson: string): string[] {
-    this.#parts = partsOf(JSON.parse(contentJson));
+    this.#parts = partsOf(parseJson(contentJson));
     return this.#parts.map(({ title }) => title);
   }
 
@@ -44,7 +47,8 @@ export class Reader {
     const part = this.#parts[position] as ContentPart;
     const text = "text" in part ? part.text : decodeText(part.mimeType, part.base64);
     if (text === null) return part as Opened;
-    const json = exactJsonIn(text);
+    const found = jsonIn(text);
+    const json = nestsDeeperThan(found, MOST_LEVELS) ? undefined : found;
     const table = json === undefined ? tableInText(text) : tableInJson(json);
     this.#sheets = new Map();
     const offer = (view: ViewKind, make: () => Sheet): void => {

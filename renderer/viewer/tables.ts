@@ -1,6 +1,5 @@
 import { dsvFormat } from "d3-dsv";
-import type { Json, JsonObject } from "../../shared/json.ts";
-import { isContainer } from "./exact-json.ts";
+import { isContainer, type Json, type JsonObject } from "../../shared/json.ts";
 
 const MOST_COLUMNS = 200;
 const LONGEST_HEADING = 60;

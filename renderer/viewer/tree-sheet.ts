@@ -1,6 +1,5 @@
 import { plural } from "../../shared/format.ts";
-import type { Json } from "../../shared/json.ts";
-import { isContainer } from "./exact-json.ts";
+import { isContainer, type Json } from "../../shared/json.ts";
 import { excerpt, lastAtMost, type Row, type Search, type Sheet } from "./sheet.ts";
 
 const WIDEST_KEY = 40;

@@ -1,5 +1,6 @@
 import type { McpUiHostContext, McpUiStyles, McpUiStyleVariableKey } from "@modelcontextprotocol/ext-apps/app-bridge";
 import type { Call } from "../../shared/call.ts";
+import { rounded } from "../../shared/json.ts";
 
 export const MAX_INLINE_HEIGHT = 640;
 export const darkScheme = matchMedia("(prefers-color-scheme: dark)");
@@ -74,7 +75,7 @@ export function hostContext({ id, definition }: Call, placement: Placement): Mcp
     name: definition.name,
     title: definition.title,
     description: definition.description,
-    inputSchema: { ...definition.inputSchema, type: "object" as const },
+    inputSchema: { ...rounded(definition.inputSchema), type: "object" as const },
   };
   return {
     toolInfo: tool ? { id, tool } : undefined,

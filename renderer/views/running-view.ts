@@ -3,12 +3,13 @@ import { version } from "../../package.json";
 import type { Call } from "../../shared/call.ts";
 import { messageOf } from "../../shared/errors.ts";
 import { MAX_VIEW_STATE_BYTES, type OpenView } from "../../shared/ipc-views.ts";
+import { rounded } from "../../shared/json.ts";
 import { request } from "../bridge/request.ts";
 import { outcomeOf } from "../calls/outcome.ts";
 import { answerChatRequests, type Person } from "./chat-requests.ts";
 import { darkScheme, hostContext, MAX_INLINE_HEIGHT } from "./host-context.ts";
 import { answerServerRequests, ignoreClosed } from "./server-requests.ts";
-import { toolResultOf } from "./tool-result.ts";
+import { forView, toolResultOf } from "./tool-result.ts";
 
 // The origin that it keeps is its own. Forms may fire their events, and the policy lets none be submitted.
 const SANDBOX = "allow-scripts allow-same-origin allow-forms";
@@ -63,7 +64,7 @@ export class RunningView {
     };
     // Given a client, the bridge would pass on every call unapproved.
     this.#bridge = new AppBridge(null, { name: "Foyer", version }, capabilities, {
-      hostContext: { ...this.#context(), viewState: view.state },
+      hostContext: { ...this.#context(), viewState: rounded(view.state) },
     });
     this.#answerRequests();
     this.#watchFrame();
@@ -104,7 +105,7 @@ export class RunningView {
       this.#isReady = true;
       around.onReady(this.#canBeFullSize);
       this.#tellContext();
-      bridge.sendToolInput({ arguments: this.#call.arguments }).catch(ignoreClosed);
+      bridge.sendToolInput({ arguments: forView(this.#call.arguments) }).catch(ignoreClosed);
       this.#tellOutcome();
     };
     bridge.onsizechange = ({ height }) => {

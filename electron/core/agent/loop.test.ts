@@ -70,13 +70,7 @@ test("edited arguments are validated again, sent, and told to the model", async 
 });
 
 test("bad calls are refused before any prompt, each with a reason", async () => {
-  const calls = [
-    call("echo"),
-    call("echo", '{"text": '),
-    call("nope"),
-    call("big", '{"bytes":9007199254740993}'),
-    call("echo", "[]"),
-  ];
+  const calls = [call("echo"), call("echo", '{"text": '), call("nope"), call("echo", "[]")];
   const { say, received, model } = await setUp([{ calls }, { text: "Sorry." }]);
   expect((await say()).chat.status).toBe("done");
   expect(received()).toEqual([]);
@@ -84,7 +78,6 @@ test("bad calls are refused before any prompt, each with a reason", async () => 
     expect.stringContaining("required property 'text'"),
     expect.stringContaining("not valid JSON"),
     expect.stringContaining('no tool named "box__nope"'),
-    expect.stringContaining("9007199254740993 cannot be sent exactly"),
     expect.stringContaining("must be a JSON object"),
   ]);
 });

@@ -1,5 +1,6 @@
 import type { Content, ContentBlock } from "../../../shared/content.ts";
 import { stripHidden } from "../../../shared/hidden-characters.ts";
+import { isContainer, parseJson } from "../../../shared/json.ts";
 import { fingerprint } from "../fingerprint.ts";
 
 function sizeOf(base64: string): string {
@@ -31,7 +32,7 @@ function repeats(text: string, structured: unknown): boolean {
   // Far quicker than parsing, and nearly always enough.
   if (text === JSON.stringify(structured)) return true;
   try {
-    return fingerprint(JSON.parse(text)) === fingerprint(structured);
+    return fingerprint(parseJson(text)) === fingerprint(structured);
   } catch {
     return false;
   }
@@ -42,7 +43,7 @@ export function contentText({ blocks, structured }: Content): string {
     (block) => blockText(block) + ("reading" in block && block.reading ? `\n${block.reading}` : ""),
   );
   // Many servers wrap their one text in an object, such as {"result": "…"}.
-  const [only, ...others] = Object.values(structured ?? {});
+  const [only, ...others] = isContainer(structured) ? Object.values(structured) : [];
   const isRepeated = texts.some((text) => (others.length === 0 && text === only) || repeats(text, structured));
   if (structured !== undefined && !isRepeated) texts.push(JSON.stringify(structured));
   return texts.join("\n");

@@ -27,7 +27,8 @@ export function resultBudget(contextWindow: number, parallel = 1): number {
 }
 
 function describeShape(content: Content, text: string): string {
-  const json = jsonOf(content);
+  // A shape holds no digits, so the quicker parse will do.
+  const json = jsonOf(content, JSON.parse);
   let lines = 1;
   for (let at = text.indexOf("\n"); at >= 0; at = text.indexOf("\n", at + 1)) lines++;
   const size = `${text.length} characters in ${lines} ${lines === 1 ? "line" : "lines"}`;

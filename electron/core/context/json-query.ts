@@ -1,4 +1,5 @@
-import { isJsonObject, type Json } from "../../../shared/json.ts";
+import { isContainer, isJsonObject, type Json, parseJson } from "../../../shared/json.ts";
+import { compareNumbers, isJsonNumber, isNumberText } from "../../../shared/numbers.ts";
 
 // A part of JSONPath, chosen so that each step costs at most one pass: a general library could be made to run for ever.
 const STEP =
@@ -9,7 +10,7 @@ export class QueryError extends Error {}
 type Step = Record<string, string | undefined>;
 
 function childrenOf(value: Json): Json[] {
-  return typeof value === "object" && value ? Object.values(value) : [];
+  return isContainer(value) ? Object.values(value) : [];
 }
 
 function member(value: Json | undefined, key: string): Json[] {
@@ -18,16 +19,25 @@ function member(value: Json | undefined, key: string): Json[] {
 
 function literal(text: string): Json {
   if (/^["']/.test(text)) return text.slice(1, -1);
-  return /^(-?\d+(\.\d+)?|true|false|null)$/.test(text) ? JSON.parse(text) : text;
+  return isNumberText(text) || /^(true|false|null)$/.test(text) ? parseJson(text) : text;
+}
+
+/** Undefined for values that have no order, such as a text and a number. */
+function compare(actual: Json | undefined, wanted: Json): number | undefined {
+  if (isJsonNumber(actual) && isJsonNumber(wanted)) return compareNumbers(actual, wanted);
+  if (actual === wanted) return 0;
+  if (typeof actual !== typeof wanted || typeof actual === "object") return undefined;
+  return String(actual) < String(wanted) ? -1 : 1;
 }
 
 function filter({ field = "", operator, operand = "" }: Step): (item: Json) => boolean {
   const [keys, wanted] = [field.split("."), literal(operand)];
   return (item) => {
     const actual = keys.reduce<Json | undefined>((value, key) => member(value, key)[0], item);
-    if (operator === "==" || operator === "!=") return (actual === wanted) === (operator === "==");
-    if (typeof actual !== typeof wanted || actual == null || wanted === null) return false;
-    return actual === wanted ? operator?.length === 2 : actual < wanted === operator?.startsWith("<");
+    const order = compare(actual, wanted);
+    if (operator === "==" || operator === "!=") return (order === 0) === (operator === "==");
+    if (order === undefined || wanted === null) return false;
+    return order === 0 ? operator?.length === 2 : order < 0 === operator?.startsWith("<");
   };
 }
 

@@ -1,4 +1,5 @@
 import { isJsonObject, type Json } from "../../../shared/json.ts";
+import { isJsonNumber } from "../../../shared/numbers.ts";
 
 const MAX_DEPTH = 4;
 const MAX_KEYS = 16;
@@ -7,6 +8,7 @@ const MAX_KEYS = 16;
 export function shapeOf(value: Json | undefined, depth = 0): string {
   if (Array.isArray(value))
     return value.length === 0 ? "[]" : `[${value.length} × ${depth < MAX_DEPTH ? shapeOf(value[0], depth + 1) : "…"}]`;
+  if (isJsonNumber(value)) return "number";
   if (!isJsonObject(value)) return value === null ? "null" : typeof value;
   const keys = Object.keys(value);
   const shown = depth < MAX_DEPTH ? keys.slice(0, MAX_KEYS) : [];

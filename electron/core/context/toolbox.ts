@@ -1,5 +1,5 @@
 import { stripHidden } from "../../../shared/hidden-characters.ts";
-import { isJsonObject } from "../../../shared/json.ts";
+import { isJsonObject, parseJson } from "../../../shared/json.ts";
 import type { Tool } from "../../../shared/server.ts";
 import type { ServerTool } from "../mcp/servers.ts";
 import type { ModelTool } from "../models/model.ts";
@@ -41,7 +41,7 @@ export function toModelTool({ name, definition: { description, inputSchema } }: 
       ? Object.fromEntries(Object.entries(value).map(([key, item]) => [stripHidden(key), item]))
       : value;
   };
-  return JSON.parse(JSON.stringify({ name, description, inputSchema }, withoutHidden));
+  return parseJson(JSON.stringify({ name, description, inputSchema }, withoutHidden));
 }
 
 /** Every tool that a chat can use, under the names that models know them by. */

@@ -1,4 +1,4 @@
-import { isJsonObject, type Json, type JsonObject } from "../../../shared/json.ts";
+import { isJsonObject, type Json, type JsonObject, parseJson } from "../../../shared/json.ts";
 
 const MAX_STARTS = 8;
 // Not "method": a server that prints the requests it gets would seem to send them.
@@ -13,7 +13,7 @@ function withNonNumbersQuoted(text: string): string {
 function parseLeniently(text: string): Json | undefined {
   for (const mend of [String, withNonNumbersQuoted]) {
     try {
-      return JSON.parse(mend(text));
+      return parseJson(mend(text));
     } catch {
       if (!/NaN|Infinity/.test(text)) break;
     }

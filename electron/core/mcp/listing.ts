@@ -1,5 +1,6 @@
 import type { Client } from "@modelcontextprotocol/client";
 import { isJsonObject, type Json, type JsonObject, nestsDeeperThan, optionalText } from "../../../shared/json.ts";
+import { toDouble } from "../../../shared/numbers.ts";
 import type { Tool } from "../../../shared/server.ts";
 import { breathe } from "../slices.ts";
 import { SignInNeeded } from "./failure.ts";
@@ -29,7 +30,7 @@ export async function listAll(
     if (items.length + found.length > limit) throw new Error(`It has more than the limit of ${limit} ${key}.`);
     if (cursors.size > MAX_PAGES) throw new Error(`Its list has more than the limit of ${MAX_PAGES} pages.`);
     for (const item of found) items.push(item);
-    ttlMs = Math.min(ttlMs, Number(page.ttlMs) || 0);
+    ttlMs = Math.min(ttlMs, toDouble(page.ttlMs) || 0);
     cursor = typeof page.nextCursor === "string" ? page.nextCursor : undefined;
   }
   return { value: items, ttlMs };
@@ -96,7 +97,7 @@ function readTools(items: Json[], { mirrorsHeaders, hasTasks }: Traits): Pick<Ca
       ...viewFields(item._meta),
       ...(hasTasks &&
         isJsonObject(item.execution) &&
-        /^(optional|required)$/.test(String(item.execution.taskSupport)) && { runsAsTask: true }),
+        /^(optional|required)$/.test(optionalText(item.execution.taskSupport) ?? "") && { runsAsTask: true }),
     });
   }
   const more = warnings.splice(MAX_WARNINGS).length;

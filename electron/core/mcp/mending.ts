@@ -1,4 +1,4 @@
-import { isJsonObject, type Json, type JsonObject } from "../../../shared/json.ts";
+import { isJsonObject, type Json, type JsonObject, rounded } from "../../../shared/json.ts";
 
 const PAYLOAD = "foyer/payload";
 const UNCACHED = { ttlMs: 0, cacheScope: "private" };
@@ -41,7 +41,7 @@ function greeting({ serverInfo, capabilities, instructions, ...rest }: JsonObjec
 export function strictResult(method: string, result: Json | undefined): object {
   const empty = EMPTY_RESULTS.get(method);
   if (empty) return { resultType: "complete", ...empty, _meta: { [PAYLOAD]: asResult(result, Object.keys(empty)[0]) } };
-  const fields = isJsonObject(result) ? result : {};
+  const fields = isJsonObject(result) ? rounded(result) : {};
   return method === "initialize" ? greeting(fields) : fields;
 }
 

@@ -2,6 +2,7 @@ import { expect, test } from "vitest";
 import { checkAgainst } from "./schema-check.ts";
 
 const field = (schema: object, rest = {}) => ({ type: "object", properties: { a: schema }, ...rest });
+const long = (ending: string) => JSON.rawJSON(`18345678901234566${ending}`);
 
 test.each([
   [
@@ -26,6 +27,17 @@ test.each([
   ["a pattern that would backtrack for ever", field({ pattern: "^(a+)+$" }), "aa", `${"a".repeat(60)}!`],
   ["a lookahead", field({ pattern: "^(?!x)" }), "a", "x"],
   ["cents", field({ multipleOf: 0.01 }), 19.99, 19.995],
+  ["cents of a large sum", field({ multipleOf: 0.01 }), 152345.67, 152345.675],
+  ["a sum that binary arithmetic made", field({ multipleOf: 0.1 }), 0.1 + 0.2, 0.35],
+  ["a long multiple", field({ type: "integer", multipleOf: 3 }), long("90"), long("89")],
+  ["a long bound", field({ exclusiveMaximum: long("90") }), long("89"), long("90")],
+  ["a long constant", field({ const: { id: long("89") } }), { id: long("89.0") }, { id: long("90") }],
+  ["distinct long ids", field({ uniqueItems: true }), [long("89"), long("90")], [long("89"), long("89")]],
+  ["a long count", field({ type: "string", maxLength: long("89") }), "x", long("89")],
+  ["letters after a lookahead", field({ pattern: "^(?!\\s)[\\p{L} ]+$" }), "José", " Jose"],
+  ["letters beside a needless escape", field({ pattern: "^(?!\\-)[\\p{L}\\'\\-]+$" }), "D'Arcy-Ó", "-a"],
+  ["a range that only the older mode reads", field({ pattern: "^(?!x)[\\w-.]+$" }), "a-b.c", "a b"],
+  ["a wide space", field({ pattern: "^[\\p{L}\\s]+$" }), "山田\u3000太郎", "山田\u30001"],
 ])("%s is checked", (_name, schema, good, bad) => {
   expect(checkAgainst(schema as never, { a: good })).toEqual({ status: "valid" });
   expect(checkAgainst(schema as never, { a: bad })).toEqual({
@@ -40,4 +52,13 @@ test.each([
   ["an endless lookahead", field({ pattern: "^(?=(a+)+$)" })],
 ])("a schema with %s is reported as unusable", (_name, schema) => {
   expect(checkAgainst(schema as never, { a: `${"a".repeat(60)}!` }).status).toBe("unchecked");
+});
+
+test("a pattern that ran out of time is not tried again for the calls made beside it", () => {
+  const schema = field({ pattern: "^(?=(b+)+$)" });
+  const reason = "its pattern ^(?=(b+)+$) takes too long to match";
+  expect(checkAgainst(schema, { a: `${"b".repeat(60)}!` })).toEqual({ status: "unchecked", reason });
+  let reads = 0;
+  const value = Object.defineProperty({}, "a", { enumerable: true, get: () => ++reads && `${"b".repeat(60)}!` });
+  expect([checkAgainst(structuredClone(schema), value), reads]).toEqual([{ status: "unchecked", reason }, 0]);
 });

@@ -4,25 +4,21 @@ import { Ajv2019 } from "ajv/dist/2019.js";
 import { Ajv2020 } from "ajv/dist/2020.js";
 import draft04 from "ajv-draft-04";
 import { fullFormats } from "ajv-formats/dist/formats.js";
-import { RE2JS } from "re2js";
+import { LRUCache } from "lru-cache";
 import { messageOf } from "../../../shared/errors.ts";
 import type { Json, JsonObject } from "../../../shared/json.ts";
+import { fingerprint } from "../fingerprint.ts";
+import { forAjv, withExactKeywords } from "./schema-numbers.ts";
+import { backtracking, schemaPattern } from "./schema-patterns.ts";
 
 const MAX_CHECK_MS = 2_000;
+/** A check is looked at after this long, and ended if it has spent half of that on one match of a pattern. */
+const FIRST_TRY_MS = 200;
+/** How long a schema that ran out of time goes untried, so that parallel calls do not each wait for it. */
+const REST_MS = 5_000;
 const MAX_ERRORS = 10;
 
 export type Verdict = { status: "valid" } | { status: "invalid" | "unchecked"; reason: string };
-
-/** RE2 cannot backtrack for ever. The patterns that it lacks, lookarounds, rely on the time limit. */
-function regExp(pattern: string): { test(text: string): boolean } {
-  try {
-    const linear = RE2JS.compile(RE2JS.translateRegExp(pattern));
-    // Ajv tells patterns apart by their text.
-    return Object.assign({ test: (text: string) => linear.matcher(text).find() }, { toString: () => pattern });
-  } catch {
-    return new RegExp(pattern);
-  }
-}
 
 const OPTIONS: Options = {
   strict: false,
@@ -31,9 +27,7 @@ const OPTIONS: Options = {
   meta: false,
   validateSchema: false,
   logger: false,
-  // 19.99 is a multiple of 0.01, though not in binary.
-  multipleOfPrecision: 9,
-  code: { regExp: Object.assign(regExp, { code: "regExp" }) },
+  code: { regExp: Object.assign(schemaPattern, { code: "regExp" }) },
 };
 
 const Ajv04 = draft04 as unknown as typeof Ajv;
@@ -52,7 +46,8 @@ function compile({ $schema, $async, ...schema }: JsonObject, checksFormats: bool
   const errors: unknown[] = [];
   for (const Draft of draftsFor($schema)) {
     try {
-      return new Draft({ ...OPTIONS, validateFormats: checksFormats, formats: fullFormats }).compile(schema);
+      const ajv = new Draft({ ...OPTIONS, validateFormats: checksFormats, formats: fullFormats });
+      return withExactKeywords(ajv).compile(forAjv(schema));
     } catch (error) {
       errors.push(error);
     }
@@ -61,28 +56,60 @@ function compile({ $schema, $async, ...schema }: JsonObject, checksFormats: bool
 }
 
 function describe({ instancePath, message, params }: ErrorObject): string {
-  const detail = params.additionalProperty ?? params.unevaluatedProperty ?? params.allowedValues ?? params.allowedValue;
+  const detail = params.additionalProperty ?? params.unevaluatedProperty;
   const place = instancePath ? `"${instancePath.slice(1).replaceAll("/", ".")}"` : "the object";
   return `${place} ${message}${detail === undefined ? "" : `: ${JSON.stringify(detail)}`}`;
 }
 
 const validators = new WeakMap<JsonObject, ValidateFunction>();
+const resting = new LRUCache<string, string>({ max: 1_000, ttl: REST_MS, ttlAutopurge: true });
 // Only `vm` can interrupt code that runs too long.
 const timed = { script: new Script("work()"), context: createContext({}) };
 
-export function checkAgainst(schema: JsonObject, value: Json, { checksFormats = false } = {}): Verdict {
-  timed.context.work = (): ErrorObject[] => {
-    const validate = validators.get(schema) ?? compile(schema, checksFormats);
-    validators.set(schema, validate);
-    return validate(value) ? [] : (validate.errors ?? []);
-  };
+/** Undefined when the time ran out. */
+function within<T>(ms: number, work: () => T): T | undefined {
+  timed.context.work = work;
+  backtracking.current = undefined;
   try {
-    const errors: ErrorObject[] = timed.script.runInContext(timed.context, { timeout: MAX_CHECK_MS });
+    return timed.script.runInContext(timed.context, { timeout: ms });
+  } catch (error) {
+    if ((error as NodeJS.ErrnoException).code === "ERR_SCRIPT_EXECUTION_TIMEOUT") return undefined;
+    throw error;
+  } finally {
+    timed.context.work = undefined;
+  }
+}
+
+/** The value's errors, or why there was no time to find them. */
+function errorsIn(schema: JsonObject, value: Json, checksFormats: boolean): ErrorObject[] | string {
+  const tooSlow = `checking it takes longer than the limit of ${MAX_CHECK_MS / 1_000} seconds`;
+  const validate = validators.get(schema) ?? within(MAX_CHECK_MS, () => compile(schema, checksFormats));
+  if (!validate) return tooSlow;
+  validators.set(schema, validate);
+  // In a list, so that a number which is the whole value has an original to look up too.
+  const holder = forAjv([value]);
+  const place = { instancePath: "", parentData: holder, parentDataProperty: 0, rootData: holder, dynamicAnchors: {} };
+  const check = (): ErrorObject[] => (validate(holder[0], place) ? [] : (validate.errors ?? []));
+  const errors = within(FIRST_TRY_MS, check);
+  if (errors) return errors;
+  const { pattern = "", since = Number.POSITIVE_INFINITY } = backtracking.current ?? {};
+  if (performance.now() - since > FIRST_TRY_MS / 2)
+    return `its pattern ${pattern.slice(0, 200)} takes too long to match`;
+  return within(MAX_CHECK_MS, check) ?? tooSlow;
+}
+
+export function checkAgainst(schema: JsonObject, value: Json, { checksFormats = false } = {}): Verdict {
+  const reason = resting.size > 0 && resting.get(fingerprint(schema));
+  if (reason) return { status: "unchecked", reason };
+  try {
+    const errors = errorsIn(schema, value, checksFormats);
+    if (typeof errors === "string") {
+      resting.set(fingerprint(schema), errors);
+      return { status: "unchecked", reason: errors };
+    }
     if (errors.length === 0) return { status: "valid" };
     return { status: "invalid", reason: [...new Set(errors.slice(0, MAX_ERRORS).map(describe))].join("; ") };
   } catch (error) {
     return { status: "unchecked", reason: messageOf(error) };
-  } finally {
-    timed.context.work = undefined;
   }
 }

@@ -1,5 +1,6 @@
 import { setTimeout as sleep } from "node:timers/promises";
 import { isJsonObject, type JsonObject, optionalText } from "../../../shared/json.ts";
+import { toDouble } from "../../../shared/numbers.ts";
 import type { Errand } from "./errand.ts";
 import type { Exchange } from "./exchange.ts";
 import { asResult } from "./mending.ts";
@@ -66,7 +67,7 @@ export async function pollTask(
       await exchange.send("tasks/update", { taskId, inputResponses }, errand);
       for (const [key] of fresh) answered.add(key);
     }
-    const suggested = Number(task.pollIntervalMs ?? task.pollInterval) || DEFAULT_POLL_MS;
+    const suggested = toDouble(task.pollIntervalMs ?? task.pollInterval) || DEFAULT_POLL_MS;
     await errand.pausedFor(sleep(Math.min(Math.max(suggested, MIN_POLL_MS), MAX_POLL_MS), undefined, { signal }));
   }
 }

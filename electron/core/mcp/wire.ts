@@ -5,12 +5,15 @@ import {
   type Transport,
   type TransportSendOptions,
 } from "@modelcontextprotocol/client";
-import { isJsonObject, type JsonObject, nestsDeeperThan } from "../../../shared/json.ts";
+import { isJsonObject, type JsonObject, nestsDeeperThan, rounded } from "../../../shared/json.ts";
+import { isExactNumber, numberFrom, numberText } from "../../../shared/numbers.ts";
 import { MAX_NESTING, TOO_DEEP } from "./limits.ts";
 import { strictError, strictResult } from "./mending.ts";
 import type { ServerLog } from "./server-log.ts";
 
 const LARGE_CHARACTERS = 100_000;
+/** The SDK takes no id that a double cannot hold, so such an id passes it as text that starts with this. */
+const LONG_ID = "foyer/id:";
 const LOST = Symbol("lost");
 /** A parse error and an invalid request: the server says that it ran nothing. */
 const NOT_UNDERSTOOD = [-32700, -32600];
@@ -40,6 +43,11 @@ export function lossOf(error: unknown): Loss | undefined {
 /** A JSON-RPC error that the server really sent. */
 export function isServerError(error: unknown): error is ProtocolError {
   return error instanceof ProtocolError && !lossOf(error);
+}
+
+function withLongId(message: JSONRPCMessage): JSONRPCMessage {
+  if (!("id" in message) || typeof message.id !== "string" || !message.id.startsWith(LONG_ID)) return message;
+  return { ...message, id: numberFrom(message.id.slice(LONG_ID.length)) as number };
 }
 
 interface Pending {
@@ -95,7 +103,8 @@ export class Wire implements Transport {
     this.onclose?.();
   }
 
-  async send(message: JSONRPCMessage, options?: TransportSendOptions): Promise<void> {
+  async send(written: JSONRPCMessage, options?: TransportSendOptions): Promise<void> {
+    const message = withLongId(written);
     const { id, method, params } = message as { id?: Id; method?: string; params?: { requestId?: Id } };
     const callId = /^(tools\/call|tasks\/)/.test(method ?? "")
       ? currentCallId.getStore()
@@ -127,8 +136,10 @@ export class Wire implements Transport {
     const text = nestsDeeperThan(message, 20 * MAX_NESTING)
       ? `A message that ${TOO_DEEP}.`
       : (received.length > LARGE_CHARACTERS && received) || JSON.stringify(message);
+    if (isExactNumber(message.id)) message.id = LONG_ID + numberText(message.id);
     if (typeof message.method === "string") {
-      const token = isJsonObject(message.params) ? message.params.progressToken : undefined;
+      if (message.method === "notifications/progress") message.params = rounded(message.params ?? null);
+      const token = isJsonObject(message.params) ? rounded(message.params.progressToken) : undefined;
       this.#log.add("received", text, { method: message.method, callId: this.#requests.get(String(token))?.callId });
       this.onmessage?.(message as JSONRPCMessage);
       return;

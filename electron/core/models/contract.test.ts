@@ -42,6 +42,20 @@ describe.each(WIRES)("$type", (wire) => {
     expect(fake.refusals).toEqual([]);
   });
 
+  test("keeps a long id's digits in a schema, in a call and in the history", async () => {
+    const { fake, model } = await connect(wire);
+    const id = JSON.rawJSON("1834567890123456789");
+    const tools = [
+      { ...SEARCH, inputSchema: { type: "object", properties: { "a[b]": { type: "integer", default: id } } } },
+    ];
+    fake.replies.push({ calls: [{ name: SEARCH.name, arguments: { id } }] });
+    const first = await hear(model, { tools });
+    await hear(model, { tools, messages: [user("Hello"), ...exchange(first)] });
+    const { schemas, arguments: sent } = wire.contents(fake.requests[1]);
+    expect(JSON.stringify([first.parts[0].arguments, ...sent])).toBe(JSON.stringify([{ id }, { id }]));
+    expect(JSON.stringify(schemas)).toContain('"default":1834567890123456789');
+  });
+
   test("sends images in messages and results as images, never as text", async () => {
     const { fake, model } = await connect(wire);
     fake.replies.push({ calls: [search("a"), search("b")] });

@@ -1,4 +1,5 @@
 import { createParser } from "eventsource-parser";
+import { parseJson } from "../../../shared/json.ts";
 import type { Fetch } from "../network.ts";
 import { ModelError } from "./model.ts";
 import type { Endpoint } from "./providers.ts";
@@ -76,16 +77,16 @@ function resumed(first: Uint8Array, reader: Reader, mender?: Mender): ReadableSt
 
 export function parseOrUndefined(text: string): unknown {
   try {
-    return JSON.parse(text);
+    return parseJson(text);
   } catch {
     return undefined;
   }
 }
 
 /** For a format whose last event says so in its "type". */
-export function endingAt(lastType: RegExp): () => Mender {
+export function endingAt(lastType: RegExp, mend = (data: string): string[] => [data]): () => Mender {
   const isLast = (data: string): boolean => lastType.test(String((parseOrUndefined(data) as { type?: unknown })?.type));
-  return () => ({ event: (data) => ({ data: [data], ending: isLast(data) ? "yes" : "no" }) });
+  return () => ({ event: (data) => ({ data: mend(data), ending: isLast(data) ? "yes" : "no" }) });
 }
 
 /** An endpoint's `fetch` for answers. It says what an HTTP 200 holds when that is not the stream that was asked for. */

@@ -1,4 +1,5 @@
-import type { Json } from "../../../shared/json.ts";
+import { isContainer, type Json } from "../../../shared/json.ts";
+import { isJsonNumber, numberText } from "../../../shared/numbers.ts";
 import type { Mark } from "../../../shared/trust.ts";
 
 // Long enough that two texts seldom share a phrase by chance.
@@ -30,8 +31,9 @@ function* piecesOf(text: string): Generator<Piece> {
 }
 
 function textsIn(value: Json): string[] {
-  if (typeof value === "string" || typeof value === "number") return [String(value)];
-  return typeof value === "object" && value ? Object.values(value).flatMap(textsIn) : [];
+  if (typeof value === "string") return [value];
+  if (isJsonNumber(value)) return [numberText(value)];
+  return isContainer(value) ? Object.values(value).flatMap(textsIn) : [];
 }
 
 /** Joins the pieces that touch, and gives the text of each stretch. */

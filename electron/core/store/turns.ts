@@ -1,4 +1,5 @@
 import type { TurnError, TurnStatus } from "../../../shared/chat.ts";
+import { parseJson } from "../../../shared/json.ts";
 import type { Tool } from "../../../shared/server.ts";
 import { fingerprint } from "../fingerprint.ts";
 import type { Chats } from "./chats.ts";
@@ -87,7 +88,7 @@ export class Turns {
   prefix(id: string): Prefix {
     const row = this.#db.get<{ prefix: string }>("SELECT prefix FROM prefixes WHERE id = ?", id);
     if (!row) throw new Error(`The database lacks the prefix "${id}".`);
-    return JSON.parse(row.prefix);
+    return parseJson(row.prefix);
   }
 
   countStep(id: string): void {

@@ -1,5 +1,6 @@
 import { LRUCache } from "lru-cache";
 import type { Content } from "../../../../shared/content.ts";
+import { rounded } from "../../../../shared/json.ts";
 import { type PreparedContent, prepareContent } from "../../context/excerpt.ts";
 import { QueryError } from "../../context/json-query.ts";
 import { type ResultQuery, readResult } from "../../context/read-result.ts";
@@ -38,7 +39,7 @@ function readStored({ store }: Services, call: StoredCall, budget: number): Prom
   const whole = lastRead.get(id) ?? store.contents.get(id);
   lastRead.set(id, whole);
   try {
-    return textForModel(readResult(whole, call.arguments as ResultQuery, budget), budget, original.source);
+    return textForModel(readResult(whole, rounded(call.arguments) as ResultQuery, budget), budget, original.source);
   } catch (error) {
     throw error instanceof QueryError ? new InvalidArguments(error.message) : error;
   }

@@ -170,6 +170,38 @@ describe("openai-compatible", () => {
     expect(events.at(-1)).toEqual({ type: "finish", reason: "complete", usage: null });
   });
 
+  const [first, second] = [
+    { index: 0, id: "c7" },
+    { index: 1, id: "c7" },
+  ];
+  const more = (input) => call({ index: 0 }, undefined, input);
+
+  test.each([
+    ["again under another index", [call(first, "a", '{"n":'), more("1}"), call(second, "a", '{ "n": 1 }')]],
+    ["again under its own index", [call(first, "a", '{"n":1}'), call(first, "a", '{"n":1}')]],
+    ["with its arguments repeated whole", [call(first, "a", '{"n"'), more(":1}"), more('{"n":1}')]],
+    ["opened with {}", [call(first, "a", "{}"), more('{"n"'), more(":1}")]],
+    ["opened with {} and named each time", [call(first, "a", "{}"), call(first, "a", '{"n"'), call(first, "a", ":1}")]],
+    ["closed with {}", [call(first, "a", '{"n":1}'), more("{}")]],
+    ["named last", [more('{"n":1}'), call(first, "a", "")]],
+    ["with a new id on each piece", [call(first, "a", '{"n"'), call({ index: 0, id: "c8" }, "a", ":1}")]],
+  ])("takes a call that is streamed %s as one", async (_, frames) => {
+    const { fake, model } = await connect(compatible);
+    fake.replies.push({ frames: [...frames, chatChunk({}, "tool_calls")] });
+    expect((await hear(model)).parts).toEqual([{ type: "call", id: "c7", name: "a", arguments: { n: 1 } }]);
+  });
+
+  test("keeps {} inside arguments, equal calls with two ids, and a call's signature", async () => {
+    const { fake, model } = await connect(compatible);
+    const signed = { ...first, extra_content: { google: { thought_signature: "s" } } };
+    const bare = ["x", "y"].map((id) => call({ index: 1, id }, "b", "{}"));
+    fake.replies.push({ frames: [call(signed, "a", '{"n":'), more("{}"), more("}"), ...bare, chatChunk({}, "stop")] });
+    const heard = await hear(model);
+    expect(heard.parts.map((part) => part.arguments)).toEqual([{ n: {} }, {}, {}]);
+    await hear(model, { messages: [user("Hello"), ...exchange(heard)] });
+    expect(fake.requests[1].messages[2].tool_calls[0].extra_content).toEqual(signed.extra_content);
+  });
+
   test("takes arguments as an object, and [DONE] without a finish reason", async () => {
     const { fake, model } = await connect(compatible);
     fake.replies.push({ frames: [call({ index: 0, id: "x" }, "a", { n: 1 }), "data: [DONE]\n\n"] });
@@ -252,4 +284,18 @@ describe("ollama", () => {
     const { headers } = await firstRequest({ type: "ollama", baseUrl: "https://ollama.com" }, "qwen3");
     expect(headers).toEqual({ "content-type": "application/json" });
   });
+});
+
+test("a long id keeps its digits when a gateway puts it in Anthropic's first event", async () => {
+  const { fake, model } = await connect(anthropic);
+  const input = { id: JSON.rawJSON("1834567890123456789") };
+  const frames = [
+    namedSse("message_start", { message: { id: "m", usage: { input_tokens: 1 } } }),
+    namedSse("content_block_start", { index: 0, content_block: { type: "tool_use", id: "x", name: "a", input } }),
+    namedSse("content_block_stop", { index: 0 }),
+    namedSse("message_delta", { delta: { stop_reason: "tool_use" }, usage: { output_tokens: 1 } }),
+    namedSse("message_stop"),
+  ];
+  fake.replies.push({ frames });
+  expect(JSON.stringify((await hear(model)).parts[0].arguments)).toBe('{"id":1834567890123456789}');
 });

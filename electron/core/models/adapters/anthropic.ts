@@ -1,8 +1,10 @@
 import { createAnthropic } from "@ai-sdk/anthropic";
 import type { LanguageModelV4CallOptions } from "@ai-sdk/provider";
+import { isJsonObject } from "../../../../shared/json.ts";
+import { mayHoldExactNumber } from "../../../../shared/numbers.ts";
 import type { Model, ModelMessage } from "../model.ts";
 import type { ModelSetup } from "../providers.ts";
-import { endingAt } from "../streams.ts";
+import { endingAt, parseOrUndefined } from "../streams.ts";
 import { callOptions, connectionOf, sdkStep } from "./ai-sdk.ts";
 
 const BREAKPOINT = { anthropic: { cacheControl: { type: "ephemeral" } } };
@@ -26,8 +28,21 @@ function continuesWithoutThinking(messages: ModelMessage[]): boolean {
   return firstAnswer?.role === "assistant" && firstAnswer.parts[0]?.type !== "reasoning";
 }
 
+/** A gateway may put a call's arguments in its first event, where the SDK would round their numbers. */
+function withArgumentsAsDelta(data: string): string[] {
+  const event = mayHoldExactNumber(data) && parseOrUndefined(data);
+  if (!isJsonObject(event) || !isJsonObject(event.content_block) || event.content_block.type !== "tool_use")
+    return [data];
+  const delta = { type: "input_json_delta", partial_json: JSON.stringify(event.content_block.input) };
+  return [
+    JSON.stringify({ ...event, content_block: { ...event.content_block, input: {} } }),
+    JSON.stringify({ type: "content_block_delta", index: event.index, delta }),
+  ];
+}
+
 export function createModel(setup: ModelSetup): Model {
-  const model = createAnthropic(connectionOf(setup, endingAt(/^message_stop$/))).languageModel(setup.modelId);
+  const mender = endingAt(/^message_stop$/, withArgumentsAsDelta);
+  const model = createAnthropic(connectionOf(setup, mender)).languageModel(setup.modelId);
   return {
     step(request, signal) {
       const options = callOptions(request);

@@ -1,4 +1,6 @@
 import { createGoogle, type GoogleLanguageModelOptions } from "@ai-sdk/google";
+import { isJsonObject, type Json } from "../../../../shared/json.ts";
+import { mayHoldExactNumber } from "../../../../shared/numbers.ts";
 import { withImagesAfterResults } from "../messages.ts";
 import type { Model, ModelRequest } from "../model.ts";
 import type { ModelSetup } from "../providers.ts";
@@ -8,8 +10,16 @@ import { callOptions, connectionOf, sdkStep } from "./ai-sdk.ts";
 const CANNOT_THINK = /gemini-(1|2\.0)|gemma-[1-3]/;
 
 interface Chunk {
-  candidates?: { content?: { parts?: unknown[] }; finishReason?: string }[];
+  candidates?: { content?: { parts?: { functionCall?: { args?: Json } }[] }; finishReason?: string }[];
   promptFeedback?: { blockReason?: string };
+}
+
+/** The SDK would round the numbers in a call's arguments, but passes text on as it is. */
+function withTextArguments(chunk: Chunk): string {
+  for (const { functionCall: call } of chunk.candidates?.[0]?.content?.parts ?? []) {
+    if (isJsonObject(call?.args)) call.args = JSON.stringify(call.args);
+  }
+  return JSON.stringify(chunk);
 }
 
 /** The format has no last event. Some gateways even say STOP on empty chunks while the model is still thinking. */
@@ -23,7 +33,7 @@ function endingAfterFinishReason(): Mender {
       const reason = candidate?.finishReason ?? chunk?.promptFeedback?.blockReason;
       hasBegun ||= Boolean(candidate?.content?.parts?.length);
       if (candidate || reason) ending = reason && (hasBegun || reason !== "STOP") ? "likely" : "no";
-      return { data: [data], ending };
+      return { data: [chunk && mayHoldExactNumber(data) ? withTextArguments(chunk) : data], ending };
     },
   };
 }

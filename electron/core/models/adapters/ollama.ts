@@ -1,10 +1,9 @@
-// The package's other entry would take an image's data for the path of a file to read.
-import { type ChatRequest, type ChatResponse, type Message, Ollama, type Tool } from "ollama/browser";
+import type { ChatRequest, ChatResponse, Message, Tool } from "ollama";
 import { send } from "../http.ts";
 import { isImage, textOf, withImagesAfterResults } from "../messages.ts";
 import type { Model, ModelMessage, ModelRequest, StepEvent } from "../model.ts";
 import type { ModelSetup } from "../providers.ts";
-import { streamingFetch } from "../streams.ts";
+import { parseOrUndefined, streamingFetch } from "../streams.ts";
 
 // The package's types lag behind the server.
 type StreamRequest = ChatRequest & { stream: true; truncate: boolean; shift: boolean };
@@ -65,14 +64,30 @@ function* toEvents({ message, done, done_reason, ...counts }: Chunk): Iterable<S
   yield { type: "finish", reason: done_reason === "length" ? "length" : "complete", usage };
 }
 
+/** The package's own client would round the numbers in a call's arguments. */
+async function* chunksIn({ body }: Response): AsyncIterable<Chunk> {
+  let rest = "";
+  for await (const text of body?.pipeThrough(new TextDecoderStream()) ?? []) {
+    const lines = (rest + text).split("\n");
+    rest = lines.pop() ?? "";
+    yield* lines.flatMap(chunkOn);
+  }
+  yield* chunkOn(rest);
+}
+
+function chunkOn(line: string): Chunk[] {
+  const chunk = parseOrUndefined(line) as (Chunk & { error?: string }) | undefined;
+  if (chunk?.error) throw new Error(chunk.error);
+  return chunk ? [chunk] : [];
+}
+
 export function createModel(setup: ModelSetup): Model {
   const endpoint = { ...setup, fetch: streamingFetch(setup) };
   return {
     async *step(request, signal) {
-      // The package takes no signal, prints to stdout on an HTTP error, and may add a key from the environment.
-      const fetch: typeof globalThis.fetch = (url, init) => send(endpoint, String(url), { ...init, signal });
-      const stream = await new Ollama({ host: setup.baseUrl, fetch }).chat(toRequest(request, setup));
-      for await (const chunk of stream) yield* toEvents(chunk);
+      const body = JSON.stringify(toRequest(request, setup));
+      const response = await send(endpoint, `${setup.baseUrl}/api/chat`, { method: "POST", body, signal });
+      for await (const chunk of chunksIn(response)) yield* toEvents(chunk);
     },
   };
 }

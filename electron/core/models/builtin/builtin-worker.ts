@@ -1,6 +1,8 @@
 // The child process: a crash in native code, or the system's hunt for memory, ends this and spares the window.
+
 import { registerHooks } from "node:module";
 import { messageOf } from "../../../../shared/errors.ts";
+import { parseJson } from "../../../../shared/json.ts";
 import { ModelError } from "../model.ts";
 import type { Engine } from "./engine.ts";
 import type { FromWorker, ToWorker } from "./protocol.ts";
@@ -20,7 +22,7 @@ let stopper: AbortController | undefined;
 async function step({ model, request }: Extract<ToWorker, { type: "step" }>, signal: AbortSignal): Promise<void> {
   try {
     engine ??= await (await import("./engine.ts")).loadEngine(model);
-    await (await import("./generate.ts")).generate(engine, request, signal, reply);
+    await (await import("./generate.ts")).generate(engine, parseJson(request), signal, reply);
   } catch (error) {
     if (error instanceof ModelError) reply({ type: "failed", kind: error.kind, message: error.message });
     else if (signal.aborted) reply({ type: "stopped" });

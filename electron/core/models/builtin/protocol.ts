@@ -1,5 +1,5 @@
 import type { TurnErrorKind } from "../../../../shared/chat.ts";
-import type { ModelRequest, StepEvent } from "../model.ts";
+import type { StepEvent } from "../model.ts";
 
 export interface Sampling {
   temperature: number;
@@ -15,7 +15,8 @@ export interface LocalModel {
   sampling?: Sampling;
 }
 
-export type ToWorker = { type: "step"; model: LocalModel; request: ModelRequest } | { type: "stop" };
+/** `request` is a `ModelRequest` as JSON text, since the channel would round its numbers. */
+export type ToWorker = { type: "step"; model: LocalModel; request: string } | { type: "stop" };
 
 /** Every step ends with exactly one `finish`, `stopped` or `failed`. */
 export type FromWorker = StepEvent | { type: "stopped" } | { type: "failed"; kind: TurnErrorKind; message: string };

@@ -71,7 +71,7 @@ export class WorkerProcess {
   async *step(request: ModelRequest, signal: AbortSignal): AsyncGenerator<StepEvent> {
     const replies = on(this.#replies, "reply", { signal }) as AsyncIterable<[FromWorker]>;
     this.#stepEnded = Promise.withResolvers();
-    this.#send({ type: "step", model: this.model, request });
+    this.#send({ type: "step", model: this.model, request: JSON.stringify(request) });
     for await (const [reply] of replies) {
       signal.throwIfAborted();
       if (reply.type === "failed") throw new ModelError(reply.kind, reply.message);

@@ -1,5 +1,5 @@
 import { isDeepStrictEqual } from "node:util";
-import { type Json, type JsonObject, nestsDeeperThan } from "../../../../shared/json.ts";
+import { type JsonObject, nestsDeeperThan, parseJson } from "../../../../shared/json.ts";
 import { chooseAliases, renameInSchema, renameInValue } from "./aliases.ts";
 import type { Dialect } from "./dialects.ts";
 import { repairAndInline, repairAroundReferences } from "./references.ts";
@@ -19,13 +19,6 @@ export interface AdaptedSchema {
 /** `fault` finishes the sentence "Its schema …". */
 export type Adaptation = AdaptedSchema | { fault: string };
 
-/** Numbers stay as they were written, so that one which JavaScript would round can still be refused. */
-function parseExactly(text: string): Json {
-  return JSON.parse(text, (_key, value, context?: { source?: string }) =>
-    typeof value === "number" ? JSON.rawJSON(context?.source ?? "") : value,
-  );
-}
-
 function withLegalKeys(repaired: JsonObject, dialect: Dialect): AdaptedSchema {
   const aliases = chooseAliases(repaired, dialect.key);
   const flat = flattenRoot(repaired);
@@ -37,7 +30,7 @@ function withLegalKeys(repaired: JsonObject, dialect: Dialect): AdaptedSchema {
     forward: (values) => renameInValue(values, [flat], aliases) as JsonObject,
     restore(input) {
       try {
-        return JSON.stringify(renameInValue(parseExactly(input), [schema], originals));
+        return JSON.stringify(renameInValue(parseJson(input), [schema], originals));
       } catch {
         return input;
       }

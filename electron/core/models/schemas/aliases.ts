@@ -70,7 +70,7 @@ export function renameInValue(value: Json, schemas: (Json | undefined)[], aliase
     const at = (index: number): (Json | undefined)[] => here.map((it) => listAt(it.prefixItems)[index] ?? it.items);
     return value.map((item, index) => renameInValue(item, at(index), aliases));
   }
-  if (!isJsonObject(value) || JSON.isRawJSON(value)) return value;
+  if (!isJsonObject(value)) return value;
   const entries = Object.entries(value).map(([name, item]): [string, Json] => {
     const isNamed = here.some(
       (it) => Object.hasOwn(objectAt(it.properties), name) || listAt(it.required).includes(name),

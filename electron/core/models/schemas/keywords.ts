@@ -1,4 +1,5 @@
 import { isJsonObject, type Json, type JsonObject } from "../../../../shared/json.ts";
+import { isJsonNumber, numberText, toDouble } from "../../../../shared/numbers.ts";
 import type { Dialect } from "./dialects.ts";
 import {
   HOLDS_LIST,
@@ -33,10 +34,10 @@ function isWellShaped(keyword: string, value: Json): boolean {
   if (HOLDS_MAP.includes(keyword)) return isJsonObject(value);
   if (HOLDS_LIST.includes(keyword) || keyword === "enum") return listAt(value).length > 0;
   if (COUNTS.includes(keyword) || OTHER_COUNTS.includes(keyword)) return Number.isInteger(value) && Number(value) >= 0;
-  if (BOUNDS.includes(keyword)) return typeof value === "number";
+  if (BOUNDS.includes(keyword)) return isJsonNumber(value);
   if (TEXTS.includes(keyword)) return typeof value === "string";
   if (FLAGS.includes(keyword)) return typeof value === "boolean";
-  if (keyword === "multipleOf") return typeof value === "number" && value > 0;
+  if (keyword === "multipleOf") return isJsonNumber(value) && toDouble(value) > 0;
   if (keyword === "required" || keyword === "examples") return Array.isArray(value);
   if (keyword === "dependentRequired") return isJsonObject(value) && Object.values(value).every(isNameList);
   return !UNSENT.includes(keyword);
@@ -46,7 +47,7 @@ function isWellShaped(keyword: string, value: Json): boolean {
 function modernised(schema: JsonObject): JsonObject {
   const result = { ...schema };
   for (const [flag, bound] of Object.entries({ exclusiveMinimum: "minimum", exclusiveMaximum: "maximum" })) {
-    if (result[flag] !== true || typeof result[bound] !== "number") continue;
+    if (result[flag] !== true || !isJsonNumber(result[bound])) continue;
     result[flag] = result[bound];
     delete result[bound];
   }
@@ -89,9 +90,9 @@ function needsWords(keyword: string, schema: JsonObject, { feedsGrammar }: Diale
   }
   if (!feedsGrammar) return false;
   // A maximum below its minimum brings llama-server down.
-  const isBelowMinimum = Number(value) < Number(schema[keyword.replace("max", "min")]);
-  if (COUNTS.includes(keyword)) return Number(value) > MAX_GRAMMAR_COUNT || isBelowMinimum;
-  return BOUNDS.includes(keyword) && Math.abs(Number(value)) > MAX_GRAMMAR_BOUND;
+  const isBelowMinimum = toDouble(value) < toDouble(schema[keyword.replace("max", "min")]);
+  if (COUNTS.includes(keyword)) return toDouble(value) > MAX_GRAMMAR_COUNT || isBelowMinimum;
+  return BOUNDS.includes(keyword) && Math.abs(toDouble(value)) > MAX_GRAMMAR_BOUND;
 }
 
 function withPlainChoices(schema: JsonObject): JsonObject {
@@ -119,7 +120,7 @@ export function repairKeywords(original: JsonObject, dialect: Dialect): JsonObje
     schema,
     worded.map(([keyword]) => keyword),
   );
-  const note = `(${worded.map(([keyword, value]) => `${keyword}: ${value}`).join(", ")})`;
+  const note = `(${worded.map(([keyword, value]) => `${keyword}: ${isJsonNumber(value) ? numberText(value) : value}`).join(", ")})`;
   const repaired = worded.length > 0 ? withNote(kept, note) : kept;
   return dialect.needsPlainChoices ? withPlainChoices(repaired) : repaired;
 }
