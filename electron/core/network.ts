@@ -1,3 +1,5 @@
+import { subscribe } from "node:diagnostics_channel";
+import type { Socket } from "node:net";
 import { getCACertificates, setDefaultCACertificates } from "node:tls";
 import { getProxyForUrl } from "proxy-from-env";
 import type { Dispatcher } from "undici";
@@ -28,6 +30,27 @@ function trustSystemCertificates(): void {
   setDefaultCACertificates([...getCACertificates("default"), ...getCACertificates("system")]);
 }
 
+// A TLS error after the handshake leaves the socket open, and undici would wait on it until the other side closed.
+subscribe("undici:client:connected", (message) => {
+  const { socket } = message as { socket: Socket };
+  socket.once("error", () => socket.destroy());
+});
+
+/** The failures of requests of which no byte was written, to any address. */
+const unsent = new WeakSet<Error>();
+
+/** Tells when a request has its connection, past any proxy and handshake, and is about to be written to it. */
+function onWriting(listener: () => void): Dispatcher.DispatcherComposeInterceptor {
+  return (dispatch) => (options, handler) => {
+    const start = handler.onRequestStart?.bind(handler);
+    handler.onRequestStart = (controller, context) => {
+      listener();
+      start?.(controller, context);
+    };
+    return dispatch(options, handler);
+  };
+}
+
 /** The one way out to the network, for servers, sign-in and providers alike. */
 export function createFetch(systemProxy?: SystemProxy): Fetch {
   const dispatchers = new Map<string, Dispatcher>();
@@ -42,7 +65,17 @@ export function createFetch(systemProxy?: SystemProxy): Fetch {
       dispatchers.get(proxy) ??
       (proxy ? new undici.ProxyAgent({ uri: proxy, ...patience }) : new undici.Agent(patience));
     dispatchers.set(proxy, dispatcher);
-    const response = await undici.fetch(url, { ...(init as object), dispatcher });
+    let mayHaveLeft = false;
+    const watched = dispatcher.compose(
+      onWriting(() => {
+        mayHaveLeft = true;
+      }),
+    );
+    const response = await undici.fetch(url, { ...(init as object), dispatcher: watched }).catch((error: unknown) => {
+      // The cause, since some SDKs throw that alone.
+      if (!mayHaveLeft && error instanceof Error && error.cause instanceof Error) unsent.add(error.cause);
+      throw error;
+    });
     // The SDKs test for the global class, which is not the one in the undici package.
     const { status, statusText, headers } = response;
     const rewrapped = new Response(response.body as ReadableStream | null, {
@@ -57,7 +90,7 @@ export function createFetch(systemProxy?: SystemProxy): Fetch {
 export interface NetworkFault {
   code: string;
   isTls: boolean;
-  /** The request provably never left. */
+  /** The request provably never left. No code shows that: most can also arise in the middle of a response. */
   isBeforeSending: boolean;
   reason: string;
 }
@@ -77,14 +110,15 @@ function failuresIn(error: Error): NodeJS.ErrnoException[] {
 
 /** Digs the system's own error out of the layers that wrap it, such as "fetch failed". */
 export function networkFaultOf(error: unknown): NetworkFault | null {
+  let isBeforeSending = false;
   for (let layer = error; layer instanceof Error; layer = layer.cause) {
+    isBeforeSending ||= unsent.has(layer);
     const { code } = layer as NodeJS.ErrnoException;
     if (typeof code !== "string") continue;
     const isTls = TLS_FAULT.test(code);
     if (!isTls && !/^(E[A-Z]+|EAI_\w+|UND_ERR_\w+)$/.test(code)) continue;
     const neverConnected = failuresIn(layer).every(({ syscall }) => syscall === "connect");
     const words = CONNECT_FAULTS[code] ?? (neverConnected ? "no connection could be made" : layer.message.trim());
-    const isBeforeSending = isTls || neverConnected || code in CONNECT_FAULTS;
     return { code, isTls, isBeforeSending, reason: `${words} (${code})` };
   }
   return null;

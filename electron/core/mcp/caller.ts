@@ -7,7 +7,7 @@ import type { Masker } from "../masker.ts";
 import { networkFaultOf } from "../network.ts";
 import type { Errand } from "./errand.ts";
 import { type Exchange, UnknownResultType, UnusableResult } from "./exchange.ts";
-import { SignInNeeded, StepError } from "./failure.ts";
+import { LaterRoundFailed, SignInNeeded, StepError } from "./failure.ts";
 import type { Session } from "./handshake.ts";
 import { httpStatusOf, isSessionExpired, quoteOf, rpcCodeOf } from "./http-errors.ts";
 import { elicitation, InputDeclined, InputRefused } from "./input.ts";
@@ -68,6 +68,10 @@ function explain(error: unknown, session: Session): Delivery {
   if (error instanceof InputDeclined)
     return { status: "failed", problem: { kind: "declined", message: error.message } };
   if (error instanceof InputRefused) return failed(error.message);
+  if (error instanceof LaterRoundFailed) {
+    const message = `The server had begun the call, and its next round failed: ${fault?.reason ?? error.message}`;
+    return { status: "outcome_unknown", problem: { kind: "connection_lost", message } };
+  }
   if (error instanceof SignInNeeded) return refused(error.message, error);
   if (error instanceof StepError)
     return { status: "failed", problem: { kind: "server_unavailable", message: error.message } };

@@ -1,3 +1,4 @@
+import { messageOf } from "../../../shared/errors.ts";
 import type { FailureStep, ServerFailure } from "../../../shared/server.ts";
 
 /** A failure whose step and remedy are known where it is thrown. */
@@ -17,6 +18,13 @@ export class SignInNeeded extends Error {
   constructor(message: string, scopes: string[] = []) {
     super(message);
     this.scopes = scopes;
+  }
+}
+
+/** A later round of a request failed. Whatever that says of this round, the server has had the earlier ones. */
+export class LaterRoundFailed extends Error {
+  constructor(cause: unknown) {
+    super(messageOf(cause), { cause });
   }
 }
 

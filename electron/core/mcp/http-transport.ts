@@ -7,6 +7,7 @@ import {
 } from "@modelcontextprotocol/client";
 import type { Fetch } from "../network.ts";
 import { settlesWithin } from "../waiting.ts";
+import { LaterRoundFailed } from "./failure.ts";
 import { limited, relayed } from "./http-messages.ts";
 import type { RemoteLaunch } from "./launch.ts";
 import type { ServerLog } from "./server-log.ts";
@@ -29,8 +30,11 @@ export function httpTransport(
   log: ServerLog,
 ): Transport {
   const relayingFetch: Fetch = async (address, init) => {
-    const response = await fetch(address, init);
     const sent = type === "http" && typeof init?.body === "string" ? JSON.parse(init.body) : {};
+    const response = await fetch(address, init).catch((error) => {
+      const isLaterRound = (sent.params?.requestState ?? sent.params?.inputResponses) !== undefined;
+      throw isLaterRound && !init?.signal?.aborted ? new LaterRoundFailed(error) : error;
+    });
     const requestId = sent.method ? sent.id : undefined;
     const carriesMessages = requestId !== undefined || (init?.method ?? "GET") === "GET";
     // Bound, so that a question on a call's stream is known to be that call's.

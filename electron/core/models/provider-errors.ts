@@ -109,7 +109,9 @@ export function explainProviderError(error: unknown, place: ProviderPlace): Mode
   const fault = networkFaultOf(error);
   if (fault?.isBeforeSending) {
     const advice = "Check that it is running, and the provider's address.";
-    return new ModelError("network", `Cannot reach ${name} at ${baseUrl}: ${fault.reason}. ${advice}`);
+    // A handshake that was cut often works the next time.
+    const wait = fault.code === "ECONNRESET" ? 0 : undefined;
+    return new ModelError("network", `Cannot reach ${name} at ${baseUrl}: ${fault.reason}. ${advice}`, wait);
   }
   if (fault) return new ModelError("network", `The connection to ${name} was lost: ${fault.reason}.`, 0);
   if (CUT_SHORT.test(messageOf(error))) return brokeOff(name);
