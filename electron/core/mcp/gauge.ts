@@ -1,6 +1,6 @@
 import { MAX_CONTAINERS, MAX_MESSAGE_BYTES, MAX_VALUES, TOO_DEEP, TOO_LARGE, TOO_MANY } from "./limits.ts";
 
-const [QUOTE, BACKSLASH, COMMA, OPEN, CLOSE] = [0x22, 0x5c, 0x2c, 0x7b, 0x7d];
+const [QUOTE, BACKSLASH, COMMA, OPEN, CLOSE, A, Z] = [0x22, 0x5c, 0x2c, 0x7b, 0x7d, 0x61, 0x7a];
 /** The one bit in which square brackets differ from curly ones. */
 const CURLY = 0x20;
 // Far above the limit of nesting, so that one item of a list that breaks it can still fail alone.
@@ -15,6 +15,7 @@ export class Gauge {
   #deepest = 0;
   #isInString = false;
   #isEscaped = false;
+  #previous: number | undefined;
 
   add(piece: Uint8Array): void {
     this.#bytes += piece.length;
@@ -29,8 +30,17 @@ export class Gauge {
       else if ((byte | CURLY) === OPEN) {
         this.#containers++;
         this.#deepest = Math.max(this.#deepest, ++this.#depth);
+      } else if (byte >= A && byte <= Z) {
+        // No letter can follow a string. So that quote opened one, and an odd quote in a banner had misled the count.
+        this.#isInString = (at > 0 ? piece[at - 1] : this.#previous) === QUOTE;
       }
     }
+    this.#previous = piece.at(-1) ?? this.#previous;
+  }
+
+  /** No string goes on past its line. */
+  endLine(): void {
+    this.#isInString = this.#isEscaped = false;
   }
 
   get fault(): string | undefined {

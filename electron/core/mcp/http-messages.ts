@@ -2,8 +2,9 @@
 // itself, as it does on a pipe, and leaves the SDK only what it needs to resume a stream.
 import { setImmediate } from "node:timers/promises";
 import { createParser, type EventSourceMessage } from "eventsource-parser";
+import { EventSplitter } from "./event-stream.ts";
 import { Gauge } from "./gauge.ts";
-import { idOfBrokenResponse, messagesIn } from "./incoming-messages.ts";
+import { idAtEitherEnd, idOfBrokenResponse, messagesIn } from "./incoming-messages.ts";
 import type { ServerLog } from "./server-log.ts";
 import { lostResponse, RECEIPT, receivedTexts } from "./wire.ts";
 
@@ -25,22 +26,10 @@ async function* inPieces(body: Body): Body {
     for (let start = 0; start < chunk.length; start += PIECE_BYTES) yield chunk.subarray(start, start + PIECE_BYTES);
 }
 
-/** Cuts a body off when one message in it passes the limit. An event stream has a message a line. */
-async function* textOf(body: Body, isStream: boolean, { requestId, deliver }: Recipient): AsyncGenerator<string> {
-  const decoder = new TextDecoder();
-  let gauge = new Gauge();
-  for await (const chunk of inPieces(body)) {
-    const lineEnd = isStream ? chunk.lastIndexOf(10) : -1;
-    if (lineEnd >= 0) gauge = new Gauge();
-    gauge.add(chunk.subarray(lineEnd + 1));
-    if (gauge.fault) {
-      if (requestId !== undefined) deliver(lostResponse(requestId, "too_large", gauge.fault));
-      throw new Error(gauge.fault);
-    }
-    yield decoder.decode(chunk, { stream: true });
-    // A flood is taken a chunk at a time.
-    if (lineEnd >= 0) await setImmediate();
-  }
+/** Ends a body of which one message has passed a limit. */
+function cutOff(fault: string, { requestId, deliver }: Recipient): never {
+  if (requestId !== undefined) deliver(lostResponse(requestId, "too_large", fault));
+  throw new Error(fault);
 }
 
 /** Returns whether the text held a response, readable or not. */
@@ -58,7 +47,13 @@ function deliverAll(text: string, isWholeBody: boolean, { requestId, deliver, lo
 }
 
 async function* relayJson(body: Body, recipient: Recipient): AsyncGenerator<string> {
-  const pieces = await Array.fromAsync(textOf(body, false, recipient));
+  const [decoder, gauge] = [new TextDecoder(), new Gauge()];
+  const pieces: string[] = [];
+  for await (const chunk of inPieces(body)) {
+    gauge.add(chunk);
+    if (gauge.fault) cutOff(gauge.fault, recipient);
+    pieces.push(decoder.decode(chunk, { stream: true }));
+  }
   deliverAll(pieces.join(""), true, recipient);
   yield "[]";
 }
@@ -72,10 +67,25 @@ async function* relayEvents(body: Body, recipient: Recipient): AsyncGenerator<st
     if (id || rest) frames.push(`${id ? `id: ${id}\n` : ""}event: ${event}\ndata: ${rest}\n\n`);
   };
   const parser = createParser({ onEvent, onRetry: (ms) => frames.push(`retry: ${ms}\n`) });
-  for await (const text of textOf(body, true, recipient)) {
-    parser.feed(text);
+  const onRefused = (start: string, end: string, fault: string): void => {
+    if (recipient.requestId !== undefined) cutOff(fault, recipient);
+    // A stream that all requests share goes on, as a pipe does.
+    recipient.log.add("foyer", fault);
+    const id = idAtEitherEnd(start, end);
+    if (id === undefined) return;
+    recipient.deliver(lostResponse(id, "too_large", fault));
+    frames.push(`data: ${JSON.stringify(RECEIPT)}\n\n`);
+  };
+  const splitter = new EventSplitter({ onEvent: parser.feed, onRefused });
+  for await (const chunk of inPieces(body)) {
+    splitter.add(chunk);
+    if (splitter.fault && recipient.requestId !== undefined) cutOff(splitter.fault, recipient);
     yield* frames.splice(0);
+    // A flood is taken a chunk at a time.
+    await setImmediate();
   }
+  parser.feed(splitter.rest());
+  yield* frames;
 }
 
 /** Delivers a response's messages as the SDK reads it, which is after the SDK has taken the session from its headers. */
