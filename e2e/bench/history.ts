@@ -100,3 +100,5 @@ report(
 
 store.close();
 rmSync(home, { recursive: true });
+
+await import("./transfer.ts");

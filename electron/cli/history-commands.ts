@@ -1,8 +1,9 @@
 import type { Command } from "commander";
 import type { Chat } from "../../shared/chat.ts";
+import { formatBytes } from "../../shared/format.ts";
 import type { Store } from "../core/store/store.ts";
-import { exportChat } from "../core/transfer/export.ts";
-import { EXIT, type JsonOption, report } from "./output.ts";
+import { chatJson, exportChat } from "../core/transfer/export.ts";
+import { EXIT, type JsonOption, printPieces, report } from "./output.ts";
 import { withHost } from "./with-host.ts";
 
 type Listed = Pick<Chat, "id" | "title" | "status" | "updatedAt"> & { snippet?: string };
@@ -41,8 +42,7 @@ export function addHistoryCommands(program: Command): void {
     .action((chatId: string, options: JsonOption) =>
       withHost({ needs: [] }, async ({ store }) => {
         const { toMarkdown } = await import("../core/transfer/markdown.ts");
-        const exported = exportChat(store, chatId);
-        report(options, exported, () => [toMarkdown(exported)]);
+        await printPieces(options, options.json ? chatJson(store, chatId) : toMarkdown(exportChat(store, chatId)));
         return EXIT.done;
       }),
     );
@@ -56,6 +56,19 @@ export function addHistoryCommands(program: Command): void {
         const { importChat } = await import("../core/transfer/import-chat.ts");
         const chat = listed(host.store.chats.get(await importChat(host, file)));
         report(options, chat, () => [`${chat.id}  ${chat.title}`]);
+        return EXIT.done;
+      }),
+    );
+
+  program
+    .command("shrink")
+    .description("give the database's free space back to the disk now, however long that takes")
+    .action((options: JsonOption) =>
+      withHost({ needs: [] }, async ({ store: { space } }) => {
+        const bytesBefore = space.bytes;
+        await space.giveBack({ isAskedFor: true });
+        const { bytes } = space;
+        report(options, { bytesBefore, bytes }, () => [`From ${formatBytes(bytesBefore)} to ${formatBytes(bytes)}.`]);
         return EXIT.done;
       }),
     );

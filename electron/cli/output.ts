@@ -1,4 +1,5 @@
 import { revealHidden } from "../../shared/hidden-characters.ts";
+import { inChunks, jsonList, type Pieces } from "../core/transfer/pieces.ts";
 
 export const EXIT = { done: 0, failed: 1, usage: 2, waiting: 3 } as const;
 
@@ -29,6 +30,20 @@ export function tell(text: string): void {
 
 /** One JSON document with `--json`, else lines for a person. */
 export function report({ json }: JsonOption, document: unknown, lines: () => string[]): void {
-  if (json) process.stdout.write(`${JSON.stringify(document, null, 2)}\n`);
-  else for (const line of lines()) print(line);
+  if (json) {
+    // A list, such as the audit trail, may be longer than a string can be.
+    const pieces = Array.isArray(document) ? jsonList(document) : [JSON.stringify(document, null, 2)];
+    for (const chunk of inChunks(pieces)) process.stdout.write(chunk);
+  } else for (const line of lines()) print(line);
+}
+
+/** For a document of any length. It goes no faster than its reader, and ends when that leaves. */
+export async function printPieces({ json }: JsonOption, pieces: Pieces): Promise<void> {
+  for (const chunk of inChunks(pieces)) {
+    const error = await new Promise<NodeJS.ErrnoException | null | undefined>((resolve) =>
+      process.stdout.write(json ? chunk : forTerminal(chunk), resolve),
+    );
+    if (error?.code === "EPIPE") return;
+    if (error) throw error;
+  }
 }

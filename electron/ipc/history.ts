@@ -1,6 +1,6 @@
-import writeFileAtomic from "write-file-atomic";
 import type { Host } from "../core/host.ts";
-import { exportChat } from "../core/transfer/export.ts";
+import { chatJson, exportChat } from "../core/transfer/export.ts";
+import { savePieces } from "../core/transfer/pieces.ts";
 import { pickFile, pickSavePath } from "../shell/file-picker.ts";
 import type { Handlers } from "./handlers.ts";
 
@@ -29,8 +29,7 @@ export function historyHandlers(host: Host): Handlers<"history"> {
       const path = await pickSavePath(fileName(store.chats.get(chatId).title, format === "json" ? "json" : "md"));
       if (!path) return;
       const { toMarkdown } = await import("../core/transfer/markdown.ts");
-      const chat = exportChat(store, chatId);
-      await writeFileAtomic(path, `${format === "json" ? JSON.stringify(chat, null, 2) : toMarkdown(chat)}\n`);
+      await savePieces(path, format === "json" ? chatJson(store, chatId) : toMarkdown(exportChat(store, chatId)));
     },
     "history.import": async () => {
       const path = await pickFile("Exported chats", ["json"]);

@@ -1,5 +1,6 @@
-import { writeFile } from "node:fs/promises";
 import type { Host } from "../core/host.ts";
+import { auditJson } from "../core/transfer/export.ts";
+import { savePieces } from "../core/transfer/pieces.ts";
 import { pickSavePath } from "../shell/file-picker.ts";
 import type { Handlers } from "./handlers.ts";
 
@@ -17,9 +18,9 @@ export function trustHandlers({ trust, config, store, conversations }: Host): Ha
     },
     "trust.readOnlyRules": ({ server }) => trust.readOnlyRules(server),
     "audit.list": (query) => store.calls.audit(query),
-    "audit.export": async (query) => {
+    "audit.export": async ({ search }) => {
       const path = await pickSavePath("foyer-audit.json");
-      if (path) await writeFile(path, `${JSON.stringify(store.calls.audit(query), null, 2)}\n`);
+      if (path) await savePieces(path, auditJson(store, search));
       return path;
     },
   };

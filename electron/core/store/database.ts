@@ -43,7 +43,7 @@ export class Database {
       );
     }
     this.#isOpened = true;
-    this.#dataVersion = this.#pragma("data_version");
+    this.#dataVersion = this.pragma("data_version");
   }
 
   /** SQLite's own errors name neither the file nor a remedy. */
@@ -56,16 +56,16 @@ export class Database {
     }
   }
 
-  #pragma(name: string): number {
+  pragma(name: string): number {
     return Number(this.get<Record<string, number>>(`PRAGMA ${name}`)?.[name]);
   }
 
   #migrate(path: string): void {
-    const version = this.#pragma("user_version");
+    const version = this.pragma("user_version");
     if (version > migrations.length) {
       throw new Error(`a newer Foyer wrote them (format ${version}; this one reads up to ${migrations.length})`);
     }
-    this.#useWriteAheadLog();
+    this.#setUpFile(version === 0);
     this.#sqlite.exec("PRAGMA synchronous = FULL");
     // Otherwise a deleted chat would stay readable in the file's free pages.
     this.#sqlite.exec("PRAGMA secure_delete = ON");
@@ -73,7 +73,7 @@ export class Database {
     if (version > 0) this.#backUp(`${path}.v${version}-${newId()}.backup`);
     this.transaction(() => {
       // Read again under the lock: another process may have migrated meanwhile.
-      for (const migration of migrations.slice(this.#pragma("user_version"))) this.#sqlite.exec(migration);
+      for (const migration of migrations.slice(this.pragma("user_version"))) this.#sqlite.exec(migration);
       this.#sqlite.exec(`PRAGMA user_version = ${migrations.length}`);
     });
   }
@@ -88,11 +88,13 @@ export class Database {
     }
   }
 
-  /** SQLite does not wait for this one lock, and two processes may create the file at the same moment. */
-  #useWriteAheadLog(): void {
+  /** SQLite does not wait for these locks, and two processes may create the file at the same moment. */
+  #setUpFile(isNew: boolean): void {
     const deadline = Date.now() + BUSY_TIMEOUT_MS;
     for (;;) {
       try {
+        // Lets the file shrink in small steps. It can be chosen only before the first page is written.
+        if (isNew) this.#sqlite.exec("PRAGMA auto_vacuum = INCREMENTAL");
         this.#sqlite.exec("PRAGMA journal_mode = WAL");
         return;
       } catch (error) {
@@ -120,6 +122,15 @@ export class Database {
     return this.#explaining(() => this.#prepare(sql).run(...values)).changes > 0;
   }
 
+  exec(sql: string): void {
+    this.#explaining(() => this.#sqlite.exec(sql));
+  }
+
+  /** The log holds earlier copies of pages, and keeps the largest size that it has had. */
+  emptyLog(): void {
+    this.get("PRAGMA wal_checkpoint(TRUNCATE)");
+  }
+
   /** Table and column names come from the code, never from input. */
   insert(table: string, row: Record<string, SQLInputValue>): void {
     const columns = Object.keys(row);
@@ -143,6 +154,25 @@ export class Database {
     return result;
   }
 
+  /** All that `read` reads is of one moment, and no writer waits for it. */
+  snapshot<T>(read: () => T): T {
+    if (this.#sqlite.isTransaction) return read();
+    this.run("BEGIN");
+    try {
+      return read();
+    } finally {
+      if (this.#sqlite.isTransaction) this.#sqlite.exec("ROLLBACK");
+    }
+  }
+
+  /** Within a transaction, drops what `work` announces. */
+  unannounced<T>(work: () => T): T {
+    const earlier = this.#uncommitted.length;
+    const result = work();
+    this.#uncommitted.length = earlier;
+    return result;
+  }
+
   announce(event: HostEvent): void {
     if (this.#sqlite.isTransaction) this.#uncommitted.push(event);
     else this.#emit(event);
@@ -151,7 +181,7 @@ export class Database {
   /** Whether another process has committed since the last time this was asked. */
   changedElsewhere(): boolean {
     const previous = this.#dataVersion;
-    this.#dataVersion = this.#pragma("data_version");
+    this.#dataVersion = this.pragma("data_version");
     return this.#dataVersion !== previous;
   }
 

@@ -1,4 +1,4 @@
-import { setImmediate } from "node:timers/promises";
+import { setImmediate, setTimeout as sleep } from "node:timers/promises";
 import { type Place, SINGLES } from "../../../shared/search.ts";
 import type { Database } from "./database.ts";
 
@@ -6,6 +6,14 @@ const INDEXED_CHARACTERS = 2_000_000;
 const PASSAGE_LENGTH = 8_000;
 const BATCH_LENGTH = 16_000;
 const SLICE_MS = 6;
+const STINT_MS = 1_000;
+/** Longer than SQLite sleeps between two tries for a lock. */
+const REST_MS = 110;
+
+/** The `deleted_at` of a chat that is being imported: it is hidden, but its time to be erased never comes. */
+export const ARRIVING = Number.MAX_SAFE_INTEGER;
+/** Until such a chat is whole, its results may lack their calls. */
+const IS_READY = `chat_id NOT IN (SELECT id FROM chats WHERE deleted_at = ${ARRIVING})`;
 
 /** Stands between characters that count as a word each, since SQLite would take a run of them for one word. */
 const GAP = "\x01";
@@ -32,12 +40,15 @@ function* passagesOf(text: string): Generator<string> {
 
 /** Repeats `step` until it returns false, in transactions so short that the process stays responsive. */
 export async function inSlices(db: Database, step: () => boolean): Promise<void> {
+  let restAt = performance.now() + STINT_MS;
   for (let hasMore = true; hasMore && db.isOpen; await setImmediate()) {
     db.transaction(() => {
       const deadline = performance.now() + SLICE_MS;
       do hasMore = step();
       while (hasMore && performance.now() < deadline);
     });
+    // Another process that waits for the lock would hardly ever find it free between two slices.
+    if (hasMore && performance.now() > restAt) restAt = await sleep(REST_MS).then(() => performance.now() + STINT_MS);
   }
 }
 
@@ -75,7 +86,7 @@ export class SearchIndex {
     const sql = `
       SELECT id, chat_id AS chatId, content_id AS contentId, text,
         coalesce(message_id, (SELECT message_id FROM calls WHERE result ->> 'id' = +content_id)) AS messageId
-      FROM unindexed WHERE id > ? ORDER BY id`;
+      FROM unindexed WHERE id > ? AND ${IS_READY} ORDER BY id`;
     const batch: (string | null)[][] = [];
     let lastId = 0;
     for (let length = 0; length < BATCH_LENGTH; ) {
@@ -92,10 +103,10 @@ export class SearchIndex {
        SELECT value ->> 0, value ->> 1, value ->> 2, value ->> 3 FROM json_each(?)`,
       JSON.stringify(batch),
     );
-    return this.#db.run("DELETE FROM unindexed WHERE id <= ?", lastId);
+    return this.#db.run(`DELETE FROM unindexed WHERE id <= ? AND ${IS_READY}`, lastId);
   }
 
   async catchUp(): Promise<void> {
-    if (this.#db.get("SELECT 1 FROM unindexed")) await inSlices(this.#db, () => this.#indexSome());
+    if (this.#db.get(`SELECT 1 FROM unindexed WHERE ${IS_READY}`)) await inSlices(this.#db, () => this.#indexSome());
   }
 }

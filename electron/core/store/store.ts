@@ -7,13 +7,16 @@ import { Database } from "./database.ts";
 import { Definitions } from "./definitions.ts";
 import { Drafts } from "./drafts.ts";
 import { Grants } from "./grants.ts";
+import { Imports } from "./imports.ts";
 import { Leases } from "./leases.ts";
+import { Leftovers } from "./leftovers.ts";
 import { Memory } from "./memory.ts";
 import { Messages } from "./messages.ts";
 import { Owners } from "./owners.ts";
 import { Search } from "./search.ts";
 import { SearchIndex } from "./search-index.ts";
 import { Sources } from "./sources.ts";
+import { Space } from "./space.ts";
 import { Trash } from "./trash.ts";
 import { Tree } from "./tree.ts";
 import { Turns } from "./turns.ts";
@@ -26,6 +29,9 @@ export interface Store {
   index: SearchIndex;
   search: Search;
   trash: Trash;
+  leftovers: Leftovers;
+  space: Space;
+  imports: Imports;
   calls: Calls;
   contents: Contents;
   sources: Sources;
@@ -36,6 +42,7 @@ export interface Store {
   owners: Owners;
   memory: Memory;
   transaction<T>(work: () => T): T;
+  snapshot<T>(read: () => T): T;
   changedElsewhere(): boolean;
   close(): void;
 }
@@ -45,6 +52,7 @@ export function openStore(home: string, emit: (event: HostEvent) => void): Store
   const owners = new Owners(db, join(home, "owners"));
   const index = new SearchIndex(db);
   const chats = new Chats(db, index);
+  const [calls, drafts, memory] = [new Calls(db), new Drafts(db), new Memory(db)];
   return {
     chats,
     turns: new Turns(db, chats),
@@ -52,17 +60,21 @@ export function openStore(home: string, emit: (event: HostEvent) => void): Store
     tree: new Tree(db),
     index,
     search: new Search(db, index),
-    trash: new Trash(db),
-    calls: new Calls(db),
+    trash: new Trash(db, drafts),
+    leftovers: new Leftovers(db, calls),
+    space: new Space(db),
+    imports: new Imports(db, memory, owners),
+    calls,
     contents: new Contents(db, index),
     sources: new Sources(db),
     definitions: new Definitions(db),
-    drafts: new Drafts(db),
+    drafts,
     grants: new Grants(db),
     leases: new Leases(db, owners),
     owners,
-    memory: new Memory(db),
+    memory,
     transaction: (work) => db.transaction(work),
+    snapshot: (read) => db.snapshot(read),
     changedElsewhere: () => db.changedElsewhere(),
     close() {
       owners.close();

@@ -1,4 +1,5 @@
 import type { Database } from "./database.ts";
+import type { Drafts } from "./drafts.ts";
 import { inSlices } from "./search-index.ts";
 
 /** With the rows to take at a time. They go first, so that the chat's own row takes little with it. */
@@ -8,9 +9,11 @@ const MERGED_PAGES = 16;
 /** Deleted chats, from when they are hidden until they are erased. */
 export class Trash {
   readonly #db: Database;
+  readonly #drafts: Drafts;
 
-  constructor(db: Database) {
+  constructor(db: Database, drafts: Drafts) {
     this.#db = db;
+    this.#drafts = drafts;
   }
 
   add(chatId: string): void {
@@ -53,19 +56,23 @@ export class Trash {
     // What the audit trail lists stays, without the start of its result.
     this.#db.run("DELETE FROM calls WHERE chat_id = ? AND (server ISNULL OR imported_at NOTNULL)", id);
     this.#db.run("UPDATE calls SET result = NULL WHERE chat_id = ?", id);
+    this.#drafts.save([{ chatId: id, draft: null }]);
     this.#db.run("DELETE FROM chats WHERE id = ?", id);
   }
 
-  /** Erases the chats that were deleted by that time. A time of 0 marks one as past saving, also after a crash. */
-  async empty(deletedBy: number): Promise<void> {
-    if (!this.#db.get("SELECT 1 FROM chats WHERE deleted_at <= ?", deletedBy)) return;
+  /**
+   * Erases the chats that were deleted by that time, and returns whether there were any. A time of 0 marks one as past
+   * saving, also after a crash.
+   */
+  async empty(deletedBy: number): Promise<boolean> {
+    if (!this.#db.get("SELECT 1 FROM chats WHERE deleted_at <= ?", deletedBy)) return false;
     this.#db.run("UPDATE chats SET deleted_at = 0 WHERE deleted_at <= ?", deletedBy);
     const ids = this.#db.all<{ id: string }>("SELECT id FROM chats WHERE deleted_at = 0").map(({ id }) => id);
     for (const id of ids) await inSlices(this.#db, () => this.#eraseSomeRows(id));
     await this.#rewriteIndex();
-    if (!this.#db.isOpen) return;
+    if (!this.#db.isOpen) return false;
     for (const id of ids) this.#db.transaction(() => this.#eraseRest(id));
-    // The log still holds earlier copies of the pages.
-    this.#db.get("PRAGMA wal_checkpoint(TRUNCATE)");
+    this.#db.emptyLog();
+    return true;
   }
 }

@@ -1,18 +1,13 @@
-import { isUtf8 } from "node:buffer";
-import { readFileSync, statSync } from "node:fs";
-import { legacyHookDecode } from "@exodus/bytes/encoding-lite.js";
+// Version 1 of an exported chat. No limit here may be below what Foyer can store.
 import { z } from "zod";
-import { isJsonObject, type Json, type JsonObject, nestsDeeperThan } from "../../../shared/json.ts";
-
-const MAX_BYTES = 400_000_000;
-/** A result's 100 levels, and those of the file around it. */
-const MAX_DEPTH = 110;
+import { isJsonObject, type Json, type JsonObject } from "../../../shared/json.ts";
 
 const id = z.string().regex(/^[\w-]{1,64}$/, "An id has up to 64 letters, digits, dashes and underscores");
 const text = z.string();
-const name = z.string().max(8_000);
 const time = z.int().min(0).max(8e15);
-const amount = z.number().min(0);
+const amount = z.number();
+/** As a provider reported it, which may be below zero or missing. */
+const count = amount.nullable().transform((it) => it ?? 0);
 // Passed through as they are, since copying would drop a key named __proto__.
 const object = z.custom<JsonObject>(isJsonObject, "An object is expected");
 const json = z.custom<Json>();
@@ -70,7 +65,7 @@ const part = z.discriminatedUnion("type", [
     type: z.literal("attachment"),
     kind: z.enum(["resource", "pinned", "prompt", "view", "file"]),
     role: z.literal("assistant").optional(),
-    server: name,
+    server: text,
     uri: text,
     name: text,
     content: reference,
@@ -88,20 +83,20 @@ const part = z.discriminatedUnion("type", [
   }),
 ]);
 
-const message = z.object({
+export const message = z.object({
   id,
   chatId: id,
   parentId: id.nullable(),
   role: z.enum(["user", "assistant", "note"]),
   parts: z.array(part),
   status: z.enum(["streaming", "complete", "incomplete"]),
-  model: name.nullable(),
+  model: text.nullable(),
   usage: z
     .object({
-      input: amount,
-      output: amount,
-      cacheRead: amount,
-      cacheWrite: amount,
+      input: count,
+      output: count,
+      cacheRead: count,
+      cacheWrite: count,
       cost: amount.nullish(),
       estimate: amount.optional(),
     })
@@ -122,17 +117,17 @@ const tool = z.object({
   readsResources: z.literal(true).optional(),
 });
 
-const call = z.object({
+export const call = z.object({
   id,
   chatId: id.nullable(),
   messageId: id.nullable(),
   originCallId: id.nullable(),
-  server: name.nullable(),
+  server: text.nullable(),
   tool: text,
   definition: tool.nullable(),
   arguments: object,
   proposedArguments: object.nullable(),
-  sources: z.array(name),
+  sources: z.array(text),
   status: z.enum([
     "awaiting_approval",
     "approved",
@@ -175,17 +170,20 @@ const block = z.discriminatedUnion("type", [
   z.object({ type: z.literal("unknown"), raw: json }),
 ]);
 
-const pin = z.object({ server: name, uri: name, name: text, sent: text.nullable() });
+const pin = z.object({ server: text, uri: text, name: text, sent: text.nullable() });
 
-const chatFile = z.object({
+export const content = z.object({ blocks: z.array(block), structured: json.optional(), meta: json.optional() });
+
+/** The file, but for its messages, calls and contents, which are checked one at a time. */
+export const frame = z.object({
   format: z.literal("foyer-chat"),
   version: z.literal(1, "This Foyer reads only version 1"),
   id,
-  title: name,
+  title: text.max(8_000),
   isPinned: z.boolean(),
-  model: name.nullable(),
-  switchedOff: z.array(z.object({ server: name, tool: name.nullable() })),
-  pins: z.array(pin).max(1_000),
+  model: text.nullable(),
+  switchedOff: z.array(z.object({ server: text, tool: text.nullable() })),
+  pins: z.array(pin),
   spendingCap: z.number().positive().nullable(),
   status: z.enum(["running", "needs_approval", "done", "stopped", "step_limit", "failed"]),
   error: z.object({ kind: errorKind, message: text }).nullable(),
@@ -193,37 +191,22 @@ const chatFile = z.object({
   createdAt: time,
   updatedAt: time,
   /** Every source whose content has entered the chat. */
-  sources: z.array(name),
+  sources: z.array(text),
   /** The current branch, oldest first, and its calls. */
-  messages: z.array(message),
-  calls: z.array(call),
+  messages: z.array(json),
+  calls: z.array(json),
   /** Those of the other branches, and the calls that views made. */
-  otherMessages: z.array(message),
-  otherCalls: z.array(call),
+  otherMessages: z.array(json),
+  otherCalls: z.array(json),
   /** The id of every message, in the order in which they were made. */
   order: z.array(id),
   /** Every result and attachment, whole, by its id, and where it came from. */
-  contents: z.record(id, z.object({ blocks: z.array(block), structured: json.optional(), meta: json.optional() })),
-  contentSources: z.record(id, name.nullable()),
+  contents: z.record(id, json),
+  contentSources: z.record(id, text.nullable()),
 });
 
-/** Exports have this type, so a new kind of part or status cannot be exported before it can be imported. */
-export type ChatFile = z.infer<typeof chatFile>;
+type Items = Record<"messages" | "otherMessages", z.infer<typeof message>[]> &
+  Record<"calls" | "otherCalls", z.infer<typeof call>[]> & { contents: Record<string, z.infer<typeof content>> };
 
-export function readChatFile(path: string): ChatFile {
-  const stats = statSync(path);
-  if (!stats.isFile()) throw new Error("It is not a file.");
-  if (stats.size > MAX_BYTES) throw new Error(`It is larger than the limit of ${MAX_BYTES / 1e6} MB.`);
-  const bytes = readFileSync(path);
-  const source = legacyHookDecode(bytes, "utf-8");
-  // A chat may hold the replacement character itself.
-  if (source.includes("\ufffd") && !isUtf8(bytes)) throw new Error("It is not UTF-8 text. Export the chat again.");
-  if (source.startsWith("# ")) throw new Error("It is Markdown. Only an export as JSON can be imported.");
-  const document: unknown = JSON.parse(source);
-  if (!isJsonObject(document) || document.format !== "foyer-chat")
-    throw new Error("It is not a chat that Foyer exported.");
-  if (nestsDeeperThan(document, MAX_DEPTH)) throw new Error(`It nests deeper than the limit of ${MAX_DEPTH} levels.`);
-  const { data, error } = chatFile.safeParse(document);
-  if (error) throw new Error(`${error.issues[0]?.path.join(".")}: ${error.issues[0]?.message}.`);
-  return data;
-}
+/** Exports have this type, so a new kind of part or status cannot be exported before it can be imported. */
+export type ChatFile = Omit<z.infer<typeof frame>, keyof Items> & Items;

@@ -9,7 +9,7 @@ function exported(...texts: string[]) {
     model: "m",
     parts: [{ type: "text", text }],
   }));
-  return toMarkdown({ title: "T", messages, calls: [], contents: {} });
+  return [...toMarkdown({ title: "T", messages, calls: [], contents: {} })].join("");
 }
 
 test("an ordinary answer stays Markdown, below its speaker's heading", () => {

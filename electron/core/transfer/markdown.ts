@@ -6,7 +6,7 @@ import type { ChatFile } from "./chat-file.ts";
 
 /** The fence is longer than any run of backticks inside, so the text cannot close it. */
 function fenced(text: string, language = ""): string {
-  const longest = (text.match(/`+/g) ?? []).reduce((length, run) => Math.max(length, run.length), 2);
+  const longest = text.matchAll(/```+/g).reduce((length, [run]) => Math.max(length, run.length), 2);
   const fence = "`".repeat(longest + 1);
   return `${fence}${language}\n${text}\n${fence}`;
 }
@@ -41,7 +41,7 @@ function inert(answer: string): string {
   }
 }
 
-export function toMarkdown({ title, messages, calls, contents }: ChatFile): string {
+export function* toMarkdown({ title, messages, calls, contents }: ChatFile): Generator<string> {
   const callsById = new Map(calls.map((call) => [call.id, call]));
   const stored = (id: string | undefined): string[] => {
     const content = contents[id ?? ""];
@@ -61,9 +61,9 @@ export function toMarkdown({ title, messages, calls, contents }: ChatFile): stri
     const heading = `Called ${inline(`${call.server ? `${call.server}/` : ""}${call.tool}: ${outcome}`)}`;
     return [heading, fenced(visibleJson(call.arguments), "json"), ...stored(call.result?.id)];
   };
-  const body = messages.flatMap(({ role, model, parts }) => [
-    `## ${role === "user" ? "You" : role === "note" ? "Foyer" : inline(model ?? "Assistant")}`,
-    ...parts.flatMap((part) => sections(part, role)),
-  ]);
-  return [`# ${inline(title)}`, ...body].join("\n\n");
+  yield `# ${inline(title)}`;
+  for (const { role, model, parts } of messages) {
+    yield `\n\n## ${role === "user" ? "You" : role === "note" ? "Foyer" : inline(model ?? "Assistant")}`;
+    for (const part of parts) for (const section of sections(part, role)) yield `\n\n${section}`;
+  }
 }

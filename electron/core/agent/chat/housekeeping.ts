@@ -5,6 +5,9 @@ import { cancelCall } from "../settle.ts";
 const QUIET_MS = 1_500;
 /** An Undo that is clicked in its last moment must still arrive in time. */
 const ERASE_AFTER_MS = UNDO_MS + 2_000;
+const HOUR_MS = 3_600_000;
+/** The result of a call made by hand is shown only until the window closes, and few stay open for longer. */
+const HAND_RESULT_MS = 24 * HOUR_MS;
 
 type Services = Pick<Host, "store" | "events" | "conversations" | "handCalls">;
 
@@ -12,17 +15,29 @@ type Services = Pick<Host, "store" | "events" | "conversations" | "handCalls">;
 export class Housekeeping {
   readonly #services: Services;
   #timer: NodeJS.Timeout | undefined;
+  #hourly: NodeJS.Timeout | undefined;
   #hasDeleted = false;
   #isClosed = false;
+  /** Looking for them reads every message's row, so it is done only once a launch and after erasing. */
+  #mayHaveUnusedPrefixes = false;
 
   constructor(services: Services) {
     this.#services = services;
   }
 
+  async #erase(deletedBy: number): Promise<void> {
+    const { imports, trash, leftovers, space } = this.#services.store;
+    imports.abandonOrphans();
+    if ((await trash.empty(deletedBy)) || this.#mayHaveUnusedPrefixes) await leftovers.eraseUnusedPrefixes();
+    this.#mayHaveUnusedPrefixes = false;
+    await leftovers.eraseHandResults(Date.now() - HAND_RESULT_MS);
+    await space.giveBack();
+  }
+
   async #tidy(): Promise<void> {
     const { store } = this.#services;
     try {
-      if (!this.#isClosed) await store.trash.empty(Date.now() - ERASE_AFTER_MS);
+      if (!this.#isClosed) await this.#erase(Date.now() - ERASE_AFTER_MS);
       if (!this.#isClosed) await store.index.catchUp();
     } catch {
       // A locked or full database is tried again later, and reported by whatever needs to write.
@@ -34,7 +49,12 @@ export class Housekeeping {
     this.#timer ??= setTimeout(() => this.#tidy(), QUIET_MS).unref();
     this.#services.events.subscribe(() => this.#timer?.refresh());
     // For a chat that was deleted just before a crash.
-    setTimeout(() => this.#tidy(), ERASE_AFTER_MS).unref();
+    setTimeout(() => {
+      this.#mayHaveUnusedPrefixes = true;
+      void this.#tidy();
+    }, ERASE_AFTER_MS).unref();
+    // Results come of age also while nothing happens.
+    this.#hourly ??= setInterval(() => this.#timer?.refresh(), HOUR_MS).unref();
   }
 
   /** First ends all that is under way in the chat, in whichever process. */
@@ -62,10 +82,11 @@ export class Housekeeping {
     store.chats.announce(chatId);
   }
 
-  /** Quitting ends the time for undo. */
+  /** Quitting ends the time for undo. A command has no quiet moments, so it erases what is due here. */
   async close(): Promise<void> {
     this.#isClosed = true;
     clearTimeout(this.#timer);
-    if (this.#hasDeleted) await this.#services.store.trash.empty(Date.now()).catch(() => {});
+    clearInterval(this.#hourly);
+    await this.#erase(Date.now() - (this.#hasDeleted ? 0 : ERASE_AFTER_MS)).catch(() => {});
   }
 }
