@@ -1,8 +1,10 @@
 import { execFile } from "node:child_process";
+import { existsSync, readFileSync } from "node:fs";
 import { promisify } from "node:util";
 import { fromRoot } from "../scripts/paths.js";
 import { expect, test, toolResults } from "./support/app.ts";
 import { readCalls, stdioFixture } from "./support/servers.ts";
+import { stagedServer } from "./support/staged.ts";
 
 const note = (text) => ({ name: "box__write_note", arguments: { text } });
 const received = (foyer) => readCalls(foyer.file("log")).map((call) => call.arguments);
@@ -147,4 +149,65 @@ test("a call decided on the command line leaves the open window's dialog", async
   await foyer.answered("Finished elsewhere.");
   await expect(foyer.approval).toBeHidden();
   expect(received(foyer)).toEqual([{ text: "from afar" }]);
+});
+
+test("an edit holds its call while another is allowed for the chat, and through a crash", async ({ foyer, model }) => {
+  model.push({ calls: [note("first"), note("Card 4111111111111111")] }, { text: "Finished." });
+  await foyer.send("Write notes");
+  const text = foyer.approval.getByRole("textbox", { name: "text" });
+  await foyer.button("Edit").last().click();
+  await text.fill("cleaned");
+  await foyer.button("Allow for this chat").first().press("Enter");
+  await expect.poll(() => received(foyer)).toEqual([{ text: "first" }]);
+  await expect(foyer.approval).toContainText("waits for you because of your edit");
+  await expect(foyer.button("Discard changes and allow")).toBeVisible();
+  await expect(foyer.callLine("write_note").first()).not.toContainText("Running");
+  await foyer.crash();
+
+  await foyer.launch();
+  await expect(foyer.approval.getByRole("textbox", { name: "text" })).toHaveValue("cleaned");
+  await foyer.button("Always allow…").click();
+  await expect(foyer.approval.getByRole("radio", { checked: true })).toHaveAccessibleName(/cleaned/);
+  await foyer.button("Save and allow").click();
+  await foyer.answered("Finished.");
+  expect(received(foyer)).toEqual([{ text: "first" }, { text: "cleaned" }]);
+});
+
+test("notes survive another view, are passed over by Allow all, and go with Deny all", async ({ foyer, model }) => {
+  model.push({ calls: [note("one"), note("two"), note("three")] }, { text: "Finished." });
+  await foyer.send("Write notes");
+  const notes = foyer.approval.getByRole("textbox", { name: "Note for the model" });
+  await notes.nth(0).fill("Too short.");
+  await notes.nth(2).fill("Wrong ticket.");
+  await foyer.show("Settings");
+  await foyer.button(/^Write notes/).click();
+  await expect(notes.nth(0)).toHaveValue("Too short.");
+  await foyer.button("Allow the other one").click();
+  await expect(notes).toHaveCount(2);
+  await foyer.button("Deny all").click();
+  await foyer.answered("Finished.");
+  expect(received(foyer)).toEqual([{ text: "two" }]);
+  expect(toolResults(model).join()).toMatch(/Too short\..*Wrong ticket\./s);
+});
+
+test("a 19-digit id keeps its digits on the card, from Raw JSON to the form, and on the wire", async ({
+  foyer,
+  model,
+}) => {
+  const id = "1834567890123456789";
+  const wire = foyer.file("wire");
+  const inputSchema = { type: "object", properties: { id: { type: "integer" }, text: { type: "string" } } };
+  const { entry } = stagedServer(foyer.scratch, "ids", { tools: [{ name: "reply", inputSchema }] });
+  const args = ["-c", 'tee -a "$0" | "$@"', wire, entry.command, ...entry.args];
+  foyer.writeServers({ ids: { ...entry, command: "sh", args } });
+  await expect.poll(() => existsSync(wire)).toBe(true);
+  model.push({ calls: [{ name: "ids__reply", arguments: `{"id":${id},"text":"draft"}` }] }, { text: "Finished." });
+  await foyer.send("Reply");
+  await expect(foyer.approval.locator(".value-literal")).toHaveText(id);
+  for (const name of ["Raw JSON", "Edit", "Raw JSON"]) await foyer.button(name).click();
+  await expect(foyer.approval.getByRole("textbox", { name: "id" })).toHaveValue(id);
+  await foyer.approval.getByRole("textbox", { name: "text" }).fill("final");
+  await foyer.button("Allow once").click();
+  await foyer.answered("Finished.");
+  expect(readFileSync(wire, "utf8")).toContain(`"arguments":{"id":${id},"text":"final"}`);
 });

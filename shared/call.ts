@@ -1,7 +1,8 @@
+import type { ArgumentsDraft } from "./arguments-draft.ts";
 import type { ContentRef } from "./content.ts";
 import type { JsonObject } from "./json.ts";
 import type { Tool } from "./server.ts";
-import type { Rules } from "./trust.ts";
+import type { Review, Rules } from "./trust.ts";
 
 export type CallStatus =
   | "awaiting_approval"
@@ -81,8 +82,34 @@ export interface CallProgress {
   message?: string;
 }
 
+/** What a person has begun on a waiting call. While it exists, only their decision on that call can release it. */
+export interface CallDraft {
+  edit: ArgumentsDraft | null;
+  /** For a denial. Null until something is typed: a note that was emptied may be about to be rewritten. */
+  note: string | null;
+}
+
+/** The versions that a person had before them. A decision is refused if either is no longer current. */
+export interface Shown {
+  call: string;
+  /** Of the edit in progress, or of there being none. Whoever is writing the edit can leave it out. */
+  edit?: string;
+}
+
+/** A waiting call with all that is shown beside it, as they stood at one moment. Marks and suggestions follow an edit. */
+export interface CallReview extends Review {
+  call: Call;
+  shown: Required<Shown>;
+  draft: CallDraft | null;
+  /** What the draft's edit comes to. */
+  edited: { values: JsonObject } | { problem: string } | null;
+  /** The call would be sent unasked, were it not for the draft. */
+  isOtherwiseAllowed: boolean;
+}
+
 export interface Allowance {
   action: "allow";
+  shown?: Shown;
   scope: "once" | "chat";
   /** JSON text, so that the core parses what the person typed. */
   editedArguments?: string;
@@ -94,7 +121,8 @@ export interface Allowance {
   accepts?: string[];
 }
 
-export type Decision = Allowance | { action: "deny"; note?: string };
+/** A denial without a `note` takes the one in the call's draft. */
+export type Decision = Allowance | { action: "deny"; shown?: Shown; note?: string };
 
 /** Whether a decision reaches beyond its own call. */
 export function grantsMore(decision: Decision): decision is Allowance {

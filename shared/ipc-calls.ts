@@ -1,10 +1,21 @@
 import { z } from "zod";
-import type { Call } from "./call.ts";
+import { FIELD_KINDS } from "./arguments-draft.ts";
+import type { Call, CallReview } from "./call.ts";
 import { id, name, text } from "./ipc-fields.ts";
 import { rulesSchema } from "./rule-schema.ts";
 
+const shown = z.strictObject({ call: id, edit: id.optional() });
+
+// Not strict: what a form takes from the tool's schema is dropped here.
+const fieldSchema = z.object({ name: text, kind: z.enum(FIELD_KINDS), entry: text.nullable() });
+const editSchema = z.discriminatedUnion("mode", [
+  z.strictObject({ mode: z.literal("fields"), fields: z.array(fieldSchema).max(1_000_000) }),
+  z.strictObject({ mode: z.literal("json"), text }),
+]);
+
 const allowanceSchema = z.strictObject({
   action: z.literal("allow"),
+  shown,
   scope: z.enum(["once", "chat"]),
   editedArguments: z.string().max(4_000_000, "They are longer than the limit of 4 million characters").optional(),
   always: rulesSchema.optional(),
@@ -13,12 +24,18 @@ const allowanceSchema = z.strictObject({
 });
 
 export const callRequests = {
-  /** Rejects, leaving the call waiting, when edited arguments are not valid. */
+  "call.review": z.strictObject({ callId: id }),
+  /** Null discards the draft, and the call is ruled on again. */
+  "call.saveDraft": z.strictObject({
+    callId: id,
+    draft: z.strictObject({ edit: editSchema.nullable(), note: text.nullable() }).nullable(),
+  }),
+  /** Rejects, leaving the call waiting, when it is no longer as `shown` or edited arguments are not valid. */
   "call.decide": z.strictObject({
     callId: id,
     decision: z.discriminatedUnion("action", [
       allowanceSchema,
-      z.strictObject({ action: z.literal("deny"), note: text.optional() }),
+      z.strictObject({ action: z.literal("deny"), shown: shown.optional(), note: text.optional() }),
     ]),
   }),
   /** Starts a call by hand; `call` and `progress` events follow. Rejects arguments that are not valid. */
@@ -27,5 +44,6 @@ export const callRequests = {
 };
 
 export interface CallResponses {
+  "call.review": CallReview;
   "call.start": Call;
 }

@@ -1,13 +1,14 @@
-import { readFileSync } from "node:fs";
+import { readdirSync, readFileSync } from "node:fs";
 import { join } from "node:path";
 import { DatabaseSync } from "node:sqlite";
 import { gunzipSync } from "node:zlib";
 import { expect, test } from "vitest";
+import { migrations } from "../../electron/core/store/migrations.ts";
 import { openStore } from "../../electron/core/store/store.ts";
 import { fromRoot } from "../../scripts/paths.js";
 import { openHost, scratchHome, scriptedModel } from "../support/host.ts";
 
-const DRIFT = `The schema differs from that of e2e/faults/version-1.db.gz. Add a migration instead of editing one, or, while version 1 is unreleased, run: node scripts/test.js fixture`;
+const DRIFT = "The migrated schema differs from a new one. Add a migration instead of editing a released one.";
 
 function schemaOnceOpened(home) {
   openStore(home.path, () => {}).close();
@@ -16,10 +17,24 @@ function schemaOnceOpened(home) {
   return rows.map(({ sql }) => sql.replace(/\s+/g, " "));
 }
 
+function dump(home, file = "foyer.db") {
+  using db = new DatabaseSync(join(home.path, file));
+  const tables = db.prepare("SELECT name FROM sqlite_schema WHERE type = 'table'").all();
+  return {
+    version: db.prepare("PRAGMA user_version").get().user_version,
+    tables: Object.fromEntries(tables.map(({ name }) => [name, db.prepare(`SELECT * FROM ${name}`).all()])),
+  };
+}
+
 test("a stored version 1 database has today's schema once opened, reads whole and goes on", async () => {
   const home = scratchHome();
   home.write("foyer.db", gunzipSync(readFileSync(fromRoot("e2e/faults/version-1.db.gz"))));
+  const released = dump(home);
+  expect(released.version).toBe(1);
   expect(schemaOnceOpened(home), DRIFT).toEqual(schemaOnceOpened(scratchHome()));
+  expect(dump(home)).toMatchObject({ version: migrations.length, tables: { ...released.tables, call_drafts: [] } });
+  const backup = readdirSync(home.path).find((name) => /^foyer\.db\.v1-.*\.backup$/.test(name));
+  expect(dump(home, backup)).toEqual(released);
 
   const model = await scriptedModel(home, () => ({ text: "Going on." }));
   const { store, conversations } = openHost(home);
@@ -40,7 +55,10 @@ test("a stored version 1 database has today's schema once opened, reads whole an
   const texts = contents.map(({ id }) => store.contents.get(id).blocks[0].text);
   expect(texts.sort()).toEqual(["Checkout fails for large orders.", "Done.", "payment timed out\n".repeat(3_000)]);
 
-  await conversations.decide(store.calls.unfinished(waiting.id)[0].id, { action: "deny" });
+  const [{ id: callId }] = store.calls.unfinished(waiting.id);
+  conversations.saveDraft(callId, { edit: null, note: "Not yet." });
+  await conversations.decide(callId, { action: "deny" });
+  expect(store.calls.get(callId).problem.message).toBe("Not yet.");
   await conversations.send({ chatId: done.id, text: "And now?", attachments: [] });
   for (const { id } of [waiting, done]) {
     await conversations.runner.paused(id);

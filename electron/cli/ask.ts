@@ -1,9 +1,9 @@
 import { createInterface, type Interface } from "node:readline/promises";
-import type { Call, Decision } from "../../shared/call.ts";
+import type { Allowance, CallReview, Decision } from "../../shared/call.ts";
 import { changeLines } from "../../shared/change-lines.ts";
 import { revealHidden, visibleJson } from "../../shared/hidden-characters.ts";
 import { describeChange, describeSources } from "../../shared/rule-text.ts";
-import type { Change, Review } from "../../shared/trust.ts";
+import type { Change } from "../../shared/trust.ts";
 import { tell } from "./output.ts";
 
 export function hasTerminal(): boolean {
@@ -46,11 +46,14 @@ export function showChange(change: Change): void {
   for (const { kind, text } of changeLines(change)) tell(`  ${signs[kind]} ${revealHidden(text)}`);
 }
 
-export function showCall(call: Call, { ungrantedSources, marks, changes }: Review): void {
+/** An edit in progress is shown in place of the model's arguments. */
+export function showCall({ call, draft, edited, ungrantedSources, marks, changes }: CallReview): void {
   tell(`\n${revealHidden(`${call.server}/${call.tool}`)} (call ${call.id})`);
   if (call.definition?.description) tell(revealHidden(call.definition.description).replace(/^/gm, "  | "));
   for (const change of changes) showChange(change);
-  tell(visibleJson(call.arguments));
+  if (edited && "problem" in edited) tell(`An edit in the window is unfinished. ${revealHidden(edited.problem)}`);
+  else tell(`${edited ? "As edited in the window:\n" : ""}${visibleJson(edited?.values ?? call.arguments)}`);
+  if (draft?.note) tell(`A denial takes the note that was begun in the window: ${visibleJson(draft.note)}`);
   for (const note of [...call.warnings, call.reason].filter(Boolean)) tell(note);
   if (ungrantedSources.length > 0)
     tell(
@@ -59,17 +62,24 @@ export function showCall(call: Call, { ungrantedSources, marks, changes }: Revie
   for (const { text, source } of marks) tell(`  From ${describeSources([source])}: ${visibleJson(text)}`);
 }
 
+/** Allows what `showCall` shows. Throws for an edit that cannot be read. */
+export function allowAsShown({ shown, edited }: CallReview): Allowance {
+  if (edited && "problem" in edited) throw new Error(`The edit is unfinished, so nothing was sent. ${edited.problem}`);
+  return { action: "allow", scope: "once", shown, ...(edited && { editedArguments: JSON.stringify(edited.values) }) };
+}
+
 /** Enter alone decides nothing. */
-export async function askForDecision(call: Call, review: Review): Promise<Decision | null> {
-  showCall(call, review);
+export async function askForDecision(review: CallReview): Promise<Decision | null> {
+  const { shown, draft, ungrantedSources } = review;
+  showCall(review);
   for (;;) {
     const answer = (await ask("Allow? y = once, c = for this chat, e = edit, n = deny: "))?.trim().toLowerCase();
     if (answer === undefined) return null;
-    if (answer === "y" || answer === "yes") return { action: "allow", scope: "once" };
-    if (answer === "c") return { action: "allow", scope: "chat", chatSources: review.ungrantedSources };
-    if (answer === "n" || answer === "no") return { action: "deny" };
+    if (answer === "y" || answer === "yes") return allowAsShown(review);
+    if (answer === "c") return { ...allowAsShown(review), scope: "chat", chatSources: ungrantedSources };
+    if (answer === "n" || answer === "no") return { action: "deny", shown, note: draft?.note ?? undefined };
     if (answer !== "e") continue;
     const editedArguments = await ask("The arguments to send instead, as JSON on one line: ");
-    if (editedArguments?.trim()) return { action: "allow", scope: "once", editedArguments };
+    if (editedArguments?.trim()) return { action: "allow", scope: "once", shown, editedArguments };
   }
 }

@@ -1,6 +1,8 @@
-import { type Command, InvalidArgumentError } from "commander";
-import type { Decision } from "../../shared/call.ts";
+import { type Command, InvalidArgumentError, Option } from "commander";
+import type { CallReview, Decision } from "../../shared/call.ts";
+import type { Host } from "../core/host.ts";
 import { splitAddress } from "./addresses.ts";
+import { allowAsShown, showCall } from "./ask.ts";
 import { readLocalFiles } from "./local-files.ts";
 import { collect, type JsonOption, UsageError } from "./output.ts";
 import { followTurn } from "./turn.ts";
@@ -13,6 +15,11 @@ interface RunOptions extends JsonOption {
   attach?: string[];
   file?: string[];
   spendingCap?: number;
+}
+
+interface ApproveOptions extends JsonOption {
+  edited?: boolean;
+  original?: boolean;
 }
 
 function collectPattern(pattern: string, earlier?: string[]): string[] {
@@ -28,13 +35,26 @@ function parseDollars(text: string): number {
   return dollars;
 }
 
-function decide(callId: string, decision: Decision, options: JsonOption): Promise<void> {
+/** Whoever names only a call may not know of an edit, so they must say which arguments they mean. */
+function approval(review: CallReview, { edited, original }: ApproveOptions): Decision {
+  const isWaiting = review.call.status === "awaiting_approval";
+  if (edited && isWaiting && !review.edited) throw new Error("This call has no edit in progress, so nothing was sent.");
+  if (review.edited && !edited && !original) {
+    showCall(review);
+    throw new Error(
+      "This call is being edited, so nothing was sent. Add --edited to send the edit, or --original to drop it.",
+    );
+  }
+  return allowAsShown(original ? { ...review, edited: null } : review);
+}
+
+function decide(callId: string, options: JsonOption, decision: (host: Host) => Decision): Promise<void> {
   return withHost({ needs: ["servers", "settings", "rules"] }, (host) =>
     followTurn(host, options, async () => {
       const { messageId, chatId } = host.store.calls.get(callId);
       if (!chatId || !messageId)
         throw new Error("No model made this call, so it is decided in the window, or not at all.");
-      await host.conversations.decide(callId, decision);
+      await host.conversations.decide(callId, decision(host));
       return chatId;
     }),
   );
@@ -77,7 +97,11 @@ export function addRunCommands(program: Command): void {
     .command("approve")
     .description("allow a waiting call once, and go on with its turn")
     .argument("<call>")
-    .action((callId: string, options: JsonOption) => decide(callId, { action: "allow", scope: "once" }, options));
+    .option("--edited", "send the arguments as they are being edited in the window")
+    .addOption(new Option("--original", "drop that edit, and send the call as it was").conflicts("edited"))
+    .action((callId: string, options: ApproveOptions) =>
+      decide(callId, options, ({ conversations }) => approval(conversations.review(callId), options)),
+    );
 
   program
     .command("deny")
@@ -85,6 +109,6 @@ export function addRunCommands(program: Command): void {
     .argument("<call>")
     .option("--note <text>", "tell the model why")
     .action((callId: string, options: JsonOption & { note?: string }) =>
-      decide(callId, { action: "deny", note: options.note }, options),
+      decide(callId, options, () => ({ action: "deny", note: options.note })),
     );
 }

@@ -61,17 +61,15 @@ function narrate({ events }: Host): () => boolean {
   return () => hasSpoken;
 }
 
-function waitingCalls({ store }: Host, chatId: string): Call[] {
-  return store.calls.unfinished(chatId).filter(({ status }) => status === "awaiting_approval");
-}
-
 function advise(host: Host, { chat, status, error }: RunDocument): void {
   if (error) tell(error);
   if (status === "done" && hasTerminal()) tell(`Go on with: foyer run --chat ${chat} PROMPT`);
   if (status === "step_limit") tell(`The step limit was reached. Go on with: foyer run --chat ${chat} Continue`);
-  for (const call of waitingCalls(host, chat)) {
-    showCall(call, host.conversations.review(call.id));
-    tell(`Decide it with: foyer approve ${call.id}   or: foyer deny ${call.id}`);
+  for (const { id, status } of host.store.calls.unfinished(chat)) {
+    if (status !== "awaiting_approval") continue;
+    const review = host.conversations.review(id);
+    showCall(review);
+    tell(`Decide it with: foyer approve ${id}${review.edited ? " --edited" : ""}   or: foyer deny ${id}`);
   }
 }
 
@@ -84,10 +82,16 @@ export async function followTurn(host: Host, options: JsonOption, begin: () => P
   for (const notice of store.chats.get(chatId).notices) tell(notice);
 
   while (hasTerminal()) {
-    const [call] = waitingCalls(host, chatId);
-    const decision = call && (await askForDecision(call, conversations.review(call.id)));
-    if (!call || !decision) break;
-    await conversations.decide(call.id, decision).catch((error) => tell(messageOf(error)));
+    const call = store.calls.first(chatId, "awaiting_approval");
+    if (!call) break;
+    const review = conversations.review(call.id);
+    try {
+      const decision = await askForDecision(review);
+      if (!decision) break;
+      await conversations.decide(call.id, decision);
+    } catch (error) {
+      tell(messageOf(error));
+    }
     await conversations.runner.paused(chatId);
   }
 

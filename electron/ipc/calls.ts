@@ -6,6 +6,8 @@ import type { Handlers } from "./handlers.ts";
 
 export function callHandlers({ store, conversations, handCalls }: Host): Handlers<"call" | "content"> {
   return {
+    "call.review": ({ callId }) => conversations.review(callId),
+    "call.saveDraft": ({ callId, draft }) => conversations.saveDraft(callId, draft),
     "call.decide": ({ callId, decision }) => conversations.decide(callId, decision),
     "call.start": async (request) => (await handCalls.start(request.server, request.tool, request.arguments)).call,
     "call.cancel": ({ callId }) => handCalls.halt(callId, "stop"),

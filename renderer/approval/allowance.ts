@@ -1,4 +1,4 @@
-import type { Allowance, Call } from "../../shared/call.ts";
+import type { Allowance, Call, CallReview } from "../../shared/call.ts";
 import type { Flow, Review, Rules } from "../../shared/trust.ts";
 
 export type Duration = "once" | "chat" | "always";
@@ -14,6 +14,21 @@ export interface Picks {
 }
 
 type Target = Pick<Call, "server">;
+
+/** A suggestion that is no longer made is no longer picked. During an edit the narrowest takes its place. */
+export function currentPicks(review: CallReview | undefined, picks: Picks = {}): Picks {
+  const { suggestions = [], edited } = review ?? {};
+  const successor = edited && picks.suggestion !== undefined ? suggestions[0] : undefined;
+  return { ...picks, suggestion: (suggestions.find(({ label }) => label === picks.suggestion) ?? successor)?.label };
+}
+
+/** Changes whenever the buttons would grant something else, but not with each word of an edit. */
+export function offerOf(review: CallReview | undefined, picks: Picks): string {
+  if (!review) return "";
+  const { shown, ungrantedSources, circle, marks, changes, suggestions, isOtherwiseAllowed } = review;
+  const rules = suggestions.find(({ label }) => label === picks.suggestion)?.rules ?? suggestions.length > 0;
+  return JSON.stringify([shown.call, ungrantedSources, circle, marks, changes, rules, isOtherwiseAllowed]);
+}
 
 /** In rules.json a name that holds `*` would be a wildcard. */
 export function canSaveFlows({ server }: Target, { ungrantedSources, circle }: Review): boolean {

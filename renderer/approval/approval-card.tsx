@@ -1,8 +1,9 @@
 import { AppWindow, Braces, Pencil, Undo2 } from "lucide-react";
 import { type KeyboardEvent, type ReactNode, useMemo, useState } from "react";
+import { type ArgumentsDraft, draftToJson } from "../../shared/arguments-draft.ts";
 import { revealHidden, visibleJson } from "../../shared/hidden-characters.ts";
 import { ArgumentList } from "../arguments/argument-list.tsx";
-import { type ArgumentsDraft, draftToJson, inOtherMode, startDraft } from "../arguments/draft.ts";
+import { formOf, inOtherMode, startDraft } from "../arguments/draft.ts";
 import { Marks } from "../arguments/marked-text.tsx";
 import { useAction } from "../bridge/use-action.ts";
 import { isFromView } from "../calls/outcome.ts";
@@ -15,25 +16,29 @@ import { isComposing } from "../ui/keyboard.ts";
 import { onDemand } from "../ui/on-demand.tsx";
 import { VisibleText } from "../ui/visible-text.tsx";
 import { AllowButtons } from "./allow-buttons.tsx";
-import { allowanceOf, type Duration } from "./allowance.ts";
+import { allowanceOf, currentPicks, type Duration, offerOf } from "./allowance.ts";
 import { Claims } from "./claims.tsx";
-import { decide, serverToSignIn } from "./decide.ts";
+import { decide, denialOf, serverToSignIn } from "./decide.ts";
+import { changeDraft, useCallDrafts } from "./drafts.ts";
+import { EditMarks } from "./edit-marks.tsx";
 import { holdsHidden } from "./holds-hidden.ts";
 import { AlwaysQuestion, ChangeQuestions, FlowQuestion } from "./questions.tsx";
 import { SignInNotice } from "./sign-in-notice.tsx";
-import { setEdit, useEdits, usePicks } from "./store.ts";
+import { usePicks } from "./store.ts";
 import type { Reviewed } from "./use-reviews.ts";
 
 const ArgumentsForm = onDemand(async () => (await import("../arguments/arguments-form.tsx")).ArgumentsForm);
 
 export function ApprovalCard({ call, review, error: reviewError }: Reviewed): ReactNode {
   const picked = usePicks((all) => all[call.id]);
-  // A suggestion that is no longer made is no longer picked.
-  const picks = { ...picked, suggestion: review?.suggestions.find(({ label }) => label === picked?.suggestion)?.label };
+  const picks = currentPicks(review, picked);
   const asked = review && { call, review, picks };
-  const edit = useEdits((edits) => edits[call.id]);
+  const draft = useCallDrafts((drafts) => drafts[call.id]);
+  const edit = draft?.edit;
+  const note = draft?.note ?? "";
+  const isOnlyHeld = Boolean(draft && review?.isOtherwiseAllowed);
+  const discardSends = isOnlyHeld && !note.trim();
   const [showsRaw, setShowsRaw] = useState(false);
-  const [note, setNote] = useState("");
   const { error, clearError, run } = useAction();
   // Apart from the other actions, so that Deny works while an approval waits for the browser.
   const denial = useAction();
@@ -41,6 +46,9 @@ export function ApprovalCard({ call, review, error: reviewError }: Reviewed): Re
   const isSigningIn = useSignInAddress(signInServer) !== null;
   const hasHidden = useMemo(() => holdsHidden(call.arguments), [call.arguments]);
   const schema = call.definition?.inputSchema ?? {};
+  const reason = isOnlyHeld
+    ? `This call would now run unasked, but it waits for you because of your ${edit ? "edit" : "note"}.`
+    : call.reason;
   const isRaw = edit ? edit.mode === "json" : showsRaw;
 
   const allow = (duration: Duration) =>
@@ -48,14 +56,16 @@ export function ApprovalCard({ call, review, error: reviewError }: Reviewed): Re
     run(() =>
       decide(call, {
         ...allowanceOf(call, review, picks, duration),
+        // A suggested rule was built on one version of the edit. All else that is sent is on screen.
+        shown: duration === "always" ? review.shown : { call: review.shown.call },
         ...(edit && { editedArguments: draftToJson(edit) }),
       }),
     );
-  const deny = () => denial.run(() => decide(call, { action: "deny", ...(note.trim() && { note: note.trim() }) }));
+  const deny = () => denial.run(() => decide(call, denialOf({ call, review })));
 
-  function changeEdit(draft: ArgumentsDraft | null): void {
+  function changeEdit(edit: ArgumentsDraft | null): void {
     clearError();
-    setEdit(call.id, draft);
+    changeDraft(call.id, edit || note.trim() ? { edit } : { edit, note: null });
   }
 
   function toggleEdit(): void {
@@ -64,7 +74,7 @@ export function ApprovalCard({ call, review, error: reviewError }: Reviewed): Re
   }
 
   function toggleRaw(): void {
-    if (edit) run(async () => setEdit(call.id, inOtherMode(edit, schema)));
+    if (edit) run(async () => changeEdit(inOtherMode(edit, schema)));
     else setShowsRaw(!showsRaw);
   }
 
@@ -85,9 +95,15 @@ export function ApprovalCard({ call, review, error: reviewError }: Reviewed): Re
           <Button variant="quiet" className="push" icon={Braces} aria-pressed={isRaw} onClick={toggleRaw}>
             Raw JSON
           </Button>
-          <Button variant="quiet" icon={edit ? Undo2 : Pencil} disabled={isSigningIn} onClick={toggleEdit}>
-            {edit ? "Discard changes" : "Edit"}
-          </Button>
+          <DecisionButton
+            variant="quiet"
+            className={edit ? "decision" : undefined}
+            icon={edit ? Undo2 : Pencil}
+            disabled={isSigningIn}
+            onDecide={toggleEdit}
+          >
+            {edit ? `Discard changes${discardSends ? " and allow" : ""}` : "Edit"}
+          </DecisionButton>
         </div>
         <p className="muted wrap">
           <VisibleText text={call.definition?.description.trim() || "The server does not describe this tool."} />
@@ -107,8 +123,9 @@ export function ApprovalCard({ call, review, error: reviewError }: Reviewed): Re
         </Callout>
       )}
       {edit ? (
-        <fieldset disabled={isSigningIn}>
-          <ArgumentsForm draft={edit} onChange={changeEdit} />
+        <fieldset className="stack approval-edit" disabled={isSigningIn}>
+          <ArgumentsForm draft={formOf(edit, schema)} onChange={changeEdit} />
+          <EditMarks marks={review?.edited ? review.marks : []} />
         </fieldset>
       ) : (
         <Marks value={review?.marks ?? []}>
@@ -118,7 +135,7 @@ export function ApprovalCard({ call, review, error: reviewError }: Reviewed): Re
       {signInServer ? (
         <SignInNotice server={signInServer} scopes={call.problem?.scopes ?? []} reason={call.reason} />
       ) : (
-        call.reason && <p className="hint">{revealHidden(call.reason)}</p>
+        reason && <p className="hint">{revealHidden(reason)}</p>
       )}
       {asked && <FlowQuestion {...asked} />}
       {asked && picks.suggestion !== undefined && <AlwaysQuestion {...asked} />}
@@ -131,14 +148,14 @@ export function ApprovalCard({ call, review, error: reviewError }: Reviewed): Re
               aria-label="Note for the model"
               placeholder="Why not? (optional)"
               value={note}
-              onChange={(event) => setNote(event.target.value)}
+              onChange={(event) => changeDraft(call.id, { note: event.target.value })}
               onKeyDown={denyOnEnter}
             />
           )}
           <DecisionButton onDecide={deny}>Deny</DecisionButton>
         </div>
         {/* Made anew when what they grant changes, so that none keeps the focus. */}
-        {asked && <AllowButtons key={JSON.stringify(review)} {...asked} isDisabled={isSigningIn} onAllow={allow} />}
+        {asked && <AllowButtons key={offerOf(review, {})} {...asked} isDisabled={isSigningIn} onAllow={allow} />}
       </div>
     </fieldset>
   );

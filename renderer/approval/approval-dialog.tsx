@@ -2,6 +2,7 @@ import { ShieldQuestionMark } from "lucide-react";
 import { type ReactNode, useLayoutEffect, useRef } from "react";
 import type { Call } from "../../shared/call.ts";
 import { useSettled } from "../ui/use-settled.ts";
+import { currentPicks, offerOf } from "./allowance.ts";
 import { ApprovalCard } from "./approval-card.tsx";
 import { DecideAll } from "./decide-all.tsx";
 import { DockedDialog } from "./docked-dialog.tsx";
@@ -10,9 +11,12 @@ import { type Reviewed, useReviews } from "./use-reviews.ts";
 
 /** Names all that places the buttons. A review that changes moves them, and so does "Always allow…". */
 function useArrangement(cards: Reviewed[]): { arrangement: string; isSettled: boolean } {
-  const arrangement = JSON.stringify(cards.map(({ call, review }) => [call.id, call.reason, review]));
-  const suggestions = usePicks((picks) => cards.map(({ call }) => picks[call.id]?.suggestion).join());
-  return { arrangement, isSettled: useSettled(arrangement + suggestions) };
+  const picks = usePicks();
+  const offers = (picked: typeof picks): string =>
+    cards
+      .map(({ call, review }) => call.id + call.reason + offerOf(review, currentPicks(review, picked[call.id])))
+      .join();
+  return { arrangement: offers({}), isSettled: useSettled(offers(picks)) };
 }
 
 function Cards({ cards }: { cards: Reviewed[] }): ReactNode {

@@ -1,8 +1,13 @@
-import type { Call, Decision } from "../../shared/call.ts";
-import { grantsMore } from "../../shared/call.ts";
+import { type Call, grantsMore } from "../../shared/call.ts";
+import type { Request } from "../../shared/ipc.ts";
 import { request } from "../bridge/request.ts";
+import { isWaiting, useInbox } from "../inbox/store.ts";
 import { cancelSignIn, unlessCancelled } from "../sign-in/browser.ts";
-import { pick, setEdit } from "./store.ts";
+import { ensureSaved, forgetDraft, useCallDrafts } from "./drafts.ts";
+import { pick } from "./store.ts";
+import type { Reviewed } from "./use-reviews.ts";
+
+type Decision = Request<"call.decide">["decision"];
 
 /** Ids of the calls whose approval is waiting for consent in the browser. */
 const awaitingConsent = new Set<string>();
@@ -12,12 +17,19 @@ export function serverToSignIn({ server, problem }: Call): string | null {
   return problem?.kind === "needs_sign_in" ? server : null;
 }
 
+export function denialOf({ call, review }: Reviewed): Decision {
+  const note = useCallDrafts.getState()[call.id]?.note ?? undefined;
+  return { action: "deny", shown: review && { call: review.shown.call }, note };
+}
+
 /** False when the person cancelled the sign-in that the decision led to, which leaves the call waiting. */
 export async function decide(call: Call, decision: Decision): Promise<boolean> {
   const server = serverToSignIn(call);
   async function send(): Promise<void> {
+    const reached = grantsMore(decision) ? useInbox.getState().calls.filter(isWaiting) : [call];
+    if (decision.action === "allow") await ensureSaved(reached.map(({ id }) => id));
     await request("call.decide", { callId: call.id, decision });
-    setEdit(call.id, null);
+    forgetDraft(call.id);
     pick(call.id, null);
   }
 
@@ -38,6 +50,8 @@ export async function decideAll(decisions: { call: Call; decision: Decision }[])
   const inTurn = decisions.filter(({ call, decision }) => serverToSignIn(call) || grantsMore(decision));
   await Promise.all(decisions.filter((it) => !inTurn.includes(it)).map(({ call, decision }) => decide(call, decision)));
   for (const { call, decision } of inTurn) {
+    // The person may have turned to this call while an earlier one waited for a sign-in.
+    if (decision.action === "allow" && call.id in useCallDrafts.getState()) continue;
     if (grantsMore(decision) && !(await stillWaits(call))) await saveGrants(decision);
     else if (!(await decide(call, decision))) return;
   }

@@ -2,7 +2,7 @@ import "./arguments.css";
 import type { ReactNode } from "react";
 import { type ControlProps, Field } from "../ui/field.tsx";
 import { VisibleText } from "../ui/visible-text.tsx";
-import type { ArgumentsDraft } from "./draft.ts";
+import type { FormDraft } from "./draft.ts";
 import { type ArgumentField, withEntry } from "./fields.ts";
 import { HiddenCharacters } from "./hidden-characters.tsx";
 
@@ -44,7 +44,7 @@ function FieldInput({ field, onEntry, ...control }: InputProps): ReactNode {
   );
 }
 
-export function ArgumentsForm(props: { draft: ArgumentsDraft; onChange(draft: ArgumentsDraft): void }): ReactNode {
+export function ArgumentsForm(props: { draft: FormDraft; onChange(draft: FormDraft): void }): ReactNode {
   const { draft, onChange } = props;
   if (draft.mode === "json") {
     return (

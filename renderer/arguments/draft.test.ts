@@ -1,7 +1,8 @@
 import * as fc from "fast-check";
 import { expect, test } from "vitest";
-import { draftToJson, inOtherMode, startDraft } from "./draft.ts";
-import { fieldsOf, fieldsToJson, withEntry } from "./fields.ts";
+import { parseJson } from "../../shared/json.ts";
+import { draftToJson, formOf, inOtherMode, startDraft } from "./draft.ts";
+import { fieldsOf, withEntry } from "./fields.ts";
 
 const schema = {
   type: "object",
@@ -15,6 +16,8 @@ const schema = {
   },
   required: ["sql"],
 };
+
+const fieldsToJson = (fields) => draftToJson({ mode: "fields", fields });
 
 function fill(entries) {
   return fieldsOf(schema, {}).map((field) => (field.name in entries ? withEntry(field, entries[field.name]) : field));
@@ -34,6 +37,25 @@ test("an untouched form gives back exactly the values it was given, whatever the
     }),
     { seed: 1, numRuns: 500 },
   );
+});
+
+test("a number keeps its digits from JSON to the form and back, wherever it stands", () => {
+  const numbers = fc.tuple(fc.bigInt({ min: 10n ** 18n, max: 10n ** 30n }), fc.constantFrom("", ".25"));
+  fc.assert(
+    fc.property(numbers, ([digits, fraction]) => {
+      const text = `{"sql":"","limit":N,"level":N,"tags":[{"id":-N}]}`.replaceAll("N", digits + fraction);
+      const back = inOtherMode(inOtherMode({ mode: "json", text }, schema), schema);
+      expect(draftToJson(back).replace(/\s/g, "")).toBe(text);
+      expect(draftToJson(startDraft(schema, parseJson(text))).replace(/\s/g, "")).toBe(text);
+    }),
+    { seed: 1 },
+  );
+});
+
+test("a form is rebuilt from its bare entries, unfinished ones too", () => {
+  const fields = fill({ sql: "SELECT", limit: "1e", level: "2", tags: '["a' });
+  const stored = fields.map(({ name, kind, entry }) => ({ name, kind, entry }));
+  expect(formOf({ mode: "fields", fields: stored }, schema)).toEqual({ mode: "fields", fields });
 });
 
 test("each field gives its own type, and an emptied optional one is left out", () => {

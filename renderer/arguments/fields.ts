@@ -1,19 +1,16 @@
+import type { FieldEntry } from "../../shared/arguments-draft.ts";
 import { revealHidden, visibleJson } from "../../shared/hidden-characters.ts";
 import { isJsonObject, type Json, type JsonObject } from "../../shared/json.ts";
 import { isJsonNumber } from "../../shared/numbers.ts";
 
-/** One input of a form. Except in a `text` field, `entry` holds JSON. */
-export interface ArgumentField {
-  name: string;
-  kind: "text" | "number" | "choice" | "json";
+/** One input of a form, with what the tool's schema says of it. */
+export interface ArgumentField extends FieldEntry {
   /** For a `choice`, the JSON of each value on offer. */
   choices: string[];
   typeName: string;
   isRequired: boolean;
   description: string;
   placeholder: string;
-  /** Null leaves the argument out. */
-  entry: string | null;
 }
 
 function choicesOf(schema: JsonObject): string[] {
@@ -31,30 +28,41 @@ function kindOf(schema: JsonObject, value: Json | undefined): ArgumentField["kin
   return schema.type === "number" || schema.type === "integer" ? "number" : "json";
 }
 
+function propertiesOf({ properties }: JsonObject): JsonObject {
+  return isJsonObject(properties) ? properties : {};
+}
+
+function propertyOf(schema: JsonObject, name: string): JsonObject {
+  const properties = propertiesOf(schema);
+  return Object.hasOwn(properties, name) && isJsonObject(properties[name]) ? properties[name] : {};
+}
+
+function entryOf(kind: FieldEntry["kind"], value: Json): string {
+  return kind === "text" && typeof value === "string" ? value : visibleJson(value);
+}
+
+export function describeField(schema: JsonObject, { name, kind, entry }: FieldEntry): ArgumentField {
+  const property = propertyOf(schema, name);
+  const type = typeof property.type === "string" ? property.type : "";
+  return {
+    name,
+    kind,
+    entry,
+    choices: choicesOf(property),
+    typeName: kind === "json" ? `${type || "value"} as JSON` : type,
+    isRequired: Array.isArray(schema.required) && schema.required.includes(name),
+    description: typeof property.description === "string" ? property.description : "",
+    placeholder: property.default === undefined ? "" : entryOf(kind, property.default),
+  };
+}
+
 /** A field for each property of the schema, and for each given value that the schema does not mention. */
 export function fieldsOf(schema: JsonObject, values: JsonObject): ArgumentField[] {
-  const properties = new Map(Object.entries(isJsonObject(schema.properties) ? schema.properties : {}));
   const given = new Map(Object.entries(values));
-  const required = Array.isArray(schema.required) ? schema.required : [];
-  return [...new Set([...properties.keys(), ...given.keys()])].map((name) => {
-    const declared = properties.get(name);
-    const property = isJsonObject(declared) ? declared : {};
+  return [...new Set([...Object.keys(propertiesOf(schema)), ...given.keys()])].map((name) => {
     const value = given.get(name);
-    const kind = kindOf(property, value);
-    const entryOf = (json: Json): string => (kind === "text" && typeof json === "string" ? json : visibleJson(json));
-    const type = typeof property.type === "string" ? property.type : "";
-    const isRequired = required.includes(name);
-    const blank = isRequired && kind === "text" ? "" : null;
-    return {
-      name,
-      kind,
-      choices: choicesOf(property),
-      typeName: kind === "json" ? `${type || "value"} as JSON` : type,
-      isRequired,
-      description: typeof property.description === "string" ? property.description : "",
-      placeholder: property.default === undefined ? "" : entryOf(property.default),
-      entry: value === undefined ? blank : entryOf(value),
-    };
+    const field = describeField(schema, { name, kind: kindOf(propertyOf(schema, name), value), entry: null });
+    return value === undefined ? withEntry(field, "") : { ...field, entry: entryOf(field.kind, value) };
   });
 }
 
@@ -62,23 +70,4 @@ export function fieldsOf(schema: JsonObject, values: JsonObject): ArgumentField[
 export function withEntry(field: ArgumentField, entry: string): ArgumentField {
   const isLeftOut = entry === "" && !(field.kind === "text" && field.isRequired);
   return { ...field, entry: isLeftOut ? null : entry };
-}
-
-function jsonOf({ name, kind }: ArgumentField, entry: string): string {
-  if (kind === "text") return visibleJson(entry);
-  try {
-    JSON.parse(entry);
-  } catch {
-    throw new Error(`"${revealHidden(name)}" must be ${kind === "number" ? "a number" : "valid JSON"}.`);
-  }
-  // As typed, because parsing and printing would round a large number.
-  return entry.trim().replaceAll("\n", "\n  ");
-}
-
-/** The JSON text that the fields stand for. Throws for a field that cannot be read. */
-export function fieldsToJson(fields: ArgumentField[]): string {
-  const members = fields.flatMap((field) =>
-    field.entry === null ? [] : [`  ${visibleJson(field.name)}: ${jsonOf(field, field.entry)}`],
-  );
-  return members.length === 0 ? "{}" : `{\n${members.join(",\n")}\n}`;
 }

@@ -1,10 +1,9 @@
-import type { Decision } from "../../../shared/call.ts";
+import type { CallDraft, CallReview, Decision } from "../../../shared/call.ts";
 import type { Chat, ChatPage, PagePlace, Part } from "../../../shared/chat.ts";
 import type { ContextUse } from "../../../shared/context.ts";
 import type { Request } from "../../../shared/ipc.ts";
-import type { Review } from "../../../shared/trust.ts";
 import { resultBudget } from "../context/excerpt.ts";
-import { prepareDecision, ruleOnWaiting } from "./calls/decisions.ts";
+import { alreadyDecided, prepareDecision, ruleOnWaiting } from "./calls/decisions.ts";
 import { reviewOf } from "./calls/review.ts";
 import { Attachments, type Draft, type Gathered, isEmpty } from "./chat/attachments.ts";
 import { Branches } from "./chat/branches.ts";
@@ -86,6 +85,19 @@ export class Conversations {
     return chatId;
   }
 
+  /** Keeps an edit or a note in progress, which holds its call. Null discards it, and the call is ruled on again. */
+  saveDraft(callId: string, draft: CallDraft | null): void {
+    const { calls } = this.#services.store;
+    if (draft) {
+      if (!calls.drafts.save(callId, draft)) throw alreadyDecided(calls.get(callId));
+      return;
+    }
+    this.runner.proceed(() => {
+      const { chatId } = calls.get(callId);
+      return calls.drafts.remove(callId) && ruleOnWaiting(this.#services, chatId, callId) ? chatId : null;
+    });
+  }
+
   /** Has the model summarise the chat so far, and sends only that summary from then on. */
   compact(chatId: string): void {
     this.runner.proceed(() => {
@@ -100,7 +112,7 @@ export class Conversations {
     return contextUse(this.#services, request);
   }
 
-  review(callId: string): Review {
+  review(callId: string): CallReview {
     return reviewOf(this.#services, this.#services.store.calls.get(callId));
   }
 

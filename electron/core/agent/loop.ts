@@ -1,4 +1,3 @@
-import type { Call } from "../../../shared/call.ts";
 import type { TurnError, TurnStatus } from "../../../shared/chat.ts";
 import { messageOf } from "../../../shared/errors.ts";
 import { ModelError } from "../models/model.ts";
@@ -49,34 +48,34 @@ function nextMove({ store, settings }: Services, chatId: string): "run calls" | 
     return "pause";
   };
   return store.transaction(() => {
-    const unfinished = store.calls.unfinished(chatId);
-    if (unfinished.some(needsNoPerson)) return "run calls";
+    if (store.calls.first(chatId, "approved", "in_task")) return "run calls";
     // An approval is a row, not a promise: the loop returns, and whoever decides starts it again.
-    if (unfinished.length > 0) return pause("needs_approval");
+    if (store.calls.first(chatId, "awaiting_approval", "running")) return pause("needs_approval");
     return store.turns.current(chatId).steps >= settings.value.stepLimit ? pause("step_limit") : "ask the model";
   });
 }
 
 /** Runs approved calls side by side, and those approved meanwhile, until none is left. */
 async function runApprovedCalls(services: Services, run: Run): Promise<void> {
-  const inFlight = new Map<string, Promise<unknown>>();
+  const { calls } = services.store;
+  const inFlight = new Map<string, Promise<void>>();
+  const failure = Promise.withResolvers<never>();
+  // An ending wakes the loop only if that leaves it something to do. Looking after each would cost calls × calls.
+  async function runOne(id: string): Promise<void> {
+    await execute(services, calls.get(id), run.signal);
+    inFlight.delete(id);
+    if (inFlight.size === 0 || ["approved", "in_task"].includes(calls.get(id).status)) run.wake();
+  }
   try {
     while (!run.halted) {
-      for (const call of services.store.calls.unfinished(run.chatId)) {
-        if (!needsNoPerson(call) || inFlight.has(call.id)) continue;
-        const running = execute(services, call, run.signal).then(() => inFlight.delete(call.id));
-        inFlight.set(call.id, running);
-      }
+      const fresh = calls.runnable(run.chatId).filter((id) => !inFlight.has(id));
+      for (const id of fresh) inFlight.set(id, runOne(id).catch(failure.reject));
       if (inFlight.size === 0) return;
-      await Promise.race([...inFlight.values(), run.woken()]);
+      await Promise.race([failure.promise, run.woken()]);
     }
   } finally {
-    await Promise.allSettled(inFlight.values());
+    await Promise.all(inFlight.values());
   }
-}
-
-function needsNoPerson({ status }: Call): boolean {
-  return status === "approved" || status === "in_task";
 }
 
 function describe({ masker }: Services, error: unknown): TurnError {

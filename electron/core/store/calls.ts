@@ -2,6 +2,7 @@ import type { Call, CallStatus } from "../../../shared/call.ts";
 import { parseJson } from "../../../shared/json.ts";
 import type { AuditEntry } from "../../../shared/trust.ts";
 import { auditEntry } from "./audit.ts";
+import { CallDrafts } from "./call-drafts.ts";
 import { type Database, toJson } from "./database.ts";
 
 export interface StoredCall extends Call {
@@ -71,13 +72,15 @@ function toCall(row: Row): StoredCall {
 }
 
 export class Calls {
+  readonly drafts: CallDrafts;
   readonly #db: Database;
 
   constructor(db: Database) {
     this.#db = db;
+    this.drafts = new CallDrafts(db);
   }
 
-  #where(condition: string, ...values: string[]): StoredCall[] {
+  #where(condition: string, ...values: (string | number | null)[]): StoredCall[] {
     return this.#db.all<Row>(`${SELECT} WHERE ${condition} ORDER BY rowid`, ...values).map(toCall);
   }
 
@@ -129,6 +132,26 @@ export class Calls {
     return this.#where(`chat_id = ? AND ${UNFINISHED} AND message_id NOTNULL`, chatId);
   }
 
+  /** The ids of those that can go on without a person. */
+  runnable(chatId: string): string[] {
+    const sql = `SELECT id FROM calls WHERE chat_id = ? AND status IN ('approved', 'in_task') AND message_id NOTNULL
+      ORDER BY rowid`;
+    return this.#db.all<{ id: string }>(sql, chatId).map(({ id }) => id);
+  }
+
+  /** The first of them that is in one of these states, trying each in turn. */
+  first(chatId: string, ...statuses: CallStatus[]): StoredCall | undefined {
+    const sql = `${SELECT} WHERE chat_id = ? AND status = ? AND message_id NOTNULL ORDER BY rowid LIMIT 1`;
+    const [row] = statuses.flatMap((status) => this.#db.all<Row>(sql, chatId, status));
+    return row && toCall(row);
+  }
+
+  /** The waiting calls of a chat, or outside any, that a ruling may decide: they have no draft and need no sign-in. */
+  openToRuling(chatId: string | null): StoredCall[] {
+    const isFree = "problem ISNULL AND id NOT IN (SELECT call_id FROM call_drafts)";
+    return this.#where(`chat_id IS ? AND status = 'awaiting_approval' AND ${isFree}`, chatId);
+  }
+
   /** Unfinished calls made by hand or by a view. */
   outsideTurns(): StoredCall[] {
     return this.#where(`${UNFINISHED} AND +message_id IS NULL`);
@@ -160,11 +183,15 @@ export class Calls {
   }
 
   /** Calls that were sent but whose end no one saw, unless the person has since let the same call run to its end. */
-  inDoubt(chatId: string): StoredCall[] {
+  inDoubt(chatId: string, since = 0): StoredCall[] {
     const settled = `SELECT 1 FROM calls AS later WHERE later.rowid > calls.rowid AND later.status = 'succeeded'
       AND later.decided_by = 'person' AND later.created_at >= calls.finished_at
       AND (later.chat_id, later.server, later.tool, later.arguments) = (calls.chat_id, calls.server, calls.tool, calls.arguments)`;
     const unseen = "status IN ('outcome_unknown', 'cancelled') AND started_at NOTNULL";
-    return this.#where(`chat_id = ? AND ${unseen} AND NOT EXISTS (${settled})`, chatId);
+    return this.#where(
+      `chat_id = ? AND ${unseen} AND ifnull(finished_at, 0) >= ? AND NOT EXISTS (${settled})`,
+      chatId,
+      since,
+    );
   }
 }

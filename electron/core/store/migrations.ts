@@ -163,4 +163,10 @@ export const migrations: string[] = [
 
   CREATE TABLE memory (key TEXT PRIMARY KEY, value TEXT NOT NULL) STRICT;
   `,
+  `
+  CREATE TABLE call_drafts (call_id TEXT PRIMARY KEY REFERENCES calls ON DELETE CASCADE, draft TEXT NOT NULL) STRICT;
+  CREATE TRIGGER call_stopped_waiting AFTER UPDATE OF status ON calls WHEN new.status != 'awaiting_approval' BEGIN
+    DELETE FROM call_drafts WHERE call_id = new.id;
+  END;
+  `,
 ];

@@ -1,10 +1,13 @@
-import type { Allowance, Decision } from "../../../../shared/call.ts";
+import type { Allowance, CallDraft, Decision } from "../../../../shared/call.ts";
 import { grantsMore } from "../../../../shared/call.ts";
 import { fingerprint } from "../../fingerprint.ts";
 import type { StoredCall } from "../../store/calls.ts";
+import type { Store } from "../../store/store.ts";
 import type { Services } from "../services.ts";
 import { checkArguments, parseArguments } from "./arguments.ts";
+import { Repeats } from "./repeats.ts";
 import { applyRuling, objectionTo, rule } from "./ruling.ts";
+import { shownOf } from "./shown.ts";
 
 /**
  * Checks a decision, and returns what commits it and names the chat whose turn can then go on.
@@ -15,22 +18,16 @@ export async function prepareDecision(
   callId: string,
   decision: Decision,
 ): Promise<() => string | null> {
-  const { store, config } = services;
+  const { store } = services;
   const call = store.calls.get(callId);
-  const changes = await changesFor(call, decision);
-  if (decision.action === "allow" && call.status === "awaiting_approval") {
-    config.catchUp();
-    // Unedited, such a call is denied when it is about to be sent. Edited, it can still be put right.
-    const objection = changes.arguments && objectionTo(services, { ...call, ...changes });
-    if (objection) throw new Error(objection.reason);
-    await signInFor(services, call);
-    grantAlways(services, call, decision);
-  }
+  const check = (): CallDraft | null => checkStillShown(store, call, decision);
+  check();
+  const allowed = decision.action === "allow" ? await prepareAllowance(services, call, decision, check) : undefined;
   return () => {
     const { chatId, server } = call;
-    if (!store.calls.advance(callId, "awaiting_approval", changes)) {
-      throw new Error(`This call is already decided. Its status is "${store.calls.get(callId).status}".`);
-    }
+    const draft = check();
+    const note = (decision.action === "deny" ? decision.note : undefined) ?? draft?.note ?? "";
+    store.calls.advance(callId, "awaiting_approval", allowed ?? denial(note));
     if (!chatId || !server) return null;
     if (!grantsMore(decision)) return call.messageId ? chatId : null;
     if (decision.scope === "chat") store.grants.add(call);
@@ -39,11 +36,49 @@ export async function prepareDecision(
   };
 }
 
-async function changesFor(call: StoredCall, decision: Decision): Promise<Partial<StoredCall>> {
-  if (decision.action === "deny") {
-    const problem = { kind: "denied", message: decision.note?.trim() ?? "" } as const;
-    return { status: "denied", decidedBy: "person", reason: "You denied this call.", problem, finishedAt: Date.now() };
-  }
+export function alreadyDecided({ status }: StoredCall): Error {
+  return new Error(`This call is already decided. Its status is "${status}".`);
+}
+
+/** Throws unless the call still waits as the person saw it, or else as it was first `read`. Returns its draft. */
+function checkStillShown({ calls }: Store, read: StoredCall, decision: Decision): CallDraft | null {
+  const call = calls.get(read.id);
+  if (call.status !== "awaiting_approval") throw alreadyDecided(call);
+  const draft = calls.drafts.get(call.id);
+  const now = shownOf(call, draft?.edit ?? null);
+  const shown = decision.shown ?? { call: shownOf(read, null).call };
+  if (shown.call !== now.call || (shown.edit ?? now.edit) !== now.edit)
+    throw new Error("This call has changed since it was shown, so nothing was decided. Look at it again.");
+  if (draft?.edit && !shown.edit && decision.action === "allow" && decision.editedArguments === undefined)
+    throw new Error("This call is being edited, so it was not sent as the model wrote it.");
+  return draft;
+}
+
+function denial(note: string): Partial<StoredCall> {
+  const problem = { kind: "denied", message: note.trim() } as const;
+  return { status: "denied", decidedBy: "person", reason: "You denied this call.", problem, finishedAt: Date.now() };
+}
+
+/** Does all that must come before the commit, and returns the changes to the call. */
+async function prepareAllowance(
+  services: Services,
+  call: StoredCall,
+  decision: Allowance,
+  check: () => void,
+): Promise<Partial<StoredCall>> {
+  const changes = await changesFor(call, decision);
+  services.config.catchUp();
+  // Unedited, such a call is denied when it is about to be sent. Edited, it can still be put right.
+  const objection = changes.arguments && objectionTo(services, { ...call, ...changes });
+  if (objection) throw new Error(objection.reason);
+  await signInFor(services, call);
+  // A sign-in can take minutes, and a decision that is refused must leave no rule behind.
+  check();
+  grantAlways(services, call, decision);
+  return changes;
+}
+
+async function changesFor(call: StoredCall, decision: Allowance): Promise<Partial<StoredCall>> {
   const reason = decision.always?.rules.length
     ? "You allowed this call, and made a rule for its like."
     : `You allowed ${decision.scope === "chat" ? "this tool for this chat" : "this call"}.`;
@@ -76,13 +111,18 @@ function grantAlways({ trust, config }: Services, call: StoredCall, { accepts = 
   if (always) config.editRules({ add: always });
 }
 
-/** Rules anew on the waiting calls of a chat, or on those outside any. Returns whether that lets its turn go on. */
-export function ruleOnWaiting(services: Services, chatId: string | null): boolean {
+/**
+ * Rules anew on the waiting calls of a chat, or on those outside any, or `only` on one of them. A call with a draft is
+ * left to the person. Returns whether the chat's turn can then go on.
+ */
+export function ruleOnWaiting(services: Services, chatId: string | null, only?: string): boolean {
   const { store } = services;
-  const open = store.calls
-    .waiting()
-    .filter((call) => call.chatId === chatId && call.status === "awaiting_approval" && !call.problem);
-  const rulings = open.map((call) => ({ call, ruling: rule(services, call) }));
-  for (const { call, ruling } of rulings) store.calls.advance(call.id, "awaiting_approval", applyRuling(ruling));
+  const repeats = new Repeats(store, chatId);
+  const open = store.calls.openToRuling(chatId).filter(({ id }) => id === (only ?? id));
+  const rulings = open.map((call) => ({ call, ruling: rule(services, call, repeats) }));
+  for (const { call, ruling } of rulings) {
+    if (ruling.action !== "ask" || ruling.reason !== call.reason)
+      store.calls.advance(call.id, "awaiting_approval", applyRuling(ruling));
+  }
   return rulings.some(({ call, ruling }) => call.messageId && ruling.action !== "ask");
 }

@@ -1,19 +1,27 @@
 import { ConfigError } from "../../config/config-file.ts";
-import { fingerprint } from "../../fingerprint.ts";
 import { decide, type Ruling, restriction, type Situation } from "../../policy/decide.ts";
 import type { StoredCall } from "../../store/calls.ts";
 import { locate } from "../../trust/locate.ts";
 import type { Services } from "../services.ts";
+import { fellIntoDoubt, Repeats } from "./repeats.ts";
 
-/** Call it inside the transaction that acts on the ruling. */
-export function rule(services: Services, call: StoredCall): Ruling {
-  return decide(situationOf(services, call));
+/** Call it inside the transaction that acts on the ruling. Calls that are ruled on together share their `repeats`. */
+export function rule(services: Services, call: StoredCall, repeats = new Repeats(services.store, call.chatId)): Ruling {
+  return decide({
+    ...situationOf(services, call),
+    repeatsUnknownOutcome: repeats.isInDoubt(call),
+    repeatsOtherBranch: repeats.isOnOtherBranch(call),
+  });
 }
 
 /** What now stands in the way of a call that was allowed. Only a deny rule overrules a person. */
 export function objectionTo(services: Services, call: StoredCall): Ruling | undefined {
+  const situation = situationOf(services, call);
   const isPersons = call.decidedBy === "person";
-  const ruling = (isPersons ? restriction : decide)(situationOf(services, call));
+  // Other branches are as they were at the first ruling, since a running chat cannot change its branch.
+  const ruling = isPersons
+    ? restriction(situation)
+    : decide({ ...situation, repeatsUnknownOutcome: fellIntoDoubt(services.store, call) });
   return ruling?.action === "deny" || (ruling?.action === "ask" && !isPersons) ? ruling : undefined;
 }
 
@@ -25,7 +33,7 @@ export function applyRuling(ruling: Ruling): Partial<StoredCall> {
   return { status: "denied", decidedBy, reason, problem: { kind: "denied", message: reason }, finishedAt: Date.now() };
 }
 
-/** Gathers the facts that policy needs. */
+/** Gathers the facts that policy needs, except for repeats, which only a whole ruling looks up. */
 export function situationOf(services: Services, call: StoredCall): Situation {
   const { store, config, trust, allowed } = services;
   const { value, problem } = config.files.rules;
@@ -40,15 +48,7 @@ export function situationOf(services: Services, call: StoredCall): Situation {
     chatFlows: store.grants.flows(call.chatId ?? ""),
     allowed,
     changed: change ? (change.kind === "tool" ? "tool" : "instructions") : null,
-    repeatsUnknownOutcome: repeatsOneOf(store.calls.inDoubt(call.chatId ?? ""), call),
-    repeatsOtherBranch:
-      call.messageId !== null && repeatsOneOf(store.calls.sentOnOtherBranches(call.chatId ?? "", call.tool), call),
+    repeatsUnknownOutcome: false,
+    repeatsOtherBranch: false,
   };
-}
-
-function repeatsOneOf(sent: StoredCall[], call: StoredCall): boolean {
-  const identity = (it: StoredCall, values = it.arguments): string => fingerprint([it.server, it.tool, values]);
-  return sent.some((earlier) =>
-    [identity(earlier), identity(earlier, earlier.proposedArguments ?? earlier.arguments)].includes(identity(call)),
-  );
 }

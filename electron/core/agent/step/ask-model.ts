@@ -1,6 +1,7 @@
 import { resultBudget } from "../../context/excerpt.ts";
 import { ModelError, type ModelRequest, type StepEvent } from "../../models/model.ts";
 import { type Proposal, propose, type RequestedCall } from "../calls/proposal.ts";
+import { Repeats } from "../calls/repeats.ts";
 import { applyRuling, rule } from "../calls/ruling.ts";
 import type { Run } from "../run.ts";
 import type { Services } from "../services.ts";
@@ -96,9 +97,10 @@ function commit(services: Services, { turn }: TurnSetup, answer: Answer, proposa
   store.transaction(() => {
     answer.message.parts.push(...proposals.map(({ part }) => part));
     answer.finish("complete");
+    const repeats = new Repeats(store, turn.chatId);
     for (const { call, content } of proposals) {
       if (content) store.contents.add(turn.chatId, content.stored);
-      store.calls.add(call.finishedAt ? call : { ...call, ...applyRuling(rule(services, call)) });
+      store.calls.add(call.finishedAt ? call : { ...call, ...applyRuling(rule(services, call, repeats)) });
     }
     store.turns.countStep(turn.id);
   });
