@@ -287,3 +287,32 @@ test("rules are added, edited and revoked, and the audit tells what they decided
   await expect(foyer.button("Add a rule")).toBeDisabled();
   await audit(foyer, "unreadable rules");
 });
+
+test("rules that may stop nothing are flagged, and the form keeps a version and a long id", async ({
+  foyer,
+  model,
+}) => {
+  const denying = (when) => ({ ...rule("deny", "git", "label"), when });
+  await launch(foyer, model, [
+    rule("allow", "git", "*"),
+    rule("deny", "git", "lable"),
+    denying({ repo: { equals: 1.1 }, rpeo: { equals: "prod" } }),
+    denying({ repo: { under: "/srv/*" } }),
+  ]);
+  const { page } = foyer;
+  await foyer.button("Rules A rule may stop nothing").click();
+  const row = (name) => page.getByRole("group", { name });
+  await expect(row("deny git/lable")).toContainText('The server lists no tool "lable".');
+  await expect(row(/rpeo/)).toContainText('The tool lists no argument "rpeo".');
+  await audit(foyer, "flagged rules");
+
+  await foyer.button("Edit", row(/is under/)).click();
+  const field = (name) => page.getByRole("dialog").getByLabel(name, { exact: true });
+  await expect(field("Value")).toHaveAccessibleDescription(/without a wildcard/);
+  await audit(foyer, "a doubtful condition");
+  await field("Test").selectOption("oneOf");
+  await field("Value").fill("1.10\n1834567890123456789");
+  await foyer.button("Save").click();
+  await expect(row('deny git/label when repo is "1.10" or 1834567890123456789')).toBeVisible();
+  expect(readFileSync(rulesFile(foyer), "utf8")).toMatch(/"1.10",\s+1834567890123456789/);
+});

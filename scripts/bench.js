@@ -15,6 +15,7 @@ const BENCHMARKS = {
   requests: { needsCatalogue: true },
   picker: {},
   history: {},
+  rules: {},
   stalls: {},
   steps: {},
   window: { needsDisplay: true },

@@ -1,12 +1,16 @@
 import { z } from "zod";
-import type { Flow, Rule } from "./trust.ts";
+import { isExactNumber } from "./numbers.ts";
+import type { Flow, Rule, Scalar } from "./trust.ts";
 
 const pattern = z
   .string()
   .min(1, "Write a name, or * for any")
   .max(1_000)
   .refine((name) => name === name.trim(), "Remove the spaces around the name");
-const scalar = z.union([z.string(), z.number(), z.boolean(), z.null()]);
+const plainScalar = z.union([z.string(), z.number(), z.boolean(), z.null()]);
+const scalar = z
+  .custom<Scalar>((value) => isExactNumber(value) || plainScalar.safeParse(value).success)
+  .meta({ type: ["string", "number", "boolean", "null"] });
 const folder = z
   .string()
   .regex(/^(\/|(~|\$\{userHome\})($|[\\/])|[A-Za-z]:[\\/]|\\\\)/, "Write a full path, or start with ~");

@@ -1,4 +1,4 @@
-import { ATTACHMENTS, type Change, type Condition, type Flow, IMPORTED, type Rule } from "./trust.ts";
+import { ATTACHMENTS, type Change, type Condition, type Flow, IMPORTED, type Rule, type RuleWarning } from "./trust.ts";
 
 const OWN_SOURCES = new Map([
   [ATTACHMENTS, "attached files"],
@@ -27,6 +27,10 @@ export function describeSources(sources: string[]): string {
 
 export function describeFlow({ from, to }: Flow): string {
   return `let ${to} receive from ${describeSources([from])}`;
+}
+
+export function describeWarning({ rule, action, message }: RuleWarning): string {
+  return `Check the ${action === "flow" ? "flow" : "rule"} \`${rule}\`. ${message}`;
 }
 
 export function describeChange({ kind, server, name, before }: Change): string {

@@ -1,5 +1,6 @@
 import type { CallStatus, Decider } from "./call.ts";
 import type { JsonObject } from "./json.ts";
+import type { JsonNumber } from "./numbers.ts";
 import type { FileProblem } from "./server.ts";
 
 /** The source that attached local files count as. */
@@ -7,7 +8,7 @@ export const ATTACHMENTS = "@attachments";
 /** The source that every imported chat has. */
 export const IMPORTED = "@imported";
 
-export type Scalar = string | number | boolean | null;
+export type Scalar = string | JsonNumber | boolean | null;
 export type Condition = { equals: Scalar } | { oneOf: Scalar[] } | { under: string } | { host: string };
 
 export interface Rule {
@@ -29,12 +30,21 @@ export interface Rules {
   flows: Flow[];
 }
 
+/** Why a rule or a flow probably does not do what it was written for. */
+export interface RuleWarning {
+  /** The rule or the flow, in words. */
+  rule: string;
+  action: Rule["action"] | "flow";
+  message: string;
+}
+
 export interface TrustOverview {
   path: string;
   /** While there is one, no call runs unasked. */
   problem: FileProblem | null;
   /** What applies now, which is not what the file says while an edit of it is held. */
   inForce: Rules;
+  warnings: RuleWarning[];
   /** Each change that waits for the person, without its text. */
   changes: Pick<Change, "id" | "kind" | "server" | "name">[];
 }

@@ -1,5 +1,5 @@
-import type { Command } from "commander";
-import { describeChange } from "../../shared/rule-text.ts";
+import { type Command, Option } from "commander";
+import { describeChange, describeWarning } from "../../shared/rule-text.ts";
 import type { AuditEntry } from "../../shared/trust.ts";
 import type { Host } from "../core/host.ts";
 import { confirm, hasTerminal, showChange } from "./ask.ts";
@@ -17,9 +17,20 @@ async function reviewChanges({ servers, trust }: Host, options: JsonOption & { y
   }
   const lines = outcomes.map((it) => `${it.accepted ? "Accepted" : "Still held"}: ${describeChange(it)}.`);
   report(options, outcomes, () => (lines.length > 0 ? lines : ["Nothing waits to be accepted."]));
+  for (const warning of trust.warnings()) tell(describeWarning(warning));
   if (outcomes.every(({ accepted }) => accepted)) return EXIT.done;
   if (!hasTerminal()) tell("Run this on a terminal to choose, or accept them all with --yes.");
   return EXIT.waiting;
+}
+
+async function checkRules({ servers, trust }: Host, options: JsonOption): Promise<number> {
+  await servers.connectAll();
+  for (const { name, status, allTools } of servers.all())
+    if (status !== "ready" && allTools.length === 0)
+      tell(`The tools of "${name}" are not known, so they were not checked.`);
+  const warnings = trust.warnings();
+  report(options, warnings, () => (warnings.length > 0 ? warnings.map(describeWarning) : ["No rule looks wrong."]));
+  return warnings.length > 0 ? EXIT.failed : EXIT.done;
 }
 
 function auditLine({ time, server, tool, status, decidedBy, durationMs, ...entry }: AuditEntry): string {
@@ -32,8 +43,13 @@ export function addTrustCommands(program: Command): void {
     .command("trust")
     .description("show and accept held edits of the configuration, and changed tools")
     .option("--yes", "accept all of them without asking")
-    .action((options: JsonOption) =>
-      withHost({ needs: ["servers", "rules"], showsChanges: true }, (host) => reviewChanges(host, options)),
+    .addOption(
+      new Option("--check", "only list the rules that look wrong, such as for a misspelt tool").conflicts("yes"),
+    )
+    .action((options: JsonOption & { check?: boolean }) =>
+      withHost({ needs: ["servers", "rules"], showsChanges: true }, (host) =>
+        (options.check ? checkRules : reviewChanges)(host, options),
+      ),
     );
 
   program

@@ -1,4 +1,4 @@
-import { describeChange } from "../../shared/rule-text.ts";
+import { describeChange, describeWarning } from "../../shared/rule-text.ts";
 import { recordUncaught } from "../core/diagnostics/record.ts";
 import { foyerHome } from "../core/home.ts";
 import { createHost, type Host } from "../core/host.ts";
@@ -6,6 +6,7 @@ import { answerQuestions } from "./answer-questions.ts";
 import { tell } from "./output.ts";
 
 const SIGNAL_EXIT_CODES = { SIGHUP: 129, SIGINT: 130, SIGTERM: 143 };
+const MOST_WARNINGS = 5;
 
 async function openLink(url: string): Promise<void> {
   tell(`Opening your browser. If it does not open, go to:\n${url}`);
@@ -14,6 +15,21 @@ async function openLink(url: string): Promise<void> {
   const { BROWSER } = process.env;
   delete process.env.ELECTRON_RUN_AS_NODE;
   (await open(url, BROWSER ? { app: { name: BROWSER } } : {})).on("error", () => {});
+}
+
+/** Says which deny and ask rules may stop nothing, now and as servers list their tools. Returns what ends that. */
+function warnOfRules({ trust, events }: Host): () => void {
+  const told = new Set<string>();
+  const warn = (): void => {
+    for (const warning of trust.warnings().filter(({ action }) => action === "deny" || action === "ask")) {
+      const line = describeWarning(warning);
+      if (told.has(line) || told.size > MOST_WARNINGS) continue;
+      tell(told.size < MOST_WARNINGS ? line : "`foyer trust --check` lists more rules to check.");
+      told.add(line);
+    }
+  };
+  warn();
+  return events.subscribe(({ type }) => type === "trust" && warn());
 }
 
 export interface HostOptions {
@@ -36,12 +52,15 @@ export async function withHost(
   for (const [signal, code] of Object.entries(SIGNAL_EXIT_CODES)) process.on(signal, () => interrupted.resolve(code));
   // The launcher was killed.
   process.on("disconnect", () => interrupted.resolve(SIGNAL_EXIT_CODES.SIGHUP));
+  let stopWarning: (() => void) | undefined;
   try {
     for (const file of needs) host.files[file].require();
     const held = needs.length > 0 && !showsChanges ? host.config.changes() : [];
     for (const change of held) tell(`${describeChange(change)}. That waits for \`foyer trust\`.`);
+    if (needs.includes("rules") && !showsChanges) stopWarning = warnOfRules(host);
     process.exitCode = await Promise.race([body(host), interrupted.promise]);
   } finally {
+    stopWarning?.();
     await host.close();
   }
 }

@@ -12,7 +12,7 @@ interface NameFieldProps {
 }
 
 /** With no names to go by, none is doubted. */
-export function isUnknown(name: string, known: string[]): boolean {
+function isUnknown(name: string, known: string[]): boolean {
   return name !== "" && !name.includes("*") && known.length > 0 && !known.includes(name);
 }
 

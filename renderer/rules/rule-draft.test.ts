@@ -38,3 +38,15 @@ test("argument names reach into objects and lists", () => {
   const files = { type: "array", items: { properties: { path: {} } } };
   expect(argumentNames({ properties: { repo: true, files } })).toEqual(["repo", "files.path"]);
 });
+
+test.each([
+  ["1.10", '"1.10"'],
+  ["12e34", '"12e34"'],
+  ["1.1", "1.1"],
+  ["1834567890123456789", "1834567890123456789"],
+  ['"1834567890123456789"', '"1834567890123456789"'],
+])("%s, typed as a value, is saved as %s and shown again as typed", (text, json) => {
+  const draft = { ...base, conditions: [{ argument: "a", kind: "equals", text }] };
+  expect(JSON.stringify(ruleOf(draft).when)).toBe(`{"a":{"equals":${json}}}`);
+  expect([faultIn(draft), draftOf(ruleOf(draft))]).toEqual([null, draft]);
+});

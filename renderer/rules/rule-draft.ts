@@ -1,5 +1,6 @@
 import { visibleJson } from "../../shared/hidden-characters.ts";
-import { isJsonObject, type Json } from "../../shared/json.ts";
+import { isContainer, isJsonObject, type Json, parseJson } from "../../shared/json.ts";
+import { isJsonNumber, numberText } from "../../shared/numbers.ts";
 import { ruleSchema } from "../../shared/rule-schema.ts";
 import type { Condition, Rule, Scalar } from "../../shared/trust.ts";
 
@@ -15,11 +16,14 @@ export interface RuleDraft extends Omit<Rule, "when"> {
   conditions: ConditionDraft[];
 }
 
-/** What reads as a JSON number, boolean, null or quoted text is that. Anything else is text. */
+/**
+ * What reads as a JSON number, boolean, null or quoted text is that. Anything else is text, and so is what would not
+ * be the same as a number, such as the version 1.10 or the commit 12e34.
+ */
 function readScalar(text: string): Scalar {
   try {
-    const value: Json = JSON.parse(text);
-    return typeof value === "object" && value !== null ? text : value;
+    const value = parseJson(text);
+    return isContainer(value) || (isJsonNumber(value) && numberText(value) !== text.trim()) ? text : value;
   } catch {
     return text;
   }
@@ -27,8 +31,8 @@ function readScalar(text: string): Scalar {
 
 function writeScalar(value: Scalar): string {
   const json = visibleJson(value);
-  const isPlain = value !== "" && json === `"${value}"` && readScalar(String(value)) === value;
-  return isPlain ? String(value) : json;
+  const isPlain = typeof value === "string" && value !== "" && json === `"${value}"` && readScalar(value) === value;
+  return isPlain ? value : json;
 }
 
 function conditionDraft(argument: string, condition: Condition): ConditionDraft {
@@ -38,7 +42,7 @@ function conditionDraft(argument: string, condition: Condition): ConditionDraft 
   return { argument, kind: "equals", text: writeScalar(condition.equals) };
 }
 
-function conditionOf({ kind, text }: ConditionDraft): Condition {
+export function conditionOf({ kind, text }: ConditionDraft): Condition {
   if (kind === "equals") return { equals: readScalar(text) };
   if (kind === "oneOf") return { oneOf: text.split("\n").filter(Boolean).map(readScalar) };
   return kind === "under" ? { under: text } : { host: text };

@@ -1,5 +1,6 @@
 import { Plus, X } from "lucide-react";
 import { type ReactNode, useCallback, useState } from "react";
+import { doubtAbout } from "../../shared/rule-doubts.ts";
 import type { Rule } from "../../shared/trust.ts";
 import { request } from "../bridge/request.ts";
 import { useLoaded } from "../bridge/use-loaded.ts";
@@ -9,7 +10,7 @@ import { Field } from "../ui/field.tsx";
 import { positioned } from "../ui/positioned.ts";
 import { Select } from "../ui/select.tsx";
 import { NameField } from "./name-field.tsx";
-import { argumentNames, type ConditionDraft, draftOf, faultIn, ruleOf } from "./rule-draft.ts";
+import { argumentNames, type ConditionDraft, conditionOf, draftOf, faultIn, ruleOf } from "./rule-draft.ts";
 import { SaveDialog } from "./save-dialog.tsx";
 
 const ACTIONS = [
@@ -35,6 +36,12 @@ interface ConditionRowProps {
 function ConditionRow({ condition, names, onChange, onRemove }: ConditionRowProps): ReactNode {
   const { argument, kind, text } = condition;
   const Input = kind === "oneOf" ? "textarea" : "input";
+  const doubt = doubtAbout(conditionOf(condition));
+  const warning = doubt && (
+    <span className="toned" data-tone="warning">
+      This {doubt}
+    </span>
+  );
   return (
     <fieldset className="rule-fields rule-condition" aria-label="Condition">
       <NameField
@@ -54,7 +61,7 @@ function ConditionRow({ condition, names, onChange, onRemove }: ConditionRowProp
           />
         )}
       </Field>
-      <Field label="Value">
+      <Field label="Value" hint={warning}>
         {(control) => (
           <Input
             {...control}

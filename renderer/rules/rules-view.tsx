@@ -1,13 +1,12 @@
 import "../ui/forms.css";
 import "./rules.css";
-import { Pencil, Plus } from "lucide-react";
-import { type ReactNode, useState } from "react";
+import { Pencil, Plus, TriangleAlert } from "lucide-react";
+import { type ReactNode, useMemo, useState } from "react";
 import { revealHidden } from "../../shared/hidden-characters.ts";
 import { describeFlow, describeRule, describeSources, describeWhen } from "../../shared/rule-text.ts";
 import type { Flow, Rule, Rules } from "../../shared/trust.ts";
 import { request } from "../bridge/request.ts";
 import { HeldChanges } from "../changes/held-changes.tsx";
-import { useServers } from "../servers/store.ts";
 import { Button, IconButton } from "../ui/button.tsx";
 import { ConfirmDialog } from "../ui/confirm-dialog.tsx";
 import { FileProblemNotice, OpenFileButton } from "../ui/file-problem.tsx";
@@ -15,7 +14,6 @@ import { ItemsInPortions } from "../ui/portions.tsx";
 import type { Tone } from "../ui/tone.ts";
 import { VisibleText } from "../ui/visible-text.tsx";
 import { FlowForm } from "./flow-form.tsx";
-import { isUnknown } from "./name-field.tsx";
 import { RuleForm } from "./rule-form.tsx";
 import { useTrust } from "./store.ts";
 
@@ -36,6 +34,15 @@ interface SectionProps<Item> {
 function Section<Item>(props: SectionProps<Item>): ReactNode {
   const { noun, title, about, empty, items, describe, show, alone, form } = props;
   const isLocked = useTrust(({ problem }) => problem !== null);
+  const allWarnings = useTrust(({ warnings }) => warnings);
+  const warnings = useMemo(() => Map.groupBy(allWarnings, ({ rule }) => rule), [allWarnings]);
+  // In a long list they would otherwise stay out of sight.
+  const sorted = useMemo(() => {
+    const { flagged = [], fine = [] } = Object.groupBy(items, (it) =>
+      warnings.has(describe(it)) ? "flagged" : "fine",
+    );
+    return [...flagged, ...fine];
+  }, [items, warnings, describe]);
   const [editing, setEditing] = useState<{ item?: Item } | null>(null);
   const [revoking, setRevoking] = useState<Item | null>(null);
   return (
@@ -51,7 +58,7 @@ function Section<Item>(props: SectionProps<Item>): ReactNode {
       </div>
       <div className="form-card">
         {items.length === 0 && <p className="muted form-card-row">{empty}</p>}
-        <ItemsInPortions items={items} portion={100}>
+        <ItemsInPortions items={sorted} portion={100}>
           {(item, position) => (
             <fieldset
               key={position}
@@ -64,6 +71,14 @@ function Section<Item>(props: SectionProps<Item>): ReactNode {
               <Button variant="quiet" onClick={() => setRevoking(item)}>
                 Revoke
               </Button>
+              {warnings.get(describe(item))?.map(({ message }) => (
+                <p key={message} className="rules-warning toned" data-tone="warning">
+                  <TriangleAlert size={14} aria-hidden />
+                  <span className="rules-text">
+                    <VisibleText text={message} />
+                  </span>
+                </p>
+              ))}
             </fieldset>
           )}
         </ItemsInPortions>
@@ -84,12 +99,6 @@ function Section<Item>(props: SectionProps<Item>): ReactNode {
 }
 
 function RuleText({ action, server, tool, when }: Rule): ReactNode {
-  const isStray = useServers(({ servers }) =>
-    isUnknown(
-      server,
-      servers.map(({ name }) => name),
-    ),
-  );
   return (
     <>
       <span className="badge rules-action" data-tone={ACTION_TONES[action]}>
@@ -101,11 +110,6 @@ function RuleText({ action, server, tool, when }: Rule): ReactNode {
           <VisibleText text={describeWhen(when)} />
         </span>
       </span>
-      {isStray && (
-        <span className="badge" data-tone="warning">
-          No such server
-        </span>
-      )}
     </>
   );
 }

@@ -5,5 +5,6 @@ export const useTrust = create<TrustOverview>(() => ({
   path: "",
   problem: null,
   inForce: { rules: [], flows: [] },
+  warnings: [],
   changes: [],
 }));

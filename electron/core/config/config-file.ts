@@ -101,11 +101,11 @@ export class ConfigFile<T> {
   }
 
   /** Whether it now says something else. A file that was emptied this moment may be in the middle of being saved. */
-  hasChanged(): boolean {
+  hasChanged({ waitsForSaving = true } = {}): boolean {
     try {
       const text = this.text();
       const age = Date.now() - (statSync(this.path, { throwIfNoEntry: false })?.mtimeMs ?? 0);
-      return (text !== "" || age > SAVING_MS) && (text !== this.#text || this.problem !== null);
+      return (text !== "" || !waitsForSaving || age > SAVING_MS) && (text !== this.#text || this.problem !== null);
     } catch {
       return true;
     }

@@ -1,3 +1,4 @@
+import { isDeepStrictEqual } from "node:util";
 import { applyEdits, createScanner, findNodeAtLocation, type JSONPath, type Node } from "jsonc-parser";
 import { parseDocument } from "./jsonc.ts";
 
@@ -53,15 +54,15 @@ function remove(text: string, property: Node): string {
   );
 }
 
-function append(text: string, object: Node, key: string | number, value: unknown): string {
+function append(text: string, object: Node, key: string | number, values: unknown[]): string {
   const { unit, newline, write } = layout(text);
   const outer = indentAt(text, object.offset);
   const last = object.children?.at(-1);
   const brace = endOf(object) - 1;
   const offset = blanksBefore(text, brace);
   const label = typeof key === "string" ? `${JSON.stringify(key)}: ` : "";
-  const line = `${newline}${outer}${unit}${label}${write(value, outer + unit)}${newline}${outer}`;
-  const extended = text.slice(0, offset) + line + text.slice(brace);
+  const lines = values.map((value) => `${newline}${outer}${unit}${label}${write(value, outer + unit)}`);
+  const extended = `${text.slice(0, offset)}${lines.join(",")}${newline}${outer}${text.slice(brace)}`;
   const needsComma = last && commaAfter(text, last) === undefined;
   return needsComma ? `${extended.slice(0, endOf(last))},${extended.slice(endOf(last))}` : extended;
 }
@@ -77,11 +78,45 @@ function applyEdit(text: string, [path, value]: Edit): string {
   const [parentPath, key = ""] = [path.slice(0, -1), path.at(-1)];
   const parent = findNodeAtLocation(root, parentPath);
   const isIndex = typeof key === "number";
-  if (parent?.type === (isIndex ? "array" : "object")) return append(text, parent, key, value);
+  if (parent?.type === (isIndex ? "array" : "object")) return append(text, parent, key, [value]);
   return applyEdit(text, [parentPath, isIndex ? [value] : { [key]: value }]);
+}
+
+/** Whether an edit goes on with the one before it in a list: removing an earlier item, or adding the next. */
+function continues([path, value]: Edit, [lastPath, lastValue]: Edit): boolean {
+  const [index, lastIndex] = [path.at(-1), lastPath.at(-1)];
+  if (typeof index !== "number" || typeof lastIndex !== "number") return false;
+  if (!isDeepStrictEqual(path.slice(0, -1), lastPath.slice(0, -1))) return false;
+  return lastValue === undefined
+    ? value === undefined && index < lastIndex
+    : value !== undefined && index === lastIndex + 1;
+}
+
+/** Such a run moves nothing that is yet to be edited, so thousands of edits need one parse. */
+function applyRun(text: string, run: Edit[]): string {
+  const [[path, value] = [[]], ...rest] = run;
+  const list = rest.length > 0 ? findNodeAtLocation(parseDocument(text) as Node, path.slice(0, -1)) : undefined;
+  const items = list?.type === "array" ? list.children : undefined;
+  if (list && items && value === undefined)
+    return run.flatMap(([at]) => items[Number(at.at(-1))] ?? []).reduce(remove, text);
+  if (list && items && items.length === path.at(-1))
+    return append(
+      text,
+      list,
+      items.length,
+      run.map(([, item]) => item),
+    );
+  const edited = applyEdit(text, [path, value]);
+  return rest.length > 0 ? applyRun(edited, rest) : edited;
 }
 
 /** Keeps comments, unknown keys, indentation and line endings. */
 export function editDocument(text: string, edits: Edit[]): string {
-  return edits.reduce(applyEdit, parseDocument(text) ? text : `${text.trim() && `${text.trimEnd()}\n`}{}\n`);
+  const runs: Edit[][] = [];
+  for (const edit of edits) {
+    const last = runs.at(-1)?.at(-1);
+    if (last && continues(edit, last)) runs.at(-1)?.push(edit);
+    else runs.push([edit]);
+  }
+  return runs.reduce(applyRun, parseDocument(text) ? text : `${text.trim() && `${text.trimEnd()}\n`}{}\n`);
 }

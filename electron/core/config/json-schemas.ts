@@ -7,7 +7,10 @@ import { settingsSchema } from "./settings.ts";
 function toJsonSchema(title: string, schema: z.ZodType): JsonObject {
   // The last two tell editors that this JSON is not the strict kind.
   const extras = { title, allowComments: true, allowTrailingCommas: true };
-  return { ...(z.toJSONSchema(schema, { io: "input", target: "draft-7" }) as JsonObject), ...extras };
+  return {
+    ...(z.toJSONSchema(schema, { io: "input", target: "draft-7", unrepresentable: "any" }) as JsonObject),
+    ...extras,
+  };
 }
 
 export function serversJsonSchema(): JsonObject {

@@ -65,8 +65,7 @@ export function parseDocument(text: string): Node | undefined {
 }
 
 /** Parses a document that must fit `schema`, and points at the first place that does not. */
-export function parseWithSchema<T>(text: string, schema: z.ZodType<T>): T {
-  const root = parseDocument(text);
+export function parseWithSchema<T>(text: string, schema: z.ZodType<T>, root = parseDocument(text)): T {
   const result = schema.safeParse(root ? getNodeValue(root) : {});
   if (result.success) return result.data;
   const { path = [], message } = result.error.issues[0] ?? {};

@@ -1,5 +1,6 @@
 import type { Node } from "jsonc-parser";
 import { z } from "zod";
+import { numberFrom } from "../../../shared/numbers.ts";
 import { flowSchema, ruleSchema } from "../../../shared/rule-schema.ts";
 import type { Rules } from "../../../shared/trust.ts";
 import { fingerprint } from "../fingerprint.ts";
@@ -33,14 +34,24 @@ function refuseLostKeys(node: Node | undefined, text: string): void {
   for (const child of node?.children ?? []) refuseLostKeys(child, text);
 }
 
+/** The parser rounds, which would make a rule about one id a rule about its neighbours. */
+function restoreDigits(node: Node | undefined, text: string): void {
+  if (node?.type === "number")
+    Object.assign(node, { value: numberFrom(text.slice(node.offset, node.offset + node.length)) });
+  for (const child of node?.children ?? []) restoreDigits(child, text);
+}
+
 export function parseRules(text: string): Rules {
-  const { rules, flows } = parseWithSchema(text, rulesSchema);
-  refuseLostKeys(parseDocument(text), text);
+  const root = parseDocument(text);
+  restoreDigits(root, text);
+  const { rules, flows } = parseWithSchema(text, rulesSchema, root);
+  refuseLostKeys(root, text);
   return { rules, flows };
 }
 
 /** Which of `items` go, by index, and which are really new. */
 function plan<T>(items: T[], added: T[] = [], removed: T[] = []): { gone: number[]; fresh: T[] } {
+  if (added.length + removed.length === 0) return { gone: [], fresh: [] };
   const wanted = new Map(added.map((item) => [fingerprint(item), item]));
   const unwanted = new Set(removed.map(fingerprint));
   const gone: number[] = [];
@@ -53,7 +64,8 @@ function plan<T>(items: T[], added: T[] = [], removed: T[] = []): { gone: number
 export function changedRules(current: Rules, { add, remove }: RulesChange): Rules {
   const changed = <T>(items: T[], added?: T[], removed?: T[]): T[] => {
     const { gone, fresh } = plan(items, added, removed);
-    return [...items.filter((_, index) => !gone.includes(index)), ...fresh];
+    const indexes = new Set(gone);
+    return [...items.filter((_, index) => !indexes.has(index)), ...fresh];
   };
   return {
     rules: changed(current.rules, add?.rules, remove?.rules),

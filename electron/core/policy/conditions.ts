@@ -1,91 +1,158 @@
-import { isAbsolute, relative, sep } from "node:path";
 import { isJsonObject, type Json, type JsonObject } from "../../../shared/json.ts";
-import type { Condition, Rule } from "../../../shared/trust.ts";
-import { matchesWildcard } from "./wildcard.ts";
+import { isExactNumber } from "../../../shared/numbers.ts";
+import { folderOf } from "../../../shared/rule-doubts.ts";
+import type { Condition, Rule, Scalar } from "../../../shared/trust.ts";
+import { type Argument, argumentFinder } from "./argument.ts";
+import { folderReadings, type Locate, NamedPath, Places } from "./folders.ts";
+import { aliasesOf, hostOf, hostResemblance, hostTest } from "./hosts.ts";
+import { memoize } from "./memo.ts";
+import { looseName } from "./names.ts";
+import { resemblance, spellingsOf, valueKey } from "./values.ts";
+import { wildcard } from "./wildcard.ts";
 
 // Each costs several system calls.
 const MAX_PATHS = 1_000;
 
-/** The places that a path may mean, with links resolved. Empty when it cannot be told. */
-export type Locate = (path: string) => string[];
-
-/** `doubtful` cannot be judged. `nearly` is a list of which only some elements fit, or a value spelt another way. */
+/** `doubtful` cannot be judged. `nearly` is a list of which only some elements fit, or what a rule may have meant. */
 export type Fit = "yes" | "doubtful" | "nearly" | "no";
 
-function valuesAt(value: Json | undefined, keys: string[]): (Json | undefined)[] {
-  if (Array.isArray(value)) return value.flatMap((item) => valuesAt(item, keys));
-  const [key, ...rest] = keys;
-  if (key === undefined) return [value];
-  return isJsonObject(value) && Object.hasOwn(value, key) ? valuesAt(value[key], rest) : [undefined];
+export interface RuledCall {
+  server: string;
+  tool: string;
+  arguments: JsonObject;
+  definition?: { inputSchema: JsonObject } | null;
 }
 
-export function isWithin(path: string, folder: string): boolean {
-  const way = relative(folder, path);
-  return way !== ".." && !way.startsWith(`..${sep}`) && !isAbsolute(way);
+/** A call, with all that rules need to know of it worked out once, however many they are. */
+class Subject {
+  readonly call: RuledCall;
+  readonly looseServer: string;
+  readonly looseTool: string;
+  readonly argument: (name: string) => Argument;
+  readonly places: Places;
+  readonly spellings = memoize(spellingsOf);
+  readonly host = memoize(hostOf);
+  readonly aliases = memoize(aliasesOf);
+
+  constructor(call: RuledCall, locate: Locate) {
+    this.call = call;
+    this.looseServer = looseName(call.server);
+    this.looseTool = looseName(call.tool);
+    this.argument = argumentFinder(call.arguments, call.definition?.inputSchema);
+    this.places = new Places(locate);
+  }
 }
 
-export function folderOf({ under }: { under: string }): string {
-  return under.replace("${userHome}", "~");
+type ValueFit = (value: Scalar, subject: Subject) => Fit;
+
+function oneOfFit(wanted: Scalar[], isStrict: boolean): ValueFit {
+  const keys = new Set(wanted.map(valueKey));
+  if (isStrict) return (value, { spellings }) => (keys.has(spellings(value).key) ? "yes" : "no");
+  const resemblances = wanted.map(resemblance);
+  const paths = wanted.flatMap((it) => (typeof it === "string" && /^[/~]/.test(it) ? new NamedPath(it) : []));
+  return (value, { spellings, places }) => {
+    const spelt = spellings(value);
+    if (keys.has(spelt.key)) return "yes";
+    // The rule's number may have been rounded from this one.
+    if (isExactNumber(value) && wanted.includes(spelt.rounded ?? Number.NaN)) return "doubtful";
+    if (resemblances.some((resembles) => resembles(spelt))) return "nearly";
+    if (paths.length === 0 || typeof value !== "string" || places.exactly(value).length === 0) return "no";
+    return paths.some((path) => places.trail(value).includes(path.loosely(places) ?? "")) ? "nearly" : "no";
+  };
 }
 
-function underFit(path: string, folders: string[], locate: Locate): Fit {
-  const verdicts = locate(path).flatMap((place) => folders.map((folder) => isWithin(place, folder)));
-  if (verdicts.length === 0 || new Set(verdicts).size > 1) return "doubtful";
-  return verdicts[0] ? "yes" : "no";
-}
-
-function normalHost(authority: string): string | undefined {
-  return URL.parse(`http://${authority}`)?.hostname.replace(/\.$/, "");
-}
-
-/** Null for an address without a host, or one that URL parsers are known to read differently. */
-export function hostOf(address: string): { name: string; port: string } | null {
-  const [, authority = ""] = /^[a-z][a-z\d+.-]*:\/\/([^/?#]+)/i.exec(address) ?? [];
-  const url = URL.parse(address);
-  const name = url && normalHost(url.host);
-  if (!name || !authority || /[\\\s\p{Cc},]|@.*@/u.test(authority)) return null;
-  const defaultPort = { "http:": "80", "https:": "443", "ws:": "80", "wss:": "443" }[url.protocol] ?? "";
-  return { name, port: url.port || defaultPort };
-}
-
-function hostFit(address: string, pattern: string): Fit {
-  const host = hostOf(address);
-  const wanted = normalHost(pattern);
-  if (!host || !wanted) return "doubtful";
-  const [, port = host.port] = /:(\d+)$/.exec(pattern) ?? [];
-  return matchesWildcard(wanted, host.name) && port === host.port ? "yes" : "no";
-}
-
-/** Many servers take "PROD" for "prod", and "5" for 5. */
-function valueFit(value: Json, wanted: Json[]): Fit {
-  const loosely = (it: Json): string => String(it).normalize("NFKC").trim().toLowerCase();
-  return wanted.includes(value) ? "yes" : wanted.map(loosely).includes(loosely(value)) ? "nearly" : "no";
-}
-
-function conditionFit(condition: Condition, values: (Json | undefined)[], locate: Locate): Fit {
-  if ("under" in condition && values.length > MAX_PATHS) return "doubtful";
-  const folders = "under" in condition ? locate(folderOf(condition)) : [];
-  const fits = values.map((value): Fit => {
-    if (value === undefined) return "no";
-    if (isJsonObject(value)) return "doubtful";
-    if ("equals" in condition) return valueFit(value, [condition.equals]);
-    if ("oneOf" in condition) return valueFit(value, condition.oneOf);
+function underFit(folder: string, isStrict: boolean): ValueFit {
+  const named = new NamedPath(folder, isStrict ? "lately" : "now");
+  const readings = isStrict ? [] : folderReadings(folder);
+  return (value, { places }) => {
     if (typeof value !== "string") return value === null ? "no" : "doubtful";
-    return "under" in condition ? underFit(value, folders, locate) : hostFit(value, condition.host);
-  });
-  if (fits.every((fit) => fit === "no")) return "no";
-  return fits.includes("no") || fits.includes("nearly") ? "nearly" : fits.includes("doubtful") ? "doubtful" : "yes";
+    const fit = named.holds(value, places);
+    return fit === "no" && readings.some((holds) => holds(value, places)) ? "nearly" : fit;
+  };
 }
 
-/** How well a call fits a rule: as well as its worst condition. */
-export function ruleFit(
-  rule: Rule,
-  call: { server: string; tool: string; arguments: JsonObject },
-  locate: Locate,
-): Fit {
-  if (!matchesWildcard(rule.server, call.server) || !matchesWildcard(rule.tool, call.tool)) return "no";
-  const fits = Object.entries(rule.when ?? {}).map(([name, condition]) =>
-    conditionFit(condition, valuesAt(call.arguments, name.split(".")), locate),
-  );
-  return (["no", "nearly", "doubtful"] as const).find((fit) => fits.includes(fit)) ?? "yes";
+function hostFit(pattern: string, isStrict: boolean): ValueFit {
+  const fits = hostTest(pattern);
+  const resembles = isStrict ? undefined : hostResemblance(pattern);
+  return (value, subject) => {
+    if (typeof value !== "string") return value === null ? "no" : "doubtful";
+    const host = subject.host(value);
+    if (!host || !fits) return "doubtful";
+    return fits(host) ? "yes" : resembles?.(subject.aliases(host), host.port) ? "nearly" : "no";
+  };
+}
+
+function valueFitOf(condition: Condition, isStrict: boolean): ValueFit {
+  if ("under" in condition) return underFit(folderOf(condition), isStrict);
+  if ("host" in condition) return hostFit(condition.host, isStrict);
+  return oneOfFit("oneOf" in condition ? condition.oneOf : [condition.equals], isStrict);
+}
+
+function conditionFit(name: string, condition: Condition, isStrict: boolean): (subject: Subject) => Fit {
+  const valueFit = valueFitOf(condition, isStrict);
+  const most = "under" in condition ? MAX_PATHS : Number.POSITIVE_INFINITY;
+  const listFit = (values: (Json | undefined)[], subject: Subject): Fit => {
+    if (values.length > most) return "doubtful";
+    let all: Fit | undefined;
+    for (const value of values) {
+      const fit = value === undefined ? "no" : isJsonObject(value) ? "doubtful" : valueFit(value as Scalar, subject);
+      if (isStrict && fit !== "yes") return "no";
+      if (fit === "nearly" || (all && (all === "no") !== (fit === "no"))) return "nearly";
+      if (all !== "doubtful") all = fit;
+    }
+    return all ?? "no";
+  };
+  return (subject) => {
+    const { nested, dotted, similar } = subject.argument(name);
+    const fit = listFit(nested, subject);
+    // A server may read either, so an allow rule needs both to fit, and one is enough for any other.
+    if (isStrict) return dotted.length === 0 || listFit(dotted, subject) === "yes" ? fit : "no";
+    if (fit === "yes" || fit === "doubtful") return fit;
+    const dottedFit = listFit(dotted, subject);
+    if (dottedFit !== "no") return dottedFit;
+    return listFit(similar, subject) === "no" ? fit : "nearly";
+  };
+}
+
+function namesFit({ server, tool }: Rule, isStrict: boolean): (subject: Subject) => Fit {
+  const [fitsServer, fitsTool] = [wildcard(server), wildcard(tool)];
+  const fits = ({ call }: Subject): boolean => fitsServer(call.server) && fitsTool(call.tool);
+  if (isStrict) return (subject) => (fits(subject) ? "yes" : "no");
+  const [likeServer, likeTool] = [wildcard(looseName(server)), wildcard(looseName(tool))];
+  // Models and other hosts put the server's name before the tool's.
+  const [, owner, bare] = /^(?:mcp__)?(.+?)(?:__|\/)(.+)$/.exec(tool)?.map(looseName) ?? [];
+  const likeBare = wildcard(bare ?? "");
+  return (subject) => {
+    if (fits(subject)) return "yes";
+    const { looseServer, looseTool } = subject;
+    const isLike = likeServer(looseServer) && (likeTool(looseTool) || (owner === looseServer && likeBare(looseTool)));
+    return isLike ? "nearly" : "no";
+  };
+}
+
+/** An allow rule is strict: it is read as written. Any other is also read as it may have been meant. */
+const compiled = memoize<Rule, (subject: Subject) => Fit>((rule) => {
+  const isStrict = rule.action === "allow";
+  const conditions = Object.entries(rule.when ?? {}).map(([name, it]) => conditionFit(name, it, isStrict));
+  const tests = [namesFit(rule, isStrict), ...conditions];
+  return (subject) => {
+    let worst: Fit = "yes";
+    for (const test of tests) {
+      const fit = test(subject);
+      if (fit === "no") return fit;
+      if (fit !== "yes" && worst !== "nearly") worst = fit;
+    }
+    return worst;
+  };
+}, new WeakMap());
+
+/** Tells how well a call fits each rule, which is as well as its worst condition. It serves for one ruling. */
+export function fitOf(call: RuledCall, locate: Locate): (rule: Rule) => Fit {
+  const subject = new Subject(call, locate);
+  return (rule) => compiled(rule)(subject);
+}
+
+/** Does ahead of time what the first ruling under these rules would have to. */
+export function prepare(rules: Rule[]): void {
+  for (const rule of rules) compiled(rule);
 }

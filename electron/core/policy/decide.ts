@@ -1,12 +1,13 @@
 import type { Decider } from "../../../shared/call.ts";
-import type { JsonObject } from "../../../shared/json.ts";
 import { describeRule, describeSources } from "../../../shared/rule-text.ts";
-import type { Flow, Rules } from "../../../shared/trust.ts";
-import { type Locate, ruleFit } from "./conditions.ts";
-import { matchesWildcard } from "./wildcard.ts";
+import type { Flow, Rule, Rules } from "../../../shared/trust.ts";
+import { type Fit, fitOf, type RuledCall } from "./conditions.ts";
+import type { Locate } from "./folders.ts";
+import { memoize } from "./memo.ts";
+import { matchesWildcard, wildcard } from "./wildcard.ts";
 
 export interface Situation extends Rules {
-  call: { server: string; tool: string; arguments: JsonObject; sources: string[] };
+  call: RuledCall & { sources: string[] };
   locate: Locate;
   /** Why rules.json cannot be read. Its last accepted deny rules still hold. */
   rulesProblem: string | null;
@@ -40,12 +41,22 @@ function splitPattern(pattern: string): { server: string; tool: string } {
     : { server: pattern.slice(0, slash), tool: pattern.slice(slash + 1) };
 }
 
+function fitsPattern(pattern: string, call: RuledCall): boolean {
+  const { server, tool } = splitPattern(pattern);
+  return matchesWildcard(server, call.server) && matchesWildcard(tool, call.tool);
+}
+
 /** What the deny and ask rules say of a call, if anything. */
 export function restriction({ rules, call, locate }: Pick<Situation, "rules" | "call" | "locate">): Ruling | undefined {
-  const matches = rules
-    .filter(({ action }) => action !== "allow")
-    .map((rule) => ({ rule, fit: ruleFit(rule, call, locate) }))
-    .filter(({ fit }) => fit !== "no");
+  return restrictionBy(rules, fitOf(call, locate));
+}
+
+function restrictionBy(rules: Rule[], fitOfRule: (rule: Rule) => Fit): Ruling | undefined {
+  const matches: { rule: Rule; fit: Fit }[] = [];
+  for (const rule of rules) {
+    const fit = rule.action === "allow" ? "no" : fitOfRule(rule);
+    if (fit !== "no") matches.push({ rule, fit });
+  }
   const denial = matches.find(({ rule, fit }) => rule.action === "deny" && fit !== "nearly");
   const { rule, fit } = denial ?? matches[0] ?? {};
   if (!rule) return undefined;
@@ -55,31 +66,41 @@ export function restriction({ rules, call, locate }: Pick<Situation, "rules" | "
   return { action: "ask", reason: `This call ${fit === "nearly" ? "nearly " : ""}matches ${named}` };
 }
 
-function allowance({ rules, call, locate, hasChatGrant, allowed }: Situation): Ruling | undefined {
-  const rule = rules.find((it) => it.action === "allow" && ruleFit(it, call, locate) === "yes");
+function allowance({ rules, call, hasChatGrant, allowed }: Situation, fit: (rule: Rule) => Fit): Ruling | undefined {
+  const rule = rules.find((it) => it.action === "allow" && fit(it) === "yes");
   if (rule) return { action: "allow", decidedBy: "rule", reason: `Allowed by the rule: ${describeRule(rule)}.` };
   if (hasChatGrant) return { action: "allow", decidedBy: "chat_grant", reason: "You allowed this tool for this chat." };
-  const pattern = allowed.find(
-    (it) =>
-      it === `${call.server}/${call.tool}` || ruleFit({ action: "allow", ...splitPattern(it) }, call, locate) === "yes",
-  );
+  const pattern = allowed.find((it) => it === `${call.server}/${call.tool}` || fitsPattern(it, call));
   return pattern ? { action: "allow", decidedBy: "allow_flag", reason: `Allowed by --allow ${pattern}.` } : undefined;
 }
 
+/** `--allow` opens flows among the servers that it names. Where a wildcard names one, only into the tools that it allows. */
+function opensFlow(allowed: string[], source: string, call: RuledCall): boolean {
+  const servers = allowed.map((it) => splitPattern(it).server);
+  if (servers.includes(source) && servers.includes(call.server)) return true;
+  return servers.some((it) => matchesWildcard(it, source)) && allowed.some((it) => fitsPattern(it, call));
+}
+
+const flowTests = memoize<Flow[], Record<keyof Flow, (name: string) => boolean>[]>(
+  (flows) => flows.map(({ from, to }) => ({ from: wildcard(from), to: wildcard(to) })),
+  new WeakMap(),
+);
+
 /** The sources that the chat had read from, and that the call's server may not receive unasked. */
 export function ungrantedSources({ call, flows, chatFlows, allowed }: Situation): string[] {
-  const isNamed = (name: string): boolean => allowed.some((it) => matchesWildcard(splitPattern(it).server, name));
+  const inward = flowTests(flows).filter(({ to }) => to(call.server));
   const isGranted = (source: string): boolean =>
-    flows.some(({ from, to }) => matchesWildcard(from, source) && matchesWildcard(to, call.server)) ||
+    inward.some(({ from }) => from(source)) ||
     chatFlows.some(({ from, to }) => from === source && to === call.server) ||
-    (isNamed(source) && isNamed(call.server));
+    opensFlow(allowed, source, call);
   return call.sources.filter((source) => source !== call.server && !isGranted(source));
 }
 
 export function decide(situation: Situation): Ruling {
   const { rulesProblem, changed, repeatsUnknownOutcome, call } = situation;
   const ask = (reason: string): Ruling => ({ action: "ask", reason });
-  const restricted = restriction(situation);
+  const fit = fitOf(call, situation.locate);
+  const restricted = restrictionBy(situation.rules, fit);
   if (restricted?.action === "deny") return restricted;
   if (repeatsUnknownOutcome)
     return ask("The same call was sent before and its outcome is unknown. Running it again may repeat its effect.");
@@ -90,7 +111,7 @@ export function decide(situation: Situation): Ruling {
   if (rulesProblem) return ask(`Nothing runs unasked while the rules cannot be read. ${rulesProblem}`);
   if (restricted) return restricted;
   if (changed) return ask(CHANGED[changed]);
-  const allowed = allowance(situation);
+  const allowed = allowance(situation, fit);
   if (!allowed) return ask("No rule allows this call.");
   const sources = ungrantedSources(situation);
   if (sources.length === 0) return allowed;

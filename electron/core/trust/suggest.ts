@@ -2,10 +2,13 @@ import { existsSync, statSync } from "node:fs";
 import { homedir } from "node:os";
 import { dirname, join } from "node:path";
 import { isJsonObject, type Json, type JsonObject } from "../../../shared/json.ts";
+import { isJsonNumber } from "../../../shared/numbers.ts";
 import { describeWhen } from "../../../shared/rule-text.ts";
 import type { Tool } from "../../../shared/server.ts";
-import type { Condition, Rule, Suggestion } from "../../../shared/trust.ts";
-import { hostOf, isWithin, ruleFit } from "../policy/conditions.ts";
+import type { Condition, Rule, Scalar, Suggestion } from "../../../shared/trust.ts";
+import { fitOf } from "../policy/conditions.ts";
+import { isWithin } from "../policy/folders.ts";
+import { hostOf } from "../policy/hosts.ts";
 import { locate } from "./locate.ts";
 
 const MAX_SUGGESTIONS = 5;
@@ -46,13 +49,12 @@ function conditionsFor(values: JsonObject): When[] {
     leaves.filter(([name, value]) => holds(name, value));
   const together = (found: [string, Json][], condition: (value: Json) => Condition): When =>
     Object.fromEntries(found.map(([name, value]) => [name, condition(value)]));
-  const equal = (value: Json): Condition => ({ equals: value as string | number });
+  const equal = (value: Json): Condition => ({ equals: value as Scalar });
 
   const paths = named((_, value) => typeof value === "string" && !value.includes("\n") && locate(value).length > 0);
   const urls = named((_, value) => typeof value === "string" && canBeNamed(hostOf(value)?.name ?? "*"));
   const isShort = (value: Json): boolean =>
-    typeof value === "number" ||
-    (typeof value === "string" && /^[^\s*]+$/.test(value) && value.length <= MAX_VALUE_LENGTH);
+    isJsonNumber(value) || (typeof value === "string" && /^[^\s*]+$/.test(value) && value.length <= MAX_VALUE_LENGTH);
   const plain = named((name, value) => isShort(value) && ![...paths, ...urls].some(([taken]) => taken === name));
   const folders = paths.length > 0 ? foldersAround(paths.map(([, path]) => String(path))) : [];
   // Arguments of one kind go into one rule: a move that is confined only at its source is not confined.
@@ -87,9 +89,10 @@ export function suggestRules(
   const { server, tool } = call;
   if (!canBeNamed(server, tool)) return [];
   const whole: Rule = { action: "allow", server, tool };
+  const fit = fitOf(call, locate);
   const narrow = conditionsFor(call.arguments)
     .map((when) => ({ ...whole, when }))
-    .filter((rule) => ruleFit(rule, call, locate) === "yes")
+    .filter((rule) => fit(rule) === "yes")
     .slice(0, MAX_SUGGESTIONS - 2);
   const isReadOnly = readOnly.length > 1 && readOnly.some((rule) => rule.tool === tool);
   return [

@@ -1,10 +1,11 @@
 import type { Tool } from "../../../shared/server.ts";
-import type { Change, Rule, TrustOverview } from "../../../shared/trust.ts";
+import type { Change, Rule, Rules, RuleWarning, TrustOverview } from "../../../shared/trust.ts";
 import type { Events } from "../events.ts";
 import { fingerprint } from "../fingerprint.ts";
 import type { Servers } from "../mcp/servers.ts";
 import type { Store } from "../store/store.ts";
 import type { GuardedFiles } from "./guarded-files.ts";
+import { ruleWarnings } from "./rule-warnings.ts";
 import { type Claims, ServerClaims } from "./server-claims.ts";
 import { readOnlyRules } from "./suggest.ts";
 
@@ -20,6 +21,7 @@ export class Trust {
   readonly claims: ServerClaims;
   readonly #services: TrustServices;
   #announced = "";
+  #checked: { rules: Rules; version: string; warnings: RuleWarning[] } | undefined;
 
   constructor(services: TrustServices) {
     this.#services = services;
@@ -53,7 +55,20 @@ export class Trust {
       server,
       name,
     }));
-    return { path, problem, inForce: value, changes };
+    return { path, problem, inForce: value, warnings: this.warnings(), changes };
+  }
+
+  /** About the rules in force, by what each server last listed. */
+  warnings(): RuleWarning[] {
+    const { config, servers } = this.#services;
+    const rules = config.files.rules.value;
+    const { problem, servers: known } = servers.overview();
+    // While servers.json cannot be read, every server might seem to be missing.
+    if (problem) return [];
+    const version = JSON.stringify(known.map(({ name, toolsVersion, toolCount }) => [name, toolsVersion, toolCount]));
+    if (this.#checked?.rules !== rules || this.#checked.version !== version)
+      this.#checked = { rules, version, warnings: ruleWarnings(rules, servers.all()) };
+    return this.#checked.warnings;
   }
 
   /** Only a running server's word is current. */

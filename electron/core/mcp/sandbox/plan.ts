@@ -1,5 +1,5 @@
 import { isAbsolute } from "node:path";
-import { isWithin } from "../../policy/conditions.ts";
+import { isWithin } from "../../policy/folders.ts";
 
 /** The variable in which Foyer hands a `Plan` to the keeper. */
 export const PLAN_VARIABLE = "FOYER_SANDBOX_PLAN";

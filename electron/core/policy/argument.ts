@@ -1,0 +1,54 @@
+import { isJsonObject, type Json, type JsonObject } from "../../../shared/json.ts";
+import { memoize } from "./memo.ts";
+import { looseArgumentName } from "./names.ts";
+
+/** What a call holds under a name that a rule gives, with lists flattened. */
+export interface Argument {
+  /** With each dot reaching into an object. Undefined stands for an element that lacks the name. */
+  nested: (Json | undefined)[];
+  /** Under keys that themselves hold a dot. */
+  dotted: Json[];
+  /** Under names that are only spelt like it, and the tool's default when the call leaves it out. */
+  similar: Json[];
+}
+
+function valuesAt(value: Json | undefined, keys: string[]): (Json | undefined)[] {
+  if (Array.isArray(value)) return value.flatMap((item) => valuesAt(item, keys));
+  const [key, ...rest] = keys;
+  if (key === undefined) return [value];
+  return isJsonObject(value) && Object.hasOwn(value, key) ? valuesAt(value[key], rest) : [undefined];
+}
+
+function defaultAt(schema: Json | undefined, keys: string[]): Json[] {
+  if (!isJsonObject(schema)) return [];
+  const own = valuesAt(schema.default, keys).filter((value) => value !== undefined);
+  const [key, ...rest] = keys;
+  return key !== undefined && isJsonObject(schema.properties)
+    ? [...own, ...defaultAt(schema.properties[key], rest)]
+    : own;
+}
+
+/** Finds a call's arguments by the names that rules give them, each name once. */
+export function argumentFinder(values: JsonObject, schema?: JsonObject): (name: string) => Argument {
+  const loosen = memoize(looseArgumentName);
+  return memoize((name) => {
+    const keys = name.split(".");
+    const found: Argument = { nested: valuesAt(values, keys), dotted: [], similar: [] };
+    const visit = (value: Json, path: string[], rest: string): void => {
+      if (Array.isArray(value)) {
+        for (const item of value) visit(item, path, rest);
+        return;
+      }
+      if (rest === "" && path.length > 0) {
+        if (path.join(".") !== name) found.similar.push(value);
+        else if (path.length < keys.length) found.dotted.push(value);
+      } else if (isJsonObject(value)) {
+        for (const [key, item] of Object.entries(value))
+          if (rest.startsWith(loosen(key))) visit(item, [...path, key], rest.slice(loosen(key).length));
+      }
+    };
+    visit(values, [], loosen(name));
+    if (found.nested.includes(undefined)) found.similar = found.similar.concat(defaultAt(schema, keys));
+    return found;
+  });
+}
