@@ -76,7 +76,7 @@ test("pasted text and the form both end in a preview, where nothing hides", asyn
   await field("Value of header 1").fill(`Bearer ${TOKEN}`);
   await foyer.button("Preview").click();
   await expect(preview(foyer)).toContainText("There is no keychain");
-  await preview(foyer).getByLabel("Move 1 secret").uncheck();
+  await preview(foyer).getByLabel("Authorization").uncheck();
   await expect(preview(foyer)).toContainText("as plain text");
   await foyer.button("Add 1 server").click();
   await foyer.serversReady(4);
@@ -115,7 +115,7 @@ test("servers come from installed hosts or a picked file, and secrets go to the 
   await expect(preview(foyer)).toContainText("1 file could not be read");
   await expect(preview(foyer)).not.toContainText(TOKEN);
   await preview(foyer).getByLabel("Add unwanted").uncheck();
-  await expect(preview(foyer).getByLabel("Move 1 secret to the keychain")).toBeChecked();
+  await expect(preview(foyer).getByLabel("NOTES_TOKEN")).toBeChecked();
   await audit(foyer, "a preview");
   await foyer.button("Add 1 server").click();
   await foyer.serversReady(1);

@@ -58,6 +58,8 @@ export interface Server {
   transport: "stdio" | "http" | "sse";
   state: ServerState;
   signIn: SignInState;
+  /** The names of the stored secrets that it refers to. */
+  secrets: string[];
   /** What the server tells models about itself. */
   instructions: string;
   /** Folders that the server is told of, as written in its entry. */
@@ -101,6 +103,26 @@ export interface LogEntry {
   callId?: string;
 }
 
+/** A value that is written out in a candidate and could move to the keychain. */
+export interface CandidateValue {
+  /** Where it stands, such as `API_KEY`. */
+  label: string;
+  /** Foyer takes it for a secret, so it moves unless the person says otherwise. */
+  isSecret: boolean;
+}
+
+/** A value that a candidate refers to but does not hold. */
+export interface CandidateInput {
+  /** As it is written between the braces, such as `input:api-key`. */
+  id: string;
+  name: string;
+  description: string;
+  isSecret: boolean;
+  default: string;
+  /** This home has a secret of that name, which is used only if the person says so. */
+  isTaken: boolean;
+}
+
 /** A server that could be added: pasted, or found in another host's file. No secret shows in it. */
 export interface Candidate {
   id: string;
@@ -113,7 +135,8 @@ export interface Candidate {
   target: string;
   /** Its other settings, one to a line. */
   details: string[];
-  secretCount: number;
+  values: CandidateValue[];
+  inputs: CandidateInput[];
   /** Why it cannot be added, such as that it is there already. */
   problem: string | null;
 }

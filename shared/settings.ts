@@ -8,6 +8,8 @@ export interface ProviderSummary {
   baseUrl: string | null;
   contextWindow: number | null;
   hasKey: boolean;
+  /** The names of the stored secrets that it refers to. */
+  secrets: string[];
 }
 
 export interface SettingsOverview {
@@ -46,6 +48,15 @@ export interface SecretsStatus {
   /** The person has chosen a private file instead. */
   usesFile: boolean;
   filePath: string;
+}
+
+/** A secret as the window may see it: never with its value. */
+export interface StoredSecret {
+  name: string;
+  /** An `ordinary` one could be ordinary data, so it is not masked in content. A `missing` one is only referred to. */
+  state: "masked" | "ordinary" | "missing";
+  servers: string[];
+  providers: string[];
 }
 
 /** An API key in Foyer's environment, by its variable's name alone. */

@@ -55,29 +55,3 @@ test("a server that hangs on its resources holds up no other's, and its own foll
     .poll(() => servers.resources())
     .toMatchObject({ resources: [{ uri: "unruly://note" }, { uri: "quick://note" }], problems: [] });
 });
-
-test("a password that is an ordinary word leaves addresses readable, but for where a password goes", async () => {
-  const home = scratchHome();
-  const resources = { "postgres://db/postgres": "Uses postgres." };
-  const link = (uri, description) => ({ type: "resource_link", uri, name: "Link", description });
-  const links = [
-    link("postgres://db/postgres?db=postgres", "postgres"),
-    link("postgres://app:postgres@db/?password=postgres"),
-    link("https://db/hunter22"),
-  ];
-  const tools = [{ name: "links", reply: { result: { content: links } } }];
-  const { entry } = stagedServer(home.path, "box", { tools, resources });
-  home.setServers({ box: { ...entry, env: { ...entry.env, A: "${secret:a}", B: "${secret:b}" } } });
-  home.write("secrets.json", { a: "postgres", b: "hunter22" });
-  const host = openHost(home);
-  expect((await callByHand(host, "box", "links")).raw.content).toEqual([
-    link("postgres://db/postgres?db=postgres", "[secret]"),
-    link("postgres://app:[secret]@db/?password=[secret]"),
-    link("https://db/[secret]"),
-  ]);
-  const [{ uri, name }] = (await host.servers.resources()).resources;
-  expect([uri, name]).toEqual(["postgres://db/postgres", "postgres://db/postgres"]);
-  expect((await host.servers.get("box").link.library.read(uri)).blocks).toMatchObject([
-    { uri, text: "Uses [secret]." },
-  ]);
-});

@@ -1,45 +1,74 @@
 import type { Command } from "commander";
 import { revealHidden } from "../../shared/hidden-characters.ts";
+import type { ImportChoice } from "../../shared/ipc-secrets.ts";
 import type { Candidate } from "../../shared/server.ts";
 import type { Host } from "../core/host.ts";
-import { confirm, hasTerminal } from "./ask.ts";
+import { ask, confirm, hasTerminal } from "./ask.ts";
 import { EXIT, type JsonOption, report, tell } from "./output.ts";
 import { withHost } from "./with-host.ts";
 
 interface ImportOptions extends JsonOption {
   yes?: boolean;
   moveSecrets?: boolean;
+  useStoredSecrets?: boolean;
 }
 
-function preview({ name, host, target, details, problem }: Candidate): void {
-  const lines = [target, ...details, problem && `Skipped: ${problem}`].filter(Boolean);
+function preview({ name, host, target, details, inputs, problem }: Candidate): void {
+  const asked = inputs.map(({ id, description, isSecret, default: preset }) =>
+    [`\${${id}}`, isSecret ? "a secret" : preset || "no value", description].filter(Boolean).join(": "),
+  );
+  const lines = [target, ...details, ...asked, problem && `Skipped: ${problem}`].filter(Boolean);
   tell(revealHidden([`${name}${host && ` (from ${host})`}`, ...lines].join("\n  ")));
 }
 
-async function importServers(
-  { files, secrets }: Host,
-  file: string | undefined,
+/** Without questions, `--move-secrets` moves what Foyer takes for a secret, and each input keeps its default. */
+async function choose(
+  { id, name, values, inputs }: Candidate,
   options: ImportOptions,
-): Promise<number> {
+  asks: boolean,
+): Promise<ImportChoice> {
+  const choice: ImportChoice = { id, name, moved: [], answers: {}, reused: [] };
+  const agrees = async (question: string): Promise<boolean> => asks && confirm(revealHidden(question));
+  for (const [index, { label, isSecret }] of values.entries()) {
+    if (options.moveSecrets ? isSecret : await agrees(`${label}: move it to the keychain?`)) choice.moved.push(index);
+  }
+  for (const input of inputs) {
+    if (input.isTaken && (options.useStoredSecrets || (await agrees(`Send it your stored secret "${input.name}"?`))))
+      choice.reused.push(input.id);
+    if (input.isSecret || !asks) continue;
+    const answer = (await ask(revealHidden(`${input.description || input.name} [${input.default}]: `)))?.trim();
+    if (answer) choice.answers[input.id] = answer;
+  }
+  return choice;
+}
+
+async function tellOfMissingSecrets({ servers, secrets }: Host, added: string[]): Promise<void> {
+  for (const name of new Set(added.flatMap((server) => servers.find(server)?.describe().secrets ?? []))) {
+    if ((await secrets.get(name)) === undefined) tell(`Store the secret "${name}" with \`foyer secret set ${name}\`.`);
+  }
+}
+
+async function importServers(host: Host, file: string | undefined, options: ImportOptions): Promise<number> {
   const { Importer } = await import("../core/config/import/importer.ts");
-  const importer = new Importer(files.servers, secrets);
-  const { candidates, problems } = file ? importer.fromFile(file) : importer.fromInstalledHosts();
+  const importer = new Importer(host);
+  const { candidates, problems } = await (file ? importer.fromFile(file) : importer.fromInstalledHosts());
   for (const problem of problems) tell(problem);
 
   const asks = !file && !options.yes;
-  const chosen: Candidate[] = [];
+  const chosen: ImportChoice[] = [];
+  let leavesSecrets = false;
   for (const candidate of candidates) {
     preview(candidate);
-    if (!candidate.problem && (!asks || (hasTerminal() && (await confirm("Add it?"))))) chosen.push(candidate);
+    if (candidate.problem || (asks && !(hasTerminal() && (await confirm("Add it?"))))) continue;
+    const choice = await choose(candidate, options, asks);
+    leavesSecrets ||= candidate.values.some(({ isSecret }, index) => isSecret && !choice.moved.includes(index));
+    chosen.push(choice);
   }
-  const hasSecrets = chosen.some(({ secretCount }) => secretCount > 0);
-  const moveSecrets =
-    options.moveSecrets || (hasSecrets && asks && (await confirm("Move their secrets to the keychain?")));
-  const added = await importer.add(chosen, { moveSecrets });
+  const added = await importer.add(chosen);
 
   report(options, added, () => [added.length > 0 ? `Added ${added.join(", ")}.` : "Nothing was added."]);
-  if (hasSecrets && !moveSecrets)
-    tell("Secrets were copied as they were written. --move-secrets puts them in the keychain.");
+  await tellOfMissingSecrets(host, added);
+  if (leavesSecrets) tell("Secrets were copied as they were written. --move-secrets puts them in the keychain.");
   const isWaiting = asks && !hasTerminal() && candidates.some(({ problem }) => !problem);
   if (isWaiting) tell("Run this on a terminal to choose, or add them all with --yes.");
   return isWaiting ? EXIT.waiting : EXIT.done;
@@ -52,6 +81,7 @@ export function addImportCommand(program: Command): void {
     .argument("[file]")
     .option("--yes", "add every server that is found, without asking")
     .option("--move-secrets", "put secrets in the keychain instead of servers.json")
+    .option("--use-stored-secrets", "let the servers use stored secrets that have the names they ask for")
     .action((file: string | undefined, options: ImportOptions) =>
       withHost({ needs: ["servers"] }, (host) => importServers(host, file, options)),
     );

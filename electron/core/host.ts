@@ -19,9 +19,12 @@ import { Models } from "./models/models.ts";
 import { createFetch, type SystemProxy } from "./network.ts";
 import { Questions } from "./questions.ts";
 import { sample } from "./sampling.ts";
+import { HomeSecrets } from "./secrets/home-secrets.ts";
+import { secretsAmong } from "./secrets/recognise.ts";
 import { Secrets } from "./secrets/secrets.ts";
 import { openStore, type Store } from "./store/store.ts";
 import { type Files, GuardedFiles } from "./trust/guarded-files.ts";
+import { followMasking } from "./trust/masked-claims.ts";
 import { Trust } from "./trust/trust.ts";
 
 export interface Ports {
@@ -47,6 +50,7 @@ export interface Host {
   models: Models;
   builtin: Builtin;
   secrets: Secrets;
+  homeSecrets: HomeSecrets;
   variables: VariableSources;
   conversations: Conversations;
   handCalls: HandCalls;
@@ -67,7 +71,8 @@ function variableSources({ home, frontEnd }: Ports, secrets: Secrets, masker: Ma
     environment: () => (environment ??= frontEnd === "window" ? loginEnvironment() : Promise.resolve(process.env)),
     async secret(name) {
       const value = await secrets.get(name);
-      masker.add(value ?? "");
+      // It may be a whole header or address, of which a server repeats only the key.
+      for (const part of [value ?? "", ...secretsAmong({ secret: value?.trim() })]) masker.add(part);
       return value;
     },
     foyer: {
@@ -87,10 +92,10 @@ export function createHost(ports: Ports): Host {
   const { files } = config;
   files.settings.onChange(() => events.emit({ type: "settings", settings: settingsOverview(files.settings) }));
 
-  const masker = new Masker();
+  const masker: Masker = new Masker({ learn: () => homeSecrets.learn() });
   const log = new LogFile(home, () => withEntrySecrets(masker, files.servers.value));
   recordEvents(log, events);
-  const secrets = new Secrets(home);
+  const secrets = new Secrets(home, store.memory);
   const variables = variableSources(ports, secrets, masker);
   const fetch = createFetch(ports.systemProxy);
   const outside = { variables, fetch, masker };
@@ -109,11 +114,13 @@ export function createHost(ports: Ports): Host {
     onLibraryChanged: (server, uri) =>
       uri ? conversations.attachments.markChanged({ server, uri }) : events.emit({ type: "library_changed", server }),
     introduce: (connection) => trust.claims.meet(connection),
+    followMasking: (connection, said) => followMasking({ store, claims: trust.claims, masker }, connection, said),
     reaper: new Reaper(),
     memory: store.memory,
     restartsServers: ports.frontEnd === "window",
     onChange: () => events.emit({ type: "servers", servers: servers.overview() }),
   });
+  const homeSecrets = new HomeSecrets({ files, secrets, variables, masker, servers });
   const onBuiltinChange = (): void => events.emit({ type: "builtin", models: builtin.overview() });
   const builtin = new Builtin({ home, fetch, onChange: onBuiltinChange });
   const models: Models = new Models(files.settings, { ...outside, builtin });
@@ -154,6 +161,7 @@ export function createHost(ports: Ports): Host {
     models,
     builtin,
     secrets,
+    homeSecrets,
     variables,
     conversations,
     handCalls,

@@ -1,104 +1,171 @@
-// Anything shorter would also match ordinary words.
-const MIN_LENGTH = 6;
-// A shorter password may be a word such as "postgres", which real data holds too.
-const MIN_LENGTH_IN_DATA = 16;
+import { isContainer } from "../../shared/json.ts";
+import { decodeText, mediaTypeOf } from "./media/file-types.ts";
+import { couldBeOrdinary } from "./secrets/recognise.ts";
+
 const MASK = "[secret]";
+/** Anything shorter would riddle even a log with holes. */
+export const MIN_SECRET_LENGTH = 6;
 
-export const SECRET_NAME = /token|secret|passw|credential|auth|cookie|key$|keys?[_-]|[_-]pat$/i;
+// What can split a key without hiding it from a reader: a terminal's codes and invisible characters, also as JSON
+// escapes them.
+const GAP =
+  // biome-ignore lint/suspicious/noControlCharactersInRegex: these are what it looks for
+  /(?:\u001b|\\u001[bB])\[[\d;]{0,20}[mK]|\\u(?:200[b-fB-F]|2060|00ad|feff)|[\0-\b\v\u000e-\u001f\u007f-\u009f\p{DI}\ufff9-\ufffb]/gu;
+const UNUSUAL = /[^\t\n\r -~]/;
+/** From here on, a native search for each secret is quicker than one pass of a pattern. */
+const LONG_TEXT = 10_000;
 
-function without(secrets: string[], text: string): string {
-  let masked = text;
-  for (const secret of secrets) if (masked.includes(secret)) masked = masked.replaceAll(secret, MASK);
-  return masked;
+/** A form of a secret, and the source of a pattern that finds it. */
+type Target = [form: string, source: string];
+
+interface Search {
+  pattern: RegExp;
+  mayMatch(text: string): boolean;
 }
 
-/** An address with a hole in it cannot be read, so an ordinary word is masked only where a password goes. */
-function addressWithout(secrets: string[], address: string): string {
-  const isWord = (secret: string): boolean => secret.length < MIN_LENGTH_IN_DATA && /^[a-z]+$/i.test(secret);
-  if (!secrets.some((secret) => address.includes(secret))) return address;
-  return without(
-    secrets.filter((secret) => !isWord(secret)),
-    address,
-  )
-    .replace(/(:\/\/[^/:@]*:)([^/]+)(?=@)/, (_, start, password) => start + without(secrets, password))
-    .replace(/([?&;][\w-]+=)([^&;#]+)/g, (whole, name, value) =>
-      SECRET_NAME.test(name.slice(1, -1)) ? name + without(secrets, value) : whole,
-    );
+interface MaskerOptions {
+  /** What it masks is masked too. */
+  parent?: Masker;
+  /** Also masks its own secrets that could be ordinary data. For logs and diagnoses, never for content. */
+  isStrict?: boolean;
+  /** Adds the secrets that have appeared since it last ran. */
+  learn?(): Promise<void>;
 }
 
-/** Replaces known secrets wherever a server or a provider repeats them. */
+function formsOf(secret: string): string[] {
+  const inJson = JSON.stringify(secret).slice(1, -1);
+  const inAddress = encodeURIComponent(secret.toWellFormed());
+  return [secret, inJson, JSON.stringify(inJson).slice(1, -1), inJson.replaceAll("/", "\\/"), inAddress];
+}
+
+/** Masks what `pattern` finds once the gaps are closed, and leaves the rest of the text as it was. */
+function maskAcrossGaps(text: string, { pattern, mayMatch }: Search): string {
+  if (!UNUSUAL.test(text) && !text.includes("\\u")) return text;
+  const closed = text.replace(GAP, "");
+  if (closed.length === text.length || !mayMatch(closed)) return text;
+  const matches = closed.matchAll(pattern);
+  const gaps = text.matchAll(GAP);
+  let [gap, skipped] = [gaps.next().value, 0];
+  const placeOf = (index: number): number => {
+    for (; gap && gap.index <= index + skipped; gap = gaps.next().value) skipped += gap[0].length;
+    return index + skipped;
+  };
+  let [masked, end] = ["", 0];
+  for (const { 0: found, index } of matches) {
+    masked += text.slice(end, placeOf(index)) + MASK;
+    end = placeOf(index + found.length - 1) + 1;
+  }
+  return masked + text.slice(end);
+}
+
+/** Replaces known secrets wherever a server, a provider or a file repeats them. */
 export class Masker {
-  #minLength = 0;
-  #formsBySlot = new Map<string, string[]>();
-  readonly #parent: Masker | undefined;
+  readonly #options: MaskerOptions;
+  readonly #secretsBySlot = new Map<string, string>();
+  #changes = 0;
+  #compiled: { version: number; search: Search | undefined } | undefined;
 
-  constructor(parent?: Masker) {
-    this.#parent = parent;
+  constructor(options: MaskerOptions = {}) {
+    this.#options = options;
+  }
+
+  static strict(secrets: string[], parent?: Masker): Masker {
+    const masker = new Masker({ parent, isStrict: true });
+    for (const secret of secrets) masker.add(secret);
+    return masker;
+  }
+
+  /** Its own, whether or not it masks them. */
+  get secrets(): string[] {
+    return [...this.#secretsBySlot.values()];
+  }
+
+  get isEmpty(): boolean {
+    return !this.#search;
   }
 
   /** A secret replaces the last one in its `slot`, so that short-lived tokens do not pile up. */
   add(secret: string, slot = secret): void {
-    if (secret.length < MIN_LENGTH) return;
-    const inJson = JSON.stringify(secret).slice(1, -1);
-    const forms = [JSON.stringify(inJson).slice(1, -1), inJson, encodeURIComponent(secret.toWellFormed()), secret];
-    this.#formsBySlot.set(slot, [...new Set(forms)]);
+    if (secret.length < MIN_SECRET_LENGTH || this.#secretsBySlot.get(slot) === secret) return;
+    this.#secretsBySlot.set(slot, secret);
+    this.#changes++;
   }
 
-  /** A view for results, which leaves out this masker's own short secrets, though not its parent's. */
-  forData(): Masker {
-    const view = new Masker(this.#parent);
-    view.#formsBySlot = this.#formsBySlot;
-    view.#minLength = MIN_LENGTH_IN_DATA;
-    return view;
+  /** Await it before masking content. */
+  async catchUp(): Promise<void> {
+    await this.#options.learn?.();
   }
 
-  #forms(): string[][] {
-    const own = [...this.#formsBySlot.values()].filter((forms) =>
-      forms.every(({ length }) => length >= this.#minLength),
-    );
-    return this.#parent ? [...this.#parent.#forms(), ...own] : own;
+  get #version(): number {
+    const { parent } = this.#options;
+    return this.#changes + (parent ? parent.#version : 0);
+  }
+
+  #targets(): Target[] {
+    const { parent, isStrict } = this.#options;
+    const own = this.secrets.flatMap((secret) => {
+      const targets = formsOf(secret).map((form): Target => [form, RegExp.escape(form)]);
+      if (isStrict || !couldBeOrdinary(secret)) return targets;
+      // `hunter22` could be someone's login, but not between the colon and the @ of an address.
+      if (!/\p{L}\d/u.test(secret)) return [];
+      return targets.map(([form, it]): Target => [form, `${it}(?=@)(?<=://[^\\s/:@]{0,99}:${it})`]);
+    });
+    return parent ? [...parent.#targets(), ...own] : own;
+  }
+
+  get #search(): Search | undefined {
+    if (this.#compiled?.version !== this.#version) {
+      // The longest comes first, or a secret that starts with another would be left in part.
+      const targets = [...new Map(this.#targets())].sort(([a], [b]) => b.length - a.length);
+      const search: Search = {
+        pattern: new RegExp(targets.map(([, source]) => source).join("|"), "g"),
+        mayMatch: (text) => text.length < LONG_TEXT || targets.some(([form]) => text.includes(form)),
+      };
+      this.#compiled = { version: this.#version, search: targets.length > 0 ? search : undefined };
+    }
+    return this.#compiled.search;
   }
 
   mask(text: string): string {
-    return without(this.#forms().flat(), text);
+    const search = text.length < MIN_SECRET_LENGTH ? undefined : this.#search;
+    if (!search) return text;
+    return maskAcrossGaps(search.mayMatch(text) ? text.replace(search.pattern, MASK) : text, search);
   }
 
-  /** Masks every string in a JSON value. What holds no secret is not copied. */
-  maskAll<T>(value: T): T {
-    const forms = this.#forms().flat();
-    const visit = (item: unknown, isAddress: boolean): unknown => {
-      if (typeof item === "string") return isAddress ? addressWithout(forms, item) : without(forms, item);
-      if (typeof item !== "object" || item === null) return item;
-      const fields = item as Record<string, unknown>;
-      let copy: typeof fields | undefined;
-      for (const key of Array.isArray(item) ? item.keys() : Object.keys(item)) {
-        const field = fields[key];
-        const masked = visit(field, field === fields.uri || field === fields.uriTemplate);
-        if (masked === field) continue;
-        copy ??= (Array.isArray(item) ? [...item] : { ...item }) as typeof fields;
-        copy[key] = masked;
+  #maskBlob(blob: string): string {
+    const bytes = Buffer.from(blob, "base64");
+    const text = mediaTypeOf(bytes) ? undefined : decodeText(bytes);
+    const masked = text && this.mask(text);
+    return masked && masked !== text ? Buffer.from(masked).toString("base64") : blob;
+  }
+
+  /**
+   * Masks every string and key in a JSON value, and the text in each base64 `blob`. What holds no secret is not copied.
+   * `onUri` is told of each `uri` that was masked.
+   */
+  maskAll<T>(value: T, onUri?: (masked: string, uri: string) => void): T {
+    const visit = (item: unknown, key?: string): unknown => {
+      if (typeof item === "string") {
+        const masked = this.mask(key === "blob" ? this.#maskBlob(item) : item);
+        if (key === "uri" && masked !== item) onUri?.(masked, item);
+        return masked;
       }
-      return copy ?? item;
+      if (!isContainer(item)) return item;
+      if (Array.isArray(item)) {
+        const items = item.map((it) => visit(it));
+        return items.some((it, index) => it !== item[index]) ? items : item;
+      }
+      const keys = Object.keys(item);
+      const fields = keys.map((it) => visit(item[it], it));
+      if (keys.every((it, index) => fields[index] === item[it] && this.mask(it) === it)) return item;
+      const copy = new Map<string, unknown>();
+      for (const [index, it] of keys.entries()) {
+        const masked = this.mask(it);
+        // Two keys that were different secrets both keep their values.
+        copy.set(copy.has(masked) ? `${masked} ${index + 1}` : masked, fields[index]);
+      }
+      return Object.fromEntries(copy);
     };
-    return forms.length > 0 ? (visit(value, false) as T) : value;
+    return this.isEmpty ? value : (visit(value) as T);
   }
-}
-
-/** The values that look secret, by their name or as the password in an address. */
-export function secretsAmong(values: Record<string, string | undefined>): string[] {
-  return Object.entries(values).flatMap(([name, value = ""]) => {
-    const password = /:\/\/[^/:@]*:([^/]+)@/.exec(value)?.[1];
-    const isNamedSecret = SECRET_NAME.test(name) && !/(_|-)(file|path|url|dir|type|mode|sock)$/i.test(name);
-    return password ? [password] : isNamedSecret && value ? [value.replace(/^(Bearer|Basic|token) /i, "")] : [];
-  });
-}
-
-/** The same for `--token=VALUE`, `--token VALUE`, `TOKEN=VALUE` and `Authorization: VALUE` among arguments. */
-export function secretsInArguments(args: string[]): string[] {
-  return args.flatMap((arg, index) => {
-    const [, name, value] = /^([\w-]+)(?:=|: ?(?!\/\/))(.*)/.exec(arg) ?? [];
-    const flag = args[index - 1] ?? "";
-    if (name) return secretsAmong({ [name]: value });
-    return secretsAmong({ [/^--?[\w-]+$/.test(flag) && !arg.startsWith("-") ? flag : ""]: arg });
-  });
 }

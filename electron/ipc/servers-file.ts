@@ -5,11 +5,11 @@ import type { Host } from "../core/host.ts";
 import { pickFile } from "../shell/file-picker.ts";
 import type { Handlers } from "./handlers.ts";
 
-export function serversFileHandlers({ files, secrets }: Host): Handlers<"serversFile" | "import"> {
-  const file = files.servers;
+export function serversFileHandlers(host: Host): Handlers<"serversFile" | "import"> {
+  const file = host.files.servers;
   let loading: Promise<Importer> | undefined;
   const importer = (): Promise<Importer> => {
-    loading ??= import("../core/config/import/importer.ts").then(({ Importer }) => new Importer(file, secrets));
+    loading ??= import("../core/config/import/importer.ts").then(({ Importer }) => new Importer(host));
     return loading;
   };
   return {
@@ -25,6 +25,6 @@ export function serversFileHandlers({ files, secrets }: Host): Handlers<"servers
       const path = await pickFile("MCP configuration", ["json", "jsonc", "toml"]);
       return path ? (await importer()).fromFile(path) : { candidates: [], problems: [] };
     },
-    "import.add": async ({ chosen, moveSecrets }) => (await importer()).add(chosen, { moveSecrets }),
+    "import.add": async ({ chosen }) => (await importer()).add(chosen),
   };
 }

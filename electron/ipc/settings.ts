@@ -8,7 +8,7 @@ export function settingsHandlers({
   secrets,
   variables,
   models,
-  servers,
+  homeSecrets,
 }: Host): Handlers<"settings" | "models" | "secrets"> {
   const { settings } = files;
   return {
@@ -27,9 +27,8 @@ export function settingsHandlers({
     "models.test": (form) => models.test(form.name, providerFrom(settings.value, form), form.model),
     "secrets.status": () => secrets.status(),
     "secrets.useFile": () => secrets.chooseFile(),
-    "secrets.set": async ({ name, value }) => {
-      await secrets.set(name, value);
-      servers.retry("variable");
-    },
+    "secrets.list": () => homeSecrets.list(),
+    "secrets.set": ({ name, value }) => homeSecrets.set(name, value),
+    "secrets.remove": ({ name }) => homeSecrets.remove(name),
   };
 }

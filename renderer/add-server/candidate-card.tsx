@@ -1,12 +1,12 @@
 import type { ReactNode } from "react";
-import { plural } from "../../shared/format.ts";
 import { revealHidden } from "../../shared/hidden-characters.ts";
+import type { ImportChoice } from "../../shared/ipc-secrets.ts";
 import type { Candidate } from "../../shared/server.ts";
 import { Callout } from "../ui/callout.tsx";
 import { hasHidden, VisibleText } from "../ui/visible-text.tsx";
+import { InputField, MovedValues } from "./candidate-values.tsx";
 
-export interface Choice {
-  name: string;
+export interface Choice extends ImportChoice {
   isChosen: boolean;
 }
 
@@ -17,7 +17,8 @@ interface CandidateCardProps {
 }
 
 export function CandidateCard({ candidate, choice, onChange }: CandidateCardProps): ReactNode {
-  const { host, path, target, details, secretCount, problem } = candidate;
+  const { host, path, target, details, values, inputs, problem } = candidate;
+  const change = (changes: Partial<Choice>): void => onChange({ ...choice, ...changes });
   const label = revealHidden(candidate.name);
   return (
     <fieldset className="stack candidate" aria-label={label} disabled={problem !== null}>
@@ -40,11 +41,6 @@ export function CandidateCard({ candidate, choice, onChange }: CandidateCardProp
             onChange={(event) => onChange({ ...choice, name: event.target.value })}
           />
         )}
-        {secretCount > 0 && (
-          <span className="badge" data-tone="accent">
-            {plural(secretCount, "secret")}
-          </span>
-        )}
         {path && (
           <span className="hint truncate push" title={path}>
             {host || path}
@@ -61,6 +57,9 @@ export function CandidateCard({ candidate, choice, onChange }: CandidateCardProp
           )}
         </pre>
       )}
+      {choice.isChosen &&
+        inputs.map((input) => <InputField key={input.id} input={input} choice={choice} onChange={change} />)}
+      {choice.isChosen && values.length > 0 && <MovedValues values={values} choice={choice} onChange={change} />}
       {[target, ...details].some(hasHidden) && (
         <Callout tone="warning">
           This holds invisible or direction-changing characters. Each is shown by its code.

@@ -5,30 +5,41 @@ import type { Findings } from "../../shared/ipc-secrets.ts";
 import type { Candidate } from "../../shared/server.ts";
 import { request } from "../bridge/request.ts";
 import { useAction } from "../bridge/use-action.ts";
-import { showServer } from "../servers/place.ts";
+import { KeychainNotice } from "../secrets/keychain-notice.tsx";
+import { showServer, usePlace } from "../servers/place.ts";
 import { Button } from "../ui/button.tsx";
 import { Callout, InlineError } from "../ui/callout.tsx";
 import { EmptyState } from "../ui/states.tsx";
 import { takeFocus } from "../ui/take-focus.ts";
 import { CandidateCard, type Choice } from "./candidate-card.tsx";
-import { MoveSecrets } from "./move-secrets.tsx";
+
+/** A stored secret is taken to be meant only where the person wrote its name into the form. */
+function firstChoice({ id, name, values, inputs, problem }: Candidate, isTyped: boolean): Choice {
+  const moved = values.flatMap(({ isSecret }, index) => (isSecret ? index : []));
+  const reused = inputs.flatMap((input) => (isTyped && input.isTaken ? input.id : []));
+  return { id, name, moved, answers: {}, reused, isChosen: !problem };
+}
 
 export function Preview({ findings, onBack }: { findings: Findings; onBack(): void }): ReactNode {
   const { candidates, problems } = findings;
   const [choices, setChoices] = useState<Record<string, Choice>>({});
-  const [moveSecrets, setMoveSecrets] = useState(true);
+  const isTyped = usePlace((place) => place.source === "form");
   const { error, clearError, run } = useAction();
-  const choiceOf = ({ id, name, problem }: Candidate): Choice => choices[id] ?? { name, isChosen: !problem };
-  const picked = candidates.filter((candidate) => choiceOf(candidate).isChosen);
-  const chosen = picked.map((candidate) => ({ id: candidate.id, name: choiceOf(candidate).name.trim() }));
-  const secretCount = picked.reduce((sum, candidate) => sum + candidate.secretCount, 0);
+  const choiceOf = (candidate: Candidate): Choice => choices[candidate.id] ?? firstChoice(candidate, isTyped);
+  const chosen = candidates
+    .map(choiceOf)
+    .flatMap(({ isChosen, ...it }) => (isChosen ? { ...it, name: it.name.trim() } : []));
+  const storesSecrets = candidates.some((candidate) => {
+    const { isChosen, moved, answers } = choiceOf(candidate);
+    return isChosen && (moved.length > 0 || candidate.inputs.some(({ id, isSecret }) => isSecret && answers[id]));
+  });
   const back = <Button onClick={onBack}>Back</Button>;
 
   function add(event: SubmitEvent): void {
     event.preventDefault();
     run(async () => {
       if (chosen.some(({ name }) => !name)) throw new Error("Every server needs a name.");
-      const [first] = await request("import.add", { chosen, moveSecrets });
+      const [first] = await request("import.add", { chosen });
       if (first) showServer(first);
     });
   }
@@ -68,7 +79,7 @@ export function Preview({ findings, onBack }: { findings: Findings; onBack(): vo
           />
         ))}
       </div>
-      {secretCount > 0 && <MoveSecrets count={secretCount} isOn={moveSecrets} onChange={setMoveSecrets} />}
+      {storesSecrets && <KeychainNotice />}
       <InlineError error={error} />
       <div className="row">
         {back}

@@ -1,6 +1,6 @@
 import { CirclePause, RefreshCw } from "lucide-react";
 import { memo, type ReactNode } from "react";
-import type { Chat, TurnError, TurnErrorKind } from "../../shared/chat.ts";
+import type { Chat, TurnErrorKind } from "../../shared/chat.ts";
 import { openChat, showView } from "../app/navigation.ts";
 import { request } from "../bridge/request.ts";
 import { useActivity } from "../calls/activity.ts";
@@ -8,6 +8,7 @@ import { focusComposer } from "../composer/focus.ts";
 import { METER_ID, useReading } from "../context/store.ts";
 import { useHasQuestion } from "../inbox/store.ts";
 import { MODEL_MENU_ID } from "../models/model-menu.tsx";
+import { ReplaceSecrets } from "../secrets/secret-dialog.tsx";
 import { editPrice } from "../settings/price-request.ts";
 import { useSettings } from "../settings/store.ts";
 import { Button } from "../ui/button.tsx";
@@ -16,12 +17,12 @@ import { Countdown } from "../ui/countdown.tsx";
 import { Spinner } from "../ui/states.tsx";
 import { reportFailure } from "../ui/toasts.tsx";
 
-type WayForward = "firstRun" | "settings" | "model" | "newChat" | "cap" | "price" | "continue";
+type WayForward = "firstRun" | "key" | "settings" | "model" | "newChat" | "cap" | "price" | "continue";
 
 /** The likeliest way forward comes first. Continue is always there, for when the cause has been dealt with. */
 const FAILURES: Record<TurnErrorKind, { title: string; ways: WayForward[] }> = {
   setup: { title: "The model is not set up", ways: ["settings", "model", "continue"] },
-  auth: { title: "The provider refused the key", ways: ["settings", "model", "continue"] },
+  auth: { title: "The provider refused the key", ways: ["key", "settings", "model", "continue"] },
   quota: { title: "The provider's quota is used up", ways: ["model", "continue"] },
   unknown_model: { title: "The provider does not know this model", ways: ["model", "settings", "continue"] },
   context_full: { title: "This chat no longer fits the model", ways: ["newChat", "model", "settings", "continue"] },
@@ -46,8 +47,15 @@ function PriceButton(): ReactNode {
   return use && !use.hasPrice && <Button onClick={() => editPrice(use.model)}>Set a price</Button>;
 }
 
-function WayButton({ way, chatId }: { way: WayForward; chatId: string }): ReactNode {
+function KeyButtons({ model }: Pick<Chat, "model">): ReactNode {
+  const provider = useSettings((it) => it.providers.find(({ name }) => (model ?? it.model)?.startsWith(`${name}/`)));
+  return <ReplaceSecrets names={provider?.secrets ?? []} />;
+}
+
+function WayButton({ way, chat }: { way: WayForward; chat: Chat }): ReactNode {
   switch (way) {
+    case "key":
+      return <KeyButtons model={chat.model} />;
     case "firstRun":
       return <Button onClick={() => openChat(null)}>Set up a model</Button>;
     case "settings":
@@ -61,15 +69,16 @@ function WayButton({ way, chatId }: { way: WayForward; chatId: string }): ReactN
     case "price":
       return <PriceButton />;
     case "continue":
-      return <ContinueButton chatId={chatId} />;
+      return <ContinueButton chatId={chat.id} />;
   }
 }
 
-function Failure({ chatId, error }: { chatId: string; error: TurnError | null }): ReactNode {
+function Failure({ chat }: { chat: Chat }): ReactNode {
+  const { error } = chat;
   const { title, ways } = FAILURES[error?.kind ?? "internal"];
   const hasNoProvider = useSettings(({ model, providers, problem }) => !model && !problem && providers.length === 0);
   const offered: WayForward[] = hasNoProvider ? ["firstRun"] : ways;
-  const actions = offered.map((way) => <WayButton key={way} way={way} chatId={chatId} />);
+  const actions = offered.map((way) => <WayButton key={way} way={way} chat={chat} />);
   return (
     <Callout tone="danger" role="alert" title={title} actions={actions}>
       {error?.message}
@@ -107,7 +116,7 @@ export const TurnState = memo(function TurnState({ chat, isWriting }: { chat: Ch
     <div className="stack turn-state">
       {chat.notices.length > 0 && <Callout tone="warning">{chat.notices.join("\n")}</Callout>}
       {chat.status === "running" && <Working chatId={chat.id} isWriting={isWriting} />}
-      {chat.status === "failed" && <Failure chatId={chat.id} error={chat.error} />}
+      {chat.status === "failed" && <Failure chat={chat} />}
       {chat.status === "step_limit" && (
         <Callout tone="accent" icon={CirclePause} title="Paused at the step limit" actions={goOn}>
           The model has more to do. Nothing is lost, and it can go on from here.

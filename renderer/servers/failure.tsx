@@ -1,6 +1,7 @@
 import type { ReactNode } from "react";
 import type { FailureStep, ServerState } from "../../shared/server.ts";
 import { showView } from "../app/navigation.ts";
+import { ReplaceSecrets } from "../secrets/secret-dialog.tsx";
 import { Button } from "../ui/button.tsx";
 import { Callout } from "../ui/callout.tsx";
 import { CopyButton } from "../ui/copy-button.tsx";
@@ -64,14 +65,28 @@ export function HeldEntry(): ReactNode {
   );
 }
 
-export function Failure({ server, state }: { server: string; state: FailedState }): ReactNode {
+export function Failure({
+  server,
+  secrets,
+  state,
+}: {
+  server: string;
+  secrets: string[];
+  state: FailedState;
+}): ReactNode {
   const { step, reason, fix, command, exitCode, stderr } = state.failure;
   const secret = missingSecretIn(state.failure);
   const { retryAt } = state;
-  const editButton = <Button onClick={() => editEntry(server)}>Edit the entry</Button>;
+  // A local server that is refused its key can only exit.
+  const actions = (
+    <>
+      <ReplaceSecrets names={step === "sign-in" || exitCode !== undefined ? secrets : []} />
+      <Button onClick={() => editEntry(server)}>Edit the entry</Button>
+    </>
+  );
   return (
     <>
-      <Callout tone="danger" title={STEPS[step].title} actions={!secret && editButton}>
+      <Callout tone="danger" title={STEPS[step].title} actions={!secret && actions}>
         <p>{reason}</p>
         <p>
           <strong>What to do: </strong>

@@ -4,6 +4,7 @@ import { plural } from "../../shared/format.ts";
 import { revealHidden } from "../../shared/hidden-characters.ts";
 import type { Server } from "../../shared/server.ts";
 import { request } from "../bridge/request.ts";
+import { ReplaceSecrets } from "../secrets/secret-dialog.tsx";
 import { ServerLog } from "../server-log/server-log.tsx";
 import { cancelSignIn } from "../sign-in/browser.ts";
 import { SignIn } from "../sign-in/sign-in.tsx";
@@ -59,7 +60,7 @@ function Heading({ server }: { server: Server }): ReactNode {
 }
 
 function Facts({ server }: { server: Server }): ReactNode {
-  const { name, target, transport, state, signIn } = server;
+  const { name, target, transport, state, signIn, secrets } = server;
   // An entry that cannot be read has neither.
   if (!target) return null;
   return (
@@ -74,6 +75,14 @@ function Facts({ server }: { server: Server }): ReactNode {
         {state.status === "ready" && <span className="muted"> · revision {state.protocol}</span>}
       </dd>
       {transport === "stdio" && <SandboxFact server={server} />}
+      {secrets.length > 0 && state.status === "ready" && (
+        <>
+          <dt>Secrets</dt>
+          <dd className="row server-secrets">
+            <ReplaceSecrets names={secrets} />
+          </dd>
+        </>
+      )}
       {signIn.status === "signed_in" && (
         <>
           <dt>Account</dt>
@@ -96,7 +105,7 @@ function Facts({ server }: { server: Server }): ReactNode {
   );
 }
 
-function StateDetails({ server: { name, state, signIn } }: { server: Server }): ReactNode {
+function StateDetails({ server: { name, state, signIn, secrets } }: { server: Server }): ReactNode {
   const [lastFailed, setLastFailed] = useState<FailedState | null>(null);
   const failed = state.status === "failed" ? state : state.status === "connecting" ? lastFailed : null;
   if (failed !== lastFailed) setLastFailed(failed);
@@ -105,15 +114,21 @@ function StateDetails({ server: { name, state, signIn } }: { server: Server }): 
       return <Callout tone="neutral">This server is switched off, so no chat can use it.</Callout>;
     case "connecting":
       // A diagnosis stays through the retries, or it would vanish while it is being read.
-      if (lastFailed?.retryAt) return <Failure server={name} state={{ ...lastFailed, retryAt: state.since }} />;
+      if (lastFailed?.retryAt)
+        return <Failure server={name} secrets={secrets} state={{ ...lastFailed, retryAt: state.since }} />;
       return <LastOutput lines={state.stderr} />;
     case "failed":
-      return <Failure server={name} state={state} />;
+      return <Failure server={name} secrets={secrets} state={state} />;
     case "needs_login":
       return (
         <>
           {signIn.status !== "waiting" && (
-            <Callout tone="warning" icon={KeyRound} title={state.failure.reason}>
+            <Callout
+              tone="warning"
+              icon={KeyRound}
+              title={state.failure.reason}
+              actions={secrets.length > 0 && <ReplaceSecrets names={secrets} />}
+            >
               Signing in opens your browser. Foyer keeps the sign-in and renews it by itself.
             </Callout>
           )}

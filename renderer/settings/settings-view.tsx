@@ -10,6 +10,7 @@ import { FileProblemNotice, OpenFileButton } from "../ui/file-problem.tsx";
 import { AnswersForm } from "./answers-form.tsx";
 import { DefaultModel } from "./default-model.tsx";
 import { ProviderSection } from "./provider-section.tsx";
+import { SecretsSection } from "./secrets-section.tsx";
 import { SettingsSection } from "./settings-form.tsx";
 import { StepLimitForm } from "./step-limit-form.tsx";
 import { useSettings } from "./store.ts";
@@ -27,6 +28,7 @@ export function SettingsView(): ReactNode {
           {problem && <FileProblemNotice file="settings" problem={problem} />}
           <DefaultModel />
           <ProviderSection />
+          <SecretsSection />
           <SettingsSection
             title="Built-in models"
             summary="Downloaded from Hugging Face, then run on this computer with no account."

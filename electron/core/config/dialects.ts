@@ -79,6 +79,8 @@ export function toFoyerSpelling(raw: JsonObject): Record<string, Json | undefine
     url: raw.url || raw.serverUrl || raw.httpUrl || raw.baseUrl || undefined,
     headers: headersOf(raw),
     oauth: oauthOf(raw),
+    // A list is VS Code's, which belongs beside the entries.
+    inputs: isJsonObject(raw.inputs) ? raw.inputs : undefined,
     sandbox: sandboxOf(raw),
     disabled: isSwitchedOff || unquoted(raw.disabled),
     disabledTools: raw.disabledTools ?? raw.excludeTools ?? raw.disabled_tools,

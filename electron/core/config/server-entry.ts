@@ -44,6 +44,10 @@ export const entrySchema = z.object({
     })
     .optional()
     .describe("How to sign in, when the defaults do not do"),
+  inputs: z
+    .record(text, z.object({ description: text.optional(), value: text.optional() }))
+    .optional()
+    .describe("Values for ${input:NAME} that are no secrets"),
   roots: z.array(text).optional().describe("Folders that the server is told to work in"),
   modelReadsResources: z
     .boolean()

@@ -4,6 +4,7 @@ import { priceSchema } from "../../../shared/price-schema.ts";
 import { PROVIDER_TYPES, REASONING_EFFORTS, type SettingsOverview } from "../../../shared/settings.ts";
 import type { ConfigFile } from "./config-file.ts";
 import { parseWithSchema } from "./jsonc.ts";
+import { secretNamesIn } from "./variables.ts";
 
 /** People often write a number in quotes. */
 function numeric(schema: z.ZodNumber): z.ZodType<number> {
@@ -72,6 +73,7 @@ export function settingsOverview({ path, problem, value }: ConfigFile<Settings>)
       baseUrl: provider.baseUrl ?? null,
       contextWindow: provider.contextWindow ?? null,
       hasKey: Boolean(provider.apiKey),
+      secrets: secretNamesIn(provider),
     })),
   };
 }

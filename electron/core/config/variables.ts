@@ -1,10 +1,14 @@
 import { homedir } from "node:os";
+import { isContainer, isJsonObject } from "../../../shared/json.ts";
+import type { Entry } from "./server-entry.ts";
 
 export interface VariableSources {
   environment(): Promise<NodeJS.ProcessEnv>;
   secret(name: string): Promise<string | undefined>;
   /** `${foyer:NAME}`: places that differ between installations. */
   foyer: Record<string, string>;
+  /** `${input:NAME}`: an entry's own values that are no secrets. */
+  inputs?: Entry["inputs"];
 }
 
 export class VariableError extends Error {
@@ -18,8 +22,61 @@ export class VariableError extends Error {
 
 const VARIABLE = /\$\{(?:(env|secret|foyer|input):(?!-))?([\w.-]+?)(?::-([^}]*))?\}/g;
 
+const HOME = /^~($|[\\/])/;
+
+export function withInputs(sources: VariableSources, { inputs }: Entry): VariableSources {
+  return { ...sources, inputs };
+}
+
+/** Whether a part of a template stands for itself, so that a variable which holds it can take its place. */
+export function isLiteralPart(template: string, start: number, length: number): boolean {
+  const marked = template.replace(VARIABLE, (variable) => "\0".repeat(variable.length));
+  // The variable's brace would close one that was left open.
+  if (marked.slice(0, start).includes("${") || (start === 0 && HOME.test(template))) return false;
+  return !marked.slice(start, start + length).includes("\0");
+}
+
+/** Rewrites each reference to a secret or an input. */
+export function mapReferences(template: string, change: (scope: string, name: string) => string): string {
+  return template.replace(VARIABLE, (variable, scope, name, fallback) =>
+    scope === "secret" || scope === "input"
+      ? `\${${change(scope, name)}${fallback === undefined ? "" : `:-${fallback}`}}`
+      : variable,
+  );
+}
+
+function textsIn(value: unknown): string[] {
+  return typeof value === "string" ? [value] : isContainer(value) ? Object.values(value).flatMap(textsIn) : [];
+}
+
+/** The secrets and inputs that an entry or a provider refers to, each once. */
+export function referencesIn(settings: unknown): { scope: string; name: string }[] {
+  const found = textsIn(settings).flatMap((text) => [...text.matchAll(VARIABLE)]);
+  const distinct = new Map(found.map(([, scope = "", name = ""]) => [`${scope}:${name}`, { scope, name }]));
+  return [...distinct.values()].filter(({ scope }) => scope === "secret" || scope === "input");
+}
+
+export function secretNamesIn(settings: unknown): string[] {
+  const inputs = isJsonObject(settings) && isJsonObject(settings.inputs) ? settings.inputs : {};
+  const secrets = referencesIn(settings).filter(
+    ({ scope, name }) => scope === "secret" || !Object.hasOwn(inputs, name),
+  );
+  return [...new Set(secrets.map(({ name }) => name))];
+}
+
+function inputValue(name: string, { inputs, ...sources }: VariableSources): Promise<string> {
+  const { value, description } = inputs?.[name] ?? {};
+  // An imported default must not be a way to a stored secret.
+  if (value !== undefined) return expand(value, { ...sources, secret: async () => undefined });
+  throw new VariableError(
+    `The input "${name}"${description ? ` (${description})` : ""} has no value.`,
+    'Give it a "value" under the entry\'s "inputs".',
+  );
+}
+
 async function lookUp(scope: string | undefined, name: string, sources: VariableSources): Promise<string | undefined> {
-  // VS Code's inputs are values that it asks for once and keeps, which here are secrets.
+  if (scope === "input" && Object.hasOwn(sources.inputs ?? {}, name)) return inputValue(name, sources);
+  // In a file that was copied from VS Code, inputs are mostly keys.
   if (scope === "secret" || scope === "input") return sources.secret(name);
   if (!scope && name === "userHome") return homedir();
   const values = scope === "foyer" ? sources.foyer : await sources.environment();
@@ -46,7 +103,7 @@ export async function expand(template: string, sources: VariableSources): Promis
     values.push(value);
   }
   const expanded = template.replace(VARIABLE, () => values.shift() ?? "");
-  return /^~($|[\\/])/.test(template) ? homedir() + expanded.slice(1) : expanded;
+  return HOME.test(template) ? homedir() + expanded.slice(1) : expanded;
 }
 
 export async function expandValues(

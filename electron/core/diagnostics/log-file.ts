@@ -2,7 +2,8 @@ import { appendFileSync, mkdirSync, renameSync, statSync } from "node:fs";
 import { readFile } from "node:fs/promises";
 import { join } from "node:path";
 import { revealHidden } from "../../../shared/hidden-characters.ts";
-import { Masker, secretsAmong } from "../masker.ts";
+import { Masker } from "../masker.ts";
+import { secretsAmong } from "../secrets/recognise.ts";
 
 const MAX_FILE_BYTES = 512 * 1_024;
 const MAX_LINE_LENGTH = 2_000;
@@ -12,10 +13,10 @@ export class LogFile {
   readonly path: string;
   readonly #olderPath: string;
   readonly #folder: string;
-  readonly #secrets: () => Masker;
+  readonly #secrets: () => string[];
 
   /** `secrets` is asked at each use, since the configuration changes. */
-  constructor(home: string, secrets: () => Masker = () => new Masker()) {
+  constructor(home: string, secrets: () => string[] = () => []) {
     this.#secrets = secrets;
     this.#folder = join(home, "logs");
     this.path = join(this.#folder, "foyer.log");
@@ -23,9 +24,7 @@ export class LogFile {
   }
 
   mask(text: string): string {
-    const masker = new Masker(this.#secrets());
-    for (const secret of secretsAmong(process.env)) masker.add(secret);
-    return masker.mask(text);
+    return Masker.strict([...this.#secrets(), ...secretsAmong(process.env)]).mask(text);
   }
 
   /** Writes at once, since the process may be about to die. */

@@ -1,7 +1,7 @@
 import { literalSecrets } from "../config/entry-secrets.ts";
 import type { ServersFile } from "../config/servers-file.ts";
 import type { Events } from "../events.ts";
-import { Masker } from "../masker.ts";
+import type { Masker } from "../masker.ts";
 import type { LogFile } from "./log-file.ts";
 import { describeState, describeTurnError, describeUncaught } from "./wording.ts";
 
@@ -10,13 +10,12 @@ export function recordUncaught(log: LogFile): void {
   process.on("uncaughtExceptionMonitor", (error) => log.write(`Uncaught: ${describeUncaught(error)}`));
 }
 
-/** Adds what is written out in entries, which otherwise only each server's own masker knows. */
-export function withEntrySecrets(masker: Masker, { servers }: ServersFile): Masker {
-  const all = new Masker(masker);
-  for (const { parsed } of servers) {
-    for (const secret of "entry" in parsed ? literalSecrets(parsed.entry) : []) all.add(secret);
-  }
-  return all;
+/** What entries hold is added, since the log is written before the masker has read them. */
+export function withEntrySecrets(masker: Masker, { servers }: ServersFile): string[] {
+  return [
+    ...masker.secrets,
+    ...servers.flatMap(({ parsed }) => ("entry" in parsed ? literalSecrets(parsed.entry) : [])),
+  ];
 }
 
 /** Logs each change in a server's state, and each turn that fails. */

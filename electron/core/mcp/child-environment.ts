@@ -1,4 +1,4 @@
-import { SECRET_NAME } from "../masker.ts";
+import { SECRET_NAME } from "../secrets/recognise.ts";
 
 const INHERITED = [
   // Who and where the user is.

@@ -3,8 +3,8 @@ import type { Server, ServerFailure, ServerState, Tool } from "../../../shared/s
 import { describeTarget } from "../config/entry-secrets.ts";
 import { allowsTool, type Entry, launchSettings, transportOf } from "../config/server-entry.ts";
 import type { ParsedEntry } from "../config/servers-file.ts";
+import { secretNamesIn } from "../config/variables.ts";
 import { fingerprint } from "../fingerprint.ts";
-import { Masker } from "../masker.ts";
 import { breathe } from "../slices.ts";
 import { settlesWithin } from "../waiting.ts";
 import type { Dialect } from "./handshake.ts";
@@ -24,6 +24,8 @@ export interface ConnectionServices extends LinkServices, AccountServices {
   restartsServers: boolean;
   /** Records a server's tools unless it is known. It is awaited before the server counts as ready, and before a turn. */
   introduce(connection: Connection): Promise<void>;
+  /** Keeps what a person accepted of a server when only the masking of what it `said` has changed. */
+  followMasking(connection: Connection, said: Catalogue): void;
 }
 
 type State =
@@ -61,7 +63,7 @@ export class Connection {
     this.name = name;
     this.#parsed = parsed;
     this.#services = services;
-    this.log = new ServerLog(new Masker(services.masker));
+    this.log = new ServerLog(services.masker);
     this.account = new Account(name, services);
     const recalled = services.memory.get<Recollection>(`server:${name}`);
     if (recalled?.launch === this.launchFingerprint) this.#known = recalled;
@@ -103,6 +105,12 @@ export class Connection {
 
   get instructions(): string {
     return this.#known?.instructions ?? "";
+  }
+
+  /** A server's own log hides even a password that is an ordinary word. */
+  hide(secret: string): void {
+    this.#services.masker.add(secret);
+    this.log.masker.add(secret);
   }
 
   /** Has the server announce changes to these resources, in place of those that the chat watched before. */
@@ -148,6 +156,7 @@ export class Connection {
       transport: this.#known?.dialect === "sse" ? "sse" : transport,
       state: this.#publicState(),
       signIn: this.account.state,
+      secrets: secretNamesIn(entry),
       instructions: this.instructions,
       roots: entry?.roots ?? [],
       modelReadsResources: entry?.modelReadsResources ?? false,
@@ -215,7 +224,9 @@ export class Connection {
       remembered: this.#known?.dialect,
       callSeconds: () => this.callSeconds,
       watchedUris: () => [...new Set([...this.#watched.values()].flat())],
-      onCatalogue: (catalogue, source) => this.#learn({ ...catalogue, ...source, launch: this.launchFingerprint }),
+      onCatalogue: (catalogue, source, said) =>
+        this.#learn({ ...catalogue, ...source, launch: this.launchFingerprint }, said),
+      onSecret: (secret) => this.hide(secret),
       onBroken: (breakdown) => this.#fail(breakdown),
     });
     attempt.link = link;
@@ -231,9 +242,10 @@ export class Connection {
     await this.#services.introduce(this).catch((error) => this.log.add("foyer", messageOf(error)));
   }
 
-  async #learn(known: Recollection): Promise<void> {
+  async #learn(known: Recollection, said?: Catalogue): Promise<void> {
     this.#known = known;
     try {
+      if (said) this.#services.followMasking(this, said);
       this.#services.memory.set(`server:${this.name}`, known);
     } catch (error) {
       this.log.add("foyer", `The tools could not be saved for the next launch: ${error}`);

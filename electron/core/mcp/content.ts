@@ -1,7 +1,6 @@
 import type { Content, ContentBlock } from "../../../shared/content.ts";
 import { isJsonObject, type Json, type JsonObject, optionalText } from "../../../shared/json.ts";
 import type { PromptMessage } from "../../../shared/library.ts";
-import type { Masker } from "../masker.ts";
 import { decodeText } from "../media/file-types.ts";
 
 const TEXT_TYPE =
@@ -55,13 +54,6 @@ export function toolContent(result: JsonObject): Content {
     ...(structured !== null && { structured }),
     ...(meta !== null && { meta }),
   };
-}
-
-/** A result is masked as it arrives, when the text in a blob is still base64. */
-export function withBlobsMasked(content: Content, masker: Masker): Content {
-  const masked = (block: ContentBlock): ContentBlock =>
-    block.type === "resource" && block.text ? { ...block, text: masker.mask(block.text) } : block;
-  return { ...content, blocks: content.blocks.map(masked) };
 }
 
 export function promptMessages(messages: Json | undefined): PromptMessage[] {

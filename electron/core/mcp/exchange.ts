@@ -15,15 +15,13 @@ import { Errand, type ErrandOptions } from "./errand.ts";
 import { NO_TIMEOUT } from "./handshake.ts";
 import { answerInput, InputRefused, type InputServices } from "./input.ts";
 import { MAX_NESTING, TOO_DEEP } from "./limits.ts";
-import { maskProse } from "./mask-prose.ts";
+import { maskDefinition } from "./mask-prose.ts";
 import { payloadOf } from "./mending.ts";
 import { currentCallId } from "./wire.ts";
 
 const MAX_ROUNDS = 50;
 const IDLE_ROUND_MS = 250;
 const ANY_RESULT = z.looseObject({});
-/** These go back to the server and to no one else, so they must stay as they came. */
-const HANDLES = ["requestState", "nextCursor", "taskId"];
 
 export class UnusableResult extends Error {}
 
@@ -40,6 +38,24 @@ function checkResultType(method: string, { resultType = "complete", ...fields }:
   throw new UnknownResultType(
     `The server's answer is not a valid result of its type, ${JSON.stringify(resultType).slice(0, 100)}.`,
   );
+}
+
+/** The fields of a result that go back to the server and to no model or file, so they must stay as they came. */
+function handlesIn(method: string, result: JsonObject, isModern: boolean): JsonObject {
+  const fields = [
+    ...(method.endsWith("/list") ? ["nextCursor"] : []),
+    ...(isModern && result.resultType === "input_required" ? ["requestState", "inputRequests"] : []),
+    ...((isModern && result.resultType === "task") || method === "tasks/get" ? ["taskId", "inputRequests"] : []),
+  ];
+  return Object.fromEntries(Object.entries(result).filter(([key]) => fields.includes(key)));
+}
+
+/** The page that a question opens is the server's own, and may need the token in its address. */
+function maskQuestion(request: JsonObject, masker: Masker): JsonObject {
+  if (!isJsonObject(request.params)) return request;
+  const { url, requestedSchema, ...rest } = request.params;
+  const form = requestedSchema && { requestedSchema: maskDefinition(requestedSchema, masker) };
+  return { ...request, params: { ...masker.maskAll(rest), ...(url ? { url } : {}), ...(form || {}) } };
 }
 
 interface ExchangeOptions extends InputServices {
@@ -61,6 +77,8 @@ interface Sending {
 export class Exchange {
   readonly #options: ExchangeOptions;
   readonly #errands = new Set<Errand>();
+  /** The addresses that had a key masked, so that the server gets its own back. Null where two look the same. */
+  readonly #uris = new Map<string, string | null>();
   #idle = Promise.withResolvers<void>();
 
   constructor(options: ExchangeOptions) {
@@ -108,26 +126,44 @@ export class Exchange {
     const pending = new AbortController();
     const abort = (): void => pending.abort(errand.signal.reason);
     errand.signal.throwIfAborted();
+    // Progress and errors are masked as they come, with no time to look for new keys.
+    void this.#options.masker.catchUp();
     errand.signal.addEventListener("abort", abort);
     const options = { signal: pending.signal, timeout: NO_TIMEOUT, onprogress };
     // With a definition the SDK mirrors arguments into headers and never resends. Foyer checks the output itself.
     const toolDefinition = { name: tool?.name, inputSchema: tool?.inputSchema } as SdkTool;
+    const uri = typeof params.uri === "string" && this.#uris.get(params.uri);
     const request = (): Promise<object> =>
       tool
         ? client.callTool({ ...params, name: tool.name }, { ...options, toolDefinition })
-        : client.request({ method, params }, ANY_RESULT, options);
+        : client.request({ method, params: uri ? { ...params, uri } : params }, ANY_RESULT, options);
     const answer = errand.callId ? currentCallId.run(errand.callId, request) : request();
-    const result = payloadOf(await answer.finally(() => errand.signal.removeEventListener("abort", abort)));
+    const result = payloadOf(
+      await answer
+        .catch((error) => this.#throwMasked(error))
+        .finally(() => errand.signal.removeEventListener("abort", abort)),
+    );
     // Parsing, masking and storing a large result would add up to a stall.
     await breathe();
     if (nestsDeeperThan(result, MAX_NESTING)) throw new UnusableResult(`The server's answer ${TOO_DEEP}.`);
     if (this.#isModern) checkResultType(method, result);
     const { masker } = this.#options;
-    if (method === "prompts/list") return maskProse(result, masker);
-    const handles = Object.entries(result).filter(([key]) => HANDLES.includes(key));
-    const masked = masker.maskAll(result);
+    await masker.catchUp();
+    if (method === "prompts/list") return maskDefinition(result, masker);
+    const masked = masker.maskAll(result, (shown, real) =>
+      this.#uris.set(shown, this.#uris.has(shown) && this.#uris.get(shown) !== real ? null : real),
+    );
     await breathe();
-    return { ...masked, ...Object.fromEntries(handles) };
+    // On 2025-11-25 a task's handle is one level down.
+    const task = params.task && isJsonObject(result.task) && result.task.taskId && { taskId: result.task.taskId };
+    return { ...masked, ...handlesIn(method, result, this.#isModern), ...(task ? { task } : {}) };
+  }
+
+  /** The same error, since callers go by its class and code. */
+  #throwMasked(error: unknown): never {
+    if (!(error instanceof Error)) throw error;
+    const value = this.#options.masker.mask(error.message);
+    throw value === error.message ? error : Object.defineProperty(error, "message", { value });
   }
 
   /** Sends a request, and again with answers for as long as the server asks for them. */
@@ -163,15 +199,20 @@ export class Exchange {
 
   /** Returns whether the person accepted. */
   async confirm(body: QuestionBody, { callId, chatId, signal }: Errand): Promise<boolean> {
-    const { name: server, questions } = this.#options;
-    return (await questions.ask({ server, callId, chatId }, body, signal)).action === "accept";
+    const { name: server, questions, masker } = this.#options;
+    const shown = "message" in body ? { ...body, message: masker.mask(body.message) } : body;
+    return (await questions.ask({ server, callId, chatId }, shown, signal)).action === "accept";
   }
 
-  #answer(request: JsonObject, errand: Errand | undefined, signal: AbortSignal): Promise<JsonObject> {
-    const { name: server, life, roots } = this.#options;
+  async #answer(request: JsonObject, errand: Errand | undefined, signal: AbortSignal): Promise<JsonObject> {
+    const { name: server, life, roots, masker } = this.#options;
+    await masker.catchUp();
     const asker = { server, callId: errand?.callId ?? null, chatId: errand?.chatId ?? null };
     const signals = [signal, life, ...(errand ? [errand.signal] : [])];
-    return answerInput(request, asker, AbortSignal.any(signals), { ...this.#options, roots: roots() });
+    return answerInput(maskQuestion(request, masker), asker, AbortSignal.any(signals), {
+      ...this.#options,
+      roots: roots(),
+    });
   }
 
   /**

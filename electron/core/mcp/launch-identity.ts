@@ -1,7 +1,7 @@
 import type { Entry } from "../config/server-entry.ts";
 import { expand, expandValues, type VariableSources } from "../config/variables.ts";
 import { fingerprint } from "../fingerprint.ts";
-import { secretsAmong, secretsInArguments } from "../masker.ts";
+import { hasSuspectName, namedArgument } from "../secrets/recognise.ts";
 
 const PASSWORD = /(:\/\/[^/:@]*):[^/]+@/;
 const HIDDEN = "[secret]";
@@ -9,7 +9,7 @@ const HIDDEN = "[secret]";
 /** By its place and not by its value, since a password may equal the name of its database. */
 function withoutSecret(name: string, value: string): string {
   if (PASSWORD.test(value)) return value.replace(PASSWORD, "$1@");
-  return secretsAmong({ [name]: value }).length > 0 ? HIDDEN : value;
+  return value && hasSuspectName(name) ? HIDDEN : value;
 }
 
 function withoutSecrets(values: NodeJS.ProcessEnv): Record<string, string> {
@@ -18,8 +18,8 @@ function withoutSecrets(values: NodeJS.ProcessEnv): Record<string, string> {
 
 function argumentsWithoutSecrets(args: string[]): string[] {
   return args.map((arg, index) => {
-    const secrets = secretsInArguments(args.slice(Math.max(index - 1, 0), index + 1));
-    return !PASSWORD.test(arg) && secrets.some((secret) => arg.endsWith(secret)) ? HIDDEN : withoutSecret("", arg);
+    const [name, value] = namedArgument(arg, args[index - 1]);
+    return !PASSWORD.test(arg) && value && hasSuspectName(name) ? HIDDEN : withoutSecret("", arg);
   });
 }
 
@@ -35,6 +35,7 @@ export async function launchIdentity(
   const blind: VariableSources = {
     environment: async () => withoutSecrets(await sources.environment()),
     secret: async () => HIDDEN,
+    inputs: entry.inputs,
     foyer: Object.fromEntries(Object.keys(sources.foyer).map((name) => [name, name])),
   };
   // A field that this kind of server does not use may name a variable that is not set.

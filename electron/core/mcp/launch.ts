@@ -8,8 +8,8 @@ import { messageOf } from "../../../shared/errors.ts";
 import { type CommandLine, splitCommandLine } from "../config/command-line.ts";
 import { readText } from "../config/config-file.ts";
 import { type Entry, transportOf } from "../config/server-entry.ts";
-import { expand, expandValues, VariableError, type VariableSources } from "../config/variables.ts";
-import { type Masker, secretsAmong, secretsInArguments } from "../masker.ts";
+import { expand, expandValues, VariableError, type VariableSources, withInputs } from "../config/variables.ts";
+import { secretsAmong, secretsInArguments } from "../secrets/recognise.ts";
 import { inheritedEnvironment } from "./child-environment.ts";
 import { StepError } from "./failure.ts";
 import { launchIdentity } from "./launch-identity.ts";
@@ -37,6 +37,8 @@ export interface RemoteLaunch {
 /** An entry with its variables filled in. `identity` is its `launchIdentity`. */
 export type Launch = LocalLaunch | RemoteLaunch;
 
+type OnSecret = (secret: string) => void;
+
 function fileError(reason: string, fix = "Correct the entry in servers.json."): StepError {
   return new StepError("file", reason, fix);
 }
@@ -60,7 +62,7 @@ function readEnvFile(path: string): NodeJS.ProcessEnv {
   }
 }
 
-async function localLaunch(entry: Entry, sources: VariableSources, masker: Masker): Promise<LocalLaunch> {
+async function localLaunch(entry: Entry, sources: VariableSources, onSecret: OnSecret): Promise<LocalLaunch> {
   // The window's own working folder depends on how it was started, so it is never the default.
   const cwd = resolve(homedir(), await expand(entry.cwd ?? "", sources));
   if (!existsSync(cwd) || !statSync(cwd).isDirectory()) {
@@ -70,7 +72,7 @@ async function localLaunch(entry: Entry, sources: VariableSources, masker: Maske
   const fromFile = entry.envFile ? readEnvFile(resolve(cwd, await expand(entry.envFile, sources))) : {};
   const env = { ...fromFile, ...(await expandValues({ ...line.env, ...entry.env }, sources)) };
   const args = await Promise.all([...line.args, ...entry.args].map((arg) => expand(arg, sources)));
-  for (const secret of [...secretsAmong(env), ...secretsInArguments(args)]) masker.add(secret);
+  for (const secret of [...secretsAmong(env), ...secretsInArguments(args)]) onSecret(secret);
   if ([...args, ...Object.values(env)].some((value) => value?.includes("\0"))) {
     throw fileError("An argument or a variable holds a NUL character, which no program can be given.");
   }
@@ -80,7 +82,7 @@ async function localLaunch(entry: Entry, sources: VariableSources, masker: Maske
   return entry.sandbox ? { ...launch, confinement: await resolveConfinement(entry.sandbox, launch, sources) } : launch;
 }
 
-async function remoteLaunch(entry: Entry, sources: VariableSources, masker: Masker): Promise<RemoteLaunch> {
+async function remoteLaunch(entry: Entry, sources: VariableSources, onSecret: OnSecret): Promise<RemoteLaunch> {
   const url = URL.parse((await expand(entry.url ?? "", sources)).trim());
   if (!url || !/^https?:$/.test(url.protocol)) {
     // Not quoted: in what is no address, a key cannot be told from the rest.
@@ -88,12 +90,12 @@ async function remoteLaunch(entry: Entry, sources: VariableSources, masker: Mask
   }
   const headers = await expandValues(entry.headers, sources);
   if (url.username || url.password) {
-    masker.add(url.password);
-    masker.add(percentDecode(url.password));
+    onSecret(url.password);
+    onSecret(percentDecode(url.password));
     headers.Authorization ??= `Basic ${Buffer.from(percentDecode(`${url.username}:${url.password}`)).toString("base64")}`;
     [url.username, url.password] = ["", ""];
   }
-  for (const secret of secretsAmong({ ...Object.fromEntries(url.searchParams), ...headers })) masker.add(secret);
+  for (const secret of secretsAmong({ ...Object.fromEntries(url.searchParams), ...headers })) onSecret(secret);
   for (const [name, value] of Object.entries(headers)) {
     try {
       new Headers([[name, value]]);
@@ -103,7 +105,7 @@ async function remoteLaunch(entry: Entry, sources: VariableSources, masker: Mask
   }
   const { clientId = "", clientSecret = "", privateKey = "" } = entry.oauth ?? {};
   const oauth = { ...entry.oauth, ...(await expandValues({ clientId, clientSecret, privateKey }, sources)) };
-  masker.add(oauth.clientSecret ?? "");
+  onSecret(oauth.clientSecret ?? "");
   const identity = await launchIdentity(entry, {}, sources);
   return { type: entry.type === "sse" ? "sse" : "http", identity, url, headers, oauth };
 }
@@ -113,17 +115,39 @@ function asStepError(error: unknown): never {
   throw error instanceof StepError || error instanceof VariableError ? error : fileError(messageOf(error));
 }
 
-export function resolveRoots({ roots = [] }: Entry, sources: VariableSources): Promise<string[]> {
+export function resolveRoots(entry: Entry, sources: VariableSources): Promise<string[]> {
   const toPath = (root: string): string => (root.startsWith("file:") ? fileURLToPath(root) : resolve(homedir(), root));
-  return Promise.all(roots.map(async (root) => toPath(await expand(root, sources)))).catch(asStepError);
+  return Promise.all(
+    (entry.roots ?? []).map(async (root) => toPath(await expand(root, withInputs(sources, entry)))),
+  ).catch(asStepError);
 }
 
-/** Teaches `masker` the values that look secret. */
-export async function resolveLaunch(entry: Entry, sources: VariableSources, masker: Masker): Promise<Launch> {
-  const secret = (name: string): Promise<string | undefined> =>
-    sources.secret(name).catch((error) => {
+/** Tells `onSecret` of each stored secret that it uses, and of each other value that is named as one. */
+export async function resolveLaunch(entry: Entry, sources: VariableSources, onSecret: OnSecret): Promise<Launch> {
+  const secret = async (name: string): Promise<string | undefined> => {
+    const value = await sources.secret(name).catch((error) => {
       throw new VariableError(`The secret "${name}" cannot be read.`, messageOf(error));
     });
+    onSecret(value ?? "");
+    return value;
+  };
   const resolveKind = transportOf(entry) === "stdio" ? localLaunch : remoteLaunch;
-  return resolveKind(entry, { ...sources, secret }, masker).catch(asStepError);
+  return resolveKind(entry, withInputs({ ...sources, secret }, entry), onSecret).catch(asStepError);
+}
+
+/** The secrets that a launch would have, as far as they can be found in an entry that may not be able to start. */
+export async function secretsOfEntry(entry: Entry, sources: VariableSources): Promise<string[]> {
+  const filled = (template = ""): Promise<string> => expand(template, sources).catch(() => "");
+  const cwd = resolve(homedir(), await filled(entry.cwd));
+  const line = await commandLineOf(entry.command ?? "", cwd, sources).catch(() => ({ args: [], env: {} }));
+  const { url = "", oauth: { clientSecret = "", privateKey = "" } = {} } = entry;
+  const named = [line.env, entry.env, entry.headers, { url, clientSecret, privateKey }].flatMap(Object.entries<string>);
+  const inNamed = await Promise.all(named.map(async ([name, text]) => secretsAmong({ [name]: await filled(text) })));
+  const envFile = entry.envFile && resolve(cwd, await filled(entry.envFile));
+  // A pipe, which password managers offer as an envFile, would block or ask for consent at each reading.
+  const fromFile = await Promise.try(() => (envFile && statSync(envFile).isFile() ? readEnvFile(envFile) : {})).catch(
+    () => ({}),
+  );
+  const args = await Promise.all([...line.args, ...entry.args].map((arg) => filled(arg)));
+  return [...inNamed.flat(), ...secretsAmong(fromFile), ...secretsInArguments(args)];
 }

@@ -4,8 +4,7 @@ import type { Content } from "../../../shared/content.ts";
 import type { Request } from "../../../shared/ipc.ts";
 import { isJsonObject, type Json, type JsonObject } from "../../../shared/json.ts";
 import type { Prompt, PromptMessage, Resource, ResourceTemplate } from "../../../shared/library.ts";
-import type { Masker } from "../masker.ts";
-import { promptMessages, resourceContent, withBlobsMasked } from "./content.ts";
+import { promptMessages, resourceContent } from "./content.ts";
 import type { Errand } from "./errand.ts";
 import type { Exchange } from "./exchange.ts";
 import { rpcCodeOf } from "./http-errors.ts";
@@ -24,7 +23,6 @@ export type ListKind = keyof Lists;
 interface LibraryOptions {
   name: string;
   exchange: Exchange;
-  masker: Masker;
   life: AbortSignal;
   capabilities(): ServerCapabilities;
   seconds(): number;
@@ -126,7 +124,7 @@ export class Library {
   }
 
   async read(uri: string): Promise<Content> {
-    return withBlobsMasked(resourceContent(await this.readRaw(uri)), this.#options.masker);
+    return resourceContent(await this.readRaw(uri));
   }
 
   async prompt(name: string, values: Record<string, string>): Promise<PromptMessage[]> {

@@ -58,7 +58,9 @@ export interface LinkOptions extends LinkServices {
   onCatalogue(
     catalogue: Catalogue,
     source: { dialect: Dialect; identity: string; toolsVersion: string },
+    said?: Catalogue,
   ): Promise<void>;
+  onSecret(secret: string): void;
   onBroken(breakdown: Breakdown): void;
 }
 
@@ -82,30 +84,28 @@ export class Link {
   constructor(options: LinkOptions) {
     this.#options = options;
     this.#firstLogId = options.log.lastId;
-    const { name, callSeconds: seconds, log } = options;
+    const { name, callSeconds: seconds, masker } = options;
     const life = this.#life.signal;
     const client = () => this.session.client;
     const exchange = new Exchange({
       ...options,
-      masker: log.masker.forData(),
       life,
       client,
       roots: () => this.#roots,
     });
     this.#exchange = exchange;
     this.tools = new ToolList({
-      masker: log.masker,
+      masker,
       life,
       client,
       opened: () => this.#opening,
       idle: () => exchange.idle(),
-      onCatalogue: (catalogue, toolsVersion) => {
+      onCatalogue: (catalogue, toolsVersion, said) => {
         const source = { dialect: this.session.bestDialect, identity: this.#launch?.identity ?? "", toolsVersion };
-        return options.onCatalogue(catalogue, source);
+        return options.onCatalogue(catalogue, source, said);
       },
     });
     this.library = new Library({
-      masker: log.masker.forData(),
       name,
       exchange,
       life,
@@ -117,7 +117,7 @@ export class Link {
       exchange,
       library: this.library,
       seconds,
-      masker: log.masker,
+      masker,
       session: () => this.session,
       isOpen: () => this.isOpen,
       onToolOutdated: () => this.tools.refresh(),
@@ -163,8 +163,10 @@ export class Link {
   }
 
   async #greet(signal: AbortSignal): Promise<Session> {
-    const { entry, log, variables, account, fetch } = this.#options;
-    const launch = await resolveLaunch(entry, variables, log.masker);
+    const { entry, variables, account, fetch, masker, onSecret } = this.#options;
+    // The home's other keys are read while the server starts.
+    void masker.catchUp();
+    const launch = await resolveLaunch(entry, variables, onSecret);
     this.#launch = launch;
     this.#roots = (await resolveRoots(entry, variables)).map((path) => ({
       uri: pathToFileURL(path).href,

@@ -134,22 +134,6 @@ test.each([{ serverInfo: { name: "odd" } }, { serverInfo: null, capabilities: nu
   },
 );
 
-test("a secret that is an ordinary word is masked in descriptions, and spoils no name or schema", async () => {
-  const home = scratchHome();
-  const tool = (word: string) => ({
-    name: "postgres_query",
-    title: word,
-    description: `Asks ${word}.`,
-    inputSchema: { properties: { default: { description: word, enum: ["postgres"], default: { title: "postgres" } } } },
-  });
-  const entry = oddServer({ pages: { "": { tools: [tool("postgres")] } } });
-  home.setServers({ box: { ...entry, env: { ...entry.env, PASSWORD: "${secret:db}" } } });
-  home.write("secrets.json", { db: "postgres" });
-  const box = openHost(home).servers.get("box");
-  await box.ready();
-  expect(box.tools).toEqual([tool("[secret]")]);
-});
-
 test("a key in an entry is masked in results, but a short password is not, since data may hold the same word", async () => {
   const home = scratchHome();
   const entry = oddServer();

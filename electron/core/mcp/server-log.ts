@@ -1,6 +1,6 @@
 import { stripVTControlCharacters } from "node:util";
 import type { LogEntry } from "../../../shared/server.ts";
-import type { Masker } from "../masker.ts";
+import { Masker } from "../masker.ts";
 
 const MAX_ENTRIES = 1_000;
 const MAX_TEXT = 8_000;
@@ -11,13 +11,16 @@ const TAIL_LINES = 12;
 const STACK_FRAME = /^\s+at /;
 
 export class ServerLog {
+  /** Knows this server's own secrets on top of the home's keys. */
   readonly masker: Masker;
+  readonly #homeMasker: Masker;
   readonly #entries: LogEntry[] = [];
   #nextId = 1;
   #processStartId = 0;
 
-  constructor(masker: Masker) {
-    this.masker = masker;
+  constructor(homeMasker: Masker) {
+    this.#homeMasker = homeMasker;
+    this.masker = Masker.strict([], homeMasker);
   }
 
   get lastId(): number {
@@ -33,8 +36,11 @@ export class ServerLog {
     if (this.#entries.length > MAX_ENTRIES) this.#entries.shift();
   }
 
+  /** Masked again, for keys that have been learnt since. */
   after(id: number): LogEntry[] {
-    return this.#entries.filter((entry) => entry.id > id);
+    return this.#entries
+      .filter((entry) => entry.id > id)
+      .map((it) => ({ ...it, text: this.#homeMasker.mask(it.text) }));
   }
 
   /** Finding a server's revision can start it twice, and its last words should not be shown twice. */

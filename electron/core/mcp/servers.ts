@@ -2,7 +2,7 @@ import { isSwitchedOff, type Switch } from "../../../shared/chat.ts";
 import { messageOf } from "../../../shared/errors.ts";
 import type { Responses } from "../../../shared/ipc.ts";
 import type { ListProblems } from "../../../shared/library.ts";
-import type { FailureStep, ServersOverview, Tool } from "../../../shared/server.ts";
+import type { ServersOverview, Tool } from "../../../shared/server.ts";
 import type { ConfigFile } from "../config/config-file.ts";
 import type { ServersFile } from "../config/servers-file.ts";
 import { Connection, type ConnectionServices } from "./connection.ts";
@@ -94,19 +94,11 @@ export class Servers {
     for (const connection of this.all()) void connection.check();
   }
 
-  /** Tries again the servers that failed at one step, after what they lacked may have been supplied. */
-  retry(step: FailureStep): void {
-    for (const connection of this.all()) {
-      const { state } = connection.describe();
-      if ("failure" in state && state.failure.step === step) connection.start();
-    }
-  }
-
   async signIn(name: string, scopes: string[] = []): Promise<void> {
     const connection = this.get(name);
-    const { entry, account, log } = connection;
+    const { entry, account } = connection;
     if (!entry || entry.disabled) throw new Error(connection.whyUnavailable());
-    const launch = await resolveLaunch(entry, this.#services.variables, log.masker);
+    const launch = await resolveLaunch(entry, this.#services.variables, (secret) => connection.hide(secret));
     if (launch.type === "stdio") throw new Error(`"${name}" is a local server, which takes its keys from its "env".`);
     // Only the server's refusal says where to sign in, and for which scopes.
     if (!account.challenge.resourceMetadataUrl) await connection.ready().catch(() => {});

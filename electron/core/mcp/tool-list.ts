@@ -5,7 +5,7 @@ import { fingerprint, fingerprintOnce } from "../fingerprint.ts";
 import type { Masker } from "../masker.ts";
 import { breathe, mapInSlices } from "../slices.ts";
 import { type Catalogue, listTools } from "./listing.ts";
-import { maskProse } from "./mask-prose.ts";
+import { maskDefinition } from "./mask-prose.ts";
 
 const LIST_MS = 30_000;
 const FIRST_RETRY_MS = 1_000;
@@ -22,7 +22,8 @@ interface ToolListOptions {
   opened(): Promise<unknown>;
   /** Resolves when no call is running. */
   idle(): Promise<void>;
-  onCatalogue(catalogue: Catalogue, toolsVersion: string): Promise<void>;
+  /** `said` is a new listing before it was masked. */
+  onCatalogue(catalogue: Catalogue, toolsVersion: string, said?: Catalogue): Promise<void>;
 }
 
 /** Keeps one server's tools up to date for as long as its link lives. */
@@ -40,20 +41,21 @@ export class ToolList {
   }
 
   async list(signal: AbortSignal): Promise<void> {
-    const masker = this.#options.masker.forData();
+    const { masker } = this.#options;
     const hadTools = Boolean(this.#catalogue?.tools.length);
     const { tools, freshMs, ...rest } = await listTools(this.#options.client(), signal, hadTools);
-    const masked = await mapInSlices(tools, (tool) => maskProse(tool, masker));
+    await masker.catchUp();
+    const masked = await mapInSlices(tools, (tool) => maskDefinition(tool, masker));
     this.#version = fingerprint(await mapInSlices(masked, fingerprintOnce));
     this.#catalogue = { ...masker.maskAll(rest), tools: masked };
     this.#failures = 0;
     this.#staleAt = Date.now() + Math.max(freshMs, MIN_FRESH_MS);
-    await this.#announce(this.#catalogue);
+    await this.#announce(this.#catalogue, { ...rest, tools });
     await breathe();
   }
 
-  async #announce(catalogue: Catalogue): Promise<void> {
-    if (!this.#options.life.aborted) await this.#options.onCatalogue(catalogue, this.#version);
+  async #announce(catalogue: Catalogue, said?: Catalogue): Promise<void> {
+    if (!this.#options.life.aborted) await this.#options.onCatalogue(catalogue, this.#version, said);
   }
 
   /** However many notices arrive during one listing, one more follows it. */

@@ -1,7 +1,8 @@
 import type { Provider } from "../config/settings.ts";
 import { expand, expandValues, VariableError, type VariableSources } from "../config/variables.ts";
-import { type Masker, SECRET_NAME } from "../masker.ts";
+import type { Masker } from "../masker.ts";
 import type { Fetch } from "../network.ts";
+import { secretsAmong } from "../secrets/recognise.ts";
 import { ModelError } from "./model.ts";
 import type { Endpoint, RemoteType } from "./providers.ts";
 
@@ -10,9 +11,6 @@ export interface Outside {
   fetch: Fetch;
   masker: Masker;
 }
-
-// Anything shorter is a placeholder such as "ollama", which must not be masked wherever it occurs.
-const MIN_KEY_LENGTH = 16;
 
 const DEFAULT_ADDRESSES: Record<RemoteType, string> = {
   anthropic: "https://api.anthropic.com",
@@ -66,10 +64,7 @@ export async function resolveEndpoint(
   });
 
   const apiKey = key.trim();
-  const tokens = Object.entries(headers).flatMap(([header, value]) =>
-    SECRET_NAME.test(header) ? [value.replace(/^(Bearer|Basic) /i, "")] : [],
-  );
-  for (const secret of [apiKey, ...tokens]) if (secret.length >= MIN_KEY_LENGTH) masker.add(secret);
+  for (const secret of secretsAmong({ ...headers, apiKey })) masker.add(secret);
   if (/[^ -~]/.test(apiKey)) throw misconfigured("Its API key holds a character that no key has. Enter it again.");
 
   const url = URL.parse(address.trim() || DEFAULT_ADDRESSES[type]);

@@ -6,6 +6,9 @@ import { messageOf } from "../../../shared/errors.ts";
 import type { SecretsStatus } from "../../../shared/settings.ts";
 import { readText } from "../config/config-file.ts";
 import { withLock } from "../store/file-lock.ts";
+import type { Memory } from "../store/memory.ts";
+
+const VERSIONS = "secrets";
 
 export function secretReference(name: string): string {
   return `\${secret:${name}}`;
@@ -20,8 +23,10 @@ export function secretName(...words: string[]): string {
 export class Secrets {
   readonly #home: string;
   readonly #filePath: string;
+  readonly #memory: Memory;
 
-  constructor(home: string) {
+  constructor(home: string, memory: Memory) {
+    this.#memory = memory;
     this.#home = home;
     this.#filePath = join(home, "secrets.json");
   }
@@ -49,6 +54,29 @@ export class Secrets {
         mode: 0o600,
       });
     });
+  }
+
+  /** The name of each secret that Foyer has stored, with a mark that changes whenever its value does. */
+  #versions(): Map<string, string> {
+    return new Map(this.#memory.get<[string, string][]>(VERSIONS));
+  }
+
+  #record(name: string, isStored: boolean): void {
+    const others = [...this.#versions()].filter(([it]) => it !== name);
+    this.#memory.set(VERSIONS, isStored ? [...others, [name, crypto.randomUUID()]] : others);
+  }
+
+  /** None of these three wakes the keychain. */
+  versionOf(name: string): string | undefined {
+    return this.#readFile().get(name) ?? this.#versions().get(name);
+  }
+
+  namesInFile(): string[] {
+    return [...this.#readFile().keys()];
+  }
+
+  names(): string[] {
+    return [...new Set([...this.#versions().keys(), ...this.namesInFile()])];
   }
 
   async status(): Promise<SecretsStatus> {
@@ -83,6 +111,7 @@ export class Secrets {
     if (!/^[\w.-]+$/.test(name)) throw new Error("A secret's name can hold only letters, digits, _, . and -.");
     if (!(await this.requireStore())) return this.#changeFile((secrets) => secrets.set(name, value));
     await (await this.#entry(name)).setPassword(value);
+    this.#record(name, true);
     if (this.#readFile().has(name)) await this.#changeFile((secrets) => secrets.delete(name));
   }
 
@@ -91,6 +120,8 @@ export class Secrets {
     const wasInFile = this.#readFile().has(name);
     if (wasInFile) await this.#changeFile((secrets) => secrets.delete(name));
     if ((await this.status()).keychainProblem) return wasInFile;
-    return (await (await this.#entry(name)).deleteCredential()) || wasInFile;
+    const wasInKeychain = await (await this.#entry(name)).deleteCredential();
+    this.#record(name, false);
+    return wasInKeychain || wasInFile;
   }
 }

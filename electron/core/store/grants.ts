@@ -16,6 +16,12 @@ export class Grants {
     this.#db.run("INSERT OR REPLACE INTO grants VALUES (?, ?, ?, ?)", chatId, server, tool, fingerprint);
   }
 
+  /** For a tool that is the same as before but has a new fingerprint. */
+  move(server: string, from: string[], to: string): void {
+    const sql = "UPDATE OR REPLACE grants SET fingerprint = ? WHERE server = ? AND fingerprint = ?";
+    for (const earlier of from) if (earlier !== to) this.#db.run(sql, to, server, earlier);
+  }
+
   addFlow(chatId: string, { from, to }: Flow): void {
     this.#db.run("INSERT OR IGNORE INTO chat_flows VALUES (?, ?, ?)", chatId, from, to);
   }

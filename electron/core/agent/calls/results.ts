@@ -3,13 +3,14 @@ import type { JsonObject } from "../../../../shared/json.ts";
 import type { Tool } from "../../../../shared/server.ts";
 import { prepareContent, resultBudget } from "../../context/excerpt.ts";
 import type { Ending } from "../../mcp/caller.ts";
-import { toolContent, withBlobsMasked } from "../../mcp/content.ts";
+import { toolContent } from "../../mcp/content.ts";
+import { maskPdfs } from "../../media/mask-pdfs.ts";
 import type { StoredCall } from "../../store/calls.ts";
 import type { Services } from "../services.ts";
 
 /** Commits how a call ended, once, and returns its result if it has one. A halt is left to whoever halted it. */
 export async function recordEnding(
-  { store, models, config, servers, masker }: Services,
+  { store, models, config, masker }: Services,
   call: StoredCall,
   from: "running" | "in_task",
   ending: Ending,
@@ -25,7 +26,7 @@ export async function recordEnding(
   const parallel = call.messageId ? store.calls.countInMessage(call.messageId) : 1;
   const model = call.chatId ? store.turns.current(call.chatId).model : null;
   const { ref, stored } = await prepareContent(
-    withBlobsMasked(toolContent(result), servers.find(call.server ?? "")?.log.masker.forData() ?? masker),
+    await maskPdfs(toolContent(result), masker),
     call.server,
     resultBudget(models.contextWindow(model), parallel),
   );

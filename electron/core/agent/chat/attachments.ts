@@ -7,6 +7,7 @@ import { ATTACHMENTS } from "../../../../shared/trust.ts";
 import { prepareContent } from "../../context/excerpt.ts";
 import { fingerprint } from "../../fingerprint.ts";
 import { fileContent, type LocalFile } from "../../media/local-file.ts";
+import { maskPdfs } from "../../media/mask-pdfs.ts";
 import type { StoredContent } from "../../store/contents.ts";
 import { newId } from "../../store/database.ts";
 import type { Services } from "../services.ts";
@@ -87,6 +88,12 @@ export class Attachments {
     };
   }
 
+  async #masked(content: Content): Promise<Content> {
+    const { masker } = this.#services;
+    await masker.catchUp();
+    return maskPdfs(masker.maskAll(content), masker);
+  }
+
   /** A resource that was asked for must be read. A pin that cannot be only gets a notice. */
   async gather(draft: Draft, budget: number): Promise<Gathered> {
     const { chatId, attachments, promptId, fromViews = [], fileIds = [], files = [] } = draft;
@@ -123,7 +130,10 @@ export class Attachments {
       .filter(({ kind }) => kind === "pinned")
       .map(({ server, uri, name, content }) => ({ server, uri, name, sent: fingerprint(content) }));
     const prepared = await Promise.all(
-      found.map(async (it) => ({ ...it, ...(await prepareContent(it.content, it.server, budget)) })),
+      found.map(async (it) => ({
+        ...it,
+        ...(await prepareContent(await this.#masked(it.content), it.server, budget)),
+      })),
     );
     return {
       parts: prepared.map(({ ref, stored, problems, ...it }) => ({ ...it, type: "attachment", content: ref })),

@@ -6,10 +6,12 @@ import { isJsonObject, type Json, type JsonObject } from "../../../../shared/jso
 import { ConfigError, problemIn, readText } from "../config-file.ts";
 import { type ConfiguredServer, type ParsedEntry, parseEntry, parseServers } from "../servers-file.ts";
 import { deniedByClaudeCode, deniedByOpencode, field, strings } from "./denials.ts";
+import { type DeclaredInput, declaredInputs } from "./inputs.ts";
 
 export interface FoundServer {
   name: string;
   parsed: ParsedEntry;
+  inputs?: DeclaredInput[];
 }
 
 export function mapText(value: Json, change: (text: string) => string): Json {
@@ -27,10 +29,7 @@ export function serversInToml(text: string): ConfiguredServer[] {
 function respell(text: string, path: string): string {
   const folder = dirname(path);
   const workspace = /^\.(vscode|cursor)$/.test(basename(folder)) ? dirname(folder) : folder;
-  const common = text
-    .replace(/(?<!\$)\{env:(\w+)\}/g, "${$1}")
-    .replaceAll("${input:", "${secret:")
-    .replaceAll("${workspaceFolder}", () => workspace);
+  const common = text.replace(/(?<!\$)\{env:(\w+)\}/g, "${$1}").replaceAll("${workspaceFolder}", () => workspace);
   return basename(folder) === ".gemini" ? common.replace(/\$([A-Z_][A-Z\d_]*)\b/g, "${$1}") : common;
 }
 
@@ -48,6 +47,10 @@ function serversInJson(text: string, path: string): FoundServer[] {
   );
   const isClaudeCode = /^\.(claude|mcp)\.json$/.test(basename(path));
   const excluded = strings(field(document.mcp, "excluded"));
+  const inputs = declaredInputs(text).map((input) => ({
+    ...input,
+    default: input.default && respell(input.default, path),
+  }));
 
   return [...own.map((server) => ({ ...server, project: dirname(path) })), ...inProjects].map(
     ({ name, raw, project }) => {
@@ -59,7 +62,7 @@ function serversInJson(text: string, path: string): FoundServer[] {
       const denied = [...new Set(denials)].filter((pattern) => pattern !== "*");
       const disabled = parsed.entry.disabled || excluded.includes(name) || denials.includes("*");
       const entry = { ...parsed.entry, disabled, disabledTools: [...parsed.entry.disabledTools, ...denied] };
-      return { name, parsed: { ...parsed, entry } };
+      return { name, parsed: { ...parsed, entry }, inputs };
     },
   );
 }

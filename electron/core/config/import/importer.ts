@@ -1,21 +1,51 @@
 import { existsSync } from "node:fs";
 import { isDeepStrictEqual } from "node:util";
 import { messageOf } from "../../../../shared/errors.ts";
-import type { Findings } from "../../../../shared/ipc-secrets.ts";
+import type { Findings, ImportChoice } from "../../../../shared/ipc-secrets.ts";
 import type { Json, JsonObject } from "../../../../shared/json.ts";
-import type { Candidate } from "../../../../shared/server.ts";
+import type { Candidate, CandidateInput } from "../../../../shared/server.ts";
 import { fingerprint } from "../../fingerprint.ts";
+import type { HomeSecrets } from "../../secrets/home-secrets.ts";
 import { type Secrets, secretName, secretReference } from "../../secrets/secrets.ts";
 import { ConfigError, type ConfigFile } from "../config-file.ts";
 import type { Edit } from "../edits.ts";
-import { describeTarget, literalSecrets, maskerFor } from "../entry-secrets.ts";
+import {
+  describeTarget,
+  type WrittenValue,
+  withSecretsHidden,
+  withValuesReplaced,
+  writtenValues,
+} from "../entry-secrets.ts";
 import { type Entry, entrySchema } from "../server-entry.ts";
 import type { ServersFile } from "../servers-file.ts";
+import { mapReferences } from "../variables.ts";
 import { type FoundServer, mapText, readHostFile } from "./host-file.ts";
+import { type Input, inputsOf } from "./inputs.ts";
 import { knownFiles } from "./known-hosts.ts";
 import { parsePasted } from "./pasted.ts";
 
 type Origin = Pick<Candidate, "host" | "path">;
+
+interface ImporterServices {
+  files: { servers: ConfigFile<ServersFile> };
+  secrets: Secrets;
+  homeSecrets: HomeSecrets;
+}
+
+interface Offer {
+  entry: Entry;
+  inputs: Input[];
+  /** The file that it comes from. */
+  path: string;
+}
+
+/** The secrets of one import. */
+interface NewSecrets {
+  /** Each name that it has taken, with its value if it has one yet. */
+  values: Map<string, string | undefined>;
+  /** The servers of one file share an input, as they did there. */
+  namesByInput: Map<string, string>;
+}
 
 /** An entry as it is written: without what would be assumed anyway. */
 function withoutDefaults(entry: Entry): JsonObject {
@@ -28,13 +58,23 @@ function withoutDefaults(entry: Entry): JsonObject {
 
 /** The same for an entry whose secrets have moved to the keychain. */
 function identity(entry: Entry): string {
-  const { command, args, env, url, headers, cwd } = maskerFor(entry).maskAll(entry);
+  const named = writtenValues(entry).filter(({ isUnnamed }) => !isUnnamed);
+  const { command, args, env, url, headers, cwd } = withValuesReplaced(
+    entry,
+    named.map((it) => [it, "${secret:any}"]),
+  );
   const settings = JSON.parse(JSON.stringify({ command, args, env, url, headers, cwd }));
-  return fingerprint(mapText(settings, (text) => text.replace(/\$\{secret:[^}]*\}/g, "[secret]")));
+  return fingerprint(mapText(settings, (text) => mapReferences(text, () => "secret:any")));
+}
+
+function labelOf({ name, path: [field], isPassword }: WrittenValue): string {
+  const place = name || (field === "command" ? "the command" : "an argument");
+  if (!isPassword) return name || `A key in ${place}`;
+  return `The password in ${field === "url" ? "the address" : place}`;
 }
 
 function details(entry: Entry): string[] {
-  const { command, args, url, ...rest } = maskerFor(entry).maskAll(withoutDefaults(entry));
+  const { command, args, url, ...rest } = withoutDefaults(withSecretsHidden(entry));
   return Object.entries(rest).map(([key, value]) => `${key}: ${JSON.stringify(value)}`);
 }
 
@@ -42,58 +82,76 @@ function details(entry: Entry): string[] {
 export class Importer {
   readonly #file: ConfigFile<ServersFile>;
   readonly #secrets: Secrets;
-  readonly #offered = new Map<string, Entry>();
+  readonly #homeSecrets: HomeSecrets;
+  readonly #offered = new Map<string, Offer>();
 
-  constructor(file: ConfigFile<ServersFile>, secrets: Secrets) {
-    this.#file = file;
+  constructor({ files, secrets, homeSecrets }: ImporterServices) {
+    this.#file = files.servers;
     this.#secrets = secrets;
+    this.#homeSecrets = homeSecrets;
   }
 
-  #offer(found: (FoundServer & Origin)[], problems: string[] = []): Findings {
+  /** A name that is only referred to is taken too, or its other user would be sent the new value. */
+  async #isTaken(name: string): Promise<boolean> {
+    return this.#homeSecrets.names().includes(name) || (await this.#secrets.get(name)) !== undefined;
+  }
+
+  async #describe(input: Input): Promise<CandidateInput> {
+    const isTaken = input.isSecret && (await this.#isTaken(input.name));
+    return { ...input, default: input.isSecret ? "" : (input.default ?? ""), isTaken };
+  }
+
+  async #offer(found: (FoundServer & Origin)[], problems: string[] = []): Promise<Findings> {
     this.#offered.clear();
     const present = this.#file.value.servers.map(({ name, parsed }) => ({
       name,
       is: "entry" in parsed && identity(parsed.entry),
     }));
-    const candidates = found.map(({ name: wanted, parsed, host, path }): Candidate => {
-      const id = crypto.randomUUID();
-      const origin = { id, name: wanted, host, path };
-      if ("problem" in parsed) return { ...origin, target: "", details: [], secretCount: 0, problem: parsed.problem };
-      const { entry, warnings = [] } = parsed;
-      const shown = {
-        ...origin,
-        target: describeTarget(entry),
-        details: [...details(entry), ...warnings],
-        secretCount: literalSecrets(entry).length,
-      };
-      const is = identity(entry);
-      let name = wanted;
-      for (let count = 2; ; count++) {
-        const holder = present.find((it) => it.name === name);
-        if (!holder) break;
-        if (holder.is === is)
-          return { ...shown, problem: `The same server is already there, or offered above, as "${name}".` };
-        name = `${wanted}-${count}`;
-      }
-      present.push({ name, is });
-      this.#offered.set(id, entry);
-      return { ...shown, name, problem: null };
+    const candidates = found.map(
+      ({ name: wanted, parsed, inputs: declared, host, path }): Omit<Candidate, "inputs"> => {
+        const id = crypto.randomUUID();
+        const origin = { id, name: wanted, host, path };
+        if ("problem" in parsed) return { ...origin, target: "", details: [], values: [], problem: parsed.problem };
+        const { entry, warnings = [] } = parsed;
+        const shown = {
+          ...origin,
+          target: describeTarget(entry),
+          details: [...details(entry), ...warnings],
+          values: writtenValues(entry).map((it) => ({ label: labelOf(it), isSecret: it.isSecret })),
+        };
+        const is = identity(entry);
+        let name = wanted;
+        for (let count = 2; ; count++) {
+          const holder = present.find((it) => it.name === name);
+          if (!holder) break;
+          if (holder.is === is)
+            return { ...shown, problem: `The same server is already there, or offered above, as "${name}".` };
+          name = `${wanted}-${count}`;
+        }
+        present.push({ name, is });
+        this.#offered.set(id, { entry, inputs: inputsOf(entry, declared), path });
+        return { ...shown, name, problem: null };
+      },
+    );
+    const withInputs = candidates.map(async (candidate) => {
+      const inputs = this.#offered.get(candidate.id)?.inputs ?? [];
+      return { ...candidate, inputs: await Promise.all(inputs.map((input) => this.#describe(input))) };
     });
-    return { candidates, problems };
+    return { candidates: await Promise.all(withInputs), problems };
   }
 
-  fromText(text: string): Findings {
+  fromText(text: string): Promise<Findings> {
     return this.#offer(parsePasted(text).map((server) => ({ ...server, host: "", path: "" })));
   }
 
-  fromFile(path: string): Findings {
+  fromFile(path: string): Promise<Findings> {
     if (!existsSync(path)) throw new ConfigError({ path, message: "There is no such file." });
     const found = readHostFile(path);
     if (found.length === 0) throw new Error(`There are no servers in ${path}.`);
     return this.#offer(found.map((server) => ({ ...server, host: "", path })));
   }
 
-  fromInstalledHosts(): Findings {
+  fromInstalledHosts(): Promise<Findings> {
     const problems: string[] = [];
     const found = knownFiles().flatMap((origin) => {
       try {
@@ -106,32 +164,58 @@ export class Importer {
     return this.#offer(found, problems);
   }
 
-  async #withSecretsMoved(server: string, entry: Entry): Promise<Json> {
-    let written: Json = withoutDefaults(entry);
-    for (const secret of literalSecrets(entry)) {
-      let name = secretName(server);
-      for (let count = 2; ![undefined, secret].includes(await this.#secrets.get(name)); count++)
-        name = secretName(server, String(count));
-      await this.#secrets.set(name, secret);
-      written = mapText(written, (text) => text.replaceAll(secret, () => secretReference(name)));
+  async #newSecret(wanted: string, value: string | undefined, { values }: NewSecrets): Promise<string> {
+    let name = secretName(wanted);
+    for (let count = 2; values.has(name) || (await this.#isTaken(name)); count++) name = secretName(wanted, `${count}`);
+    values.set(name, value);
+    return name;
+  }
+
+  /** The entry as it will be written. Nothing is stored yet. */
+  async #settle({ entry, inputs, path }: Offer, choice: ImportChoice, added: NewSecrets): Promise<JsonObject> {
+    const answers = new Map(Object.entries(choice.answers));
+    const references = new Map<string, string>();
+    const plain = new Map(Object.entries(entry.inputs ?? {}));
+    for (const { id, name, description, isSecret, default: preset } of inputs) {
+      if (!isSecret) plain.set(name, { description: description || undefined, value: answers.get(id) ?? preset });
+      else if (choice.reused.includes(id)) references.set(id, `secret:${name}`);
+      else {
+        const value = answers.get(id)?.trim() || undefined;
+        const key = JSON.stringify([path, id]);
+        const shared = added.namesByInput.get(key);
+        const canShare = shared && (!value || value === (added.values.get(shared) ?? value));
+        const secret = canShare ? shared : await this.#newSecret(name, value, added);
+        if (value) added.values.set(secret, value);
+        if (!shared) added.namesByInput.set(key, secret);
+        references.set(id, `secret:${secret}`);
+      }
     }
-    return written;
+
+    const rename = (text: string): string =>
+      mapReferences(text, (scope, name) => references.get(`${scope}:${name}`) ?? `${scope}:${name}`);
+    const renamed = entrySchema.parse(mapText(withoutDefaults(entry), rename));
+    const moves: [WrittenValue, string][] = [];
+    for (const found of writtenValues(renamed).filter((_, index) => choice.moved.includes(index)))
+      moves.push([found, secretReference(await this.#newSecret(choice.name, found.value, added))]);
+    const own = plain.size > 0 ? { ...Object.fromEntries(plain), ...renamed.inputs } : undefined;
+    return withoutDefaults({ ...withValuesReplaced(renamed, moves), inputs: own });
   }
 
   /** Returns the names that were added. */
-  async add(chosen: { id: string; name: string }[], { moveSecrets }: { moveSecrets: boolean }): Promise<string[]> {
+  async add(chosen: ImportChoice[]): Promise<string[]> {
     this.#file.reload();
     const taken = new Set(this.#file.require().servers.map(({ name }) => name));
-    const entries = chosen.map(({ id, name }): [string, Entry] => {
-      const entry = this.#offered.get(id);
-      if (!entry) throw new Error(`The preview of "${name}" is out of date. Look for it again.`);
+    const added: NewSecrets = { values: new Map(), namesByInput: new Map() };
+    const written = new Map<string, Json>();
+    for (const choice of chosen) {
+      const { id, name } = choice;
+      const offer = this.#offered.get(id);
+      if (!offer) throw new Error(`The preview of "${name}" is out of date. Look for it again.`);
       if (taken.has(name)) throw new Error(`There is already a server named "${name}". Choose another name.`);
       taken.add(name);
-      return [name, entry];
-    });
-    const written = new Map<string, Json>();
-    for (const [name, entry] of entries)
-      written.set(name, moveSecrets ? await this.#withSecretsMoved(name, entry) : withoutDefaults(entry));
+      written.set(name, await this.#settle(offer, choice, added));
+    }
+    for (const [name, value] of added.values) if (value !== undefined) await this.#secrets.set(name, value);
     if (written.size > 0)
       this.#file.edit(({ section }) => [...written].map(([name, entry]): Edit => [[...section, name], entry]));
     return [...written.keys()];

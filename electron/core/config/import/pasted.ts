@@ -2,6 +2,7 @@ import { basename } from "node:path";
 import { splitCommandLine } from "../command-line.ts";
 import { parseEntry, parseServers } from "../servers-file.ts";
 import { type FoundServer, serversInToml } from "./host-file.ts";
+import { declaredInputs } from "./inputs.ts";
 
 const GENERIC = /^(www|api|mcp|server|run|tool|dlx|exec|index|main|dist|build|stdio|latest|\d*)$/i;
 
@@ -25,7 +26,8 @@ function nameFromCommand(command: string, args: string[]): string {
 function fromJson(text: string): FoundServer[] {
   const whole = text.startsWith('"') ? `{${text}\n}` : text;
   const named = parseServers(whole).servers;
-  if (named.length > 0) return named;
+  const inputs = declaredInputs(whole);
+  if (named.length > 0) return named.map((server) => ({ ...server, inputs }));
   return parseServers(`{"mcpServers":{"":${whole}\n}}`).servers.map(({ parsed }) => {
     const { command = "", args = [], url } = "entry" in parsed ? parsed.entry : {};
     return { name: url ? nameFromUrl(url) : nameFromCommand(command, args), parsed };

@@ -72,6 +72,11 @@ export class Account {
     this.#services.masker.add(refreshToken, `${this.#id}:refresh`);
   }
 
+  async hideStored(): Promise<void> {
+    const credentials = await this.#record.read();
+    if (credentials) this.hide(credentials);
+  }
+
   /** An entry that now points elsewhere gets nothing. */
   async credentialsFor(url: URL): Promise<Credentials | undefined> {
     const credentials = await this.#record.read().catch((error) => {

@@ -1,0 +1,67 @@
+import type { Tool } from "../../../shared/server.ts";
+import { fingerprint } from "../fingerprint.ts";
+import { Masker } from "../masker.ts";
+import type { Connection } from "../mcp/connection.ts";
+import type { Catalogue } from "../mcp/listing.ts";
+import { maskProse } from "../mcp/mask-prose.ts";
+import type { Store } from "../store/store.ts";
+import type { ServerClaims } from "./server-claims.ts";
+
+/** Each one doubles the number of forms. */
+const MAX_SECRETS_IN_A_CLAIM = 6;
+
+/** A tool, or a server's instructions. */
+type Claim = Tool | string;
+
+/** Every way in which Foyer may have masked a claim, as it knew some of these secrets or none. */
+function formsOf(said: Claim, secrets: Masker[]): Claim[] {
+  const masked = (claim: Claim, masker: Masker): Claim =>
+    typeof claim === "string" ? masker.mask(claim) : maskProse(claim, masker);
+  const forms = [said];
+  for (const secret of secrets.filter((it) => it.maskAll(said) !== said).slice(0, MAX_SECRETS_IN_A_CLAIM))
+    forms.push(...forms.map((form) => masked(form, secret)));
+  return forms;
+}
+
+/**
+ * Tools and instructions are stored, and so accepted and granted, in their masked form. When only the masking differs,
+ * because a secret came or went or is no longer masked, this moves the acceptance and the grants to the present form.
+ */
+export function followMasking(
+  { store, claims, masker }: { store: Store; claims: ServerClaims; masker: Masker },
+  connection: Connection,
+  said: Pick<Catalogue, "tools" | "instructions">,
+): void {
+  const { name: server } = connection;
+  const key = `masked:${server}`;
+  // By the fingerprint of what the server said, since a secret that has gone cannot be masked again.
+  const before = store.memory.get<Record<string, Claim>>(key);
+  if (!before && masker.secrets.length === 0) return;
+  const longestFirst = masker.secrets.sort((a, b) => b.length - a.length);
+  const [any, each] = [Masker.strict(longestFirst), longestFirst.map((secret) => Masker.strict([secret]))];
+  const nameOf = (claim: Claim): string => (typeof claim === "string" ? "" : claim.name);
+  const wasMasked = new Set(Object.values(before ?? {}).map(nameOf));
+  const shown = new Map([connection.instructions, ...connection.allTools].map((claim) => [nameOf(claim), claim]));
+  const affected = [said.instructions, ...said.tools].filter(
+    (it) => wasMasked.has(nameOf(it)) || any.maskAll(it) !== it,
+  );
+  if (affected.length === 0) return;
+
+  store.transaction(() => {
+    const after: Record<string, Claim> = {};
+    for (const claim of affected) {
+      const [id, now] = [fingerprint(claim), shown.get(nameOf(claim)) ?? claim];
+      const forms = [...formsOf(claim, each), before?.[id] ?? claim];
+      if (fingerprint(now) !== id) after[id] = now;
+      const accepted = store.definitions.get(server, nameOf(claim))?.fingerprint;
+      if (forms.some((form) => fingerprint(form) === accepted)) {
+        const changes = typeof now === "string" ? claims.ofInstructions(connection) : claims.ofTool(server, now);
+        for (const change of changes) claims.accept(change);
+      }
+      if (typeof now === "string") continue;
+      const earlier = forms.map((form) => connection.fingerprintOf(form as Tool));
+      store.grants.move(server, earlier, connection.fingerprintOf(now));
+    }
+    store.memory.set(key, after);
+  });
+}
