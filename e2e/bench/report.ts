@@ -10,6 +10,11 @@ export function timed(work: () => unknown): number {
   return performance.now() - start;
 }
 
+export function cpuMs(): number {
+  const { user, system } = process.threadCpuUsage();
+  return (user + system) / 1_000;
+}
+
 /** Prints a figure. One that misses its target makes the benchmark exit with 1. */
 export function report(measure: string, figure: string, target?: { text: string; holds: boolean }): void {
   console.log(`${measure}: ${figure}${target ? ` (${target.holds ? "holds" : "MISSES"}: ${target.text})` : ""}`);

@@ -12,7 +12,7 @@ import { forwardEvents } from "../../electron/ipc/forward-events.ts";
 import type { Habits, Wish } from "../faults/unruly.ts";
 import { unrulyServer } from "../faults/unruly-server.ts";
 import { startScriptedModel } from "../support/scripted-model.ts";
-import { median, report } from "./report.ts";
+import { cpuMs, median, report } from "./report.ts";
 
 const MIB = 2 ** 20;
 const RUNS = 3;
@@ -48,11 +48,6 @@ const CASES: Record<string, Case> = {
   "63 MiB of nesting": { wish: { result: "nested", bytes: 63 * MIB }, ends: /nests deeper/ },
   "100 MiB of text": { wish: { result: "text", bytes: 100 * MIB }, ends: /limit of 64 MiB/ },
 };
-
-function cpuMs(): number {
-  const { user, system } = process.threadCpuUsage();
-  return (user + system) / 1_000;
-}
 
 async function longestStall(work: () => Promise<unknown>): Promise<number> {
   let [last, longest] = [cpuMs(), 0];

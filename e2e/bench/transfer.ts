@@ -2,8 +2,6 @@
 import { mkdtempSync, readFileSync, rmSync, writeFileSync } from "node:fs";
 import { tmpdir } from "node:os";
 import { join } from "node:path";
-import { monitorEventLoopDelay } from "node:perf_hooks";
-import { setTimeout as sleep } from "node:timers/promises";
 import { gunzipSync } from "node:zlib";
 import { createHost } from "../../electron/core/host.ts";
 import { chatJson, exportChat } from "../../electron/core/transfer/export.ts";
@@ -12,18 +10,21 @@ import { toMarkdown } from "../../electron/core/transfer/markdown.ts";
 import { savePieces } from "../../electron/core/transfer/pieces.ts";
 import { fromRoot } from "../../scripts/paths.js";
 import { logOf, storeChat } from "../support/stored-chat.ts";
-import { report } from "./report.ts";
+import { cpuMs, report } from "./report.ts";
 
+/** In the main thread's CPU time, so that waiting for the disk or a core does not count. */
 async function measure(name: string, work: () => Promise<unknown>): Promise<void> {
-  const delays = monitorEventLoopDelay({ resolution: 1 });
-  delays.enable();
-  await sleep(5);
-  const start = performance.now();
+  const start = cpuMs();
+  let [last, longest] = [start, 0];
+  const tick = (): void => {
+    longest = Math.max(longest, cpuMs() - last);
+    last = cpuMs();
+  };
+  const timer = setInterval(tick, 1);
   await work();
-  const seconds = (performance.now() - start) / 1_000;
-  await sleep(5);
-  delays.disable();
-  report(name, `${seconds.toFixed(1)} s, longest pause ${(delays.max / 1e6).toFixed(0)} ms`);
+  clearInterval(timer);
+  tick();
+  report(name, `${((last - start) / 1_000).toFixed(1)} s, longest pause ${longest.toFixed(0)} ms`);
 }
 
 const home = mkdtempSync(join(tmpdir(), "foyer-bench-"));

@@ -20,7 +20,8 @@ function parsed(text: string, place: string, parse: (text: string) => Json): Jso
     return parse(text);
   } catch (error) {
     // A position counts from the start of the part, and would mislead.
-    throw new Error(`${place} is not valid JSON: ${messageOf(error).replace(/ (in JSON )?at position .*/, "")}.`);
+    const cause = messageOf(error).replace(/ (in JSON )?at position .*| is not valid JSON$/, "");
+    throw new Error(`${place} is not valid JSON: ${cause.replace(/\s+/g, " ")}.`);
   }
 }
 
