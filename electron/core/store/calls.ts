@@ -154,7 +154,7 @@ export class Calls {
 
   /** Unfinished calls made by hand or by a view. */
   outsideTurns(): StoredCall[] {
-    return this.#where(`${UNFINISHED} AND +message_id IS NULL`);
+    return this.#where(`${UNFINISHED} AND message_id IS NULL`);
   }
 
   /** Calls that wait for a person or for a task, in any chat. */

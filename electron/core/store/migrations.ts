@@ -168,5 +168,7 @@ export const migrations: string[] = [
   CREATE TRIGGER call_stopped_waiting AFTER UPDATE OF status ON calls WHEN new.status != 'awaiting_approval' BEGIN
     DELETE FROM call_drafts WHERE call_id = new.id;
   END;
+  CREATE INDEX calls_by_message_and_status ON calls (message_id, status);
+  DROP INDEX calls_by_message;
   `,
 ];
