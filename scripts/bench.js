@@ -15,6 +15,7 @@ const BENCHMARKS = {
   requests: { needsCatalogue: true },
   picker: {},
   history: {},
+  export: {},
   rules: {},
   stalls: {},
   steps: {},

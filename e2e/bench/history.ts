@@ -100,5 +100,3 @@ report(
 
 store.close();
 rmSync(home, { recursive: true });
-
-await import("./transfer.ts");

@@ -1,4 +1,5 @@
 import { messageOf } from "../../../shared/errors.ts";
+import { rounded } from "../../../shared/json.ts";
 import type { Server, ServerFailure, ServerState, Tool } from "../../../shared/server.ts";
 import { describeTarget } from "../config/entry-secrets.ts";
 import { allowsTool, type Entry, launchSettings, transportOf } from "../config/server-entry.ts";
@@ -125,7 +126,7 @@ export class Connection {
    * are taken to hold what they did last time, so compare again once it is ready.
    */
   fingerprintOf(tool: Tool): string {
-    return fingerprint([this.launchFingerprint, this.#known?.identity, tool]);
+    return fingerprint([this.launchFingerprint, this.#known?.identity, rounded(tool)]);
   }
 
   #publicState(): ServerState {

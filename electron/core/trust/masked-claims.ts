@@ -1,3 +1,4 @@
+import { rounded } from "../../../shared/json.ts";
 import type { Tool } from "../../../shared/server.ts";
 import { fingerprint } from "../fingerprint.ts";
 import { Masker } from "../masker.ts";
@@ -54,7 +55,7 @@ export function followMasking(
       const forms = [...formsOf(claim, each), before?.[id] ?? claim];
       if (fingerprint(now) !== id) after[id] = now;
       const accepted = store.definitions.get(server, nameOf(claim))?.fingerprint;
-      if (forms.some((form) => fingerprint(form) === accepted)) {
+      if (forms.some((form) => fingerprint(rounded(form)) === accepted)) {
         const changes = typeof now === "string" ? claims.ofInstructions(connection) : claims.ofTool(server, now);
         for (const change of changes) claims.accept(change);
       }
