@@ -2,7 +2,7 @@ import { createHash } from "node:crypto";
 import { existsSync, mkdirSync, readdirSync, readFileSync, renameSync, rmSync, statSync, writeFileSync } from "node:fs";
 import { dirname, join, relative } from "node:path";
 import { fromRoot, root } from "./paths.js";
-import { targets } from "./targets.js";
+import { appTargets, targets } from "./targets.js";
 import { notice } from "./terminal.js";
 
 /** @typedef {{ fingerprint: string, outputs: string[] }} BuildRecord */
@@ -98,7 +98,7 @@ async function bundleTarget(name) {
  * @param {string[]} [names]
  * @returns {Promise<string[]>} The targets that had changed.
  */
-export async function bundle(names = Object.keys(targets)) {
+export async function bundle(names = Object.keys(appTargets)) {
   removeOldLeftovers();
   const rebuilt = [];
   const failures = [];

@@ -5,7 +5,7 @@ import { ensureDependencies } from "./dependencies.js";
 import { spawnWindow } from "./launch.js";
 import { fromRoot } from "./paths.js";
 import { prepareWindow } from "./prepare-runtime.js";
-import { targets } from "./targets.js";
+import { appTargets } from "./targets.js";
 import { notice, reportFailure, runScript } from "./terminal.js";
 
 /**
@@ -27,7 +27,7 @@ await runScript(async () => {
   ensureDependencies();
   const args = process.argv.slice(2);
   const runtime = prepareWindow(args);
-  const nodeTargets = Object.entries(targets).filter(([name]) => name !== "renderer");
+  const nodeTargets = Object.entries(appTargets).filter(([name]) => name !== "renderer");
   const rebuild = () => build(nodeTargets.map(([name]) => name));
   await rebuild();
 

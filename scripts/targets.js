@@ -43,7 +43,7 @@ function nodeBundle(entries, format = "es") {
 }
 
 /** @type {Record<string, Target>} */
-export const targets = {
+export const appTargets = {
   electron: {
     sources: ["electron", "shared", "config"],
     folder: "electron",
@@ -75,5 +75,20 @@ export const targets = {
     sources: ["renderer", "shared", "vite.config.ts"],
     folder: "renderer",
     config: { configFile: fromRoot("vite.config.ts") },
+  },
+};
+
+/** @type {Record<string, Target>} */
+export const targets = {
+  ...appTargets,
+  // Tests start these hundreds of times, and most of a start from source goes on finding the SDK's files.
+  fixtures: {
+    sources: ["e2e/fixtures"],
+    folder: "fixtures",
+    config: nodeBundle({
+      modern: "e2e/fixtures/modern.ts",
+      legacy: "e2e/fixtures/legacy.ts",
+      protocol: "e2e/fixtures/protocol.ts",
+    }),
   },
 };

@@ -1,5 +1,6 @@
 import { prepareInterop } from "./interop.js";
 import { fromRoot } from "./paths.js";
+import { targets } from "./targets.js";
 
 /**
  * @typedef {{ passed: number, failed: number }} Counts
@@ -20,7 +21,7 @@ import { fromRoot } from "./paths.js";
  */
 function vitest(project) {
   return {
-    command: [fromRoot("node_modules/vitest/vitest.mjs"), "run", `--project=${project}`],
+    command: [fromRoot("node_modules/vitest/vitest.mjs"), "run", `--project=${project}*`],
     node: "electron",
     report: {
       variable: "VITEST_JSON_OUTPUT_FILE",
@@ -49,7 +50,7 @@ export const steps = {
   lint: { command: [fromRoot("node_modules/@biomejs/biome/bin/biome"), "check", "--error-on-warnings"] },
   types: { command: [fromRoot("node_modules/typescript/bin/tsc"), "--build"] },
   knip: { command: [fromRoot("node_modules/knip/bin/knip.js")] },
-  build: { command: [fromRoot("scripts/build.js")] },
+  build: { command: [fromRoot("scripts/build.js"), ...Object.keys(targets)] },
   unit: vitest("unit"),
   conformance: vitest("conformance"),
   interop: { ...vitest("interop"), isExtra: true, prepare: prepareInterop },

@@ -6,6 +6,7 @@ import { _electron, test as base, type ElectronApplication, expect, type Locator
 import { electronRuntime } from "../../scripts/electron-runtime.js";
 import { root } from "../../scripts/paths.js";
 import { useOwnDisplay } from "./display.ts";
+import { QUICK_START } from "./quick-start.ts";
 import { type ScriptedModel, startScriptedModel, textOf } from "./scripted-model.ts";
 
 export { expect };
@@ -76,7 +77,7 @@ export class Foyer {
     if (servers) this.writeServers(servers);
     if (settings) this.writeSettings(settings);
     const { executable, flags } = electronRuntime();
-    const env = { ...process.env, ...extraEnv, FOYER_HOME: this.home };
+    const env = { ...process.env, ...QUICK_START, ...extraEnv, FOYER_HOME: this.home };
     const app = await _electron.launch({ executablePath: executable, args: [...flags, root], env });
     this.#running = { app, page: await app.firstWindow() };
     this.page.on("pageerror", (error) => this.pageErrors.push(error.message));

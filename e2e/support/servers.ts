@@ -5,6 +5,7 @@ import { pathToFileURL } from "node:url";
 import { electronRuntime } from "../../scripts/electron-runtime.js";
 import { fromRoot } from "../../scripts/paths.js";
 import type { LogEntry } from "../fixtures/log.ts";
+import { QUICK_START } from "./quick-start.ts";
 
 export type { LogEntry };
 export type FixtureKind = "modern" | "legacy" | "protocol";
@@ -41,12 +42,12 @@ export function nodeEntry(script: string, args: string[] = [], env: Record<strin
   return {
     command: process.versions.electron ? process.execPath : electronRuntime().executable,
     args: ["--disable-warning=ExperimentalWarning", script, ...args],
-    env: { ELECTRON_RUN_AS_NODE: "1", ...env },
+    env: { ELECTRON_RUN_AS_NODE: "1", NODE_COMPILE_CACHE: QUICK_START.NODE_COMPILE_CACHE, ...env },
   };
 }
 
 export function stdioFixture(kind: FixtureKind, { args = [], log }: FixtureOptions = {}): StdioEntry {
-  return nodeEntry(fixture(kind), args, log ? { FIXTURE_LOG: log } : {});
+  return nodeEntry(fromRoot("dist/fixtures", `${kind}.js`), args, log ? { FIXTURE_LOG: log } : {});
 }
 
 export function filesystemEntry(folder: string): StdioEntry {
@@ -66,7 +67,7 @@ export function tappedSample(name: SampleName, { log, data }: { log: string; dat
 async function startHttpServer({ command, args, env }: StdioEntry, path: string): Promise<HttpServer> {
   const preload = `--import=${pathToFileURL(fixture("loopback-only"))}`;
   const child = spawn(command, [preload, ...args], {
-    env: { ...process.env, ...env },
+    env: { ...process.env, ...QUICK_START, ...env },
     stdio: ["ignore", "ignore", "pipe", "ipc"],
   });
   let stderr = "";
