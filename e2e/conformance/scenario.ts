@@ -4,7 +4,6 @@ import { mkdtempSync, rmSync, writeFileSync } from "node:fs";
 import { tmpdir } from "node:os";
 import { join } from "node:path";
 import { createHost } from "../../electron/core/host.ts";
-import { messageOf } from "../../shared/errors.ts";
 import { isJsonObject, type JsonObject } from "../../shared/json.ts";
 import { defaultsOf } from "../../shared/question.ts";
 
@@ -12,66 +11,10 @@ const SERVER = "scenario";
 const MAX_SIGN_INS = 3;
 const SAMPLES: JsonObject = { string: "text", number: 2, integer: 2, boolean: true, array: [], object: {} };
 
-const context = JSON.parse(process.env.MCP_CONFORMANCE_CONTEXT ?? "{}");
-const isUnattended = process.env.MCP_CONFORMANCE_SCENARIO?.includes("client-credentials");
-const oauth = context.client_id && {
-  clientId: context.client_id,
-  clientSecret: context.client_secret,
-  privateKey: context.private_key_pem,
-  grant: isUnattended ? "client_credentials" : undefined,
-};
-
-const home = mkdtempSync(join(tmpdir(), "foyer-conformance-"));
-const entry = { url: process.argv.at(-1), oauth };
-writeFileSync(join(home, "servers.json"), JSON.stringify({ mcpServers: { [SERVER]: entry } }));
-// The suite expects this very address, and never fetches it.
-const clientMetadataUrl = "https://conformance-test.local/client-metadata.json";
-writeFileSync(join(home, "settings.json"), JSON.stringify({ clientMetadataUrl }));
-
-const openLink = async (url: string): Promise<void> => void (await fetch(url));
-const host = createHost({ home, frontEnd: "command", openLink });
-host.events.subscribe((event) => {
-  for (const question of event.type === "questions" ? event.questions : []) {
-    const content =
-      question.kind === "form" ? { ...requiredArguments(question.schema), ...defaultsOf(question.schema) } : {};
-    host.questions.reply(question.id, { action: "accept", content }).catch(() => {});
-  }
-});
-const connection = host.servers.get(SERVER);
-
-let signIns = 0;
-async function signIn(scopes?: string[]): Promise<void> {
-  if (++signIns > MAX_SIGN_INS) throw new Error("Signing in again does not help.");
-  await host.servers.signIn(SERVER, scopes);
-}
-
-async function connect(): Promise<void> {
-  try {
-    await connection.ready();
-  } catch (error) {
-    if (connection.status !== "needs_login") throw error;
-    await signIn();
-    await connect();
-  }
-}
-
-/** Below the check of arguments, since one scenario asks for a null where its own schema forbids it. */
-async function call(name: string, values: JsonObject): Promise<void> {
-  await connect();
-  const tool = connection.tools.find((it) => it.name === name);
-  if (!tool) throw new Error(`There is no tool named ${name}.`);
-  const request = {
-    id: name,
-    chatId: null,
-    tool,
-    arguments: values,
-    signal: new AbortController().signal,
-    onProgress() {},
-  };
-  const delivery = await (await connection.ready()).caller.call(request);
-  if (delivery.status !== "refused" || delivery.needs === "connection") return console.log(name, delivery);
-  await signIn(delivery.needs.scopes);
-  await call(name, values);
+export interface Scenario {
+  name: string;
+  url: string;
+  context: Record<string, string> & { toolCalls?: { name: string; arguments: JsonObject }[] };
 }
 
 function requiredArguments({ required, properties }: JsonObject): JsonObject {
@@ -80,21 +23,82 @@ function requiredArguments({ required, properties }: JsonObject): JsonObject {
   return Object.fromEntries(needed.map(([name, field]) => [name, SAMPLES[String((field as JsonObject).type)] ?? null]));
 }
 
-try {
-  await host.secrets.chooseFile();
-  await connect();
-  const planned: { name: string; arguments: JsonObject }[] =
-    context.toolCalls ??
-    connection.tools.map(({ name, inputSchema }) => ({ name, arguments: requiredArguments(inputSchema) }));
-  for (const { name, arguments: values } of planned) await call(name, values);
-  for (const { uri } of (await host.servers.resources()).resources) await (await connection.ready()).library.read(uri);
-  for (const { name } of (await host.servers.prompts()).prompts)
-    await (await connection.ready()).library.prompt(name, {}).catch(console.log);
-} catch (error) {
-  console.error(messageOf(error));
-  process.exitCode = 1;
-} finally {
-  await host.close();
-  rmSync(home, { recursive: true });
+export async function play(scenario: Scenario): Promise<void> {
+  const { context } = scenario;
+  const isUnattended = scenario.name.includes("client-credentials");
+  const oauth = context.client_id && {
+    clientId: context.client_id,
+    clientSecret: context.client_secret,
+    privateKey: context.private_key_pem,
+    grant: isUnattended ? "client_credentials" : undefined,
+  };
+
+  const home = mkdtempSync(join(tmpdir(), "foyer-conformance-"));
+  const entry = { url: scenario.url, oauth };
+  writeFileSync(join(home, "servers.json"), JSON.stringify({ mcpServers: { [SERVER]: entry } }));
+  // The suite expects this very address, and never fetches it.
+  const clientMetadataUrl = "https://conformance-test.local/client-metadata.json";
+  writeFileSync(join(home, "settings.json"), JSON.stringify({ clientMetadataUrl }));
+
+  const openLink = async (url: string): Promise<void> => void (await fetch(url));
+  const host = createHost({ home, frontEnd: "command", openLink });
+  host.events.subscribe((event) => {
+    for (const question of event.type === "questions" ? event.questions : []) {
+      const content =
+        question.kind === "form" ? { ...requiredArguments(question.schema), ...defaultsOf(question.schema) } : {};
+      host.questions.reply(question.id, { action: "accept", content }).catch(() => {});
+    }
+  });
+  const connection = host.servers.get(SERVER);
+
+  let signIns = 0;
+  async function signIn(scopes?: string[]): Promise<void> {
+    if (++signIns > MAX_SIGN_INS) throw new Error("Signing in again does not help.");
+    await host.servers.signIn(SERVER, scopes);
+  }
+
+  async function connect(): Promise<void> {
+    try {
+      await connection.ready();
+    } catch (error) {
+      if (connection.status !== "needs_login") throw error;
+      await signIn();
+      await connect();
+    }
+  }
+
+  /** Below the check of arguments, since one scenario asks for a null where its own schema forbids it. */
+  async function call(name: string, values: JsonObject): Promise<void> {
+    await connect();
+    const tool = connection.tools.find((it) => it.name === name);
+    if (!tool) throw new Error(`There is no tool named ${name}.`);
+    const request = {
+      id: name,
+      chatId: null,
+      tool,
+      arguments: values,
+      signal: new AbortController().signal,
+      onProgress() {},
+    };
+    const delivery = await (await connection.ready()).caller.call(request);
+    if (delivery.status !== "refused" || delivery.needs === "connection") return;
+    await signIn(delivery.needs.scopes);
+    await call(name, values);
+  }
+
+  try {
+    await host.secrets.chooseFile();
+    await connect();
+    const planned: { name: string; arguments: JsonObject }[] =
+      context.toolCalls ??
+      connection.tools.map(({ name, inputSchema }) => ({ name, arguments: requiredArguments(inputSchema) }));
+    for (const { name, arguments: values } of planned) await call(name, values);
+    for (const { uri } of (await host.servers.resources()).resources)
+      await (await connection.ready()).library.read(uri);
+    for (const { name } of (await host.servers.prompts()).prompts)
+      await (await connection.ready()).library.prompt(name, {}).catch(() => {});
+  } finally {
+    await host.close();
+    rmSync(home, { recursive: true });
+  }
 }
-process.exit();

@@ -1,15 +1,21 @@
 import { spawn } from "node:child_process";
 import { once } from "node:events";
 import { readdirSync, readFileSync } from "node:fs";
+import { createServer } from "node:net";
 import { join } from "node:path";
-import { text } from "node:stream/consumers";
-import { expect, test } from "vitest";
+import { json, text } from "node:stream/consumers";
+import { expect, onTestFinished, test, vi } from "vitest";
 import { fromRoot, root } from "../../scripts/paths.js";
+import { messageOf } from "../../shared/errors.ts";
 import { scratchHome } from "../support/host.ts";
 import { NO_KEYCHAIN } from "../support/keychain.ts";
+import { QUICK_START } from "../support/quick-start.ts";
+import { play } from "./scenario.ts";
 
 const SUITE = fromRoot("node_modules/@modelcontextprotocol/conformance");
 const LIMIT_MS = 600_000;
+
+vi.stubEnv("DBUS_SESSION_BUS_ADDRESS", NO_KEYCHAIN.DBUS_SESSION_BUS_ADDRESS);
 
 function requiredScenarios(revision: string): string[] {
   const [, section] =
@@ -17,8 +23,31 @@ function requiredScenarios(revision: string): string[] {
   return Array.from(section.matchAll(/^ +- (\S+)/gm), ([, name]) => name);
 }
 
+/**
+ * Plays the scenarios that client.ts hands over, and gives its port. The suite starts every client at once, and some
+ * scenarios time theirs. So they take turns, once `count` have started.
+ */
+async function startPlayer(count: number): Promise<number> {
+  const allStarted = Promise.withResolvers<void>();
+  let queue: Promise<unknown> = allStarted.promise;
+  let started = 0;
+  const server = createServer({ allowHalfOpen: true }, async (socket) => {
+    const scenario = await json(socket.iterator({ destroyOnReturn: false }));
+    queue = queue
+      .then(() => play(scenario))
+      .then(
+        () => socket.end("{}"),
+        (error) => socket.end(JSON.stringify({ failure: messageOf(error) })),
+      );
+    if (++started === count) allStarted.resolve();
+  });
+  onTestFinished(() => void server.close());
+  await once(server.listen(0, "127.0.0.1"), "listening");
+  return server.address().port;
+}
+
 /** Runs the suite, and reads each scenario's own record: a client that crashes early still gets some ticks. */
-async function run(...selection: string[]) {
+async function run(count: number, ...selection: string[]) {
   const { path } = scratchHome();
   const client = `"${process.execPath}" --no-warnings e2e/conformance/client.ts`;
   const args = ["client", "--command", client, "--timeout", String(LIMIT_MS), "--output-dir", path, ...selection];
@@ -27,12 +56,7 @@ async function run(...selection: string[]) {
     ["--no-warnings", "--import=./e2e/conformance/confine.ts", join(SUITE, "dist/index.js"), ...args],
     {
       cwd: root,
-      env: {
-        ELECTRON_RUN_AS_NODE: "1",
-        CONFORMANCE_LOCK: join(path, "turn"),
-        NODE_COMPILE_CACHE: join(path, "cache"),
-        ...NO_KEYCHAIN,
-      },
+      env: { ELECTRON_RUN_AS_NODE: "1", CONFORMANCE_PORT: String(await startPlayer(count)), ...QUICK_START },
     },
   );
   const [output, errors, [code]] = await Promise.all([text(suite.stdout), text(suite.stderr), once(suite, "close")]);
@@ -62,7 +86,7 @@ test.each([
   async (revision, count) => {
     const required = requiredScenarios(revision);
     expect(required).toHaveLength(count);
-    const { code, faultsIn, report } = await run("--requirements", revision);
+    const { code, faultsIn, report } = await run(count, "--requirements", revision);
     expect(required.flatMap(faultsIn), report).toEqual([]);
     expect(code, report).toBe(0);
   },
@@ -70,6 +94,6 @@ test.each([
 );
 
 test.each(["auth/client-credentials-basic", "auth/client-credentials-jwt"])("%s passes", async (scenario) => {
-  const { code, faultsIn, report } = await run("--scenario", scenario);
+  const { code, faultsIn, report } = await run(1, "--scenario", scenario);
   expect([code, faultsIn(scenario)], report).toEqual([0, []]);
 });
