@@ -119,7 +119,7 @@ test("quitting leaves no process behind, not even a busy grandchild", async ({ f
   await foyer.send("Work");
   await foyer.button("Allow once").click();
   await expect(foyer.log).toContainText("Step 1 of 1");
-  expect(marked().filter((line) => line.includes("modern.ts"))).toHaveLength(2);
+  expect(marked().filter((line) => line.includes("modern.js"))).toHaveLength(2);
   await foyer.quit();
   await expect.poll(marked).toEqual([]);
 });
