@@ -1,5 +1,6 @@
 import { availableParallelism } from "node:os";
 import { defineConfig } from "vitest/config";
+import { QUICK_START } from "./e2e/support/quick-start.ts";
 
 const reportFile = process.env.VITEST_JSON_OUTPUT_FILE;
 
@@ -12,8 +13,14 @@ export default defineConfig({
     projects: [
       project("unit", {
         include: ["**/*.test.{ts,tsx}"],
-        exclude: ["**/node_modules/**", "dist/**", "release/**", "e2e/{conformance,interop}/**"],
+        exclude: ["**/node_modules/**", "dist/**", "release/**", "renderer/**", "e2e/{conformance,interop}/**"],
+        // The core keeps its state in a host, so files can share a process, and it is loaded only once in each.
+        isolate: false,
+        env: QUICK_START,
+        setupFiles: ["e2e/support/tidy.ts"],
       }),
+      // The page keeps its state in modules.
+      project("unit-page", { include: ["renderer/**/*.test.{ts,tsx}"] }),
       project("conformance", { include: ["e2e/conformance/*.test.ts"] }),
       // A first run downloads each server.
       project("interop", { include: ["e2e/interop/*.test.ts"], testTimeout: 480_000 }),
