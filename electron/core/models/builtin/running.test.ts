@@ -3,11 +3,13 @@ import { once } from "node:events";
 import { mkdtempSync, rmSync, truncateSync, writeFileSync } from "node:fs";
 import { tmpdir } from "node:os";
 import { join } from "node:path";
+import { pathToFileURL } from "node:url";
 import { afterAll, beforeAll, expect, onTestFinished, test, vi } from "vitest";
 import { writeTinyModel } from "../../../../e2e/model/tiny-model.ts";
+import { fromRoot } from "../../../../scripts/paths.js";
 import { Builtin } from "./builtin.ts";
 
-// The engine's threads spin while they wait for each other, so a busy machine slows it far more than other tests.
+vi.stubEnv("NODE_OPTIONS", `--import=${pathToFileURL(fromRoot("e2e/model/one-core.ts"))}`);
 vi.setConfig({ testTimeout: 240_000 });
 
 const home = mkdtempSync(join(tmpdir(), "foyer builtin "));
