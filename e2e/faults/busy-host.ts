@@ -1,5 +1,6 @@
 // Foyer's core in a process of its own, with a user who never stops: in each chat they send, decide and continue.
-// Usage: busy-host.ts HOME CHATS NAME. It answers any message with its memory, and ends when its parent disconnects.
+// Usage: busy-host.ts HOME CHATS NAME LEAK, where LEAK is a number of bytes to lose in each turn. It answers any
+// message with its memory, and ends when its parent disconnects.
 import { appendFileSync } from "node:fs";
 import { flushCompileCache } from "node:module";
 import { join } from "node:path";
@@ -9,11 +10,14 @@ import { dice } from "./chance.ts";
 
 export type Deed = { sent: string; chatId: string } | { approved: string };
 
-const [home = "", chats, name] = process.argv.slice(2);
+const [home = "", chats, name, leak] = process.argv.slice(2);
 const roll = dice(`user ${name}`);
 const host = createHost({ home, frontEnd: "command", openLink: async () => {} });
 const { conversations, store } = host;
 let [sent, turns] = [0, 0];
+const leaked: Buffer[] = [];
+/** Set while the memory is wanted. Chats rest between turns until all do, so that no work in progress is counted. */
+let resting: (() => void)[] | undefined;
 
 function note(deed: Deed): void {
   appendFileSync(join(home, "deeds.log"), `${JSON.stringify(deed)}\n`);
@@ -36,13 +40,29 @@ async function decide({ id, tool, arguments: values }: StoredCall): Promise<void
   await conversations.decide(id, { action: "allow", scope: "once", editedArguments });
 }
 
+async function endTurn(): Promise<void> {
+  turns++;
+  if (Number(leak) > 0) leaked.push(Buffer.alloc(Number(leak)));
+  if (!resting) return;
+  const rest = Promise.withResolvers<void>();
+  if (resting.push(rest.resolve) === Number(chats)) {
+    await gc?.({ type: "major", execution: "async" });
+    gc?.();
+    const ready = host.servers.all().filter(({ status }) => status === "ready").length;
+    process.send?.({ ...process.memoryUsage(), turns, ready });
+    for (const wake of resting) wake();
+    resting = undefined;
+  }
+  await rest.promise;
+}
+
 async function keepBusy(existing: string | undefined): Promise<never> {
   const chatId = existing ?? (await send(null));
   for (;;) {
     await conversations.runner.paused(chatId);
     const { status, error } = store.chats.get(chatId);
     if (error && error.kind !== "interrupted") throw new Error(`A turn failed: ${error.message}`);
-    if (status === "done") turns++;
+    if (status === "done") await endTurn();
     const [waiting] = store.calls.unfinished(chatId);
     if (status === "done" || roll(8) === 0) await send(chatId);
     else if (waiting) await decide(waiting);
@@ -51,9 +71,7 @@ async function keepBusy(existing: string | undefined): Promise<never> {
 }
 
 process.on("message", () => {
-  gc?.();
-  const ready = host.servers.all().filter(({ status }) => status === "ready").length;
-  process.send?.({ ...process.memoryUsage(), turns, ready });
+  resting = [];
 });
 process.on("disconnect", () => process.exit());
 process.send?.("open");

@@ -1,4 +1,4 @@
-import { existsSync } from "node:fs";
+import { existsSync, rmSync } from "node:fs";
 import { join } from "node:path";
 import { DatabaseSync } from "node:sqlite";
 import { setTimeout as sleep } from "node:timers/promises";
@@ -34,19 +34,24 @@ function inspect(home) {
 
 test(`${KILLS} kills lose nothing and repeat nothing (seed ${SEED})`, { timeout: KILLS * 30_000 }, async () => {
   const home = scratchHome();
-  home.setServers({ box: unrulyServer({ stubborn: true }, home.log) });
+  const holdsWhile = join(home.path, "hold");
+  home.setServers({ box: unrulyServer({ stubborn: true, holdsWhile }, home.log) });
   const model = await toolUsingModel(home, ["box"], 30);
   const roll = dice("kills");
   const leftRunning = [];
   const caught = [];
+  const cutOff = [];
   const seenPids = new Set();
   const watchNewServers = () =>
     leftRunning.push(survivors(startedPids(home.log).filter((pid) => !seenPids.has(pid) && seenPids.add(pid))));
 
   for (let kill = 0; kill < KILLS; kill++) {
+    // Every fifth kill is sure to find a call running, since no earlier server is left and this one holds its answers.
+    const isAimed = kill % 5 === 0;
+    if (isAimed) await Promise.all(leftRunning).then(() => home.write("hold", ""));
     const before = readCalls(home.log).length;
     const busy = startBusyHost(home, CHATS, String(kill));
-    // Every fifth kill falls into the recovery from the last one, or the server's start.
+    // Another fifth falls into the recovery from the last one, or the server's start.
     const isEarly = kill % 5 === 4;
     await busy.reached(isEarly ? "open" : "busy");
     if (!isEarly)
@@ -54,7 +59,12 @@ test(`${KILLS} kills lose nothing and repeat nothing (seed ${SEED})`, { timeout:
     await sleep(roll(400));
     expect(await busy.kill()).toBe("SIGKILL");
     watchNewServers();
-    caught.push(...inspect(home));
+    const found = inspect(home);
+    caught.push(...found);
+    if (!isAimed) continue;
+    expect(found, `what kill ${kill} found`).toContain("running");
+    cutOff.push(readCalls(home.log)[before].arguments.mark);
+    rmSync(holdsWhile);
   }
   await Promise.all(leftRunning);
   watchNewServers();
@@ -103,6 +113,10 @@ test(`${KILLS} kills lose nothing and repeat nothing (seed ${SEED})`, { timeout:
     "calls whose record is wrong",
   ).toEqual([]);
   expect(calls.filter((call) => runs.has(call.arguments.mark))).toHaveLength(ran.length);
+  expect(
+    calls.filter((call) => cutOff.includes(call.arguments.mark)).map(({ status }) => status),
+    "calls that a kill cut off",
+  ).toEqual(Array(Math.ceil(KILLS / 5)).fill("outcome_unknown"));
 
   const states = Object.entries(Object.groupBy(caught, String)).map(([state, { length }]) => `${state} ${length}`);
   console.log(

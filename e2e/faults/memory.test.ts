@@ -6,33 +6,58 @@ import { isFullRun } from "./chance.ts";
 import { unrulyServer } from "./unruly-server.ts";
 import { startBusyHost, toolUsingModel } from "./workload.ts";
 
-// The short form counts turns, so that a busy machine makes it longer and no less certain.
-const { servers, chats, seconds, turns, pauseMs } = isFullRun
-  ? { servers: 50, chats: 10, seconds: 600, turns: 600, pauseMs: 2_000 }
-  : { servers: 3, chats: 10, seconds: 0, turns: 60, pauseMs: 1 };
-const SAMPLES = 20;
+const CHATS = 10;
+const KIB = 2 ** 10;
 const MIB = 2 ** 20;
+const LIMIT_PER_TURN = 8 * KIB;
+/** Compiled code and its statistics would grow for hundreds of turns, and hide a small leak. */
+const STEADY_HEAP = [
+  "--no-opt",
+  "--no-maglev",
+  "--no-sparkplug",
+  "--no-flush-bytecode",
+  "--no-lazy-feedback-allocation",
+];
 
-test(`memory levels off with ${servers} servers and ${chats} chats`, { timeout: (seconds + 300) * 1_000 }, async () => {
+const heapOf = ({ heapUsed, external }) => heapUsed + external;
+
+/** Every chat ends at least one turn between two samples. */
+async function sampleMemory({ count, servers, pauseMs = 1, apartMs = 0, ...options }) {
   const home = scratchHome();
   const names = Array.from({ length: servers }, (_, index) => `box${index}`);
   home.setServers(Object.fromEntries(names.map((name) => [name, unrulyServer()])));
   const model = await toolUsingModel(home, names, pauseMs, { flood: "stderr", times: 50, bytes: 4_000 });
-  const busy = startBusyHost(home, chats, "memory");
+  const busy = startBusyHost(home, CHATS, "memory", options);
   await busy.reached("busy");
 
   const samples = [];
-  while (samples.length < SAMPLES) {
-    await sleep(Math.max(200, (seconds * 1_000) / SAMPLES));
-    const sample = await busy.memory();
-    if (sample.turns >= ((samples.length + 1) * turns) / SAMPLES) samples.push(sample);
-  }
-  const quarters = (read) => [0, 1, 2, 3].map((it) => median(samples.slice(it * 5, it * 5 + 5).map(read)) / MIB);
-  const [heap, resident] = [quarters((it) => it.heapUsed + it.external), quarters((it) => it.rss)];
-  const listed = (values) => values.map((value) => value.toFixed(1)).join(", ");
-  console.log(`${samples.at(-1).turns} turns. MiB by quarter: heap ${listed(heap)}; resident ${listed(resident)}.`);
-
+  while (samples.length < count) samples.push(await sleep(apartMs).then(busy.memory));
   expect([samples.at(-1).ready, model.refusals]).toEqual([servers, []]);
-  expect(heap[3]).toBeLessThan(heap[2] * (isFullRun ? 1.05 : 1.15));
-  if (isFullRun) expect(resident[3]).toBeLessThan(resident[2] * 1.1);
+  return samples;
+}
+
+/** A leak shows between any two samples, and code that runs for the first time in only a few. So it is a median. */
+async function growthPerTurn(leak = 0) {
+  const warm = (await sampleMemory({ count: 7, servers: 3, flags: STEADY_HEAP, leak })).slice(1);
+  return median(warm.slice(1).map((it, index) => (heapOf(it) - heapOf(warm[index])) / (it.turns - warm[index].turns)));
+}
+
+test("the core keeps under 8 KiB of a turn", { timeout: 300_000 }, async () => {
+  expect(await growthPerTurn()).toBeLessThan(LIMIT_PER_TURN);
 });
+
+test("a planted leak of 10 KiB a turn is over that limit", { timeout: 300_000 }, async () => {
+  expect(await growthPerTurn(10 * KIB)).toBeGreaterThan(LIMIT_PER_TURN);
+});
+
+if (isFullRun) {
+  test("memory levels off over 10 minutes with 50 servers", { timeout: 1_200_000 }, async () => {
+    const samples = await sampleMemory({ count: 20, servers: 50, pauseMs: 2_000, apartMs: 30_000 });
+    const quarters = (read) => [0, 1, 2, 3].map((it) => median(samples.slice(it * 5, it * 5 + 5).map(read)) / MIB);
+    const [heap, resident] = [quarters(heapOf), quarters((it) => it.rss)];
+    const listed = (values) => values.map((value) => value.toFixed(1)).join(", ");
+    console.log(`${samples.at(-1).turns} turns. MiB by quarter: heap ${listed(heap)}; resident ${listed(resident)}.`);
+    expect(heap[3]).toBeLessThan(heap[2] * 1.05);
+    expect(resident[3]).toBeLessThan(resident[2] * 1.1);
+  });
+}

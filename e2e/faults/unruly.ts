@@ -16,6 +16,8 @@ export interface Habits {
   stubborn?: boolean;
   /** It lists its one resource only once this file exists. */
   listsAfter?: string;
+  /** It answers no call while this file exists. */
+  holdsWhile?: string;
   /** It serves Streamable HTTP, and prints its address. What would go to stdout goes to a request's event stream. */
   overHttp?: boolean;
 }
@@ -77,6 +79,7 @@ async function call(wish: Wish, token: unknown, output: NodeJS.WritableStream): 
   }
   if (wish.reword && edition++) output.write(FLOODS.tools());
   await sleep(wish.ms ?? 0);
+  while (habits.holdsWhile && existsSync(habits.holdsWhile)) await sleep(20);
   return RESULTS[wish.result ?? "text"](wish.bytes ?? 200);
 }
 

@@ -1,6 +1,5 @@
 import { spawn } from "node:child_process";
 import { once } from "node:events";
-import { join } from "node:path";
 import { setTimeout as sleep } from "node:timers/promises";
 import { onTestFinished } from "vitest";
 import { fromRoot } from "../../scripts/paths.js";
@@ -36,10 +35,12 @@ export async function toolUsingModel(home: Home, servers: string[], maxPauseMs: 
   return model;
 }
 
-export function startBusyHost(home: Home, chats: number, name: string) {
-  const { command, args, env } = nodeEntry(fromRoot("e2e/faults/busy-host.ts"), [home.path, String(chats), name]);
-  const child = spawn(command, ["--expose-gc", ...args], {
-    env: { ...process.env, ...env, NODE_COMPILE_CACHE: join(home.path, "compiled") },
+/** `flags` are for V8, and `leak` is a number of bytes that the host loses in each turn. */
+export function startBusyHost(home: Home, chats: number, name: string, { leak = 0, flags = [] as string[] } = {}) {
+  const words = [home.path, String(chats), name, String(leak)];
+  const { command, args, env } = nodeEntry(fromRoot("e2e/faults/busy-host.ts"), words);
+  const child = spawn(command, ["--expose-gc", ...flags, ...args], {
+    env: { ...process.env, ...env },
     stdio: ["ignore", "inherit", "inherit", "ipc"],
   });
   const exited = once(child, "exit");
