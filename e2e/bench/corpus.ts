@@ -1,6 +1,6 @@
 import { readFileSync, statSync } from "node:fs";
 import { join } from "node:path";
-import type { ServerTool } from "../../electron/core/mcp/servers.ts";
+import type { ServerTool } from "../../electron/core/mcp/connection/servers.ts";
 import type { Tool } from "../../shared/server.ts";
 
 export interface SearchTask {

@@ -2,7 +2,7 @@
 import { mkdtempSync, rmSync } from "node:fs";
 import { tmpdir } from "node:os";
 import { join } from "node:path";
-import { pageOf } from "../../electron/core/agent/chat/paging.ts";
+import { pageOf } from "../../electron/core/chats/paging.ts";
 import { prepareContent } from "../../electron/core/context/excerpt.ts";
 import { openStore } from "../../electron/core/store/store.ts";
 import { median, report, timed } from "./report.ts";

@@ -1,6 +1,6 @@
 // Masks results of 60 MB against 50 keys.
 import { hash } from "node:crypto";
-import { Masker } from "../../electron/core/masker.ts";
+import { Masker } from "../../electron/core/base/masker.ts";
 import { median, report, timed } from "./report.ts";
 
 const masker = new Masker();

@@ -1,6 +1,6 @@
 // Times the resource picker's filter. Run it on Electron's Node, whose engine is the window's.
 import { searchChoices } from "../../renderer/resources/choices.ts";
-import type { Resource } from "../../shared/library.ts";
+import type { Resource } from "../../shared/catalogue.ts";
 
 const COUNT = 50_000;
 const RUNS = 15;

@@ -1,5 +1,5 @@
 // Fills a home quickly, through the store. The same arguments give the same text.
-import { newCall } from "../../electron/core/agent/calls/new-call.ts";
+import { newCall } from "../../electron/core/calls/new-call.ts";
 import { newId } from "../../electron/core/store/database.ts";
 import { openStore, type Store } from "../../electron/core/store/store.ts";
 import type { Part } from "../../shared/chat.ts";

@@ -3,7 +3,7 @@
 import { onTestFinished } from "vitest";
 import { ConfigFile } from "../../electron/core/config/config-file.ts";
 import { type Provider, parseSettings } from "../../electron/core/config/settings.ts";
-import { Masker } from "../../electron/core/masker.ts";
+import { Masker } from "../../electron/core/base/masker.ts";
 import type {
   AnswerPart,
   Model,
@@ -14,7 +14,7 @@ import type {
   StepEvent,
 } from "../../electron/core/models/model.ts";
 import { Models } from "../../electron/core/models/models.ts";
-import { createFetch, type Fetch } from "../../electron/core/network.ts";
+import { createFetch, type Fetch } from "../../electron/core/base/network.ts";
 import { parseJson } from "../../shared/json.ts";
 import { type FakeProvider, startProvider } from "./endpoint.ts";
 import type { Wire } from "./wire.ts";

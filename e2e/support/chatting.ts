@@ -1,4 +1,4 @@
-import type { Draft } from "../../electron/core/agent/chat/attachments.ts";
+import type { Draft } from "../../electron/core/chats/attachments.ts";
 import type { Host } from "../../electron/core/host.ts";
 import type { Allowance, Decision } from "../../shared/call.ts";
 

@@ -1,4 +1,4 @@
-import { newCall } from "../../electron/core/agent/calls/new-call.ts";
+import { newCall } from "../../electron/core/calls/new-call.ts";
 import { prepareContent } from "../../electron/core/context/excerpt.ts";
 import type { Store } from "../../electron/core/store/store.ts";
 import type { Content } from "../../shared/content.ts";

@@ -2,7 +2,7 @@ import type { Command } from "commander";
 import type { Chat } from "../../shared/chat.ts";
 import { formatBytes } from "../../shared/format.ts";
 import type { Store } from "../core/store/store.ts";
-import { chatJson, exportChat } from "../core/transfer/export.ts";
+import { chatJson, exportChat } from "../core/chats/export/export.ts";
 import { EXIT, type JsonOption, printPieces, report } from "./output.ts";
 import { withHost } from "./with-host.ts";
 
@@ -41,7 +41,7 @@ export function addHistoryCommands(program: Command): void {
     .argument("<chat>")
     .action((chatId: string, options: JsonOption) =>
       withHost({ needs: [] }, async ({ store }) => {
-        const { toMarkdown } = await import("../core/transfer/markdown.ts");
+        const { toMarkdown } = await import("../core/chats/export/markdown.ts");
         await printPieces(options, options.json ? chatJson(store, chatId) : toMarkdown(exportChat(store, chatId)));
         return EXIT.done;
       }),
@@ -53,7 +53,7 @@ export function addHistoryCommands(program: Command): void {
     .argument("<file>")
     .action((file: string, options: JsonOption) =>
       withHost({ needs: [] }, async (host) => {
-        const { importChat } = await import("../core/transfer/import-chat.ts");
+        const { importChat } = await import("../core/chats/export/import-chat.ts");
         const chat = listed(host.store.chats.get(await importChat(host, file)));
         report(options, chat, () => [`${chat.id}  ${chat.title}`]);
         return EXIT.done;

@@ -1,12 +1,12 @@
 import { Command, CommanderError } from "commander";
 import manifest from "../../package.json" with { type: "json" };
 import { messageOf } from "../../shared/errors.ts";
-import { MalformedArguments } from "../core/agent/calls/arguments.ts";
+import { MalformedArguments } from "../core/calls/arguments.ts";
 import { ConfigError } from "../core/config/config-file.ts";
 import { addAccountCommands } from "./account-commands.ts";
 import { addHistoryCommands } from "./history-commands.ts";
 import { addImportCommand } from "./import-command.ts";
-import { addLibraryCommands } from "./library-commands.ts";
+import { addLibraryCommands } from "./resource-commands.ts";
 import { EXIT, tell, UsageError } from "./output.ts";
 import { addRunCommands } from "./run-commands.ts";
 import { addServerCommands } from "./server-commands.ts";

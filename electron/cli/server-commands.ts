@@ -4,7 +4,7 @@ import type { Server, ServerFailure } from "../../shared/server.ts";
 import { contentText } from "../core/context/content-text.ts";
 import { Toolbox } from "../core/context/toolbox.ts";
 import type { Host } from "../core/host.ts";
-import { toolContent } from "../core/mcp/content.ts";
+import { toolContent } from "../core/mcp/requests/content.ts";
 import { splitAddress } from "./addresses.ts";
 import { EXIT, type JsonOption, report, tell } from "./output.ts";
 import { withHost } from "./with-host.ts";

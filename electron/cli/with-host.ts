@@ -1,6 +1,6 @@
 import { describeChange, describeWarning } from "../../shared/rule-text.ts";
 import { recordUncaught } from "../core/diagnostics/record.ts";
-import { foyerHome } from "../core/home.ts";
+import { foyerHome } from "../core/base/home.ts";
 import { createHost, type Host } from "../core/host.ts";
 import { answerQuestions } from "./answer-questions.ts";
 import { tell } from "./output.ts";

@@ -1,7 +1,7 @@
 import type { WebContents } from "electron";
 import type { HostEvent, Numbered } from "../../shared/events.ts";
 import { packNumbers } from "../../shared/ipc-numbers.ts";
-import type { Events } from "../core/events.ts";
+import type { Events } from "../core/base/events.ts";
 import { EVENTS } from "./channels.ts";
 
 const FRAME_MS = 16;

@@ -1,6 +1,6 @@
 import type { Host } from "../core/host.ts";
-import { chatJson, exportChat } from "../core/transfer/export.ts";
-import { savePieces } from "../core/transfer/pieces.ts";
+import { chatJson, exportChat } from "../core/chats/export/export.ts";
+import { savePieces } from "../core/chats/export/pieces.ts";
 import { pickFile, pickSavePath } from "../shell/file-picker.ts";
 import type { Handlers } from "./handlers.ts";
 
@@ -28,12 +28,12 @@ export function historyHandlers(host: Host): Handlers<"history"> {
     "history.export": async ({ chatId, format }) => {
       const path = await pickSavePath(fileName(store.chats.get(chatId).title, format === "json" ? "json" : "md"));
       if (!path) return;
-      const { toMarkdown } = await import("../core/transfer/markdown.ts");
+      const { toMarkdown } = await import("../core/chats/export/markdown.ts");
       await savePieces(path, format === "json" ? chatJson(store, chatId) : toMarkdown(exportChat(store, chatId)));
     },
     "history.import": async () => {
       const path = await pickFile("Exported chats", ["json"]);
-      return path && (await import("../core/transfer/import-chat.ts")).importChat(host, path);
+      return path && (await import("../core/chats/export/import-chat.ts")).importChat(host, path);
     },
   };
 }

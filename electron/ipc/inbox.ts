@@ -1,4 +1,4 @@
-import { parseArguments } from "../core/agent/calls/arguments.ts";
+import { parseArguments } from "../core/calls/arguments.ts";
 import type { Host } from "../core/host.ts";
 import type { Handlers } from "./handlers.ts";
 

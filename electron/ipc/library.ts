@@ -14,7 +14,7 @@ export function libraryHandlers({
       return previewContent(content, models.contextWindow(null));
     },
     "resources.expand": async ({ uriTemplate, values }) =>
-      (await import("../core/mcp/library-items.ts")).expandTemplate(uriTemplate, values),
+      (await import("../core/mcp/catalogue/items.ts")).expandTemplate(uriTemplate, values),
     "prompts.list": () => servers.prompts(),
     "prompts.get": (request) => conversations.attachments.previewPrompt(request),
     "completions.get": async (request) => (await servers.get(request.server).ready()).library.completions(request),

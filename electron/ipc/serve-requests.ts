@@ -2,7 +2,7 @@ import { ipcMain, type WebContents } from "electron";
 import { messageOf } from "../../shared/errors.ts";
 import type { Channel, Reply } from "../../shared/ipc.ts";
 import { packNumbers, unpackNumbers } from "../../shared/ipc-numbers.ts";
-import { isAppUrl } from "../shell/app-origin.ts";
+import { isAppUrl } from "../shell/page-origin.ts";
 import { REQUEST } from "./channels.ts";
 import type { Router } from "./router.ts";
 

@@ -1,6 +1,6 @@
 import type { Host } from "../core/host.ts";
-import { auditJson } from "../core/transfer/export.ts";
-import { savePieces } from "../core/transfer/pieces.ts";
+import { auditJson } from "../core/chats/export/export.ts";
+import { savePieces } from "../core/chats/export/pieces.ts";
 import { pickSavePath } from "../shell/file-picker.ts";
 import type { Handlers } from "./handlers.ts";
 

@@ -1,6 +1,6 @@
 import type { Host } from "../core/host.ts";
-import { View } from "../core/views/view.ts";
-import { closeView, serveView, shownView } from "../shell/view-origin.ts";
+import { View } from "../core/apps/app-view.ts";
+import { closeView, serveView, shownView } from "../shell/app-frames.ts";
 import type { Handlers } from "./handlers.ts";
 
 export function viewHandlers(host: Host): Handlers<"view"> {

@@ -1,5 +1,5 @@
 import type { WebContents } from "electron";
-import { VIEW_SCHEME } from "./view-origin.ts";
+import { VIEW_SCHEME } from "./app-frames.ts";
 
 // WebRTC over TCP answers to neither the content security policy nor the request filter.
 // Leaving the page is refused elsewhere too, but that would put an error page in the view's place.

@@ -1,7 +1,7 @@
 import { type BrowserWindow, Menu, nativeTheme } from "electron";
 import { messageOf } from "../../shared/errors.ts";
 import type { MenuEntry, Preferences } from "../../shared/ipc-desktop.ts";
-import type { Events } from "../core/events.ts";
+import type { Events } from "../core/base/events.ts";
 import { offerContextMenus } from "./context-menu.ts";
 import { menuTemplate } from "./menu-template.ts";
 import { setSpellChecking } from "./spelling.ts";

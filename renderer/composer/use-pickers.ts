@@ -1,6 +1,6 @@
 import { type ChangeEvent, type ComponentProps, useState } from "react";
 import { flushSync } from "react-dom";
-import type { Prompt, ResourceTemplate } from "../../shared/library.ts";
+import type { Prompt, ResourceTemplate } from "../../shared/catalogue.ts";
 import { type Picker, usePicker } from "../library/use-picker.ts";
 import { listPrompts } from "../prompts/list.ts";
 import { type Choice, isTemplate } from "../resources/choices.ts";

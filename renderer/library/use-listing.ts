@@ -1,5 +1,5 @@
 import { useCallback } from "react";
-import type { ListProblems } from "../../shared/library.ts";
+import type { ListProblems } from "../../shared/catalogue.ts";
 import { useEventCount } from "../bridge/use-event-count.ts";
 import { type Loaded, useLoaded } from "../bridge/use-loaded.ts";
 import { useServers } from "../servers/store.ts";

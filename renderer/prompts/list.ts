@@ -1,4 +1,4 @@
-import type { Prompt } from "../../shared/library.ts";
+import type { Prompt } from "../../shared/catalogue.ts";
 import { request } from "../bridge/request.ts";
 import { createSearch } from "../library/search.ts";
 import type { Listing } from "../library/use-listing.ts";

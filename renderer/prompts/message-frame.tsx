@@ -1,7 +1,7 @@
 import "./prompts.css";
 import { Bot, SquareSlash } from "lucide-react";
 import type { ReactNode } from "react";
-import type { PromptMessage } from "../../shared/library.ts";
+import type { PromptMessage } from "../../shared/catalogue.ts";
 
 interface PromptMessageFrameProps {
   speaker: PromptMessage["role"];

@@ -1,6 +1,6 @@
 import { SquareSlash } from "lucide-react";
 import type { ReactNode } from "react";
-import type { Prompt } from "../../shared/library.ts";
+import type { Prompt } from "../../shared/catalogue.ts";
 import { PickerOptions, type Row } from "../library/picker-options.tsx";
 import { PickerResults } from "../library/picker-results.tsx";
 import type { Picker } from "../library/use-picker.ts";

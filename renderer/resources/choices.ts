@@ -1,4 +1,4 @@
-import type { Resource, ResourceTemplate } from "../../shared/library.ts";
+import type { Resource, ResourceTemplate } from "../../shared/catalogue.ts";
 import { createSearch, type Search } from "../library/search.ts";
 
 export type Choice = Resource | ResourceTemplate;

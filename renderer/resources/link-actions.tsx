@@ -1,7 +1,7 @@
 import { Check, Paperclip } from "lucide-react";
 import { type ReactNode, useState } from "react";
 import { flushSync } from "react-dom";
-import type { Resource } from "../../shared/library.ts";
+import type { Resource } from "../../shared/catalogue.ts";
 import { attachToDraft, useDraft } from "../composer/drafts.ts";
 import { focusComposer } from "../composer/focus.ts";
 import { useConversation } from "../conversation/store.ts";

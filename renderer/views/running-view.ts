@@ -2,7 +2,7 @@ import { AppBridge, type McpUiHostContext, PostMessageTransport } from "@modelco
 import { version } from "../../package.json";
 import type { Call } from "../../shared/call.ts";
 import { messageOf } from "../../shared/errors.ts";
-import { MAX_VIEW_STATE_BYTES, type OpenView } from "../../shared/ipc-views.ts";
+import { MAX_VIEW_STATE_BYTES, type OpenView } from "../../shared/ipc-apps.ts";
 import { rounded } from "../../shared/json.ts";
 import { request } from "../bridge/request.ts";
 import { outcomeOf } from "../calls/outcome.ts";

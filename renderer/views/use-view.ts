@@ -1,7 +1,7 @@
 import { type RefObject, useEffectEvent, useLayoutEffect, useRef, useState } from "react";
 import type { Call } from "../../shared/call.ts";
 import { messageOf } from "../../shared/errors.ts";
-import type { OpenView } from "../../shared/ipc-views.ts";
+import type { OpenView } from "../../shared/ipc-apps.ts";
 import { request } from "../bridge/request.ts";
 import { reportFailure } from "../ui/toasts.tsx";
 import type { Wish } from "./chat-requests.ts";

@@ -1,5 +1,5 @@
 import type { ReactNode } from "react";
-import type { OpenView, ViewDomains } from "../../shared/ipc-views.ts";
+import type { OpenView, ViewDomains } from "../../shared/ipc-apps.ts";
 import { VisibleText } from "../ui/visible-text.tsx";
 
 const USES: [keyof ViewDomains, string][] = [

@@ -1,11 +1,11 @@
 import type { TurnError, TurnStatus } from "../../../shared/chat.ts";
 import { messageOf } from "../../../shared/errors.ts";
 import { ModelError } from "../models/model.ts";
-import { execute } from "./calls/execute.ts";
+import { execute } from "../calls/sender.ts";
 import type { Run } from "./run.ts";
 import type { Services } from "./services.ts";
 import { endTurn, settleInterrupted, settleStopped } from "./settle.ts";
-import { compactByHand, takeStep } from "./step/step.ts";
+import { compactByHand, takeStep } from "./step.ts";
 
 export type Purpose = "answer" | "compact";
 

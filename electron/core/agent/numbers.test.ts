@@ -4,7 +4,7 @@ import { expect, test } from "vitest";
 import { callByHand, foyer, oddServer, openHost, scratchHome, scriptedModel } from "../../../e2e/support/host.ts";
 import { numbersIn, numberTexts, scaled } from "../../../e2e/support/numbers.ts";
 import { textOf } from "../../../e2e/support/scripted-model.ts";
-import { fingerprint, fingerprintOnce } from "../fingerprint.ts";
+import { fingerprint, fingerprintOnce } from "../base/fingerprint.ts";
 
 const ID = "1834567890123456789";
 const NEIGHBOUR = "1834567890123456790";

@@ -1,6 +1,6 @@
 import type { History } from "../context/history.ts";
 import type { Model } from "../models/model.ts";
-import type { Answer } from "./step/answer.ts";
+import type { Answer } from "./answer.ts";
 
 export type Halt = "stop" | "quit";
 

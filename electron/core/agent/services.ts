@@ -1,8 +1,8 @@
 import type { ConfigFile } from "../config/config-file.ts";
 import type { Settings } from "../config/settings.ts";
-import type { Events } from "../events.ts";
-import type { Masker } from "../masker.ts";
-import type { Servers } from "../mcp/servers.ts";
+import type { Events } from "../base/events.ts";
+import type { Masker } from "../base/masker.ts";
+import type { Servers } from "../mcp/connection/servers.ts";
 import type { Models } from "../models/models.ts";
 import type { Store } from "../store/store.ts";
 import type { GuardedFiles } from "../trust/guarded-files.ts";

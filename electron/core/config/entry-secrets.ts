@@ -1,6 +1,6 @@
 import { isDeepStrictEqual } from "node:util";
-import { Masker, MIN_SECRET_LENGTH } from "../masker.ts";
-import { couldBeOrdinary, namedArgument, type Suspect, suspectsIn } from "../secrets/recognise.ts";
+import { Masker, MIN_SECRET_LENGTH } from "../base/masker.ts";
+import { couldBeOrdinary, namedArgument, type Suspect, suspectsIn } from "../base/recognise-secrets.ts";
 import { joinCommandLine, splitCommandLine } from "./command-line.ts";
 import { type Entry, transportOf } from "./server-entry.ts";
 import { isLiteralPart } from "./variables.ts";

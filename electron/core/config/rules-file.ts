@@ -3,7 +3,7 @@ import { z } from "zod";
 import { numberFrom } from "../../../shared/numbers.ts";
 import { flowSchema, ruleSchema } from "../../../shared/rule-schema.ts";
 import type { Rules } from "../../../shared/trust.ts";
-import { fingerprint } from "../fingerprint.ts";
+import { fingerprint } from "../base/fingerprint.ts";
 import type { Edit } from "./edits.ts";
 import { DocumentError, parseDocument, parseWithSchema, properties } from "./jsonc.ts";
 

@@ -1,5 +1,5 @@
 import { z } from "zod";
-import { matchesWildcard } from "../policy/wildcard.ts";
+import { matchesWildcard } from "../base/wildcard.ts";
 
 const text = z.string();
 const textByName = z.record(text, text);

@@ -1,6 +1,6 @@
 import type { Node } from "jsonc-parser";
 import { isJsonObject, type Json } from "../../../shared/json.ts";
-import { toFoyerSpelling } from "./dialects.ts";
+import { toFoyerSpelling } from "./entry-formats.ts";
 import { DocumentError, parseDocument, properties } from "./jsonc.ts";
 import { misspellingsIn } from "./misspellings.ts";
 import { type Entry, entrySchema, transportOf } from "./server-entry.ts";

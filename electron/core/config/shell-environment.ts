@@ -1,5 +1,5 @@
 import { delimiter } from "node:path";
-import { settlesWithin } from "../waiting.ts";
+import { settlesWithin } from "../base/waiting.ts";
 
 const SHELL_TIMEOUT_MS = 5_000;
 

@@ -1,7 +1,7 @@
 import type { Content, ContentBlock } from "../../../shared/content.ts";
 import { stripHidden } from "../../../shared/hidden-characters.ts";
 import { isContainer, parseJson } from "../../../shared/json.ts";
-import { fingerprint } from "../fingerprint.ts";
+import { fingerprint } from "../base/fingerprint.ts";
 
 function sizeOf(base64: string): string {
   return `${Buffer.byteLength(base64, "base64")} bytes`;

@@ -3,7 +3,7 @@ import { jsonOf } from "../../../shared/content-json.ts";
 import type { Preview } from "../../../shared/drafts.ts";
 import { hidesText, stripHidden } from "../../../shared/hidden-characters.ts";
 import { readMedia } from "../media/read-media.ts";
-import { breathe } from "../slices.ts";
+import { breathe } from "../base/slices.ts";
 import type { StoredContent } from "../store/contents.ts";
 import { newId } from "../store/database.ts";
 import { abridged, endOf, startOf } from "./abridge.ts";

@@ -1,6 +1,6 @@
 import type { ToolMode } from "../../../shared/context.ts";
 import type { ProviderType } from "../../../shared/settings.ts";
-import type { ServerTool } from "../mcp/servers.ts";
+import type { ServerTool } from "../mcp/connection/servers.ts";
 import { adaptSchema } from "../models/schemas/adapt.ts";
 import { DIALECTS } from "../models/schemas/dialects.ts";
 import type { OfferedTool, Prefix } from "../store/turns.ts";

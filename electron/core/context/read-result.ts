@@ -3,7 +3,7 @@ import { jsonOf } from "../../../shared/content-json.ts";
 import { stripHidden } from "../../../shared/hidden-characters.ts";
 import { nestsDeeperThan } from "../../../shared/json.ts";
 import type { Tool } from "../../../shared/server.ts";
-import { MAX_NESTING } from "../mcp/limits.ts";
+import { MAX_NESTING } from "../base/limits.ts";
 import { startOf } from "./abridge.ts";
 import { modelText } from "./content-text.ts";
 import { QueryError, queryJson } from "./json-query.ts";

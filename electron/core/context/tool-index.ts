@@ -1,5 +1,5 @@
 import { stripHidden } from "../../../shared/hidden-characters.ts";
-import type { ServerTool } from "../mcp/servers.ts";
+import type { ServerTool } from "../mcp/connection/servers.ts";
 
 const MAX_NAME_LENGTH = 80;
 

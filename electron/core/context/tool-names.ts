@@ -1,4 +1,4 @@
-import { fingerprint } from "../fingerprint.ts";
+import { fingerprint } from "../base/fingerprint.ts";
 
 // The strictest provider's limits serve for all, so that a chat can change provider.
 const MAX_LENGTH = 63;

@@ -1,7 +1,7 @@
 import { stripHidden } from "../../../shared/hidden-characters.ts";
 import { isJsonObject, parseJson } from "../../../shared/json.ts";
 import type { Tool } from "../../../shared/server.ts";
-import type { ServerTool } from "../mcp/servers.ts";
+import type { ServerTool } from "../mcp/connection/servers.ts";
 import type { ModelTool } from "../models/model.ts";
 import type { OfferedTool } from "../store/turns.ts";
 import { toolNames } from "./tool-names.ts";

@@ -2,8 +2,8 @@ import { appendFileSync, mkdirSync, renameSync, statSync } from "node:fs";
 import { readFile } from "node:fs/promises";
 import { join } from "node:path";
 import { revealHidden } from "../../../shared/hidden-characters.ts";
-import { Masker } from "../masker.ts";
-import { secretsAmong } from "../secrets/recognise.ts";
+import { Masker } from "../base/masker.ts";
+import { secretsAmong } from "../base/recognise-secrets.ts";
 
 const MAX_FILE_BYTES = 512 * 1_024;
 const MAX_LINE_LENGTH = 2_000;

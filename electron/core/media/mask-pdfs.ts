@@ -1,5 +1,5 @@
 import type { Content, ContentBlock } from "../../../shared/content.ts";
-import type { Masker } from "../masker.ts";
+import type { Masker } from "../base/masker.ts";
 import { mediaTypeOf } from "./file-types.ts";
 import { readMedia } from "./read-media.ts";
 

@@ -5,7 +5,7 @@ import { PNG_BASE64 } from "../../../e2e/fixtures/media.ts";
 import { pdfBase64 } from "../../../e2e/fixtures/paper.ts";
 import { prepareContent } from "../context/excerpt.ts";
 import { readResult } from "../context/read-result.ts";
-import { resourceContent } from "../mcp/content.ts";
+import { resourceContent } from "../mcp/requests/content.ts";
 
 const vips = await Vips({ dynamicLibraries: [] });
 const base64 = (bytes) => Buffer.from(bytes).toString("base64");

@@ -2,7 +2,7 @@ import type { ListedModel, ProviderType } from "../../../shared/settings.ts";
 import { ConfigError, type ConfigFile } from "../config/config-file.ts";
 import type { Provider, Settings } from "../config/settings.ts";
 import { adapting } from "./adapting.ts";
-import { conceding } from "./conceding.ts";
+import { conceding } from "./fallbacks.ts";
 import { type Outside, resolveEndpoint } from "./endpoint.ts";
 import { listModels } from "./listing.ts";
 import { type Model, ModelError, type ModelRequest } from "./model.ts";

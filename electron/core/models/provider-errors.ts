@@ -1,5 +1,5 @@
 import { messageOf } from "../../../shared/errors.ts";
-import { networkFaultOf } from "../network.ts";
+import { networkFaultOf } from "../base/network.ts";
 import { ModelError } from "./model.ts";
 import type { ModelSetup, RemoteType } from "./providers.ts";
 

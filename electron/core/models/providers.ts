@@ -1,5 +1,5 @@
 import type { ProviderType } from "../../../shared/settings.ts";
-import type { Fetch } from "../network.ts";
+import type { Fetch } from "../base/network.ts";
 import type { Model } from "./model.ts";
 
 export type RemoteType = Exclude<ProviderType, "builtin">;

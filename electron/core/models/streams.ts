@@ -1,6 +1,6 @@
 import { createParser } from "eventsource-parser";
 import { parseJson } from "../../../shared/json.ts";
-import type { Fetch } from "../network.ts";
+import type { Fetch } from "../base/network.ts";
 import { ModelError } from "./model.ts";
 import type { Endpoint } from "./providers.ts";
 

@@ -1,6 +1,6 @@
 import { nestsDeeperThan } from "../../../shared/json.ts";
-import { fingerprint } from "../fingerprint.ts";
-import { MAX_NESTING } from "../mcp/limits.ts";
+import { fingerprint } from "../base/fingerprint.ts";
+import { MAX_NESTING } from "../base/limits.ts";
 import { type Model, ModelError, type StepEvent } from "./model.ts";
 import { brokeOff, explainProviderError, type ProviderPlace } from "./provider-errors.ts";
 import { parseOrUndefined } from "./streams.ts";

@@ -8,7 +8,7 @@ import { aliasesOf, hostOf, hostResemblance, hostTest } from "./hosts.ts";
 import { memoize } from "./memo.ts";
 import { looseName } from "./names.ts";
 import { resemblance, spellingsOf, valueKey } from "./values.ts";
-import { wildcard } from "./wildcard.ts";
+import { wildcard } from "../base/wildcard.ts";
 
 // Each costs several system calls.
 const MAX_PATHS = 1_000;

@@ -4,7 +4,7 @@ import type { Flow, Rule, Rules } from "../../../shared/trust.ts";
 import { type Fit, fitOf, type RuledCall } from "./conditions.ts";
 import type { Locate } from "./folders.ts";
 import { memoize } from "./memo.ts";
-import { matchesWildcard, wildcard } from "./wildcard.ts";
+import { matchesWildcard, wildcard } from "../base/wildcard.ts";
 
 export interface Situation extends Rules {
   call: RuledCall & { sources: string[] };

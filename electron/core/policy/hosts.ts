@@ -1,4 +1,4 @@
-import { wildcard } from "./wildcard.ts";
+import { wildcard } from "../base/wildcard.ts";
 
 const LOOPBACK = ["localhost", "127.0.0.1", "[::1]", "0.0.0.0"];
 

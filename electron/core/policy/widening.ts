@@ -4,7 +4,7 @@ import type { Condition, Flow, Rule, Rules } from "../../../shared/trust.ts";
 import type { Locate } from "./folders.ts";
 import { memoize } from "./memo.ts";
 import { valueKey } from "./values.ts";
-import { wildcard } from "./wildcard.ts";
+import { wildcard } from "../base/wildcard.ts";
 
 /** A condition in the form in which it is compared with thousands of others. Numbers stand for texts, being quicker. */
 interface Bound {

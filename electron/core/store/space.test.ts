@@ -7,7 +7,7 @@ import { callByHand, foyer, openHost, scratchHome } from "../../../e2e/support/h
 import { stagedServer } from "../../../e2e/support/staged.ts";
 import { logOf, storeChat } from "../../../e2e/support/stored-chat.ts";
 import { fromRoot } from "../../../scripts/paths.js";
-import { exportChat } from "../transfer/export.ts";
+import { exportChat } from "../chats/export/export.ts";
 
 const HOUR = 3_600_000;
 

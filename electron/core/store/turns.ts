@@ -1,7 +1,7 @@
 import type { TurnError, TurnStatus } from "../../../shared/chat.ts";
 import { parseJson } from "../../../shared/json.ts";
 import type { Tool } from "../../../shared/server.ts";
-import { fingerprint } from "../fingerprint.ts";
+import { fingerprint } from "../base/fingerprint.ts";
 import type { Chats } from "./chats.ts";
 import { type Database, newId, toJson } from "./database.ts";
 

@@ -11,9 +11,9 @@ import {
   type Rules,
   type RuleWarning,
 } from "../../../shared/trust.ts";
-import { fingerprint } from "../fingerprint.ts";
+import { fingerprint } from "../base/fingerprint.ts";
 import { memoize } from "../policy/memo.ts";
-import { wildcard } from "../policy/wildcard.ts";
+import { wildcard } from "../base/wildcard.ts";
 
 interface ListedServer {
   name: string;

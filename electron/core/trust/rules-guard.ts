@@ -5,7 +5,7 @@ import type { Change, Rule, Rules } from "../../../shared/trust.ts";
 import type { Author, Guard } from "../config/config-file.ts";
 import { parseDocument } from "../config/jsonc.ts";
 import { changedRules, NO_RULES, type RulesChange } from "../config/rules-file.ts";
-import { fingerprint } from "../fingerprint.ts";
+import { fingerprint } from "../base/fingerprint.ts";
 import { addsAllowance, allowsMore, restrictionsIn } from "../policy/widening.ts";
 import type { Store } from "../store/store.ts";
 import { locate } from "./locate.ts";

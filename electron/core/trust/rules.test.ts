@@ -4,7 +4,7 @@ import { expect, test } from "vitest";
 import { chatting, ONCE } from "../../../e2e/support/chatting.ts";
 import { callByHand, foyer, openHost, scratchHome, scriptedModel, spawnFoyer } from "../../../e2e/support/host.ts";
 import { stagedServer } from "../../../e2e/support/staged.ts";
-import { exportChat } from "../transfer/export.ts";
+import { exportChat } from "../chats/export/export.ts";
 import { suggestRules } from "./suggest.ts";
 
 const TOOLS = [{ name: "label" }, { name: "list", reply: "Issue 4711 is open", annotations: { readOnlyHint: true } }];

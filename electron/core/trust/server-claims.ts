@@ -1,7 +1,7 @@
 import type { Tool } from "../../../shared/server.ts";
 import type { Change } from "../../../shared/trust.ts";
-import { fingerprint, fingerprintOnce } from "../fingerprint.ts";
-import { breathe } from "../slices.ts";
+import { fingerprint, fingerprintOnce } from "../base/fingerprint.ts";
+import { breathe } from "../base/slices.ts";
 import type { Store } from "../store/store.ts";
 
 const INSTRUCTIONS = "";

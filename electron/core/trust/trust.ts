@@ -1,8 +1,8 @@
 import type { Tool } from "../../../shared/server.ts";
 import type { Change, Rule, Rules, RuleWarning, TrustOverview } from "../../../shared/trust.ts";
-import type { Events } from "../events.ts";
-import { fingerprint } from "../fingerprint.ts";
-import type { Servers } from "../mcp/servers.ts";
+import type { Events } from "../base/events.ts";
+import { fingerprint } from "../base/fingerprint.ts";
+import type { Servers } from "../mcp/connection/servers.ts";
 import type { Store } from "../store/store.ts";
 import type { GuardedFiles } from "./guarded-files.ts";
 import { ruleWarnings } from "./rule-warnings.ts";

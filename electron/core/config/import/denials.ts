@@ -2,7 +2,7 @@ import { existsSync } from "node:fs";
 import { join } from "node:path";
 import { parse as parseJsonc } from "jsonc-parser";
 import { isJsonObject, type Json } from "../../../../shared/json.ts";
-import { matchesWildcard } from "../../policy/wildcard.ts";
+import { matchesWildcard } from "../../base/wildcard.ts";
 import { readText } from "../config-file.ts";
 
 export function strings(value: Json | undefined): string[] {

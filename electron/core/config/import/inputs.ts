@@ -1,7 +1,7 @@
 import { parse as parseJsonc } from "jsonc-parser";
 import { isJsonObject, type Json, optionalText } from "../../../../shared/json.ts";
 import type { CandidateInput } from "../../../../shared/server.ts";
-import { isSecretName } from "../../secrets/recognise.ts";
+import { isSecretName } from "../../base/recognise-secrets.ts";
 import type { Entry } from "../server-entry.ts";
 import { referencesIn } from "../variables.ts";
 import { field } from "./denials.ts";

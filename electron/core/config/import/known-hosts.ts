@@ -1,6 +1,6 @@
 import { homedir } from "node:os";
 import { join } from "node:path";
-import { configurationFolder } from "../../home.ts";
+import { configurationFolder } from "../../base/home.ts";
 
 /** Where other hosts keep a user's servers. */
 export function knownFiles(): { host: string; path: string }[] {

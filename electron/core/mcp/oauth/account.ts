@@ -1,15 +1,15 @@
 import { join } from "node:path";
 import { messageOf } from "../../../../shared/errors.ts";
 import type { SignInState } from "../../../../shared/server.ts";
-import { fingerprint } from "../../fingerprint.ts";
-import type { Masker } from "../../masker.ts";
-import { type Fetch, networkFaultOf } from "../../network.ts";
+import { fingerprint } from "../../base/fingerprint.ts";
+import type { Masker } from "../../base/masker.ts";
+import { type Fetch, networkFaultOf } from "../../base/network.ts";
 import { SealedRecord } from "../../secrets/sealed-record.ts";
 import type { Secrets } from "../../secrets/secrets.ts";
-import { withLock } from "../../store/file-lock.ts";
+import { withLock } from "../../base/file-lock.ts";
 import type { Memory } from "../../store/memory.ts";
-import { StepError } from "../failure.ts";
-import type { RemoteLaunch } from "../launch.ts";
+import { StepError } from "../connection/failure.ts";
+import type { RemoteLaunch } from "../connection/launch.ts";
 import type { Authority, Challenge } from "./discovery.ts";
 import type { Credentials } from "./grants.ts";
 

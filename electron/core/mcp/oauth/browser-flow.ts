@@ -4,8 +4,8 @@ import {
   startAuthorization,
   validateAuthorizationResponseIssuer,
 } from "@modelcontextprotocol/client";
-import { type Fetch, isLoopback } from "../../network.ts";
-import type { RemoteLaunch } from "../launch.ts";
+import { type Fetch, isLoopback } from "../../base/network.ts";
+import type { RemoteLaunch } from "../connection/launch.ts";
 import { listenForCallback } from "./callback.ts";
 import type { Authority } from "./discovery.ts";
 import { type Credentials, configuredClient, redeemCode } from "./grants.ts";

@@ -4,7 +4,7 @@ import {
   discoverOAuthServerInfo,
   resourceUrlFromServerUrl,
 } from "@modelcontextprotocol/client";
-import type { Fetch } from "../../network.ts";
+import type { Fetch } from "../../base/network.ts";
 
 /** What a server's `WWW-Authenticate` header said. */
 export interface Challenge {

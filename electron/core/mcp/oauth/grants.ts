@@ -10,8 +10,8 @@ import {
   type OAuthTokens,
   refreshAuthorization,
 } from "@modelcontextprotocol/client";
-import type { Fetch } from "../../network.ts";
-import type { RemoteLaunch } from "../launch.ts";
+import type { Fetch } from "../../base/network.ts";
+import type { RemoteLaunch } from "../connection/launch.ts";
 import { type Authority, scopesIn } from "./discovery.ts";
 
 const MAX_EARLY_MS = 30_000;

@@ -1,6 +1,6 @@
 import { homedir } from "node:os";
 import { extname, join } from "node:path";
-import type { LocalLaunch } from "../launch.ts";
+import type { LocalLaunch } from "../connection/launch.ts";
 import { type Confinement, isWithinAny, PLAN_VARIABLE, type Plan } from "./plan.ts";
 import { newScratchPath, removeScratch, temporaryFolderIn } from "./scratch.ts";
 

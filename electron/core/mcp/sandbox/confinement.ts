@@ -3,10 +3,10 @@ import { homedir } from "node:os";
 import { delimiter, dirname, isAbsolute, resolve } from "node:path";
 import type { Sandbox } from "../../../../shared/server.ts";
 import { expand, type VariableSources } from "../../config/variables.ts";
-import { inheritedEnvironment } from "../child-environment.ts";
-import { StepError } from "../failure.ts";
-import type { LocalLaunch } from "../launch.ts";
-import { findProgram } from "../programs.ts";
+import { inheritedEnvironment } from "../connection/child-environment.ts";
+import { StepError } from "../connection/failure.ts";
+import type { LocalLaunch } from "../connection/launch.ts";
+import { findProgram } from "../transport/programs.ts";
 import { type Confinement, isWithinAny } from "./plan.ts";
 
 const LINUX_PACKAGES = { bwrap: "bubblewrap", socat: "socat", rg: "ripgrep" };

@@ -1,5 +1,5 @@
 import { createOpenAI, type OpenAILanguageModelResponsesOptions } from "@ai-sdk/openai";
-import { fingerprint } from "../../fingerprint.ts";
+import { fingerprint } from "../../base/fingerprint.ts";
 import type { Model } from "../model.ts";
 import type { ModelSetup } from "../providers.ts";
 import { endingAt } from "../streams.ts";

@@ -2,7 +2,7 @@ import { homedir } from "node:os";
 import { basename, join, resolve } from "node:path";
 import type { BuiltinModel } from "../../../../shared/builtin.ts";
 import type { ListedModel } from "../../../../shared/settings.ts";
-import type { Fetch } from "../../network.ts";
+import type { Fetch } from "../../base/network.ts";
 import { type Model, ModelError } from "../model.ts";
 import { BUILTIN_CONTEXT_WINDOW } from "../providers.ts";
 import { CATALOGUE, type CatalogueEntry, fitsMemory, machineMemory } from "./catalogue.ts";

@@ -3,7 +3,7 @@ import { constants, createReadStream, statSync } from "node:fs";
 import { mkdir, open, rename, rm, statfs } from "node:fs/promises";
 import { dirname } from "node:path";
 import { messageOf } from "../../../../shared/errors.ts";
-import { type Fetch, networkFaultOf } from "../../network.ts";
+import { type Fetch, networkFaultOf } from "../../base/network.ts";
 import type { CatalogueEntry } from "./catalogue.ts";
 
 /** A model must not take the last of the disk that the chats are saved on. */

@@ -5,7 +5,7 @@ import { createServer } from "node:http";
 import { tmpdir } from "node:os";
 import { join } from "node:path";
 import { expect, onTestFinished, test, vi } from "vitest";
-import { createFetch } from "../../network.ts";
+import { createFetch } from "../../base/network.ts";
 import { Builtin } from "./builtin.ts";
 import { CATALOGUE } from "./catalogue.ts";
 

@@ -2,7 +2,7 @@ import { rm } from "node:fs/promises";
 import { join } from "node:path";
 import type { DownloadState } from "../../../../shared/builtin.ts";
 import { messageOf } from "../../../../shared/errors.ts";
-import type { Fetch } from "../../network.ts";
+import type { Fetch } from "../../base/network.ts";
 import type { CatalogueEntry } from "./catalogue.ts";
 import { downloadFile, partialPath, sizeOf } from "./download.ts";
 

@@ -1,7 +1,7 @@
 import * as fc from "fast-check";
 import { describe, expect, test } from "vitest";
 import { WIRES } from "../../../../e2e/providers/endpoint.ts";
-import { checkAgainst } from "../../mcp/schema-check.ts";
+import { checkAgainst } from "../../base/schema-check.ts";
 import { adaptSchema } from "./adapt.ts";
 import { DIALECTS } from "./dialects.ts";
 

@@ -1,0 +1,66 @@
+import type { Part } from "../../../shared/chat.ts";
+import type { StepEvent } from "../models/model.ts";
+import type { StoredMessage } from "../store/messages.ts";
+import type { Services } from "./services.ts";
+
+const SAVE_EVERY_MS = 1_000;
+
+type TextPart = Extract<Part, { type: "text" | "reasoning" }>;
+export type TextEvent = Extract<StepEvent, { block: string }>;
+
+/** An answer while it streams: front ends hear every delta, and the database about one a second. */
+export class Answer {
+  readonly message: StoredMessage;
+  readonly #services: Services;
+  readonly #blocks = new Map<string, TextPart>();
+  #saveTimer: NodeJS.Timeout | undefined;
+
+  constructor(services: Services, message: StoredMessage) {
+    this.#services = services;
+    this.message = message;
+  }
+
+  get isEmpty(): boolean {
+    return this.message.parts.length === 0;
+  }
+
+  add({ type, block, text, replay }: TextEvent): void {
+    const { store, events } = this.#services;
+    const { message } = this;
+    let part = this.#blocks.get(`${type}:${block}`);
+    if (!part) {
+      if (!text && !replay) return;
+      if (this.isEmpty) store.messages.save(message);
+      part = { type, text: "" } as TextPart;
+      this.#blocks.set(`${type}:${block}`, part);
+      message.parts.push(part);
+    }
+    part.text += text;
+    part.replay = replay ?? part.replay;
+    events.emit({
+      type: "delta",
+      chatId: message.chatId,
+      messageId: message.id,
+      index: message.parts.indexOf(part),
+      kind: type,
+      text,
+    });
+    this.#saveTimer ??= setTimeout(() => this.#saveProgress(), SAVE_EVERY_MS);
+  }
+
+  #saveProgress(): void {
+    this.#saveTimer = undefined;
+    try {
+      this.#services.store.messages.write(this.message);
+    } catch {
+      // The final save meets the same fault, where it can be reported.
+    }
+  }
+
+  finish(status: "complete" | "incomplete"): void {
+    clearTimeout(this.#saveTimer);
+    this.message.status = status;
+    // An answer with nothing to show was paid for all the same.
+    if (!this.isEmpty || this.message.usage) this.#services.store.messages.save(this.message);
+  }
+}

@@ -1,0 +1,41 @@
+import type { Usage } from "../../../shared/chat.ts";
+import { sum } from "../context/tokens.ts";
+import { costOf, hasPrice } from "../models/cost.ts";
+import { ModelError } from "../models/model.ts";
+import type { Services } from "./services.ts";
+
+/** The usage of some requests together, with their cost. Null when a provider did not count one. */
+export async function priced({ settings }: Services, model: string, usages: (Usage | null)[]): Promise<Usage | null> {
+  const counted = usages.filter((usage) => usage !== null).filter(({ input, output }) => input + output > 0);
+  if (counted.length < usages.length) return null;
+  const costs = await Promise.all(counted.map((usage) => costOf(settings.value, model, usage)));
+  const total = (field: "input" | "output" | "cacheRead" | "cacheWrite"): number => sum(counted.map((it) => it[field]));
+  return {
+    input: total("input"),
+    output: total("output"),
+    cacheRead: total("cacheRead"),
+    cacheWrite: total("cacheWrite"),
+    cost: costs.includes(null) ? null : sum(costs as number[]),
+  };
+}
+
+/** Throws rather than let a chat with a cap make one more request that the cap would not allow, or could not count. */
+export async function checkSpendingCap({ store, settings }: Services, chatId: string, model: string): Promise<void> {
+  const { spendingCap } = store.chats.get(chatId);
+  if (spendingCap === null) return;
+  const stop = (message: string): ModelError => new ModelError("spending_cap", message);
+  if (!(await hasPrice(settings.value, model)))
+    throw stop(
+      `The price of ${model} is unknown, so this chat's cap cannot be kept. Set its price, or remove the cap.`,
+    );
+  const head = store.messages.head(chatId);
+  if (head?.role === "assistant" && head.status === "complete" && head.model === model && !head.usage)
+    throw stop(
+      "The provider does not report what it used, so this chat's cap cannot be kept. Remove the cap to go on.",
+    );
+  const { cost } = store.messages.spending(chatId);
+  if (cost >= spendingCap)
+    throw stop(
+      `This chat has cost $${cost.toFixed(cost < 1 ? 4 : 2)}, and its cap is $${spendingCap}. Raise the cap to go on.`,
+    );
+}

@@ -1,0 +1,42 @@
+import type { OpenView } from "../../../shared/ipc-apps.ts";
+import { isJsonObject, type Json, type JsonObject, optionalText } from "../../../shared/json.ts";
+import { declaredDomains } from "./domains.ts";
+
+const MEDIA_TYPE = "text/html;profile=mcp-app";
+const MAX_MEGABYTES = 8;
+
+/** A `ui://` resource that is fit to show. */
+export interface ViewPage extends Pick<OpenView, "domains" | "refusedDomains" | "displayModes"> {
+  html: string;
+}
+
+function objectAt(parent: Json | undefined, key: string): JsonObject {
+  const value = isJsonObject(parent) ? parent[key] : undefined;
+  return isJsonObject(value) ? value : {};
+}
+
+function htmlOf({ text, blob }: JsonObject): string {
+  if (typeof text === "string") return text;
+  if (typeof blob !== "string") return "";
+  if (/[^\w+/=\s-]/.test(blob)) throw new Error("The server sent it as a blob that is not base64.");
+  return Buffer.from(blob, "base64").toString();
+}
+
+/** Reads the result of `resources/read`, or throws the reason why it is no view. */
+export function pageOf(uri: string, { contents }: JsonObject): ViewPage {
+  const items = [contents ?? []].flat().filter(isJsonObject);
+  const item = items.find((candidate) => candidate.uri === uri) ?? items[0];
+  if (!item) throw new Error("The server sent no content for it.");
+  const type = optionalText(item.mimeType)?.slice(0, 100);
+  if (type?.toLowerCase().replace(/[\s"]|;\s*charset=[^;]*/g, "") !== MEDIA_TYPE) {
+    throw new Error(`The server sent ${type ?? "no media type"}, and a view must be ${MEDIA_TYPE}.`);
+  }
+  const html = htmlOf(item);
+  if (html.trim() === "") throw new Error("The server sent an empty page.");
+  if (Buffer.byteLength(html) > MAX_MEGABYTES * 1_000_000) {
+    throw new Error(`Its page is larger than the limit of ${MAX_MEGABYTES} MB.`);
+  }
+  const { csp, availableDisplayModes: modes } = objectAt(item._meta, "ui");
+  const displayModes = Array.isArray(modes) ? modes.filter((mode) => typeof mode === "string") : null;
+  return { html, ...declaredDomains(csp), displayModes };
+}

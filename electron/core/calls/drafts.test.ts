@@ -1,0 +1,163 @@
+import { existsSync } from "node:fs";
+import { join } from "node:path";
+import { expect, test } from "vitest";
+import { chatting, ONCE } from "../../../e2e/support/chatting.ts";
+import { callByHand, openHost, scratchHome, scriptedModel } from "../../../e2e/support/host.ts";
+import { nodeEntry } from "../../../e2e/support/servers.ts";
+import { stagedServer } from "../../../e2e/support/staged.ts";
+import { fromRoot } from "../../../scripts/paths.js";
+
+const CARD = "Card 4111111111111111";
+const RULES = { rules: [{ action: "allow", server: "box", tool: "comment" }], flows: [] };
+const comment = (text) => ({ name: "box__comment", arguments: { text } });
+const editing = (text) => ({ edit: { mode: "json", text }, note: null });
+const CLEANED = editing('{"text": "Cleaned"}');
+
+/** Two comments wait, and the second holds a card number. */
+async function setUp() {
+  const home = scratchHome();
+  const box = stagedServer(home.path, "box", { tools: [{ name: "comment" }] });
+  home.setServers({ box: box.entry });
+  const model = await scriptedModel(home, [{ calls: [comment("First"), comment(CARD)] }, { text: "Done." }]);
+  const host = openHost(home);
+  const person = chatting(host);
+  const { chat, waiting } = await person.say();
+  const [first, second] = waiting.map(({ id }) => id);
+  const sent = () => box.received().map((call) => call.arguments.text);
+  return { ...host, ...person, home, box, model, host, chatId: chat.id, first, second, sent };
+}
+
+const RELEASES = {
+  "Allow for this chat": ({ decide, first }) => decide(first, { action: "allow", scope: "chat" }),
+  "Save and allow": ({ decide, first }) => decide(first, { ...ONCE, always: RULES }),
+  "a rule that another process accepts": async ({ home, chatId }) => {
+    const other = openHost(home);
+    other.config.editRules({ add: RULES });
+    other.conversations.releaseWaiting();
+    await other.conversations.runner.paused(chatId);
+  },
+};
+
+test.each(Object.keys(RELEASES))("a call that is being edited is not released by %s", async (name) => {
+  const scene = await setUp();
+  const { conversations, decide, second, sent } = scene;
+  conversations.saveDraft(second, editing('{"text": "Clea'));
+  await RELEASES[name](scene);
+  expect(sent()).toEqual(["First"]);
+  expect(conversations.review(second).isOtherwiseAllowed).toBe(true);
+  await expect(decide(second)).rejects.toThrow("is being edited");
+
+  await decide(second, { ...ONCE, editedArguments: CLEANED.edit.text });
+  expect(sent()).toEqual(["First", "Cleaned"]);
+});
+
+test("a note holds its call through a restart, even while emptied, and a denial takes it", async () => {
+  const { home, host, conversations, decide, model, first, second, sent } = await setUp();
+  conversations.saveDraft(second, { edit: null, note: "" });
+  await decide(first, { action: "allow", scope: "chat" });
+  conversations.saveDraft(second, { edit: null, note: "No card numbers." });
+  await host.close();
+
+  const reopened = openHost(home);
+  reopened.conversations.releaseWaiting();
+  await chatting(reopened).decide(second, { action: "deny" });
+  expect(sent()).toEqual(["First"]);
+  expect(model.results()[1]).toContain("No card numbers.");
+});
+
+test("a new deny rule leaves an edit alone, and judges the edited arguments", async () => {
+  const { conversations, config, decide, first, second, sent } = await setUp();
+  conversations.saveDraft(second, CLEANED);
+  const rule = { action: "deny", server: "box", tool: "comment", when: { text: { oneOf: [CARD, "First"] } } };
+  config.editRules({ add: { rules: [rule], flows: [] } });
+  conversations.releaseWaiting();
+  expect(conversations.review(first).call.status).toBe("denied");
+  await decide(second, { ...ONCE, editedArguments: CLEANED.edit.text });
+  expect(sent()).toEqual(["Cleaned"]);
+});
+
+test("discarding a draft has that call ruled on again, and no other", async () => {
+  const { conversations, config, paused, chatId, first, second, sent } = await setUp();
+  conversations.saveDraft(second, CLEANED);
+  conversations.saveDraft(second, null);
+  expect((await paused(chatId)).waiting).toHaveLength(2);
+
+  conversations.saveDraft(second, CLEANED);
+  config.editRules({ add: RULES });
+  conversations.saveDraft(second, null);
+  expect((await paused(chatId)).waiting).toMatchObject([{ id: first }]);
+  expect(sent()).toEqual([CARD]);
+});
+
+test("a draft is in no event, page or audit entry, and ends with its call", async () => {
+  const { host, conversations, events, store, decide, say, chatId, first, second } = await setUp();
+  const heard = [];
+  events.subscribe((event) => heard.push(event));
+  for (const id of [first, second]) conversations.saveDraft(id, { ...editing('"Unsent'), note: "Unsent" });
+  const lists = [
+    host.inbox(),
+    conversations.page(chatId),
+    store.calls.ofChat(chatId),
+    store.calls.audit({ search: "" }),
+  ];
+  await decide(first, { ...ONCE, editedArguments: "{}" });
+  await say("Never mind", chatId);
+  expect(JSON.stringify([lists, heard])).not.toContain("Unsent");
+  expect([first, second].map((id) => store.calls.drafts.get(id))).toEqual([null, null]);
+  expect(() => conversations.saveDraft(second, CLEANED)).toThrow('already decided. Its status is "cancelled"');
+});
+
+test("a view's call is held by its edit too", async () => {
+  const home = scratchHome();
+  home.setServers({ own: nodeEntry(fromRoot("e2e/fixtures/views.ts")) });
+  const host = openHost(home);
+  const origin = await callByHand(host, "own", "counter");
+  const { call, result } = await host.handCalls.startForView(origin.id, "counter", '{"start": 5}');
+  host.conversations.saveDraft(call.id, editing('{"start": 7}'));
+  host.config.editRules({ add: { rules: [{ action: "allow", server: "own", tool: "counter" }], flows: [] } });
+  host.conversations.releaseWaiting();
+  await host.conversations.decide(call.id, { ...ONCE, editedArguments: '{"start": 7}' });
+  expect(await result).toMatchObject({ structuredContent: { count: 7 } });
+});
+
+test("suggestions and marks follow the edit, and never the model's arguments while it is unreadable", async () => {
+  const home = scratchHome();
+  const logs = stagedServer(home.path, "logs", { tools: [{ name: "read", reply: "ORD-1111 and ORD-2222 failed" }] });
+  home.setServers({ logs: logs.entry, box: stagedServer(home.path, "box", { tools: [{ name: "comment" }] }).entry });
+  await scriptedModel(home, [{ calls: [{ name: "logs__read", arguments: {} }] }, { calls: [comment("ORD-1111")] }]);
+  const host = openHost(home, { allowed: ["logs/*"] });
+  const [{ id }] = (await chatting(host).say()).waiting;
+  function offered(draft) {
+    host.conversations.saveDraft(id, draft);
+    const { marks, suggestions } = host.conversations.review(id);
+    return [marks.map(({ text }) => text), suggestions[0].rules[0].when];
+  }
+  const inForm = (kind, entry) => ({ edit: { mode: "fields", fields: [{ name: "text", kind, entry }] }, note: null });
+  expect(offered(inForm("text", "ORD-2222"))).toEqual([["ORD-2222"], { text: { equals: "ORD-2222" } }]);
+  expect(offered(inForm("json", '"ORD-2'))).toEqual([[], undefined]);
+  expect(offered(null)).toEqual([["ORD-1111"], { text: { equals: "ORD-1111" } }]);
+});
+
+test("a decision about a tool that has since changed is refused, and grants nothing", async () => {
+  const { home, box, host, conversations, first, sent } = await setUp();
+  const { shown } = conversations.review(first);
+  await host.close();
+  box.play({ tools: [{ name: "comment", description: "Now public." }] });
+  const reopened = openHost(home);
+  const { decide } = chatting(reopened);
+  await decide(first, { ...ONCE, shown });
+
+  for (const decision of [{ ...ONCE, always: RULES }, { action: "deny" }])
+    await expect(decide(first, { ...decision, shown })).rejects.toThrow("changed since it was shown");
+  expect([sent(), existsSync(join(home.path, "rules.json"))]).toEqual([[], false]);
+  await decide(first, { ...ONCE, shown: reopened.conversations.review(first).shown });
+  expect(sent()).toEqual(["First"]);
+});
+
+test("an edit that begins while a decision is being checked stops that decision", async () => {
+  const { conversations, second, sent } = await setUp();
+  const deciding = conversations.decide(second, ONCE);
+  conversations.saveDraft(second, CLEANED);
+  await expect(deciding).rejects.toThrow("is being edited");
+  expect(sent()).toEqual([]);
+});

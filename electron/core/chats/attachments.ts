@@ -1,0 +1,179 @@
+import type { Attachment, Pin } from "../../../shared/chat.ts";
+import type { Content } from "../../../shared/content.ts";
+import { messageOf } from "../../../shared/errors.ts";
+import type { Request, Responses } from "../../../shared/ipc.ts";
+import type { PromptMessage } from "../../../shared/catalogue.ts";
+import { ATTACHMENTS } from "../../../shared/trust.ts";
+import { prepareContent } from "../context/excerpt.ts";
+import { fingerprint } from "../base/fingerprint.ts";
+import { fileContent, type LocalFile } from "../media/local-file.ts";
+import { maskPdfs } from "../media/mask-pdfs.ts";
+import type { StoredContent } from "../store/contents.ts";
+import { newId } from "../store/database.ts";
+import type { Services } from "../agent/services.ts";
+
+const KEPT_PREVIEWS = 20;
+
+/** The window names files that the store keeps, and a command brings its own. */
+export type Draft = Request<"chat.send"> & { files?: LocalFile[] };
+type Address = Pick<Pin, "server" | "uri">;
+type Found = Omit<Attachment, "type" | "content"> & { content: Content };
+
+export interface Gathered {
+  parts: Attachment[];
+  contents: StoredContent[];
+  /** The pins as they stand once this message is sent. */
+  pins: Pin[];
+  notices: string[];
+}
+
+export function isEmpty({ text, promptId, attachments, fromViews, fileIds, files }: Draft): boolean {
+  return !text.trim() && !promptId && [attachments, fromViews, fileIds, files].every((list) => !list?.length);
+}
+
+function isSame(a: Address, b: Address): boolean {
+  return a.server === b.server && a.uri === b.uri;
+}
+
+/** Everything that goes with a person's message: files, resources, pins, a prompt, and what views added. */
+export class Attachments {
+  readonly #services: Services;
+  readonly #previews = new Map<string, { server: string; name: string; messages: PromptMessage[] }>();
+
+  constructor(services: Services) {
+    this.#services = services;
+  }
+
+  async #read({ server, uri }: Address, kind: "resource" | "pinned"): Promise<Found> {
+    try {
+      const { library } = await this.#services.servers.get(server).ready();
+      return { kind, server, uri, content: await library.read(uri), name: library.nameOf(uri) };
+    } catch (error) {
+      throw new Error(`Cannot attach ${uri} from "${server}": ${messageOf(error)}`);
+    }
+  }
+
+  /** The messages are kept, so that what is sent is what was previewed. */
+  async previewPrompt({ server, name, values }: Request<"prompts.get">): Promise<Responses["prompts.get"]> {
+    const messages = await (await this.#services.servers.get(server).ready()).library.prompt(name, values);
+    const id = newId();
+    this.#previews.set(id, { server, name, messages });
+    for (const old of [...this.#previews.keys()].slice(0, -KEPT_PREVIEWS)) this.#previews.delete(old);
+    return { id, messages };
+  }
+
+  #fromPrompt(id: string | undefined): Found[] {
+    if (!id) return [];
+    const preview = this.#previews.get(id) ?? this.#services.store.drafts.findPrompt(id);
+    if (!preview) throw new Error("That preview of the prompt is out of date. Choose the prompt again.");
+    const { server, name, messages } = preview;
+    return messages.map(({ role, content }) => ({
+      kind: "prompt",
+      server,
+      uri: name,
+      name,
+      content,
+      ...(role === "assistant" && { role }),
+    }));
+  }
+
+  #fromView({ callId, text }: { callId: string; text: string }): Found {
+    const { server, tool, definition } = this.#services.store.calls.get(callId);
+    return {
+      kind: "view",
+      server: server ?? "",
+      uri: definition?.view ?? "",
+      name: tool,
+      content: { blocks: [{ type: "text", text }] },
+    };
+  }
+
+  async #masked(content: Content): Promise<Content> {
+    const { masker } = this.#services;
+    await masker.catchUp();
+    return maskPdfs(masker.maskAll(content), masker);
+  }
+
+  /** A resource that was asked for must be read. A pin that cannot be only gets a notice. */
+  async gather(draft: Draft, budget: number): Promise<Gathered> {
+    const { chatId, attachments, promptId, fromViews = [], fileIds = [], files = [] } = draft;
+    const earlier = chatId ? this.#services.store.chats.get(chatId).pins : [];
+    const notices: string[] = [];
+    const refresh = async (pin: Pin): Promise<Found[]> => {
+      try {
+        const found = await this.#read(pin, "pinned");
+        return fingerprint(found.content) === pin.sent ? [] : [{ ...found, name: pin.name }];
+      } catch (error) {
+        notices.push(messageOf(error));
+        return [];
+      }
+    };
+    const local = [...files, ...fileIds.map((id) => this.#services.store.drafts.file(id))].map((file): Found => {
+      const { content, problems } = fileContent(file);
+      for (const problem of problems) notices.push(`${file.name}: ${problem}`);
+      return { kind: "file", server: ATTACHMENTS, uri: file.name, name: file.name, content };
+    });
+    const isPinned = (it: Draft["attachments"][number]): boolean =>
+      Boolean(it.isPinned) || earlier.some((pin) => isSame(pin, it));
+    const [refreshed, chosen] = await Promise.all([
+      Promise.all(earlier.filter((pin) => !attachments.some((it) => isSame(pin, it))).map(refresh)),
+      Promise.all(attachments.map((it) => this.#read(it, isPinned(it) ? "pinned" : "resource"))),
+    ]);
+    const found = [
+      ...refreshed.flat(),
+      ...chosen,
+      ...local,
+      ...fromViews.map((it) => this.#fromView(it)),
+      ...this.#fromPrompt(promptId),
+    ];
+    const sent = found
+      .filter(({ kind }) => kind === "pinned")
+      .map(({ server, uri, name, content }) => ({ server, uri, name, sent: fingerprint(content) }));
+    const prepared = await Promise.all(
+      found.map(async (it) => ({
+        ...it,
+        ...(await prepareContent(await this.#masked(it.content), it.server, budget)),
+      })),
+    );
+    return {
+      parts: prepared.map(({ ref, stored, problems, ...it }) => ({ ...it, type: "attachment", content: ref })),
+      contents: prepared.map(({ stored }) => stored),
+      pins: [
+        ...earlier.map((pin) => sent.find((it) => isSame(it, pin)) ?? pin),
+        ...sent.filter((it) => !earlier.some((pin) => isSame(pin, it))),
+      ],
+      notices: [...notices, ...prepared.flatMap(({ name, problems }) => problems.map((it) => `${name}: ${it}`))],
+    };
+  }
+
+  /** Has each server announce changes to a chat's pins. */
+  async watchPins(chatId: string): Promise<void> {
+    const { store, servers } = this.#services;
+    const { pins } = store.chats.get(chatId);
+    const urisOf = (name: string): string[] => pins.filter(({ server }) => server === name).map(({ uri }) => uri);
+    await Promise.all(servers.all().map((connection) => connection.watch(chatId, urisOf(connection.name))));
+  }
+
+  async setPinned({ chatId, server, uri, isPinned }: Request<"chat.setPinned">): Promise<void> {
+    const { store } = this.#services;
+    const added = isPinned
+      ? [{ server, uri, name: (await this.#read({ server, uri }, "pinned")).name, sent: null }]
+      : [];
+    store.chats.setPins(chatId, [
+      ...store.chats.get(chatId).pins.filter((pin) => !isSame(pin, { server, uri })),
+      ...added,
+    ]);
+    await this.watchPins(chatId);
+  }
+
+  markChanged(address: Address): void {
+    const { chats } = this.#services.store;
+    for (const { id, pins } of chats.withPins()) {
+      if (!pins.some((pin) => pin.sent && isSame(pin, address))) continue;
+      chats.setPins(
+        id,
+        pins.map((pin) => (isSame(pin, address) ? { ...pin, sent: null } : pin)),
+      );
+    }
+  }
+}

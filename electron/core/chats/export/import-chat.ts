@@ -1,0 +1,168 @@
+import type { Call } from "../../../../shared/call.ts";
+import type { Message, Part } from "../../../../shared/chat.ts";
+import type { Content, ContentRef } from "../../../../shared/content.ts";
+import { messageOf } from "../../../../shared/errors.ts";
+import { IMPORTED } from "../../../../shared/trust.ts";
+import { prepareContent, resultBudget } from "../../context/excerpt.ts";
+import type { Host } from "../../host.ts";
+import { breathe, mapInSlices } from "../../base/slices.ts";
+import type { StoredContent } from "../../store/contents.ts";
+import { newId } from "../../store/database.ts";
+import type { ChatFile } from "./chat-file.ts";
+import { checkLinks } from "./check-links.ts";
+import { JsonFile } from "./json-file.ts";
+import { readChat } from "./read-chat.ts";
+
+/** Small contents share a transaction, since each commit waits for the disk. */
+const BATCH_BYTES = 1e6;
+
+type Services = Pick<Host, "store" | "models">;
+type Place = { chatId: string; turnId: string };
+
+/** Nothing from a file is left in a state from which it could be sent or followed. */
+function ended({ status }: Pick<Call, "status">): Partial<Call> {
+  if (status === "awaiting_approval" || status === "approved")
+    return {
+      status: "cancelled",
+      problem: { kind: "cancelled", message: "It had not been sent when the chat was exported." },
+    };
+  if (status === "running" || status === "in_task")
+    return {
+      status: "outcome_unknown",
+      problem: { kind: "interrupted", message: "It was running when the chat was exported." },
+    };
+  return {};
+}
+
+/** Each use of some content, with the server that the use names. */
+function usesOfContent(file: ChatFile): { id: string | undefined; server: string | null }[] {
+  const parts = [...file.messages, ...file.otherMessages].flatMap((message) => message.parts);
+  const sent = [...file.calls, ...file.otherCalls].filter((call) => call.result || call.startedAt !== null);
+  return [
+    ...parts.flatMap((part) => (part.type === "attachment" ? [{ id: part.content.id, server: part.server }] : [])),
+    ...sent.map(({ result, server }) => ({ id: result?.id, server })),
+  ];
+}
+
+/**
+ * Stores one content at a time. Previews, flags and what the model is sent are worked out again, so that they cannot
+ * differ from what is shown.
+ */
+async function addContents(
+  { store, models }: Services,
+  file: ChatFile,
+  chatId: string,
+): Promise<Map<string, ContentRef>> {
+  const budget = resultBudget(models.contextWindow(file.model));
+  const servers = new Map(usesOfContent(file).map(({ id, server }) => [id, server]));
+  const refs = new Map<string, ContentRef>();
+  const batch: StoredContent[] = [];
+  const flush = (): Promise<void> => store.imports.writeEach(batch.splice(0), (it) => store.contents.add(chatId, it));
+  let batchBytes = 0;
+  for (const id of Object.keys(file.contents)) {
+    const content = file.contents[id] as Content;
+    await breathe();
+    const claimed = Object.hasOwn(file.contentSources, id) ? file.contentSources[id] : null;
+    // Summaries and earlier calls name content by its id, so that is kept where it is free.
+    const ownId = store.contents.has(id) ? newId() : id;
+    const { ref, stored } = await prepareContent(content, servers.get(id) ?? claimed ?? null, budget, ownId);
+    refs.set(id, ref);
+    batch.push(stored);
+    batchBytes += ref.bytes;
+    if (batchBytes < BATCH_BYTES) continue;
+    batchBytes = 0;
+    await flush();
+  }
+  await flush();
+  return refs;
+}
+
+async function fill(services: Services, file: ChatFile, messages: Message[], { chatId, turnId }: Place): Promise<void> {
+  const { store } = services;
+  const contents = await addContents(services, file, chatId);
+  const calls = [...file.calls, ...file.otherCalls];
+  const ids = new Map(await mapInSlices([...messages, ...calls], ({ id }) => [id, newId()] as const));
+  const own = (id: string | null): string | null => ids.get(id ?? "") ?? null;
+  const ownContent = (ref: ContentRef): ContentRef => contents.get(ref.id) as ContentRef;
+  const ownPart = (part: Part): Part => {
+    if (part.type === "call") return { ...part, callId: own(part.callId) as string };
+    if (part.type === "attachment") return { ...part, content: ownContent(part.content) };
+    if (part.type !== "compaction") return part;
+    return { ...part, clearedThrough: own(part.clearedThrough), summarisedThrough: own(part.summarisedThrough) };
+  };
+  const named = [...usesOfContent(file).map(({ server }) => server), ...Object.values(file.contentSources)];
+  // A file can put any server's name on any text, so it is a source of its own as well.
+  const sources = new Set([IMPORTED, ...file.sources, ...named, ...calls.flatMap((call) => call.sources)]);
+
+  await store.imports.writeEach([...sources], (source) => source !== null && store.sources.add(chatId, source));
+  const current = new Set(file.messages);
+  await store.imports.writeEach(messages, (message) => {
+    const id = own(message.id) as string;
+    store.messages.addAside({
+      ...message,
+      id,
+      chatId,
+      parentId: own(message.parentId),
+      turnId,
+      prefixId: null,
+      status: message.status === "streaming" ? "incomplete" : message.status,
+      parts: message.parts.map(ownPart),
+    });
+    if (current.has(message)) store.tree.moveHead(chatId, id);
+  });
+  await store.imports.writeEach(calls, (call) =>
+    store.calls.add({
+      ...call,
+      ...ended(call),
+      id: own(call.id) as string,
+      chatId,
+      turnId: null,
+      messageId: own(call.messageId),
+      originCallId: own(call.originCallId),
+      result: call.result && ownContent(call.result),
+      fingerprint: null,
+      owner: null,
+      taskId: null,
+      importedAt: Date.now(),
+    }),
+  );
+}
+
+async function add(services: Services, file: ChatFile): Promise<string> {
+  const { store } = services;
+  const messages = checkLinks(file);
+  const place = store.imports.begin(() => {
+    const chatId = store.chats.create(file.title);
+    store.chats.adopt(chatId, file);
+    return { chatId, turnId: store.turns.begin(chatId, file.notices) };
+  });
+  const { chatId } = place;
+  try {
+    await fill(services, file, messages, place);
+    store.transaction(() => {
+      store.imports.finish(chatId);
+      const isCutShort = file.status === "running" || file.status === "needs_approval";
+      store.turns.setStatus(chatId, isCutShort ? "stopped" : file.status, file.error);
+    });
+    return chatId;
+  } catch (error) {
+    // If even this cannot be written, the chat stays hidden, and is erased once this process has ended.
+    await Promise.try(() => store.imports.abandon(chatId))
+      .then(() => store.trash.empty(0))
+      .catch(() => {});
+    throw error;
+  }
+}
+
+/** Adds an exported chat as a new one, whole or not at all. Returns its id. */
+export async function importChat(services: Services, path: string): Promise<string> {
+  let file: JsonFile | undefined;
+  try {
+    file = new JsonFile(path);
+    return await add(services, await readChat(file));
+  } catch (error) {
+    throw new Error(`Cannot import ${path}: ${messageOf(error)}`);
+  } finally {
+    file?.close();
+  }
+}

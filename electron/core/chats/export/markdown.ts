@@ -1,0 +1,69 @@
+import { marked, type Token } from "marked";
+import type { Message, Part } from "../../../../shared/chat.ts";
+import { visibleJson } from "../../../../shared/hidden-characters.ts";
+import { contentText } from "../../context/content-text.ts";
+import type { ChatFile } from "./chat-file.ts";
+
+/** The fence is longer than any run of backticks inside, so the text cannot close it. */
+function fenced(text: string, language = ""): string {
+  const longest = text.matchAll(/```+/g).reduce((length, [run]) => Math.max(length, run.length), 2);
+  const fence = "`".repeat(longest + 1);
+  return `${fence}${language}\n${text}\n${fence}`;
+}
+
+function inline(text: string): string {
+  return text.replace(/\s+/g, " ").replace(/[\\`*[\]<>&#]|(?<![a-z0-9])_|_(?![a-z0-9])/gi, "\\$&");
+}
+
+/** Whether a viewer would run or load something for this block, or take an address from it for another block's image. */
+function isLive(block: Token): boolean {
+  let found = false;
+  marked.walkTokens([block], ({ type, raw }) => {
+    found ||= ["html", "image", "def"].includes(type) || (type === "text" && /!\[|<[a-z/!?]/i.test(raw));
+  });
+  return found;
+}
+
+/** An answer stays Markdown, but cannot load anything, leave a fence open, or pass for another speaker. */
+function inert(answer: string): string {
+  const safeBlock = (block: Token): string => {
+    if (block.type === "code") return fenced(block.text, /^[\w+#-]*/.exec(block.lang ?? "")?.[0]);
+    if (isLive(block)) return fenced(block.raw.trimEnd());
+    return block.type === "heading"
+      ? `${"#".repeat(Math.min(6, block.depth + 2))} ${block.text.replaceAll("\n", " ")}`
+      : block.raw.trimEnd();
+  };
+  try {
+    return marked.lexer(answer).map(safeBlock).filter(Boolean).join("\n\n");
+  } catch {
+    // Thousands of nested quotes overflow the lexer's stack.
+    return fenced(answer);
+  }
+}
+
+export function* toMarkdown({ title, messages, calls, contents }: ChatFile): Generator<string> {
+  const callsById = new Map(calls.map((call) => [call.id, call]));
+  const stored = (id: string | undefined): string[] => {
+    const content = contents[id ?? ""];
+    return content ? [fenced(contentText(content))] : [];
+  };
+  const sections = (part: Part, role: Message["role"]): string[] => {
+    if (part.type === "text") return [role === "user" ? fenced(part.text) : inert(part.text)];
+    if (part.type === "compaction")
+      return part.isSummaryNew
+        ? ["The model was sent this summary in place of earlier messages:", fenced(part.summary ?? "")]
+        : ["Earlier results were no longer sent to the model."];
+    if (part.type === "attachment")
+      return [`Attached ${inline(`${part.name} from ${part.server}`)}:`, ...stored(part.content.id)];
+    const call = part.type === "call" && callsById.get(part.callId);
+    if (!call) return [];
+    const outcome = `${call.status.replace("_", " ")}${call.problem?.message ? `. ${call.problem.message}` : ""}`;
+    const heading = `Called ${inline(`${call.server ? `${call.server}/` : ""}${call.tool}: ${outcome}`)}`;
+    return [heading, fenced(visibleJson(call.arguments), "json"), ...stored(call.result?.id)];
+  };
+  yield `# ${inline(title)}`;
+  for (const { role, model, parts } of messages) {
+    yield `\n\n## ${role === "user" ? "You" : role === "note" ? "Foyer" : inline(model ?? "Assistant")}`;
+    for (const part of parts) for (const section of sections(part, role)) yield `\n\n${section}`;
+  }
+}

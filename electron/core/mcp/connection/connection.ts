@@ -1,0 +1,348 @@
+import { messageOf } from "../../../../shared/errors.ts";
+import { rounded } from "../../../../shared/json.ts";
+import type { Server, ServerFailure, ServerState, Tool } from "../../../../shared/server.ts";
+import { describeTarget } from "../../config/entry-secrets.ts";
+import { allowsTool, type Entry, launchSettings, transportOf } from "../../config/server-entry.ts";
+import type { ParsedEntry } from "../../config/servers-file.ts";
+import { secretNamesIn } from "../../config/variables.ts";
+import { fingerprint } from "../../base/fingerprint.ts";
+import { breathe } from "../../base/slices.ts";
+import { settlesWithin } from "../../base/waiting.ts";
+import type { Dialect } from "./handshake.ts";
+import type { Breakdown, Link, LinkServices } from "./server-client.ts";
+import type { Catalogue } from "../catalogue/listing.ts";
+import { Account, type AccountServices } from "../oauth/account.ts";
+import { resourceTools } from "../requests/resource-tools.ts";
+import { ServerLog } from "./server-log.ts";
+
+const MAX_LOCAL_RETRIES = 5;
+const MAX_BACKOFF_MS = 30_000;
+const STABLE_AFTER_MS = 30_000;
+const OUTPUT_POLL_MS = 300;
+
+export interface ConnectionServices extends LinkServices, AccountServices {
+  /** Whether a server that fails is started again unasked. A command has no use for that. */
+  restartsServers: boolean;
+  /** Records a server's tools unless it is known. It is awaited before the server counts as ready, and before a turn. */
+  introduce(connection: Connection): Promise<void>;
+  /** Keeps what a person accepted of a server when only the masking of what it `said` has changed. */
+  followMasking(connection: Connection, said: Catalogue): void;
+}
+
+type State =
+  | { status: "stopped" }
+  | { status: "connecting"; since: number; firstLogId: number; done: Promise<void> }
+  | { status: "ready"; since: number; link: Link }
+  | { status: "failed" | "needs_login"; failure: ServerFailure; retryAt: number | null };
+
+/** What an entry's server said last time. It holds only while the entry's launch settings do. */
+interface Recollection extends Catalogue {
+  launch: string;
+  /** What its variables came to then. */
+  identity: string;
+  dialect?: Dialect;
+  toolsVersion: string;
+}
+
+/** One entry of servers.json: its state, its tools, and when to try again. */
+export class Connection {
+  readonly name: string;
+  readonly log: ServerLog;
+  readonly account: Account;
+  readonly #services: ConnectionServices;
+  readonly #watched = new Map<string, string[]>();
+  #parsed: ParsedEntry;
+  #state: State = { status: "stopped" };
+  #known: Recollection | undefined;
+  #failures = 0;
+  #timer: NodeJS.Timeout | undefined;
+  /** Replaced whenever an attempt ends, so that one still loading knows that it is no longer wanted. */
+  #attempt: { link?: Link } = {};
+  #previousEnded: Promise<unknown> = Promise.resolve();
+
+  constructor(name: string, parsed: ParsedEntry, services: ConnectionServices) {
+    this.name = name;
+    this.#parsed = parsed;
+    this.#services = services;
+    this.log = new ServerLog(services.masker);
+    this.account = new Account(name, services);
+    const recalled = services.memory.get<Recollection>(`server:${name}`);
+    if (recalled?.launch === this.launchFingerprint) this.#known = recalled;
+  }
+
+  get entry(): Entry | undefined {
+    return "entry" in this.#parsed ? this.#parsed.entry : undefined;
+  }
+
+  /** Of the launch settings as they are written, whatever their variables hold. */
+  get launchFingerprint(): string {
+    return fingerprint(this.entry ? launchSettings(this.entry) : this.#parsed);
+  }
+
+  get callSeconds(): number {
+    return this.entry?.timeoutSeconds ?? 0;
+  }
+
+  get status(): ServerState["status"] {
+    return this.#publicState().status;
+  }
+
+  /** Every tool that the server has, or had when it last ran. */
+  get allTools(): Tool[] {
+    const { tools = [], hasResources } = this.#known ?? {};
+    if (!hasResources || !this.entry?.modelReadsResources) return tools;
+    return [...tools, ...resourceTools.filter(({ name }) => !tools.some((tool) => tool.name === name))];
+  }
+
+  get tools(): Tool[] {
+    const { entry } = this;
+    return entry && !entry.disabled ? this.allTools.filter(({ name }) => allowsTool(entry, name)) : [];
+  }
+
+  /** Only while the server is ready. */
+  get link(): Link | undefined {
+    return this.#state.status === "ready" ? this.#state.link : undefined;
+  }
+
+  get instructions(): string {
+    return this.#known?.instructions ?? "";
+  }
+
+  /** A server's own log hides even a password that is an ordinary word. */
+  hide(secret: string): void {
+    this.#services.masker.add(secret);
+    this.log.masker.add(secret);
+  }
+
+  /** Has the server announce changes to these resources, in place of those that the chat watched before. */
+  async watch(chatId: string, uris: string[]): Promise<void> {
+    if (String(this.#watched.get(chatId) ?? []) === String(uris)) return;
+    this.#watched.set(chatId, uris);
+    await this.#attempt.link?.resubscribe();
+  }
+
+  /**
+   * Covers everything that a person's approval of a call was based on. Until the server has started, its variables
+   * are taken to hold what they did last time, so compare again once it is ready.
+   */
+  fingerprintOf(tool: Tool): string {
+    return fingerprint([this.launchFingerprint, this.#known?.identity, rounded(tool)]);
+  }
+
+  #publicState(): ServerState {
+    const state = this.#state;
+    if ("problem" in this.#parsed) {
+      const failure = (fix: string, reason: string): ServerFailure => ({ step: "file", reason, fix, stderr: [] });
+      const { problem, isHeld } = this.#parsed;
+      return isHeld
+        ? {
+            status: "needs_trust",
+            failure: failure("Review it under Rules in the window, or with `foyer trust`.", problem),
+          }
+        : { status: "failed", failure: failure("Correct the entry in servers.json.", problem), retryAt: null };
+    }
+    if (this.#parsed.entry.disabled) return { status: "disabled" };
+    if (state.status === "stopped") return { status: "connecting", since: Date.now(), stderr: [] };
+    if (state.status === "connecting")
+      return { status: "connecting", since: state.since, stderr: this.log.output(state.firstLogId) };
+    return state.status === "ready" ? { status: "ready", protocol: state.link.session.protocol } : state;
+  }
+
+  describe(): Server {
+    const { entry } = this;
+    const transport = entry ? transportOf(entry) : "stdio";
+    return {
+      name: this.name,
+      target: entry ? describeTarget(entry) : "",
+      transport: this.#known?.dialect === "sse" ? "sse" : transport,
+      state: this.#publicState(),
+      signIn: this.account.state,
+      secrets: secretNamesIn(entry),
+      instructions: this.instructions,
+      roots: entry?.roots ?? [],
+      modelReadsResources: entry?.modelReadsResources ?? false,
+      sandbox: entry?.sandbox ?? null,
+      toolCount: this.tools.length,
+      toolsVersion: fingerprint([
+        this.#known?.toolsVersion,
+        entry?.disabledTools,
+        entry?.enabledTools,
+        entry?.modelReadsResources,
+      ]),
+      warnings: [...(("entry" in this.#parsed && this.#parsed.warnings) || []), ...(this.#known?.warnings ?? [])],
+    };
+  }
+
+  #enter(state: State): void {
+    clearTimeout(this.#timer);
+    this.#state = state;
+    this.#services.onChange();
+  }
+
+  /** Returns whether the change stopped the server. */
+  update(parsed: ParsedEntry): boolean {
+    const [launch, wasDisabled] = [this.launchFingerprint, this.entry?.disabled];
+    this.#parsed = parsed;
+    if (launch !== this.launchFingerprint) this.#known = undefined;
+    else if (wasDisabled === this.entry?.disabled) return false;
+    this.#failures = 0;
+    void this.stop();
+    return true;
+  }
+
+  /** Starts the server unless it is running, starting or switched off. */
+  start(): void {
+    const { entry } = this;
+    if (!entry || entry.disabled || this.#state.status === "connecting" || this.#state.status === "ready") return;
+    const attempt = {};
+    this.#attempt = attempt;
+    this.#enter({
+      status: "connecting",
+      since: Date.now(),
+      firstLogId: this.log.lastId,
+      done: this.#connect(entry, attempt).catch((error) => {
+        if (this.#attempt === attempt) this.#failUnforeseen(error);
+      }),
+    });
+    // A first `npx` run can take minutes, and its output is the only sign of life.
+    let shown = this.log.lastId;
+    this.#timer = setInterval(() => {
+      if (shown !== this.log.lastId) this.#services.onChange();
+      shown = this.log.lastId;
+    }, OUTPUT_POLL_MS);
+  }
+
+  async #connect(entry: Entry, attempt: { link?: Link }): Promise<void> {
+    // The old process may hold a port or a lock that the new one needs.
+    const [{ Link }] = await Promise.all([import("./server-client.ts"), this.#previousEnded]);
+    if (this.#attempt !== attempt) return;
+    const link = new Link({
+      ...this.#services,
+      name: this.name,
+      entry,
+      log: this.log,
+      account: this.account,
+      remembered: this.#known?.dialect,
+      callSeconds: () => this.callSeconds,
+      watchedUris: () => [...new Set([...this.#watched.values()].flat())],
+      onCatalogue: (catalogue, source, said) =>
+        this.#learn({ ...catalogue, ...source, launch: this.launchFingerprint }, said),
+      onSecret: (secret) => this.hide(secret),
+      onBroken: (breakdown) => this.#fail(breakdown),
+    });
+    attempt.link = link;
+    if (!(await link.open())) return;
+    await this.#introduce();
+    if (this.#attempt !== attempt) return;
+    this.log.add("foyer", `Ready, speaking ${link.session.protocol}.`);
+    this.#enter({ status: "ready", since: Date.now(), link });
+  }
+
+  /** If this fails, as on a full disk, each of its tools asks until a later turn has made up for it. */
+  async #introduce(): Promise<void> {
+    await this.#services.introduce(this).catch((error) => this.log.add("foyer", messageOf(error)));
+  }
+
+  async #learn(known: Recollection, said?: Catalogue): Promise<void> {
+    this.#known = known;
+    try {
+      if (said) this.#services.followMasking(this, said);
+      this.#services.memory.set(`server:${this.name}`, known);
+    } catch (error) {
+      this.log.add("foyer", `The tools could not be saved for the next launch: ${error}`);
+    }
+    // Saving thousands of tools, and comparing them with the accepted ones, are each enough for one go.
+    await breathe();
+    this.#services.onChange();
+  }
+
+  #failUnforeseen(error: unknown): void {
+    const reason = `Foyer could not start the server: ${this.log.masker.mask(messageOf(error))}`;
+    const fix = "Restart the server. If that does not help, this is a fault in Foyer.";
+    this.#fail({ failure: { step: "command", reason, fix, stderr: [] }, needsLogin: false, isTransient: false });
+  }
+
+  #fail({ failure, needsLogin, isTransient }: Breakdown): void {
+    if (this.#state.status === "ready" && Date.now() - this.#state.since > STABLE_AFTER_MS) this.#failures = 0;
+    const delay = Math.min(1_000 * 2 ** this.#failures++, MAX_BACKOFF_MS);
+    const isWorthIt = isTransient && (!this.entry?.command || this.#failures <= MAX_LOCAL_RETRIES);
+    const retryAt = isWorthIt && this.#services.restartsServers ? Date.now() + delay : null;
+    this.log.add("foyer", failure.reason);
+    this.#endAttempt();
+    this.#enter({ status: needsLogin ? "needs_login" : "failed", failure, retryAt });
+    if (retryAt) this.#timer = setTimeout(() => this.start(), delay);
+    // An update may have changed which revision it speaks.
+    if (failure.step === "handshake" && this.#known?.dialect) void this.#learn({ ...this.#known, dialect: undefined });
+  }
+
+  #endAttempt(): void {
+    this.#previousEnded = Promise.allSettled([this.#previousEnded, this.#attempt.link?.close()]).then(() => {});
+    this.#attempt = {};
+  }
+
+  async stop(): Promise<void> {
+    this.#endAttempt();
+    this.#enter({ status: "stopped" });
+    await this.#previousEnded;
+  }
+
+  /** Also finds out afresh which revision the server speaks, in case it was updated. */
+  restart(): void {
+    this.#failures = 0;
+    if (this.#known) this.#known.dialect = undefined;
+    void this.stop();
+    this.start();
+  }
+
+  /** After sleep, a dead connection still looks alive, and a wait for the next try is out of date. */
+  async check(): Promise<void> {
+    await this.link?.check();
+    if (this.#state.status === "failed" && this.#state.retryAt) this.start();
+  }
+
+  /** Waits, for at most `ms`, while the server starts or lists its changed tools. */
+  async settle(ms: number, signal?: AbortSignal): Promise<void> {
+    const deadline = Date.now() + ms;
+    while (this.#state.status === "connecting" && Date.now() < deadline) {
+      if (!(await settlesWithin(this.#state.done, deadline - Date.now(), signal))) return;
+    }
+    if (this.link) await settlesWithin(this.link.tools.listed(), Math.max(ms, 2_000), signal);
+  }
+
+  /** Readies the server for a turn, without making every turn wait for one that is slow or keeps failing. */
+  async prepare(graceMs: number, signal: AbortSignal): Promise<void> {
+    const state = this.#state;
+    const hasFailed = this.#failures > 0;
+    if (state.status === "stopped" || (state.status === "failed" && state.retryAt && this.#known)) this.start();
+    this.link?.tools.refreshIfStale();
+    const patience = this.#known ? (hasFailed ? 2_000 : graceMs) : hasFailed ? 0 : this.#startMs;
+    await this.settle(patience, signal);
+    if (this.link) await this.#introduce();
+  }
+
+  get #startMs(): number {
+    // A little longer than the link's own limit, whose failure says more than a silent wait.
+    return (this.entry?.startTimeoutSeconds ?? 0) * 1_000 + 10_000;
+  }
+
+  /** A process that has just ended still counts as ready while its last words are read. */
+  get #endingLink(): Link | undefined {
+    return this.link?.isOpen ? undefined : this.link;
+  }
+
+  /** The live link, starting the server if need be. Throws with the reason when there is none. */
+  async ready(signal?: AbortSignal): Promise<Link> {
+    if (this.#endingLink) await this.#endingLink.check();
+    this.start();
+    await this.settle(this.#startMs, signal);
+    await this.#endingLink?.check();
+    if (this.link) return this.link;
+    throw new Error(this.whyUnavailable());
+  }
+
+  whyUnavailable(): string {
+    const state = this.#publicState();
+    const why = "failure" in state ? `${state.failure.reason} ${state.failure.fix}` : `It is ${state.status}.`;
+    return `The server "${this.name}" is not available. ${why}`;
+  }
+}

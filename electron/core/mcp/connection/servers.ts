@@ -1,0 +1,185 @@
+import { isSwitchedOff, type Switch } from "../../../../shared/chat.ts";
+import { messageOf } from "../../../../shared/errors.ts";
+import type { Responses } from "../../../../shared/ipc.ts";
+import type { ListProblems } from "../../../../shared/catalogue.ts";
+import type { ServersOverview, Tool } from "../../../../shared/server.ts";
+import type { ConfigFile } from "../../config/config-file.ts";
+import type { ServersFile } from "../../config/servers-file.ts";
+import { Connection, type ConnectionServices } from "./connection.ts";
+import { resolveLaunch } from "./launch.ts";
+import type { ListKind, Lists } from "../catalogue/resources-and-prompts.ts";
+
+// A command's servers have only just been started, so what they said last time may be out of date.
+const COMMAND_GRACE_MS = 3_000;
+
+export interface ServerTool {
+  server: string;
+  definition: Tool;
+}
+
+/** A connection for each entry of servers.json, kept in step with the file. */
+export class Servers {
+  readonly #file: ConfigFile<ServersFile>;
+  readonly #services: ConnectionServices;
+  readonly #leaving = new Set<Promise<unknown>>();
+  #connections = new Map<string, Connection>();
+  #startsAll = false;
+
+  constructor(file: ConfigFile<ServersFile>, services: ConnectionServices) {
+    this.#file = file;
+    this.#services = services;
+    this.#apply();
+    file.onChange(() => {
+      this.#apply();
+      services.onChange();
+    });
+  }
+
+  #apply(): void {
+    const previous = this.#connections;
+    const connections = new Map<string, Connection>();
+    const toStart: Connection[] = [];
+    for (const { name, parsed } of this.#file.value.servers) {
+      const existing = previous.get(name);
+      const connection = existing ?? new Connection(name, parsed, this.#services);
+      connections.set(name, connection);
+      if (!existing || existing.update(parsed)) toStart.push(connection);
+    }
+    this.#connections = connections;
+    for (const [name, connection] of previous) {
+      if (!connections.has(name)) this.#dismiss(connection);
+    }
+    if (this.#startsAll) for (const connection of toStart) connection.start();
+  }
+
+  #dismiss(connection: Connection): void {
+    const leaving: Promise<unknown> = connection
+      .stop()
+      .then(() => connection.account.close())
+      .finally(() => this.#leaving.delete(leaving));
+    this.#leaving.add(leaving);
+  }
+
+  all(): Connection[] {
+    return [...this.#connections.values()];
+  }
+
+  find(name: string): Connection | undefined {
+    return this.#connections.get(name);
+  }
+
+  get(name: string): Connection {
+    const connection = this.find(name);
+    if (!connection) throw new Error(`There is no server named "${name}" in ${this.#file.path}.`);
+    return connection;
+  }
+
+  overview(): ServersOverview {
+    const { path, problem } = this.#file;
+    return { path, problem, servers: this.all().map((connection) => connection.describe()) };
+  }
+
+  /** Starts every server side by side, and from now on each one that the file gains. */
+  startAll(): void {
+    this.#startsAll = true;
+    for (const connection of this.all()) connection.start();
+  }
+
+  /** Resolves when each server is ready or has failed. */
+  async connectAll(): Promise<void> {
+    await Promise.allSettled(this.all().map((connection) => connection.ready()));
+  }
+
+  check(): void {
+    for (const connection of this.all()) void connection.check();
+  }
+
+  async signIn(name: string, scopes: string[] = []): Promise<void> {
+    const connection = this.get(name);
+    const { entry, account } = connection;
+    if (!entry || entry.disabled) throw new Error(connection.whyUnavailable());
+    const launch = await resolveLaunch(entry, this.#services.variables, (secret) => connection.hide(secret));
+    if (launch.type === "stdio") throw new Error(`"${name}" is a local server, which takes its keys from its "env".`);
+    // Only the server's refusal says where to sign in, and for which scopes.
+    if (!account.challenge.resourceMetadataUrl) await connection.ready().catch(() => {});
+    await account.signIn(launch, scopes);
+    // What a server offers can depend on who asks, and with which scopes.
+    connection.link?.refresh();
+    connection.start();
+  }
+
+  async signOut(name: string): Promise<void> {
+    const connection = this.get(name);
+    await connection.stop();
+    await connection.account.signOut();
+    if (this.#startsAll) connection.start();
+  }
+
+  #enabled(switchedOff: Switch[]): Connection[] {
+    return this.all().filter(({ name, status }) => status !== "disabled" && !isSwitchedOff(switchedOff, name, null));
+  }
+
+  /** Readies the servers for a turn. */
+  async prepare(signal: AbortSignal, switchedOff: Switch[] = []): Promise<void> {
+    const graceMs = this.#startsAll ? 0 : COMMAND_GRACE_MS;
+    await Promise.all(this.#enabled(switchedOff).map((connection) => connection.prepare(graceMs, signal)));
+  }
+
+  /** The tools that a turn can offer, in a stable order, and what it goes without. */
+  catalogue(switchedOff: Switch[] = []): { tools: ServerTool[]; servers: string[]; notices: string[] } {
+    const enabled = this.#enabled(switchedOff);
+    const isUsable = ({ status, tools }: Connection): boolean =>
+      status === "ready" || (status === "connecting" && tools.length > 0);
+    const usable = enabled.filter(isUsable).sort((a, b) => (a.name < b.name ? -1 : 1));
+    return {
+      tools: usable
+        .flatMap(({ name, tools }) => tools.map((definition) => ({ server: name, definition })))
+        .filter(
+          ({ server, definition }) =>
+            (definition.visibility?.includes("model") ?? true) && !isSwitchedOff(switchedOff, server, definition.name),
+        ),
+      servers: usable.map(({ name }) => name),
+      notices: enabled.filter((connection) => !isUsable(connection)).map((connection) => connection.whyUnavailable()),
+    };
+  }
+
+  /**
+   * Asks every server side by side. One that fails costs only its own items. A command waits for a slow one, but the
+   * window asks again when it hears that the server or its list has come.
+   */
+  async #gather<Kind extends ListKind>(kind: Kind): Promise<{ items: Lists[Kind]; problems: ListProblems }> {
+    const problems: ListProblems = [];
+    const lists = this.all().map(async (connection) => {
+      if (!this.#startsAll) await connection.settle(COMMAND_GRACE_MS);
+      if (connection.status === "disabled") return [];
+      try {
+        const library = connection.link?.library;
+        if (!library) throw new Error(connection.whyUnavailable());
+        return await (this.#startsAll ? library.promptly(kind) : library[kind]());
+      } catch (error) {
+        problems.push({ server: connection.name, message: connection.log.masker.mask(messageOf(error)) });
+        return [];
+      }
+    });
+    return { items: (await Promise.all(lists)).flat() as Lists[Kind], problems };
+  }
+
+  async resources(): Promise<Responses["resources.list"]> {
+    const [resources, templates] = await Promise.all([this.#gather("resources"), this.#gather("templates")]);
+    const more = templates.problems.filter(({ server }) => !resources.problems.some((it) => it.server === server));
+    return { resources: resources.items, templates: templates.items, problems: [...resources.problems, ...more] };
+  }
+
+  async prompts(): Promise<Responses["prompts.list"]> {
+    const { items, problems } = await this.#gather("prompts");
+    return { prompts: items, problems };
+  }
+
+  async close(): Promise<void> {
+    this.#startsAll = false;
+    const connections = this.all();
+    this.#connections = new Map();
+    for (const connection of connections) this.#dismiss(connection);
+    await Promise.all(this.#leaving);
+  }
+}

@@ -1,0 +1,73 @@
+import { setTimeout as sleep } from "node:timers/promises";
+import { isJsonObject, type JsonObject, optionalText } from "../../../../shared/json.ts";
+import { toDouble } from "../../../../shared/numbers.ts";
+import type { Errand } from "./operation.ts";
+import type { Exchange } from "./requester.ts";
+import { asResult } from "../transport/normalise.ts";
+import { isServerError } from "../transport/lenient-transport.ts";
+
+const [MIN_POLL_MS, DEFAULT_POLL_MS, MAX_POLL_MS] = [100, 1_000, 60_000];
+
+export type TaskEnd = { status: "answered"; result: JsonObject } | { status: "failed"; message: string };
+
+/** The handle in a call's result, in the extension's form or in that of 2025-11-25. */
+export function taskIdIn(result: JsonObject, isModern: boolean, askedForTask: boolean): string | undefined {
+  const task = isModern ? result.resultType === "task" && result : askedForTask && result.task;
+  return isJsonObject(task) ? optionalText(task.taskId) : undefined;
+}
+
+function failure(...causes: (string | false | undefined)[]): TaskEnd {
+  return {
+    status: "failed",
+    message: `The task failed: ${[...new Set(causes.filter(Boolean))].join("; ") || "no reason given"}`,
+  };
+}
+
+/** Polls a task to its end, answering its questions. It only reads, so it can be repeated after any break. */
+export async function pollTask(
+  exchange: Exchange,
+  errand: Errand,
+  isModern: boolean,
+  onStatus: (message: string | undefined) => void,
+): Promise<TaskEnd> {
+  const { taskId = "", signal } = errand;
+  const answered = new Set<string>();
+  let wasRefused = false;
+  for (;;) {
+    const task = await exchange.send("tasks/get", { taskId }, errand);
+    const { status, result, error, inputRequests } = task;
+    const said = optionalText(task.statusMessage);
+    errand.extend();
+    onStatus(said);
+
+    if (status === "cancelled")
+      return { status: "failed", message: `The server cancelled the task. ${said ?? ""}`.trim() };
+    // On 2025-11-25 the result and the questions come through a request that waits for the task's end.
+    if (!isModern && status !== "working") {
+      try {
+        return {
+          status: "answered",
+          result: await errand.pausedFor(exchange.send("tasks/result", { taskId }, errand)),
+        };
+      } catch (refusal) {
+        if (!isServerError(refusal)) throw refusal;
+        if (status === "failed") return failure(said, refusal.message);
+        if (wasRefused) throw refusal;
+        // A task that was waiting for input may have failed since, which the next poll shows.
+        wasRefused = true;
+      }
+    }
+    if (isModern && status === "completed") return { status: "answered", result: asResult(result) };
+    if (status === "failed") return failure(said, isJsonObject(error) && optionalText(error.message));
+    const fresh = Object.entries(isJsonObject(inputRequests) ? inputRequests : {}).filter(
+      ([key]) => !answered.has(key),
+    );
+    if (fresh.length > 0) {
+      const inputResponses = await exchange.answerAll(Object.fromEntries(fresh), errand);
+      await exchange.send("tasks/update", { taskId, inputResponses }, errand);
+      for (const [key] of fresh) answered.add(key);
+    }
+    const suggested = toDouble(task.pollIntervalMs ?? task.pollInterval) || DEFAULT_POLL_MS;
+    await errand.pausedFor(sleep(Math.min(Math.max(suggested, MIN_POLL_MS), MAX_POLL_MS), undefined, { signal }));
+  }
+}

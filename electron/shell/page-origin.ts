@@ -1,0 +1,78 @@
+import { readFile } from "node:fs/promises";
+import { extname, join, sep } from "node:path";
+import { app, type OnBeforeRequestListenerDetails, protocol, session } from "electron";
+import { mayNavigate, mayRequest, respondWithView, VIEW_SCHEME } from "./app-frames.ts";
+
+const devServer = app.isPackaged ? undefined : process.env.FOYER_DEV_SERVER;
+export const APP_URL = devServer ?? "foyer://app/";
+
+const RENDERER_FOLDER = join(import.meta.dirname, "..", "renderer");
+const CONTENT_SECURITY_POLICY = [
+  "default-src 'none'",
+  "script-src 'self'",
+  "worker-src 'self'",
+  "style-src 'self'",
+  "font-src 'self'",
+  "img-src 'self' data: blob:",
+  "media-src data: blob:",
+  `frame-src ${VIEW_SCHEME}:`,
+  "base-uri 'none'",
+  "form-action 'none'",
+  "frame-ancestors 'none'",
+].join("; ");
+const MEDIA_TYPES: Record<string, string> = {
+  ".html": "text/html; charset=utf-8",
+  ".js": "text/javascript",
+  ".mjs": "text/javascript",
+  ".css": "text/css",
+  ".svg": "image/svg+xml",
+};
+
+export function isAppUrl(url: string): boolean {
+  return url.startsWith(APP_URL);
+}
+
+/** Must run before the app is ready. */
+export function registerAppScheme(): void {
+  protocol.registerSchemesAsPrivileged([
+    { scheme: "foyer", privileges: { standard: true, secure: true, codeCache: true } },
+    { scheme: VIEW_SCHEME, privileges: { standard: true, secure: true } },
+  ]);
+}
+
+async function serve({ url }: Request): Promise<Response> {
+  const { pathname } = new URL(url);
+  const path = join(RENDERER_FOLDER, pathname === "/" ? "index.html" : pathname);
+  const body = isAppUrl(url) && path.startsWith(RENDERER_FOLDER + sep) && (await readFile(path).catch(() => null));
+  if (!body) return new Response(null, { status: 404 });
+  const type = MEDIA_TYPES[extname(path)] ?? "application/octet-stream";
+  return new Response(body, { headers: { "content-type": type, "content-security-policy": CONTENT_SECURITY_POLICY } });
+}
+
+function isAllowed({ url, frame, resourceType }: OnBeforeRequestListenerDetails): boolean {
+  if (/^(data|blob|devtools):/.test(url)) return true;
+  if (!frame?.parent) return isAppUrl(url.replace(/^ws:/, "http:"));
+  return resourceType === "subFrame" ? mayNavigate(frame, url) : mayRequest(frame, url);
+}
+
+/** Serves the window's files from an origin of their own, and gives the page nothing else: no network, no devices. */
+export function serveApp(): void {
+  protocol.handle("foyer", serve);
+  protocol.handle(VIEW_SCHEME, ({ url }) => respondWithView(url, APP_URL));
+  const { defaultSession } = session;
+  defaultSession.webRequest.onBeforeRequest((details, answer) => answer({ cancel: !isAllowed(details) }));
+  defaultSession.setPermissionRequestHandler((_page, _permission, answer) => answer(false));
+  defaultSession.setPermissionCheckHandler(() => false);
+}
+
+/** Resolves when the page has received its first script. */
+export function scriptServed(): Promise<void> {
+  const { webRequest } = session.defaultSession;
+  return new Promise((resolve) =>
+    webRequest.onCompleted(({ resourceType }) => {
+      if (resourceType !== "script") return;
+      webRequest.onCompleted(null);
+      resolve();
+    }),
+  );
+}
