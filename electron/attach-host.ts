@@ -1,5 +1,5 @@
 import { app, type BrowserWindow, powerMonitor } from "electron";
-import { createHost } from "./core/host.ts";
+import { openHome } from "./core/api/api.ts";
 import { forwardEvents } from "./ipc/forward-events.ts";
 import { createRouter, type Router } from "./ipc/router.ts";
 import { createDesktop } from "./shell/desktop.ts";
@@ -16,15 +16,15 @@ export function attachHost(
   windowFile: WindowFile,
   loaded: Promise<unknown>,
 ): Router {
-  const host = createHost({ home, frontEnd: "window", systemProxy, openLink });
-  recordWindow(host.log, window.webContents, loaded);
-  forwardEvents(host.events, window.webContents);
-  notifyInBackground(host, window);
+  const api = openHome({ home, frontEnd: "window", systemProxy, openLink });
+  recordWindow(api.home.log, window.webContents, loaded);
+  forwardEvents(api.events, window.webContents);
+  notifyInBackground(api, window);
   app.on("will-quit", (event) => {
     event.preventDefault();
-    void host.close().finally(() => app.exit());
+    void api.close().finally(() => app.exit());
   });
-  powerMonitor.on("resume", () => host.servers.check());
-  void loaded.then(() => host.goLive());
-  return createRouter(host, createDesktop(window, windowFile, host.events));
+  powerMonitor.on("resume", () => api.servers.checkAll());
+  void loaded.then(() => api.goLive());
+  return createRouter(api, createDesktop(window, windowFile, api.events));
 }

@@ -15,6 +15,8 @@ const BENCHMARKS = {
   requests: { needsCatalogue: true },
   picker: {},
   history: {},
+  masking: {},
+  parallel: {},
   export: {},
   rules: {},
   stalls: {},

@@ -1,26 +1,16 @@
 import { spawnSync } from "node:child_process";
-import { copyFileSync, mkdirSync, mkdtempSync, rmSync, writeFileSync } from "node:fs";
+import { cpSync, mkdirSync, mkdtempSync, rmSync, writeFileSync } from "node:fs";
 import { tmpdir } from "node:os";
 import { dirname, join } from "node:path";
 import { expect, onTestFinished, test } from "vitest";
 import { fromRoot } from "./paths.js";
 
-function lintImport(file: string, specifier: string) {
-  const project = mkdtempSync(join(tmpdir(), "foyer-lint-"));
-  onTestFinished(() => rmSync(project, { recursive: true }));
-  copyFileSync(fromRoot("biome.json"), join(project, "biome.json"));
-  mkdirSync(dirname(join(project, file)), { recursive: true });
-  writeFileSync(join(project, file), `import { thing } from "${specifier}";\n\nthing();\n`);
-  const biome = fromRoot("node_modules/@biomejs/biome/bin/biome");
-  return spawnSync(process.execPath, [biome, "lint", "--vcs-enabled=false", file], { cwd: project, encoding: "utf8" });
-}
-
-test.each([
-  ["renderer/chat/view.tsx", "../../electron/core/host.ts"],
-  ["renderer/chat/view.tsx", "electron"],
-  ["renderer/chat/view.tsx", "node:fs"],
-  ["renderer/chat/view.tsx", "node:sqlite"],
-  ["renderer/chat/view.tsx", "@ai-sdk/openai"],
+const FORBIDDEN = [
+  ["renderer/features/chat/view.tsx", "../../../electron/core/host.ts"],
+  ["renderer/features/chat/view.tsx", "electron"],
+  ["renderer/features/chat/view.tsx", "node:fs"],
+  ["renderer/features/chat/view.tsx", "node:sqlite"],
+  ["renderer/features/chat/view.tsx", "@ai-sdk/openai"],
   ["shared/chat.ts", "../electron/core/host.ts"],
   ["shared/chat.ts", "../renderer/main.tsx"],
   ["shared/chat.ts", "node:sqlite"],
@@ -31,7 +21,6 @@ test.each([
   ["electron/core/store/chats.ts", "../../cli/output.ts"],
   ["electron/core/policy/rules.ts", "../agent/loop.ts"],
   ["electron/core/models/openai.ts", "../agent/loop.ts"],
-  ["electron/core/other.ts", "./agent/loop.ts"],
   ["electron/cli/run.ts", "electron"],
   ["electron/cli/run.ts", "../shell/window.ts"],
   ["electron/cli/run.ts", "../ipc/router.ts"],
@@ -41,22 +30,67 @@ test.each([
   ["electron/core/mcp/client.ts", "@ai-sdk/provider"],
   ["electron/core/models/openai.ts", "node:sqlite"],
   ["config/samples/logs.ts", "../../shared/json.ts"],
-])("%s may not import %s", (file, specifier) => {
-  const { status, stderr } = lintImport(file, specifier);
-  expect(stderr).toMatch(/noRestrictedImports|noNodejsModules/);
-  expect(status).toBe(1);
-});
-
-test.each([
-  ["renderer/chat/view.tsx", "../../shared/ipc.ts"],
-  ["electron/shell/window.ts", "electron"],
   ["electron/cli/run.ts", "../core/host.ts"],
+  ["electron/ipc/router.ts", "../core/store/store.ts"],
+  ["electron/shell/window.ts", "../core/api/chats.ts"],
+  ["electron/main.ts", "./core/base/home.ts"],
+  ["electron/core/host.ts", "./api/api.ts"],
+  ["electron/core/chats/branches.ts", "../host.ts"],
+  ["electron/core/base/events.ts", "../store/store.ts"],
+  ["electron/core/scope/scope.ts", "../calls/call.ts"],
+  ["electron/core/calls/own-tools/tool.ts", "../../agent/run.ts"],
+  ["renderer/features/chat/view.tsx", "../../shell/frame.tsx"],
+  ["renderer/state/chats.ts", "../features/chat/view.tsx"],
+  ["renderer/ui/button.tsx", "../state/chats.ts"],
+  ["renderer/bridge/request.ts", "../state/chats.ts"],
+];
+
+const ALLOWED = [
+  ["renderer/features/chat/view.tsx", "../../../shared/ipc.ts"],
+  ["electron/shell/window.ts", "electron"],
+  ["electron/cli/run.ts", "../core/api/api.ts"],
   ["electron/core/host.ts", "./agent/loop.ts"],
   ["electron/core/mcp/client.ts", "@modelcontextprotocol/client"],
   ["electron/core/models/openai.ts", "@ai-sdk/openai"],
   ["electron/core/store/chats.ts", "node:sqlite"],
   ["config/samples/orders.ts", "node:sqlite"],
-])("%s may import %s", (file, specifier) => {
-  const { status, stderr } = lintImport(file, specifier);
-  expect(status, stderr).toBe(0);
+  ["electron/core/api/chats.ts", "../host.ts"],
+  ["electron/core/calls/sender.ts", "../scope/scope.ts"],
+  ["renderer/shell/frame.tsx", "../features/chat/view.tsx"],
+  ["renderer/features/chat/view.tsx", "../../state/chats.ts"],
+];
+
+const FORMS = [
+  (specifier) => `import { thing } from "${specifier}";`,
+  (specifier) => `import type { Thing } from "${specifier}";`,
+  (specifier) => `await import("${specifier}");`,
+];
+
+/** Lints a project of these files, and gives the lines that were refused for what they import. */
+function refusedIn(files: Map<string, string[]>) {
+  const project = mkdtempSync(join(tmpdir(), "foyer-lint-"));
+  onTestFinished(() => rmSync(project, { recursive: true }));
+  for (const path of ["biome.json", "scripts/lint"]) cpSync(fromRoot(path), join(project, path), { recursive: true });
+  for (const [file, lines] of files) {
+    mkdirSync(dirname(join(project, file)), { recursive: true });
+    writeFileSync(join(project, file), lines.join("\n"));
+  }
+  const biome = fromRoot("node_modules/@biomejs/biome/bin/biome");
+  const flags = ["--vcs-enabled=false", "--reporter=github", "--max-diagnostics=none"];
+  const { stdout } = spawnSync(process.execPath, [biome, "lint", ...flags], { cwd: project, encoding: "utf8" });
+  const found = stdout.matchAll(
+    /^::error title=(?:plugin|\S+noImportCycles),file=.*?foyer-lint-\w+\/(.+?),line=(\d+)/gm,
+  );
+  return [...new Set(Array.from(found, ([, file, line]) => `${file}: ${files.get(file)[line - 1]}`))].sort();
+}
+
+test("the linter refuses each import that breaks the layers, in any form, and no other", () => {
+  const linesOf = (cases) => cases.flatMap(([file, specifier]) => FORMS.map((form) => [file, form(specifier)]));
+  const files = new Map();
+  for (const [file, line] of linesOf([...FORBIDDEN, ...ALLOWED])) files.set(file, [...(files.get(file) ?? []), line]);
+  expect(refusedIn(files)).toEqual(
+    linesOf(FORBIDDEN)
+      .map((pair) => pair.join(": "))
+      .sort(),
+  );
 });

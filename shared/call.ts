@@ -43,16 +43,18 @@ export interface CallProblem {
 
 export type Decider = "person" | "rule" | "chat_grant" | "allow_flag" | "foyer";
 
+/** Who asked for a call: the model in an answer, the App of another call, or a person by hand. */
+export type CallOrigin = { kind: "model"; messageId: string } | { kind: "app"; callId: string } | { kind: "person" };
+
+/** Whose tool it is: a server's, Foyer's own, or nobody's, because the model made the name up. */
+export type CallTarget = { kind: "server"; server: string } | { kind: "foyer" } | { kind: "unknown" };
+
 export interface Call {
   id: string;
-  /** Null for a call made by hand. */
+  /** Null for a call that belongs to no chat, or whose chat was erased. */
   chatId: string | null;
-  /** Null for a call that no model made: one made by hand, or by a view in the chat. */
-  messageId: string | null;
-  /** Set when the view of that call asked for this one. */
-  originCallId: string | null;
-  /** Null when no server is involved: one of Foyer's own tools, or a name that the model made up. */
-  server: string | null;
+  origin: CallOrigin;
+  target: CallTarget;
   tool: string;
   /** The definition as it stood when the call was proposed. */
   definition: Tool | null;
@@ -74,6 +76,15 @@ export interface Call {
   finishedAt: number | null;
   /** Set when it came from a file, whose word is all there is for it. */
   importedAt: number | null;
+}
+
+export function serverOf({ target }: Pick<Call, "target">): string | null {
+  return target.kind === "server" ? target.server : null;
+}
+
+/** The answer that holds the call, if a model made it. */
+export function messageIdOf({ origin }: Pick<Call, "origin">): string | null {
+  return origin.kind === "model" ? origin.messageId : null;
 }
 
 export interface CallProgress {
@@ -129,4 +140,23 @@ export function grantsMore(decision: Decision): decision is Allowance {
   if (decision.action === "deny") return false;
   const { scope, always, chatSources = [], accepts = [] } = decision;
   return scope === "chat" || Boolean(always) || chatSources.length + accepts.length > 0;
+}
+
+export interface AuditEntry {
+  id: string;
+  /** ISO 8601. */
+  time: string;
+  /** Null for a call made by hand, or one whose chat was deleted. */
+  chat: string | null;
+  server: string;
+  tool: string;
+  arguments: JsonObject;
+  /** What the model asked for, when a person changed it. */
+  proposedArguments: JsonObject | null;
+  madeBy: "model" | "view" | "person";
+  decidedBy: Decider | null;
+  reason: string;
+  status: CallStatus;
+  error: string | null;
+  durationMs: number | null;
 }

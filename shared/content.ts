@@ -32,3 +32,6 @@ export interface ContentRef {
   /** It holds hidden characters, which the model was not sent. */
   hasHidden: boolean;
 }
+
+/** A piece of what a model is sent. `data` is base64, and `mimeType` is what its bytes really are. */
+export type ModelContent = { type: "text"; text: string } | { type: "image"; mimeType: string; data: string };

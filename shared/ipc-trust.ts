@@ -1,12 +1,12 @@
 import { z } from "zod";
+import type { AuditEntry } from "./call.ts";
 import { id } from "./ipc-fields.ts";
 import { rulesSchema } from "./rule-schema.ts";
-import type { AuditEntry, Change, Review, Rule } from "./trust.ts";
+import type { Change, Rule } from "./trust.ts";
 
 const search = z.string().max(1_000);
 
 export const trustRequests = {
-  "trust.review": z.strictObject({ callId: id }),
   "trust.changes": z.strictObject({}),
   /** Rejects, accepting none, when one of them has changed again since it was shown. */
   "trust.accept": z.strictObject({ ids: z.array(id).max(100_000) }),
@@ -21,7 +21,6 @@ export const trustRequests = {
 };
 
 export interface TrustResponses {
-  "trust.review": Review;
   "trust.changes": Change[];
   "trust.readOnlyRules": Rule[];
   "audit.list": AuditEntry[];

@@ -1,11 +1,13 @@
 import { z } from "zod";
 import type { BuiltinModel } from "./builtin.ts";
 import type { Call } from "./call.ts";
+import type { ListProblems, Prompt, PromptMessage, Resource, ResourceTemplate } from "./catalogue.ts";
 import type { Chat, ChatPage } from "./chat.ts";
 import type { Content } from "./content.ts";
 import { type ContextUse, TOOL_MODES } from "./context.ts";
 import { MAX_FILES, type Preview } from "./drafts.ts";
 import type { HostEvent, Numbered } from "./events.ts";
+import { type ViewResponses, viewRequests } from "./ipc-apps.ts";
 import { type CallResponses, callRequests } from "./ipc-calls.ts";
 import { type DesktopResponses, desktopRequests } from "./ipc-desktop.ts";
 import { type DraftResponses, draftRequests } from "./ipc-drafts.ts";
@@ -13,9 +15,7 @@ import { id, inChat, name, none, text } from "./ipc-fields.ts";
 import { type HistoryResponses, historyRequests } from "./ipc-history.ts";
 import { type SecretResponses, secretRequests } from "./ipc-secrets.ts";
 import { type TrustResponses, trustRequests } from "./ipc-trust.ts";
-import { type ViewResponses, viewRequests } from "./ipc-apps.ts";
 import type { JsonObject } from "./json.ts";
-import type { ListProblems, Prompt, PromptMessage, Resource, ResourceTemplate } from "./catalogue.ts";
 import { priceSchema } from "./price-schema.ts";
 import type { Question } from "./question.ts";
 import type { Diagnostic, LogEntry, ServersOverview, Tool } from "./server.ts";
@@ -233,6 +233,8 @@ export interface Responses extends Record<Exclude<Channel, keyof FeatureResponse
 export type Channel = keyof typeof requestSchemas;
 export type Request<C extends Channel> = z.infer<(typeof requestSchemas)[C]>;
 export type Reply<C extends Channel> = { ok: true; value: Responses[C] } | { ok: false; error: string };
+
+export type Handlers = { [C in Channel]: (request: Request<C>) => Responses[C] | Promise<Responses[C]> };
 
 /** `window.foyer`. */
 export interface Bridge {

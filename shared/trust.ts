@@ -1,5 +1,3 @@
-import type { CallStatus, Decider } from "./call.ts";
-import type { JsonObject } from "./json.ts";
 import type { JsonNumber } from "./numbers.ts";
 import type { FileProblem } from "./server.ts";
 
@@ -85,23 +83,4 @@ export interface Review {
   changes: Change[];
   /** Empty when a rule says to ask, since no new rule would stop that. */
   suggestions: Suggestion[];
-}
-
-export interface AuditEntry {
-  id: string;
-  /** ISO 8601. */
-  time: string;
-  /** Null for a call made by hand, or one whose chat was deleted. */
-  chat: string | null;
-  server: string;
-  tool: string;
-  arguments: JsonObject;
-  /** What the model asked for, when a person changed it. */
-  proposedArguments: JsonObject | null;
-  madeBy: "model" | "view" | "person";
-  decidedBy: Decider | null;
-  reason: string;
-  status: CallStatus;
-  error: string | null;
-  durationMs: number | null;
 }

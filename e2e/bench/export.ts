@@ -1,14 +1,15 @@
 // Times exporting, importing and erasing a chat with nine results of 60 MB, in the core.
+
 import { mkdtempSync, readFileSync, rmSync, writeFileSync } from "node:fs";
 import { tmpdir } from "node:os";
 import { join } from "node:path";
 import { gunzipSync } from "node:zlib";
-import { createHost } from "../../electron/core/host.ts";
 import { chatJson, exportChat } from "../../electron/core/chats/export/export.ts";
 import { importChat } from "../../electron/core/chats/export/import-chat.ts";
 import { toMarkdown } from "../../electron/core/chats/export/markdown.ts";
 import { savePieces } from "../../electron/core/chats/export/pieces.ts";
 import { fromRoot } from "../../scripts/paths.js";
+import { createHost } from "../support/core.ts";
 import { logOf, storeChat } from "../support/stored-chat.ts";
 import { cpuMs, report } from "./report.ts";
 

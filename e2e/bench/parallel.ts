@@ -1,9 +1,10 @@
 // The CPU time of one answer's parallel calls to an instant tool, from the request for that answer to the next.
 // Elapsed time is mostly the disk's, two commits to a call, and would hide any work that grows faster.
+
 import { mkdtempSync, rmSync, writeFileSync } from "node:fs";
 import { tmpdir } from "node:os";
 import { join } from "node:path";
-import { createHost, type Host } from "../../electron/core/host.ts";
+import { createHost, type Host } from "../support/core.ts";
 import { startScriptedModel } from "../support/scripted-model.ts";
 import { stagedServer } from "../support/staged.ts";
 import { median, report } from "./report.ts";
@@ -23,16 +24,16 @@ interface Way {
 const WAYS: Record<string, Way> = {
   "allowed by a rule": { isAllowed: true },
   "with Allow all": {
-    next: ({ store, conversations }, chatId) =>
+    next: ({ store, api }, chatId) =>
       Promise.all(
-        store.calls.unfinished(chatId).map(({ id }) => conversations.decide(id, { action: "allow", scope: "once" })),
+        store.calls.unfinished(chatId).map(({ id }) => api.calls.decide(id, { action: "allow", scope: "once" })),
       ),
   },
   "after a retry, beside as many on the other branch": {
     isAllowed: true,
     rounds: 2,
-    async next({ store, conversations }, chatId) {
-      conversations.branches.retry({ chatId, messageId: store.messages.branch(chatId)[1]?.id ?? "" });
+    async next({ store, api }, chatId) {
+      api.chats.retry({ chatId, messageId: store.messages.branch(chatId)[1]?.id ?? "" });
     },
   },
 };
@@ -56,10 +57,10 @@ async function timeOf(home: string, count: number, { isAllowed, next, rounds = 1
   for (const [name, content] of Object.entries(files))
     writeFileSync(join(home, `${name}.json`), JSON.stringify(content));
   const host = createHost({ home, frontEnd: "command", openLink: async () => {} });
-  const { id } = await host.conversations.send({ chatId: null, text: "Go", attachments: [] });
-  await host.conversations.runner.paused(id);
+  const { id } = await host.api.chats.send({ chatId: null, text: "Go", attachments: [] });
+  await host.api.chats.paused(id);
   await next?.(host, id);
-  await host.conversations.runner.paused(id);
+  await host.api.chats.paused(id);
   await Promise.all([host.close(), model.close()]);
   const ran = box.received().length;
   if (ran !== count * rounds) throw new Error(`${ran} of ${count * rounds} calls ran.`);

@@ -1,11 +1,13 @@
 // Usage: requests.ts FOLDER. Runs a catalogue as real servers, and measures what a model's endpoint is sent.
+
 import { mkdtempSync, rmSync, writeFileSync } from "node:fs";
 import { tmpdir } from "node:os";
 import { join } from "node:path";
 import { countTokens } from "gpt-tokenizer/encoding/o200k_base";
 import { Toolbox, toModelTool } from "../../electron/core/context/toolbox.ts";
-import { createHost } from "../../electron/core/host.ts";
+import { serverOf } from "../../shared/call.ts";
 import { isJsonObject, type Json, type JsonObject } from "../../shared/json.ts";
+import { createHost } from "../support/core.ts";
 import { type ChatRequest, type Step, startScriptedModel, textOf } from "../support/scripted-model.ts";
 import { stagedServer } from "../support/staged.ts";
 import { readCatalogue } from "./corpus.ts";
@@ -64,13 +66,13 @@ writeFileSync(
 const host = createHost({ home, frontEnd: "command", allowed: ["*"], openLink: async () => {} });
 
 async function turn(provider: string): Promise<ChatRequest[]> {
-  const { id } = await host.conversations.send({
+  const { id } = await host.api.chats.send({
     chatId: null,
     text: "Hello",
     attachments: [],
     model: `${provider}/test`,
   });
-  await host.conversations.runner.paused(id);
+  await host.api.chats.paused(id);
   const { status, error } = host.store.chats.get(id);
   if (status !== "done") throw new Error(`The turn ended as ${status}. ${error?.message ?? ""}`);
   return model.requests.splice(0);
@@ -113,10 +115,10 @@ try {
     text: "all",
     holds: found === tools.length && called === tools.length,
   });
-  for (const { server, tool, problem } of host.store.calls
+  for (const { target, tool, problem } of host.store.calls
     .audit({ search: "failed" })
     .map(({ id }) => host.store.calls.get(id)))
-    if (problem) console.log(`  ${server}/${tool}: ${problem.message}`);
+    if (problem) console.log(`  ${serverOf({ target })}/${tool}: ${problem.message}`);
   report(`Largest of those ${sizes.length} requests`, `${Math.max(...sizes)} tokens`, {
     text: "within the window",
     holds: Math.max(...sizes) <= SMALL,

@@ -1,11 +1,12 @@
 // How long a ruling takes among the most rules that a file may hold, and an outside edit that narrows half of them.
+
 import { mkdirSync, mkdtempSync, realpathSync, rmSync, writeFileSync } from "node:fs";
 import { tmpdir } from "node:os";
 import { join } from "node:path";
-import { createHost, type Host } from "../../electron/core/host.ts";
 import { decide } from "../../electron/core/policy/decide.ts";
 import { locate } from "../../electron/core/trust/locate.ts";
 import type { Rule } from "../../shared/trust.ts";
+import { createHost, type Host } from "../support/core.ts";
 import { median, report } from "./report.ts";
 
 const COUNT = 5_000;

@@ -1,5 +1,5 @@
 // Fills a home quickly, through the store. The same arguments give the same text.
-import { newCall } from "../../electron/core/calls/new-call.ts";
+import { newCall } from "../../electron/core/calls/call.ts";
 import { newId } from "../../electron/core/store/database.ts";
 import { openStore, type Store } from "../../electron/core/store/store.ts";
 import type { Part } from "../../shared/chat.ts";
@@ -56,8 +56,8 @@ function addCall(store: Store, chatId: string, messageId: string, text: string):
   } as const;
   const call = newCall({
     chatId,
-    messageId,
-    server: "logs",
+    origin: { kind: "model", messageId },
+    target: { kind: "server", server: "logs" },
     tool: "search",
     arguments: { query: text.slice(0, 20) },
     ...ending,

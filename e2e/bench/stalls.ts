@@ -1,4 +1,5 @@
 // The longest that a misbehaving server keeps the main thread from its next timer, in that thread's own CPU time.
+
 import { spawn } from "node:child_process";
 import { once } from "node:events";
 import { mkdtempSync, rmSync, writeFileSync } from "node:fs";
@@ -7,10 +8,10 @@ import { join } from "node:path";
 import { setTimeout as sleep } from "node:timers/promises";
 import { serialize } from "node:v8";
 import type { WebContents } from "electron";
-import { createHost, type Host } from "../../electron/core/host.ts";
 import { forwardEvents } from "../../electron/ipc/forward-events.ts";
 import type { Habits, Wish } from "../faults/unruly.ts";
 import { unrulyServer } from "../faults/unruly-server.ts";
+import { createHost, type Host } from "../support/core.ts";
 import { startScriptedModel } from "../support/scripted-model.ts";
 import { cpuMs, median, report } from "./report.ts";
 
@@ -62,11 +63,11 @@ async function longestStall(work: () => Promise<unknown>): Promise<number> {
 }
 
 /** Starts the server, and has a model search for a tool and call it. Says how that ended. */
-async function takeTurn({ servers, conversations, store }: Host): Promise<string> {
+async function takeTurn({ servers, api, store }: Host): Promise<string> {
   await servers.connectAll();
   if (servers.get("box").status !== "ready") return servers.get("box").whyUnavailable();
-  const { id } = await conversations.send({ chatId: null, text: "Go", attachments: [] });
-  await conversations.runner.paused(id);
+  const { id } = await api.chats.send({ chatId: null, text: "Go", attachments: [] });
+  await api.chats.paused(id);
   await servers.get("box").settle(30_000);
   const [call] = store.calls.audit({ search: "" });
   return call ? `${call.status} ${store.calls.get(call.id).problem?.message}` : "No call was made.";

@@ -1,8 +1,9 @@
 // Times the loop between a model's allowed call and its next request, with an instant tool and small results.
+
 import { closeSync, fsyncSync, mkdtempSync, openSync, rmSync, writeFileSync, writeSync } from "node:fs";
 import { tmpdir } from "node:os";
 import { join } from "node:path";
-import { createHost } from "../../electron/core/host.ts";
+import { createHost } from "../support/core.ts";
 import { startScriptedModel } from "../support/scripted-model.ts";
 import { stagedServer } from "../support/staged.ts";
 import { median, report, timed } from "./report.ts";
@@ -36,8 +37,8 @@ async function gapsOfOneTurn(home: string): Promise<number[]> {
   for (const [name, content] of Object.entries(files))
     writeFileSync(join(home, `${name}.json`), JSON.stringify(content));
   const host = createHost({ home, frontEnd: "command", openLink: async () => {} });
-  const { id } = await host.conversations.send({ chatId: null, text: "Go", attachments: [] });
-  await host.conversations.runner.paused(id);
+  const { id } = await host.api.chats.send({ chatId: null, text: "Go", attachments: [] });
+  await host.api.chats.paused(id);
   await Promise.all([host.close(), model.close()]);
   if (box.received().length !== STEPS) throw new Error(`Only ${box.received().length} of ${STEPS} calls ran.`);
   return model.times.slice(1).map(({ arrived }, index) => arrived - (model.times[index]?.answered ?? Number.NaN));

@@ -1,11 +1,12 @@
 // Plays one scenario of the conformance suite: Foyer's own host on a scratch home, with this file
 // standing in for the person, who fills in servers.json, consents in the browser and accepts every form.
+
 import { mkdtempSync, rmSync, writeFileSync } from "node:fs";
 import { tmpdir } from "node:os";
 import { join } from "node:path";
-import { createHost } from "../../electron/core/host.ts";
 import { isJsonObject, type JsonObject } from "../../shared/json.ts";
 import { defaultsOf } from "../../shared/question.ts";
+import { createHost } from "../support/core.ts";
 
 const SERVER = "scenario";
 const MAX_SIGN_INS = 3;

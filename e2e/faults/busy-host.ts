@@ -4,8 +4,8 @@
 import { appendFileSync } from "node:fs";
 import { flushCompileCache } from "node:module";
 import { join } from "node:path";
-import { createHost } from "../../electron/core/host.ts";
 import type { StoredCall } from "../../electron/core/store/calls.ts";
+import { createHost } from "../support/core.ts";
 import { dice } from "./chance.ts";
 
 export type Deed = { sent: string; chatId: string } | { approved: string };
@@ -13,7 +13,7 @@ export type Deed = { sent: string; chatId: string } | { approved: string };
 const [home = "", chats, name, leak] = process.argv.slice(2);
 const roll = dice(`user ${name}`);
 const host = createHost({ home, frontEnd: "command", openLink: async () => {} });
-const { conversations, store } = host;
+const { api, store } = host;
 let [sent, turns] = [0, 0];
 const leaked: Buffer[] = [];
 /** Set while the memory is wanted. Chats rest between turns until all do, so that no work in progress is counted. */
@@ -25,7 +25,7 @@ function note(deed: Deed): void {
 
 async function send(chatId: string | null): Promise<string> {
   const text = `Message ${name}-${sent++}`;
-  const { id } = await conversations.send({ chatId, text, attachments: [] });
+  const { id } = await api.chats.send({ chatId, text, attachments: [] });
   note({ sent: text, chatId: id });
   return id;
 }
@@ -34,10 +34,10 @@ async function send(chatId: string | null): Promise<string> {
 async function decide({ id, tool, arguments: values }: StoredCall): Promise<void> {
   // Node would write it only at a clean exit, and it halves the next start.
   flushCompileCache();
-  if (tool === "destroy") return void (await conversations.decide(id, { action: "deny" }));
+  if (tool === "destroy") return void (await api.calls.decide(id, { action: "deny" }));
   note({ approved: String(values.mark) });
   const editedArguments = JSON.stringify({ ...values, isEdited: true });
-  await conversations.decide(id, { action: "allow", scope: "once", editedArguments });
+  await api.calls.decide(id, { action: "allow", scope: "once", editedArguments });
 }
 
 async function endTurn(): Promise<void> {
@@ -59,14 +59,14 @@ async function endTurn(): Promise<void> {
 async function keepBusy(existing: string | undefined): Promise<never> {
   const chatId = existing ?? (await send(null));
   for (;;) {
-    await conversations.runner.paused(chatId);
+    await api.chats.paused(chatId);
     const { status, error } = store.chats.get(chatId);
     if (error && error.kind !== "interrupted") throw new Error(`A turn failed: ${error.message}`);
     if (status === "done") await endTurn();
     const [waiting] = store.calls.unfinished(chatId);
     if (status === "done" || roll(8) === 0) await send(chatId);
     else if (waiting) await decide(waiting);
-    else conversations.resume(chatId);
+    else api.chats.resume(chatId);
   }
 }
 

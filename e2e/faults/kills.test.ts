@@ -73,12 +73,12 @@ test(`${KILLS} kills lose nothing and repeat nothing (seed ${SEED})`, { timeout:
   const lines = existsSync(join(home.path, "deeds.log")) ? home.read("deeds.log").trim().split("\n") : [];
   const deeds = lines.map((line) => JSON.parse(line));
   const lastModel = await scriptedModel(home, () => ({ text: "Going on." }));
-  const { store, conversations } = openHost(home);
+  const { store, api } = openHost(home);
   const chatIds = store.chats.list().map(({ id }) => id);
   expect(chatIds).toHaveLength(CHATS);
   for (const chatId of chatIds) {
-    await conversations.send({ chatId, text: "Still there?", attachments: [] });
-    await conversations.runner.paused(chatId);
+    await api.chats.send({ chatId, text: "Still there?", attachments: [] });
+    await api.chats.paused(chatId);
     expect(store.chats.get(chatId)).toMatchObject({ status: "done", error: null });
   }
   expect([...model.refusals, ...lastModel.refusals], "requests that a provider would refuse").toEqual([]);

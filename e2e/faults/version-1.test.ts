@@ -37,7 +37,7 @@ test("a stored version 1 database has today's schema once opened, reads whole an
   expect(dump(home, backup)).toEqual(released);
 
   const model = await scriptedModel(home, () => ({ text: "Going on." }));
-  const { store, conversations } = openHost(home);
+  const { store, api } = openHost(home);
   const [waiting, done] = store.chats.list();
   expect([waiting, done]).toMatchObject([
     { title: "Is ENG-102 done?", status: "needs_approval" },
@@ -56,12 +56,12 @@ test("a stored version 1 database has today's schema once opened, reads whole an
   expect(texts.sort()).toEqual(["Checkout fails for large orders.", "Done.", "payment timed out\n".repeat(3_000)]);
 
   const [{ id: callId }] = store.calls.unfinished(waiting.id);
-  conversations.saveDraft(callId, { edit: null, note: "Not yet." });
-  await conversations.decide(callId, { action: "deny" });
+  api.calls.saveDraft(callId, { edit: null, note: "Not yet." });
+  await api.calls.decide(callId, { action: "deny" });
   expect(store.calls.get(callId).problem.message).toBe("Not yet.");
-  await conversations.send({ chatId: done.id, text: "And now?", attachments: [] });
+  await api.chats.send({ chatId: done.id, text: "And now?", attachments: [] });
   for (const { id } of [waiting, done]) {
-    await conversations.runner.paused(id);
+    await api.chats.paused(id);
     expect(store.chats.get(id)).toMatchObject({ status: "done", error: null });
   }
   expect([model.requests.length, model.refusals]).toEqual([2, []]);

@@ -1,12 +1,13 @@
 // Plays a short session and keeps its database as version-1.db.gz. Run it only while version 1 is unreleased.
+
 import { mkdtempSync, readFileSync, rmSync, writeFileSync } from "node:fs";
 import { tmpdir } from "node:os";
 import { join } from "node:path";
 import { DatabaseSync } from "node:sqlite";
 import { gzipSync } from "node:zlib";
-import { createHost } from "../../electron/core/host.ts";
 import { migrations } from "../../electron/core/store/migrations.ts";
 import { fromRoot, root } from "../../scripts/paths.js";
+import { createHost } from "../support/core.ts";
 import { startScriptedModel } from "../support/scripted-model.ts";
 import { stagedServer } from "../support/staged.ts";
 
@@ -40,16 +41,16 @@ for (const [name, content] of Object.entries(files)) writeFileSync(join(home, `$
 
 const host = createHost({ home, frontEnd: "command", openLink: async () => {} });
 try {
-  const { conversations, store } = host;
+  const { api, store } = host;
   const attachments = [{ server: "tracker", uri: "tracker://ENG-101" }];
-  const { id } = await conversations.send({ chatId: null, text: "Why does ENG-101 fail?", attachments });
-  await conversations.runner.paused(id);
+  const { id } = await api.chats.send({ chatId: null, text: "Why does ENG-101 fail?", attachments });
+  await api.chats.paused(id);
   const [comment, close] = store.calls.unfinished(id);
-  await conversations.decide(comment.id, { action: "allow", scope: "chat", editedArguments: '{"text":"A timeout"}' });
-  await conversations.decide(close.id, { action: "deny", note: "Not yet." });
-  await conversations.runner.paused(id);
-  const waiting = await conversations.send({ chatId: null, text: "Is ENG-102 done?", attachments: [] });
-  await conversations.runner.paused(waiting.id);
+  await api.calls.decide(comment.id, { action: "allow", scope: "chat", editedArguments: '{"text":"A timeout"}' });
+  await api.calls.decide(close.id, { action: "deny", note: "Not yet." });
+  await api.chats.paused(id);
+  const waiting = await api.chats.send({ chatId: null, text: "Is ENG-102 done?", attachments: [] });
+  await api.chats.paused(waiting.id);
   await host.close();
 
   using db = new DatabaseSync(join(home, "foyer.db"));

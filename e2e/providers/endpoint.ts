@@ -35,9 +35,9 @@ export interface FakeProvider {
 }
 
 function parseStrictly(body: string): Sent {
-  return JSON.parse(body, (key, value, { source }) => {
+  return JSON.parse(body, (key, value, context) => {
     demand(key.isWellFormed() && (typeof value !== "string" || value.isWellFormed()), "no low surrogate in string");
-    return typeof value === "number" ? numberFrom(source ?? "") : value;
+    return typeof value === "number" ? numberFrom(context?.source ?? String(value)) : value;
   });
 }
 

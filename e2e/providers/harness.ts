@@ -1,20 +1,20 @@
 // For Vitest: `Models` in front of fake providers, which end with the test.
 
 import { onTestFinished } from "vitest";
+import { Masker } from "../../electron/core/base/masker.ts";
+import { createFetch, type Fetch } from "../../electron/core/base/network.ts";
 import { ConfigFile } from "../../electron/core/config/config-file.ts";
 import { type Provider, parseSettings } from "../../electron/core/config/settings.ts";
-import { Masker } from "../../electron/core/base/masker.ts";
 import type {
   AnswerPart,
   Model,
-  ModelContent,
   ModelMessage,
   ModelRequest,
   ModelTool,
   StepEvent,
 } from "../../electron/core/models/model.ts";
 import { Models } from "../../electron/core/models/models.ts";
-import { createFetch, type Fetch } from "../../electron/core/base/network.ts";
+import type { ModelContent } from "../../shared/content.ts";
 import { parseJson } from "../../shared/json.ts";
 import { type FakeProvider, startProvider } from "./endpoint.ts";
 import type { Wire } from "./wire.ts";

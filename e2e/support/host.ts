@@ -1,4 +1,5 @@
 // For Vitest: a scratch home, and the core or the command line on it. Everything ends with the test.
+
 import { spawn } from "node:child_process";
 import { once } from "node:events";
 import { mkdtempSync, readFileSync, rmSync, writeFileSync } from "node:fs";
@@ -6,9 +7,10 @@ import { tmpdir } from "node:os";
 import { join } from "node:path";
 import { text } from "node:stream/consumers";
 import { expect, onTestFinished } from "vitest";
-import { createHost, type Host, type Ports } from "../../electron/core/host.ts";
+import type { Ports } from "../../electron/core/host.ts";
 import { fromRoot } from "../../scripts/paths.js";
 import type { Quirks } from "../fixtures/odd.ts";
+import { createHost, type Host } from "./core.ts";
 import { type Script, startScriptedModel, textOf } from "./scripted-model.ts";
 import { type FixtureKind, nodeEntry, readLog, startHttpFixture } from "./servers.ts";
 

@@ -1,4 +1,4 @@
-import { newCall } from "../../electron/core/calls/new-call.ts";
+import { newCall } from "../../electron/core/calls/call.ts";
 import { prepareContent } from "../../electron/core/context/excerpt.ts";
 import type { Store } from "../../electron/core/store/store.ts";
 import type { Content } from "../../shared/content.ts";
@@ -16,7 +16,13 @@ export async function storeChat(store: Store, results: Iterable<Content>, values
   for (const content of results) {
     const { ref, stored } = await prepareContent(content, "box", 1_000);
     const message = store.messages.draft(store.turns.current(chatId), "assistant");
-    const call = newCall({ chatId, messageId: message.id, server: "box", tool: "read", arguments: values });
+    const call = newCall({
+      chatId,
+      origin: { kind: "model", messageId: message.id },
+      target: { kind: "server", server: "box" },
+      tool: "read",
+      arguments: values,
+    });
     const part = { type: "call", callId: call.id, name: "box__read", providerCallId: call.id } as const;
     store.transaction(() => {
       store.messages.save({ ...message, status: "complete", parts: [part] });

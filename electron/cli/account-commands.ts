@@ -1,26 +1,25 @@
 import { text } from "node:stream/consumers";
 import type { Command } from "commander";
-import type { Host } from "../core/host.ts";
+import type { Api } from "../core/api/api.ts";
 import { askUnseen, hasTerminal } from "./ask.ts";
 import { collect, EXIT, type JsonOption, report, UsageError } from "./output.ts";
-import { withHost } from "./with-host.ts";
+import { withHome } from "./with-home.ts";
 
 type FileOption = JsonOption & { file?: boolean };
 
 const FILE_HELP = "where there is no keychain, keep secrets in a file that only you can read";
 
-async function login(host: Host, server: string, options: FileOption & { scope?: string[] }): Promise<number> {
-  const connection = host.servers.get(server);
-  if (options.file) await host.secrets.chooseFile();
-  await host.servers.signIn(server, options.scope);
-  await connection.ready();
+async function login(api: Api, server: string, options: FileOption & { scope?: string[] }): Promise<number> {
+  if (options.file) await api.secrets.useFile();
+  await api.servers.signIn(server, options.scope);
+  await api.servers.connect(server);
   report(options, { server, status: "ready" }, () => [`Signed in to ${server}.`]);
   return EXIT.done;
 }
 
-async function setSecret({ secrets }: Host, name: string, options: FileOption): Promise<number> {
-  if (options.file) await secrets.chooseFile();
-  const store = (await secrets.requireStore()) ? "keychain" : "file";
+async function setSecret({ secrets }: Api, name: string, options: FileOption): Promise<number> {
+  if (options.file) await secrets.useFile();
+  const store = await secrets.place();
   // Never from an argument, which other users and the shell's history would see.
   const value = hasTerminal()
     ? await askUnseen(`The value of ${name}: `)
@@ -39,7 +38,7 @@ export function addAccountCommands(program: Command): void {
     .option("--scope <scope>", "also ask for this scope; can be repeated", collect)
     .option("--file", FILE_HELP)
     .action((server: string, options: FileOption) =>
-      withHost({ needs: ["servers"] }, (host) => login(host, server, options)),
+      withHome({ needs: ["servers"] }, (api) => login(api, server, options)),
     );
 
   program
@@ -47,7 +46,7 @@ export function addAccountCommands(program: Command): void {
     .description("forget a server's sign-in")
     .argument("<server>")
     .action((server: string, options: JsonOption) =>
-      withHost({ needs: ["servers"] }, async ({ servers }) => {
+      withHome({ needs: ["servers"] }, async ({ servers }) => {
         await servers.signOut(server);
         report(options, { server }, () => [`Signed out of ${server}.`]);
         return EXIT.done;
@@ -60,14 +59,14 @@ export function addAccountCommands(program: Command): void {
     .description("store a secret, read from the terminal or from stdin")
     .argument("<name>")
     .option("--file", FILE_HELP)
-    .action((name: string, options: FileOption) => withHost({ needs: [] }, (host) => setSecret(host, name, options)));
+    .action((name: string, options: FileOption) => withHome({ needs: [] }, (api) => setSecret(api, name, options)));
   secret
     .command("remove")
     .description("forget a secret")
     .argument("<name>")
     .action((name: string, options: JsonOption) =>
-      withHost({ needs: [] }, async ({ secrets }) => {
-        if (!(await secrets.delete(name))) throw new Error(`There is no secret named "${name}".`);
+      withHome({ needs: [] }, async ({ secrets }) => {
+        if (!(await secrets.remove(name))) throw new Error(`There is no secret named "${name}".`);
         report(options, { name }, () => [`Removed ${name}.`]);
         return EXIT.done;
       }),

@@ -4,8 +4,8 @@ import { revealHidden } from "../../shared/hidden-characters.ts";
 import type { Json, JsonObject } from "../../shared/json.ts";
 import { isJsonNumber, numberText, typedNumber } from "../../shared/numbers.ts";
 import { defaultsOf, type Question, type QuestionReply } from "../../shared/question.ts";
-import { contentText } from "../core/context/content-text.ts";
-import type { Host } from "../core/host.ts";
+import type { Api } from "../core/api/api.ts";
+import { contentText } from "../core/api/api.ts";
 import { ask, hasTerminal } from "./ask.ts";
 import { tell } from "./output.ts";
 
@@ -52,7 +52,10 @@ function describe(question: Question): [text: string, verb: string] {
   }
 }
 
-async function askAbout(question: Question, signal: AbortSignal): Promise<QuestionReply> {
+async function askAbout(
+  question: Question,
+  signal: AbortSignal,
+): Promise<Pick<QuestionReply, "action"> & { content?: JsonObject }> {
   const [text, verb] = describe(question);
   tell(revealHidden(`\nThe server "${question.server}" asks:\n${text.replace(/^/gm, "  | ")}`));
   if (!hasTerminal()) {
@@ -68,14 +71,16 @@ async function askAbout(question: Question, signal: AbortSignal): Promise<Questi
 }
 
 /** Puts servers' questions to the terminal, one at a time. Without one, each is cancelled. */
-export function answerQuestions({ events, questions }: Host): void {
+export function answerQuestions({ events, calls }: Api): void {
   let current: { id: string; withdrawn: AbortController } | undefined;
 
   async function work(): Promise<void> {
-    for (let [question] = questions.list(); question; [question] = questions.list()) {
+    for (let [question] = calls.questions(); question; [question] = calls.questions()) {
       current = { id: question.id, withdrawn: new AbortController() };
-      const reply = await askAbout(question, current.withdrawn.signal);
-      await questions.reply(question.id, reply).catch((error) => tell(messageOf(error)));
+      const { action, content } = await askAbout(question, current.withdrawn.signal);
+      await calls
+        .reply({ questionId: question.id, action, content: JSON.stringify(content) })
+        .catch((error) => tell(messageOf(error)));
     }
     current = undefined;
   }

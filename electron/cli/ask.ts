@@ -1,5 +1,6 @@
 import { createInterface, type Interface } from "node:readline/promises";
 import type { Allowance, CallReview, Decision } from "../../shared/call.ts";
+import { serverOf } from "../../shared/call.ts";
 import { changeLines } from "../../shared/change-lines.ts";
 import { revealHidden, visibleJson } from "../../shared/hidden-characters.ts";
 import { describeChange, describeSources } from "../../shared/rule-text.ts";
@@ -48,7 +49,7 @@ export function showChange(change: Change): void {
 
 /** An edit in progress is shown in place of the model's arguments. */
 export function showCall({ call, draft, edited, ungrantedSources, marks, changes }: CallReview): void {
-  tell(`\n${revealHidden(`${call.server}/${call.tool}`)} (call ${call.id})`);
+  tell(`\n${revealHidden(`${serverOf(call)}/${call.tool}`)} (call ${call.id})`);
   if (call.definition?.description) tell(revealHidden(call.definition.description).replace(/^/gm, "  | "));
   for (const change of changes) showChange(change);
   if (edited && "problem" in edited) tell(`An edit in the window is unfinished. ${revealHidden(edited.problem)}`);
@@ -57,7 +58,7 @@ export function showCall({ call, draft, edited, ungrantedSources, marks, changes
   for (const note of [...call.warnings, call.reason].filter(Boolean)) tell(note);
   if (ungrantedSources.length > 0)
     tell(
-      `This chat has read from ${describeSources(ungrantedSources)}. Allowing the call lets ${call.server} receive it.`,
+      `This chat has read from ${describeSources(ungrantedSources)}. Allowing the call lets ${serverOf(call)} receive it.`,
     );
   for (const { text, source } of marks) tell(`  From ${describeSources([source])}: ${visibleJson(text)}`);
 }

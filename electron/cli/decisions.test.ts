@@ -33,10 +33,10 @@ test("the terminal shows an edit from the window, digit for digit, before a y ca
   const terminal = onTerminal(home, ["run", "Go"]);
   await terminal.shows("Allow?");
   const [{ id }] = host.store.calls.waiting();
-  host.conversations.saveDraft(id, editing('{"text": "Clea'));
+  host.api.calls.saveDraft(id, editing('{"text": "Clea'));
   await terminal.answer("Allow?", "y");
   await terminal.shows("unfinished");
-  host.conversations.saveDraft(id, editing('{"text": "Cleaned", "id": 1834567890123456789}'));
+  host.api.calls.saveDraft(id, editing('{"text": "Cleaned", "id": 1834567890123456789}'));
   await terminal.answer("Allow?", "y");
   await terminal.shows('"id": 1834567890123456789');
   expect(sent()).toEqual([]);
@@ -51,8 +51,8 @@ test("approve refuses a call that is being edited, until it is told which argume
   const { home, host, sent } = await setUp("One", "Two");
   const { chat, waiting } = await chatting(host).say();
   const [one, two] = waiting.map(({ id }) => id);
-  host.conversations.saveDraft(one, editing('{"text": "Cleaned"}'));
-  host.conversations.saveDraft(two, editing('{"text": "Clea'));
+  host.api.calls.saveDraft(one, editing('{"text": "Cleaned"}'));
+  host.api.calls.saveDraft(two, editing('{"text": "Clea'));
   const [plain, unfinished, exported] = await Promise.all([
     foyer(home, ["approve", one]),
     foyer(home, ["approve", two, "--edited"]),

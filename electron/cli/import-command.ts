@@ -2,10 +2,10 @@ import type { Command } from "commander";
 import { revealHidden } from "../../shared/hidden-characters.ts";
 import type { ImportChoice } from "../../shared/ipc-secrets.ts";
 import type { Candidate } from "../../shared/server.ts";
-import type { Host } from "../core/host.ts";
+import type { Api } from "../core/api/api.ts";
 import { ask, confirm, hasTerminal } from "./ask.ts";
 import { EXIT, type JsonOption, report, tell } from "./output.ts";
-import { withHost } from "./with-host.ts";
+import { withHome } from "./with-home.ts";
 
 interface ImportOptions extends JsonOption {
   yes?: boolean;
@@ -42,16 +42,8 @@ async function choose(
   return choice;
 }
 
-async function tellOfMissingSecrets({ servers, secrets }: Host, added: string[]): Promise<void> {
-  for (const name of new Set(added.flatMap((server) => servers.find(server)?.describe().secrets ?? []))) {
-    if ((await secrets.get(name)) === undefined) tell(`Store the secret "${name}" with \`foyer secret set ${name}\`.`);
-  }
-}
-
-async function importServers(host: Host, file: string | undefined, options: ImportOptions): Promise<number> {
-  const { Importer } = await import("../core/config/import/importer.ts");
-  const importer = new Importer(host);
-  const { candidates, problems } = await (file ? importer.fromFile(file) : importer.fromInstalledHosts());
+async function importServers(api: Api, file: string | undefined, options: ImportOptions): Promise<number> {
+  const { candidates, problems } = await (file ? api.servers.findInFile(file) : api.servers.findInstalled());
   for (const problem of problems) tell(problem);
 
   const asks = !file && !options.yes;
@@ -64,10 +56,11 @@ async function importServers(host: Host, file: string | undefined, options: Impo
     leavesSecrets ||= candidate.values.some(({ isSecret }, index) => isSecret && !choice.moved.includes(index));
     chosen.push(choice);
   }
-  const added = await importer.add(chosen);
+  const added = await api.servers.add(chosen);
 
   report(options, added, () => [added.length > 0 ? `Added ${added.join(", ")}.` : "Nothing was added."]);
-  await tellOfMissingSecrets(host, added);
+  for (const name of await api.secrets.missingFor(added))
+    tell(`Store the secret "${name}" with \`foyer secret set ${name}\`.`);
   if (leavesSecrets) tell("Secrets were copied as they were written. --move-secrets puts them in the keychain.");
   const isWaiting = asks && !hasTerminal() && candidates.some(({ problem }) => !problem);
   if (isWaiting) tell("Run this on a terminal to choose, or add them all with --yes.");
@@ -83,6 +76,6 @@ export function addImportCommand(program: Command): void {
     .option("--move-secrets", "put secrets in the keychain instead of servers.json")
     .option("--use-stored-secrets", "let the servers use stored secrets that have the names they ask for")
     .action((file: string | undefined, options: ImportOptions) =>
-      withHost({ needs: ["servers"] }, (host) => importServers(host, file, options)),
+      withHome({ needs: ["servers"] }, (api) => importServers(api, file, options)),
     );
 }

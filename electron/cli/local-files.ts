@@ -1,7 +1,7 @@
 import { readFileSync, statSync } from "node:fs";
 import { basename } from "node:path";
 import { checkFileSize, MAX_FILES } from "../../shared/drafts.ts";
-import type { LocalFile } from "../core/media/local-file.ts";
+import type { LocalFile } from "../core/api/api.ts";
 import { UsageError } from "./output.ts";
 
 async function readPiped(): Promise<LocalFile> {

@@ -1,13 +1,12 @@
 import { Command, CommanderError } from "commander";
 import manifest from "../../package.json" with { type: "json" };
 import { messageOf } from "../../shared/errors.ts";
-import { MalformedArguments } from "../core/calls/arguments.ts";
-import { ConfigError } from "../core/config/config-file.ts";
+import { ConfigError, MalformedArguments } from "../core/api/api.ts";
 import { addAccountCommands } from "./account-commands.ts";
 import { addHistoryCommands } from "./history-commands.ts";
 import { addImportCommand } from "./import-command.ts";
-import { addLibraryCommands } from "./resource-commands.ts";
 import { EXIT, tell, UsageError } from "./output.ts";
+import { addResourceCommands } from "./resource-commands.ts";
 import { addRunCommands } from "./run-commands.ts";
 import { addServerCommands } from "./server-commands.ts";
 import { addTrustCommands } from "./trust-commands.ts";
@@ -23,7 +22,7 @@ const program = new Command("foyer")
   .exitOverride();
 addRunCommands(program);
 addServerCommands(program);
-addLibraryCommands(program);
+addResourceCommands(program);
 addImportCommand(program);
 addAccountCommands(program);
 addTrustCommands(program);

@@ -1,5 +1,5 @@
 import { revealHidden } from "../../shared/hidden-characters.ts";
-import { inChunks, jsonList, type Pieces } from "../core/chats/export/pieces.ts";
+import { inChunks, jsonList, type Pieces } from "../core/api/api.ts";
 
 export const EXIT = { done: 0, failed: 1, usage: 2, waiting: 3 } as const;
 

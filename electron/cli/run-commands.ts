@@ -1,12 +1,12 @@
 import { type Command, InvalidArgumentError, Option } from "commander";
 import type { CallReview, Decision } from "../../shared/call.ts";
-import type { Host } from "../core/host.ts";
+import type { Api } from "../core/api/api.ts";
 import { splitAddress } from "./addresses.ts";
 import { allowAsShown, showCall } from "./ask.ts";
 import { readLocalFiles } from "./local-files.ts";
 import { collect, type JsonOption, UsageError } from "./output.ts";
 import { followTurn } from "./turn.ts";
-import { withHost } from "./with-host.ts";
+import { withHome } from "./with-home.ts";
 
 interface RunOptions extends JsonOption {
   chat?: string;
@@ -48,13 +48,13 @@ function approval(review: CallReview, { edited, original }: ApproveOptions): Dec
   return allowAsShown(original ? { ...review, edited: null } : review);
 }
 
-function decide(callId: string, options: JsonOption, decision: (host: Host) => Decision): Promise<void> {
-  return withHost({ needs: ["servers", "settings", "rules"] }, (host) =>
-    followTurn(host, options, async () => {
-      const { messageId, chatId } = host.store.calls.get(callId);
-      if (!chatId || !messageId)
+function decide(callId: string, options: JsonOption, decision: (api: Api) => Decision): Promise<void> {
+  return withHome({ needs: ["servers", "settings", "rules"] }, (api) =>
+    followTurn(api, options, async () => {
+      const { origin, chatId } = api.calls.get(callId);
+      if (!chatId || origin.kind !== "model")
         throw new Error("No model made this call, so it is decided in the window, or not at all.");
-      await host.conversations.decide(callId, decision(host));
+      await api.calls.decide(callId, decision(api));
       return chatId;
     }),
   );
@@ -75,9 +75,9 @@ export function addRunCommands(program: Command): void {
     .option("--file <path>", "attach an image, a PDF or a text file, or - for stdin; can be repeated", collect)
     .option("--spending-cap <dollars>", "make no request once the chat has cost this much", parseDollars)
     .action((text: string, options: RunOptions) =>
-      withHost({ needs: ["servers", "settings", "rules"], allowed: options.allow }, async (host) => {
+      withHome({ needs: ["servers", "settings", "rules"], allowed: options.allow }, async (api) => {
         const attachments = (options.attach ?? [])
-          .map((address) => splitAddress(host, address, "SERVER/URI"))
+          .map((address) => splitAddress(api, address, "SERVER/URI"))
           .map(([server, uri]) => ({ server, uri }));
         const files = await readLocalFiles(options.file);
         if (!text.trim() && attachments.length + files.length === 0) throw new UsageError("The prompt is empty.");
@@ -89,7 +89,7 @@ export function addRunCommands(program: Command): void {
           model: options.model,
           spendingCap: options.spendingCap,
         };
-        return followTurn(host, options, async () => (await host.conversations.send(draft)).id);
+        return followTurn(api, options, async () => (await api.chats.send(draft)).id);
       }),
     );
 
@@ -100,7 +100,7 @@ export function addRunCommands(program: Command): void {
     .option("--edited", "send the arguments as they are being edited in the window")
     .addOption(new Option("--original", "drop that edit, and send the call as it was").conflicts("edited"))
     .action((callId: string, options: ApproveOptions) =>
-      decide(callId, options, ({ conversations }) => approval(conversations.review(callId), options)),
+      decide(callId, options, ({ calls }) => approval(calls.review(callId), options)),
     );
 
   program

@@ -1,21 +1,15 @@
 import type { Command } from "commander";
 import { plural } from "../../shared/format.ts";
 import type { Server, ServerFailure } from "../../shared/server.ts";
-import { contentText } from "../core/context/content-text.ts";
-import { Toolbox } from "../core/context/toolbox.ts";
-import type { Host } from "../core/host.ts";
-import { toolContent } from "../core/mcp/requests/content.ts";
+import type { Api } from "../core/api/api.ts";
 import { splitAddress } from "./addresses.ts";
 import { EXIT, type JsonOption, report, tell } from "./output.ts";
-import { withHost } from "./with-host.ts";
+import { withHome } from "./with-home.ts";
 
-async function connectAll({ servers, files }: Host): Promise<Server[]> {
-  if (servers.all().length === 0)
-    tell(`There are no servers in ${files.servers.path}. \`foyer import\` finds those of other apps.`);
-  await servers.connectAll();
-  // A process that exits as soon as it has listed its tools would otherwise be reported as ready.
-  await Promise.all(servers.all().map((connection) => connection.entry?.command && connection.check()));
-  return servers.overview().servers;
+function connectAll({ servers }: Api): Promise<Server[]> {
+  const { path, servers: known } = servers.overview();
+  if (known.length === 0) tell(`There are no servers in ${path}. \`foyer import\` finds those of other apps.`);
+  return servers.connectAll();
 }
 
 function isHealthy({ state }: Server): boolean {
@@ -53,36 +47,30 @@ function serverLines({ name, state, toolCount, warnings }: Server): string[] {
   return [`${name}: ${summary}`, ...details.map((line) => `  ${line}`)];
 }
 
-async function listServers(host: Host, options: JsonOption): Promise<number> {
-  const servers = await connectAll(host);
+async function listServers(api: Api, options: JsonOption): Promise<number> {
+  const servers = await connectAll(api);
 
   report(options, servers.map(serverDocument), () => servers.flatMap(serverLines));
   return servers.every(isHealthy) ? EXIT.done : EXIT.failed;
 }
 
-async function listTools(host: Host, options: JsonOption & { search?: string }): Promise<number> {
-  const servers = await connectAll(host);
+async function listTools(api: Api, options: JsonOption & { search?: string }): Promise<number> {
+  const servers = await connectAll(api);
   for (const server of servers.filter((it) => !isHealthy(it) || it.warnings.length > 0))
     tell(serverLines(server).join("\n"));
-  const all = host.servers
-    .all()
-    .filter(({ status }) => status === "ready")
-    .flatMap(({ name: server, tools }) => tools.map((definition) => ({ server, definition })));
-  const found = options.search ? Toolbox.of(all).search(options.search) : all;
-  const tools = found.map(({ server, definition }) => ({ server, ...definition }));
+  const tools = api.servers.offeredTools(options.search).map(({ server, definition }) => ({ server, ...definition }));
   report(options, tools, () =>
     tools.map(({ server, name, description }) => `${server}/${name}  ${description.trim().split("\n")[0]}`),
   );
   return EXIT.done;
 }
 
-async function callTool(host: Host, address: string, argumentsText: string, options: JsonOption): Promise<number> {
-  const started = await host.handCalls.start(...splitAddress(host, address, "SERVER/TOOL"), argumentsText);
-  const result = await started.result;
-  const { status, problem, warnings } = host.store.calls.get(started.call.id);
-  if (!result) throw new Error(`${status === "outcome_unknown" ? "The outcome is unknown. " : ""}${problem?.message}`);
+async function callTool(api: Api, address: string, argumentsText: string, options: JsonOption): Promise<number> {
+  const { call, answer } = await api.calls.run(...splitAddress(api, address, "SERVER/TOOL"), argumentsText);
+  const { status, problem, warnings } = call;
+  if (!answer) throw new Error(`${status === "outcome_unknown" ? "The outcome is unknown. " : ""}${problem?.message}`);
   for (const warning of warnings) tell(warning);
-  report(options, result, () => [contentText(toolContent(result))]);
+  report(options, answer.result, () => [answer.text]);
   return status === "succeeded" ? EXIT.done : EXIT.failed;
 }
 
@@ -90,13 +78,13 @@ export function addServerCommands(program: Command): void {
   program
     .command("servers")
     .description("connect to each server and report; exits 1 unless every enabled one is ready")
-    .action((options: JsonOption) => withHost({ needs: ["servers"] }, (host) => listServers(host, options)));
+    .action((options: JsonOption) => withHome({ needs: ["servers"] }, (api) => listServers(api, options)));
 
   program
     .command("tools")
-    .description("list every server's tools")
+    .description("list the tools that a model is offered")
     .option("--search <query>", "rank them as the model's search does, the best match first")
-    .action((options: JsonOption) => withHost({ needs: ["servers"] }, (host) => listTools(host, options)));
+    .action((options: JsonOption) => withHome({ needs: ["servers"] }, (api) => listTools(api, options)));
 
   program
     .command("call")
@@ -104,6 +92,6 @@ export function addServerCommands(program: Command): void {
     .argument("<server/tool>")
     .argument("[json]", "the arguments", "{}")
     .action((address: string, argumentsText: string, options: JsonOption) =>
-      withHost({ needs: ["servers", "rules"] }, (host) => callTool(host, address, argumentsText, options)),
+      withHome({ needs: ["servers", "rules"] }, (api) => callTool(api, address, argumentsText, options)),
     );
 }

@@ -1,19 +1,25 @@
 import { type Command, Option } from "commander";
+import type { AuditEntry } from "../../shared/call.ts";
 import { describeChange, describeWarning } from "../../shared/rule-text.ts";
-import type { AuditEntry } from "../../shared/trust.ts";
-import type { Host } from "../core/host.ts";
+import type { Api } from "../core/api/api.ts";
 import { confirm, hasTerminal, showChange } from "./ask.ts";
 import { EXIT, type JsonOption, report, tell } from "./output.ts";
-import { withHost } from "./with-host.ts";
+import { withHome } from "./with-home.ts";
 
-async function reviewChanges({ servers, trust }: Host, options: JsonOption & { yes?: boolean }): Promise<number> {
+async function reviewChanges({ servers, trust, chats }: Api, options: JsonOption & { yes?: boolean }): Promise<number> {
   await servers.connectAll();
   const outcomes = [];
+  const released = new Set<string>();
   for (const change of trust.changes()) {
     showChange(change);
     const accepted = Boolean(options.yes) || (hasTerminal() && (await confirm("Accept it?")));
-    if (accepted) trust.accept([change.id]);
+    for (const chatId of accepted ? trust.accept([change.id]) : []) released.add(chatId);
     outcomes.push({ ...change, accepted });
+  }
+  // These turns now run in this process, and leaving would cut them off.
+  for (const chatId of released) {
+    await chats.paused(chatId);
+    tell(`The calls that waited in the chat ${chatId} went on (${chats.get(chatId).status.replace("_", " ")}).`);
   }
   const lines = outcomes.map((it) => `${it.accepted ? "Accepted" : "Still held"}: ${describeChange(it)}.`);
   report(options, outcomes, () => (lines.length > 0 ? lines : ["Nothing waits to be accepted."]));
@@ -23,10 +29,9 @@ async function reviewChanges({ servers, trust }: Host, options: JsonOption & { y
   return EXIT.waiting;
 }
 
-async function checkRules({ servers, trust }: Host, options: JsonOption): Promise<number> {
-  await servers.connectAll();
-  for (const { name, status, allTools } of servers.all())
-    if (status !== "ready" && allTools.length === 0)
+async function checkRules({ servers, trust }: Api, options: JsonOption): Promise<number> {
+  for (const { name, state } of await servers.connectAll())
+    if (state.status !== "ready" && servers.toolsOf(name).length === 0)
       tell(`The tools of "${name}" are not known, so they were not checked.`);
   const warnings = trust.warnings();
   report(options, warnings, () => (warnings.length > 0 ? warnings.map(describeWarning) : ["No rule looks wrong."]));
@@ -47,8 +52,8 @@ export function addTrustCommands(program: Command): void {
       new Option("--check", "only list the rules that look wrong, such as for a misspelt tool").conflicts("yes"),
     )
     .action((options: JsonOption & { check?: boolean }) =>
-      withHost({ needs: ["servers", "rules"], showsChanges: true }, (host) =>
-        (options.check ? checkRules : reviewChanges)(host, options),
+      withHome({ needs: ["servers", "rules"], showsChanges: true }, (api) =>
+        (options.check ? checkRules : reviewChanges)(api, options),
       ),
     );
 
@@ -57,8 +62,8 @@ export function addTrustCommands(program: Command): void {
     .description("list every tool call and who or what decided it, the oldest first")
     .option("--search <words>", "only calls that hold each of these words")
     .action((options: JsonOption & { search?: string }) =>
-      withHost({ needs: [] }, ({ store }) => {
-        const entries = store.calls.audit({ search: options.search ?? "" }).toReversed();
+      withHome({ needs: [] }, ({ calls }) => {
+        const entries = calls.audit({ search: options.search ?? "" }).toReversed();
         report(options, entries, () => entries.map(auditLine));
         return EXIT.done;
       }),

@@ -1,7 +1,8 @@
 import type { Call } from "../../shared/call.ts";
+import { serverOf } from "../../shared/call.ts";
 import { messageOf } from "../../shared/errors.ts";
 import type { HostEvent } from "../../shared/events.ts";
-import type { Host } from "../core/host.ts";
+import type { Api } from "../core/api/api.ts";
 import { askForDecision, hasTerminal, showCall } from "./ask.ts";
 import { EXIT, forTerminal, type JsonOption, print, report, tell } from "./output.ts";
 
@@ -9,25 +10,20 @@ interface RunDocument {
   chat: string;
   status: "done" | "needs_approval" | "step_limit" | "failed";
   text: string;
-  calls: Pick<Call, "id" | "server" | "tool" | "arguments" | "status">[];
+  calls: (Pick<Call, "id" | "tool" | "arguments" | "status"> & { server: string | null })[];
   error: string | null;
 }
 
-function describeRun({ store }: Host, chatId: string): RunDocument {
-  const { status, error } = store.chats.get(chatId);
-  const turn = store.turns.current(chatId);
-  const texts = store.messages
-    .branch(chatId)
-    .filter(({ turnId, role }) => turnId === turn.id && role === "assistant")
-    .map(({ parts }) => parts.map((part) => (part.type === "text" ? part.text : "")).join(""));
-  const calls = store.calls.ofTurn(chatId, turn.id).filter(({ server }) => server !== null);
+function describeRun({ chats }: Api, chatId: string): RunDocument {
+  const { status, error } = chats.get(chatId);
+  const { text, calls } = chats.latestTurn(chatId);
   return {
     chat: chatId,
     status: status === "stopped" || status === "running" ? "failed" : status,
-    text: texts.findLast((text) => text.trim()) ?? "",
+    text,
     calls: calls.map((call) => ({
       id: call.id,
-      server: call.server,
+      server: serverOf(call),
       tool: call.tool,
       arguments: call.arguments,
       status: call.status === "approved" ? "running" : call.status,
@@ -37,7 +33,7 @@ function describeRun({ store }: Host, chatId: string): RunDocument {
 }
 
 /** Streams the answer to stdout, and what happens around it to stderr. Returns whether any text has been shown. */
-function narrate({ events }: Host): () => boolean {
+function narrate({ events }: Api): () => boolean {
   let hasSpoken = false;
   let isMidLine = false;
   events.subscribe((event: HostEvent) => {
@@ -50,7 +46,8 @@ function narrate({ events }: Host): () => boolean {
       print("");
       isMidLine = false;
     } else if (event.type === "call" && event.call.finishedAt) {
-      const { server, tool, status, problem } = event.call;
+      const { tool, status, problem } = event.call;
+      const server = serverOf(event.call);
       tell(
         `[${server ? `${server}/` : ""}${tool}: ${status.replace("_", " ")}${problem?.message ? `. ${problem.message}` : ""}]`,
       );
@@ -61,43 +58,42 @@ function narrate({ events }: Host): () => boolean {
   return () => hasSpoken;
 }
 
-function advise(host: Host, { chat, status, error }: RunDocument): void {
+function advise(api: Api, { chat, status, error }: RunDocument): void {
   if (error) tell(error);
   if (status === "done" && hasTerminal()) tell(`Go on with: foyer run --chat ${chat} PROMPT`);
   if (status === "step_limit") tell(`The step limit was reached. Go on with: foyer run --chat ${chat} Continue`);
-  for (const { id, status } of host.store.calls.unfinished(chat)) {
-    if (status !== "awaiting_approval") continue;
-    const review = host.conversations.review(id);
+  for (const { id } of api.calls.waitingIn(chat)) {
+    const review = api.calls.review(id);
     showCall(review);
     tell(`Decide it with: foyer approve ${id}${review.edited ? " --edited" : ""}   or: foyer deny ${id}`);
   }
 }
 
 /** Follows the turn that `begin` sets going, asking about its calls on a terminal. Returns the exit code. */
-export async function followTurn(host: Host, options: JsonOption, begin: () => Promise<string>): Promise<number> {
-  const { conversations, store } = host;
-  const hasSpoken = options.json ? () => false : narrate(host);
+export async function followTurn(api: Api, options: JsonOption, begin: () => Promise<string>): Promise<number> {
+  const { chats, calls } = api;
+  const hasSpoken = options.json ? () => false : narrate(api);
   const chatId = await begin();
-  await conversations.runner.paused(chatId);
-  for (const notice of store.chats.get(chatId).notices) tell(notice);
+  await chats.paused(chatId);
+  for (const notice of chats.get(chatId).notices) tell(notice);
 
   while (hasTerminal()) {
-    const call = store.calls.first(chatId, "awaiting_approval");
+    const call = calls.nextWaitingIn(chatId);
     if (!call) break;
-    const review = conversations.review(call.id);
+    const review = calls.review(call.id);
     try {
       const decision = await askForDecision(review);
       if (!decision) break;
-      await conversations.decide(call.id, decision);
+      await calls.decide(call.id, decision);
     } catch (error) {
       tell(messageOf(error));
     }
-    await conversations.runner.paused(chatId);
+    await chats.paused(chatId);
   }
 
-  const run = describeRun(host, chatId);
+  const run = describeRun(api, chatId);
   // The text was not streamed here if another process ran the turn.
   report(options, run, () => (hasSpoken() || run.status !== "done" ? [] : [run.text]));
-  if (!options.json) advise(host, run);
+  if (!options.json) advise(api, run);
   return run.status === "done" ? EXIT.done : run.status === "failed" ? EXIT.failed : EXIT.waiting;
 }

@@ -1,29 +1,42 @@
 import { mkdirSync } from "node:fs";
 import { join } from "node:path";
-import type { Responses } from "../../shared/ipc.ts";
+import { runTurn } from "./agent/loop.ts";
+import { sample } from "./agent/sampling.ts";
+import { Steps } from "./agent/step.ts";
+import { TurnRunner } from "./agent/turn-runner.ts";
+import { TurnSetups } from "./agent/turn-setup.ts";
+import { Events } from "./base/events.ts";
+import { Masker } from "./base/masker.ts";
+import type { SystemProxy } from "./base/network.ts";
+import { createFetch } from "./base/network.ts";
+import { secretsAmong } from "./base/recognise-secrets.ts";
+import { Decisions, signInFor } from "./calls/decisions.ts";
 import { HandCalls } from "./calls/hand-calls.ts";
-import { Housekeeping } from "./chats/housekeeping.ts";
+import { Results } from "./calls/results.ts";
+import { Rulings } from "./calls/ruling.ts";
+import { Sender } from "./calls/sender.ts";
+import { Attachments } from "./chats/attachments.ts";
+import { Branches } from "./chats/branches.ts";
 import { Conversations } from "./chats/conversations.ts";
+import { Housekeeping } from "./chats/housekeeping.ts";
 import { settingsOverview } from "./config/settings.ts";
 import { loginEnvironment } from "./config/shell-environment.ts";
 import type { VariableSources } from "./config/variables.ts";
 import { watchFiles } from "./config/watch.ts";
 import { LogFile } from "./diagnostics/log-file.ts";
 import { recordEvents, withEntrySecrets } from "./diagnostics/record.ts";
-import { Events } from "./base/events.ts";
-import { Masker } from "./base/masker.ts";
-import { Reaper } from "./mcp/transport/process-tree.ts";
 import { Servers } from "./mcp/connection/servers.ts";
+import { Questions } from "./mcp/requests/questions.ts";
+import { Reaper } from "./mcp/transport/process-tree.ts";
 import { Builtin } from "./models/builtin/builtin.ts";
 import { Models } from "./models/models.ts";
-import { createFetch, type SystemProxy } from "./base/network.ts";
-import { Questions } from "./mcp/requests/questions.ts";
-import { sample } from "./agent/sampling.ts";
-import { HomeSecrets } from "./trust/home-secrets.ts";
-import { secretsAmong } from "./base/recognise-secrets.ts";
+import { Scopes } from "./scope/scope.ts";
 import { Secrets } from "./secrets/secrets.ts";
-import { openStore, type Store } from "./store/store.ts";
-import { type Files, GuardedFiles } from "./trust/guarded-files.ts";
+import type { Store } from "./store/store.ts";
+import { openStore } from "./store/store.ts";
+import type { Files } from "./trust/guarded-files.ts";
+import { GuardedFiles } from "./trust/guarded-files.ts";
+import { HomeSecrets } from "./trust/home-secrets.ts";
 import { followMasking } from "./trust/masked-claims.ts";
 import { Trust } from "./trust/trust.ts";
 
@@ -38,6 +51,7 @@ export interface Ports {
   allowed?: string[];
 }
 
+/** The parts of the core, put together. Only `api/` sees it whole. */
 export interface Host {
   home: string;
   events: Events;
@@ -52,12 +66,17 @@ export interface Host {
   secrets: Secrets;
   homeSecrets: HomeSecrets;
   variables: VariableSources;
+  scopes: Scopes;
+  rulings: Rulings;
+  decisions: Decisions;
+  setups: TurnSetups;
+  runner: TurnRunner;
+  attachments: Attachments;
   conversations: Conversations;
+  branches: Branches;
   handCalls: HandCalls;
   housekeeping: Housekeeping;
   questions: Questions;
-  /** Everything that waits for a person or for a task. */
-  inbox(): Responses["inbox.get"];
   /** Starts every server, picks up tasks and follows the configuration files. */
   goLive(): Promise<void>;
   /** Ends every turn and server, leaving nothing running. */
@@ -112,7 +131,7 @@ export function createHost(ports: Ports): Host {
     questions,
     sample: (...request) => sample({ models, questions, store }, ...request),
     onLibraryChanged: (server, uri) =>
-      uri ? conversations.attachments.markChanged({ server, uri }) : events.emit({ type: "library_changed", server }),
+      uri ? attachments.markChanged({ server, uri }) : events.emit({ type: "library_changed", server }),
     introduce: (connection) => trust.claims.meet(connection),
     followMasking: (connection, said) => followMasking({ store, claims: trust.claims, masker }, connection, said),
     reaper: new Reaper(),
@@ -125,26 +144,40 @@ export function createHost(ports: Ports): Host {
   const builtin = new Builtin({ home, fetch, onChange: onBuiltinChange });
   const models: Models = new Models(files.settings, { ...outside, builtin });
   const trust: Trust = new Trust({ store, servers, events, config });
-  const services = {
+
+  const scopes = new Scopes(store, config, ports.allowed ?? []);
+  const rulings = new Rulings(store, trust);
+  const results = new Results({ store, config, models, masker });
+  const sender = new Sender({ store, servers, events, scopes, rulings, results });
+  const handCalls = new HandCalls({ store, servers, events, scopes, rulings, sender });
+
+  const setups = new TurnSetups({ store, servers, models, claims: trust.claims });
+  const steps = new Steps({ asking: { store, events, masker, models }, setups, servers, scopes, rulings });
+  const runner = new TurnRunner({
     store,
-    servers,
-    models,
     events,
-    masker,
-    settings: files.settings,
     config,
+    runTurn: (run, purpose) => runTurn({ store, scopes, steps, sender, masker }, run, purpose),
+  });
+  const decisions = new Decisions({
+    store,
+    scopes,
+    rulings,
     trust,
-    allowed: ports.allowed ?? [],
-  };
-  const conversations: Conversations = new Conversations(services);
-  const handCalls = new HandCalls(services);
-  const housekeeping = new Housekeeping({ store, events, conversations, handCalls });
+    signInFor: (call) => signInFor(servers, events, call),
+    proceed: (change) => runner.proceed(change),
+  });
+
+  const attachments: Attachments = new Attachments({ store, servers, masker });
+  const conversations = new Conversations({ store, models, runner, attachments });
+  const branches = new Branches({ store, models, runner, attachments, conversations });
+  const housekeeping = new Housekeeping({ store, events, runner, handCalls });
   let watching: Promise<() => Promise<void>> | undefined;
   let closing: Promise<void> | undefined;
 
   async function close(): Promise<void> {
     await (await watching)?.();
-    await Promise.all([conversations.runner.close(), handCalls.close()]);
+    await Promise.all([runner.close(), handCalls.close()]);
     await Promise.all([servers.close(), models.close(), housekeeping.close()]);
     store.close();
   }
@@ -163,19 +196,21 @@ export function createHost(ports: Ports): Host {
     secrets,
     homeSecrets,
     variables,
+    scopes,
+    rulings,
+    decisions,
+    setups,
+    runner,
+    attachments,
     conversations,
+    branches,
     handCalls,
     housekeeping,
     questions,
-    inbox() {
-      const [calls, open] = [store.calls.waiting(), questions.list()];
-      const chatIds = new Set([...calls, ...open].flatMap(({ chatId }) => chatId ?? []));
-      return events.stamp({ calls, questions: open, chats: [...chatIds].map((id) => store.chats.get(id)) });
-    },
     async goLive() {
       if (closing) return;
       servers.startAll();
-      conversations.runner.resumeTasks();
+      runner.resumeTasks();
       handCalls.resumeTasks();
       housekeeping.start();
       watching ??= watchFiles(Object.values(files));

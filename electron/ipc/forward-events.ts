@@ -1,7 +1,7 @@
 import type { WebContents } from "electron";
 import type { HostEvent, Numbered } from "../../shared/events.ts";
 import { packNumbers } from "../../shared/ipc-numbers.ts";
-import type { Events } from "../core/base/events.ts";
+import type { Api } from "../core/api/api.ts";
 import { EVENTS } from "./channels.ts";
 
 const FRAME_MS = 16;
@@ -16,7 +16,7 @@ function supersedingKey(event: HostEvent): string | undefined {
 }
 
 /** Sends the core's events to the window in order, at most one batch a frame. */
-export function forwardEvents(events: Events, window: WebContents): void {
+export function forwardEvents(events: Api["events"], window: WebContents): void {
   const batch = new Map<string | number, Numbered<HostEvent>>();
   let lastSent = 0;
   let due: { at: number; timer: NodeJS.Timeout } | undefined;

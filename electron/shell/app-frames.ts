@@ -1,22 +1,21 @@
 import { createHash } from "node:crypto";
 import type { WebFrameMain } from "electron";
-
-import { isOnOrigins, policyOf } from "../core/apps/domains.ts";
-import type { View } from "../core/apps/app-view.ts";
+import type { AppView } from "../core/api/api.ts";
+import { isOnOrigins, policyOf } from "../core/api/startup.ts";
 
 export const VIEW_SCHEME = "foyer-view";
 
-const shown = new Map<string, { url: URL; view: View }>();
+const shown = new Map<string, { url: URL; view: AppView }>();
 
 /** Gives the view an address. The origin is its call's alone, so what it stores is there when the chat is reopened. */
-export function serveView(callId: string, view: View): string {
+export function serveView(callId: string, view: AppView): string {
   const host = `v${createHash("sha256").update(callId).digest("hex").slice(0, 32)}`;
   const url = new URL(`${VIEW_SCHEME}://${host}/${view.id}`);
   shown.set(view.id, { url, view });
   return url.href;
 }
 
-export function shownView(id: string): View {
+export function shownView(id: string): AppView {
   const view = shown.get(id)?.view;
   if (!view) throw new Error("This view has been closed.");
   return view;
@@ -31,12 +30,12 @@ export function closeAllViews(): void {
   for (const id of shown.keys()) closeView(id);
 }
 
-function viewAt(address: string): View | undefined {
+function viewAt(address: string): AppView | undefined {
   return [...shown.values()].find(({ url }) => url.href === address)?.view;
 }
 
 /** Goes by origin, which a view cannot change as it can its path. */
-function viewAround(frame: WebFrameMain): View | undefined {
+function viewAround(frame: WebFrameMain): AppView | undefined {
   if (frame.parent?.parent) return viewAround(frame.parent);
   return [...shown.values()].findLast(({ url }) => frame.origin === `${url.protocol}//${url.host}`)?.view;
 }

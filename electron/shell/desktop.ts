@@ -1,7 +1,7 @@
 import { type BrowserWindow, Menu, nativeTheme } from "electron";
 import { messageOf } from "../../shared/errors.ts";
 import type { MenuEntry, Preferences } from "../../shared/ipc-desktop.ts";
-import type { Events } from "../core/base/events.ts";
+import type { Api } from "../core/api/api.ts";
 import { offerContextMenus } from "./context-menu.ts";
 import { menuTemplate } from "./menu-template.ts";
 import { setSpellChecking } from "./spelling.ts";
@@ -35,7 +35,7 @@ function rememberPlace(window: BrowserWindow, file: WindowFile): void {
   window.on("resize", saveSoon).on("move", saveSoon).on("close", save);
 }
 
-export function createDesktop(window: BrowserWindow, file: WindowFile, events: Events): Desktop {
+export function createDesktop(window: BrowserWindow, file: WindowFile, events: Api["events"]): Desktop {
   const choose = (id: string): void => events.emit({ type: "command", id });
   let builtFrom = "";
   rememberPlace(window, file);

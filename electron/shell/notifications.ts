@@ -1,7 +1,9 @@
 import { app, type BrowserWindow, Notification } from "electron";
 import type { Call } from "../../shared/call.ts";
+import { serverOf } from "../../shared/call.ts";
 import { revealHidden } from "../../shared/hidden-characters.ts";
-import type { Host } from "../core/host.ts";
+import type { Responses } from "../../shared/ipc.ts";
+import type { Api } from "../core/api/api.ts";
 import { bringToFront } from "./window.ts";
 
 interface News {
@@ -9,10 +11,10 @@ interface News {
   chatId: string | null;
 }
 
-type Inbox = ReturnType<Host["inbox"]>;
+type Inbox = Responses["inbox.get"];
 
-function nameOf({ server, tool }: Call): string {
-  return `${server ?? "Foyer"} · ${tool}`;
+function nameOf(call: Call): string {
+  return `${serverOf(call)} · ${call.tool}`;
 }
 
 /** By id. A call's arguments and a question's words stay out, because a locked screen may show them. */
@@ -38,8 +40,8 @@ function combine(first: News, others: News[]): News & { body: string } {
 }
 
 /** Keeps the app's badge, and tells a person who is elsewhere that something waits or a task has ended. */
-export function notifyInBackground(host: Host, window: BrowserWindow): void {
-  const atLaunch = host.inbox();
+export function notifyInBackground(api: Api, window: BrowserWindow): void {
+  const atLaunch = api.calls.inbox();
   let waiting = waitingIn(atLaunch);
   const tasks = new Set(atLaunch.calls.filter(({ status }) => status === "in_task").map(({ id }) => id));
   let ended: News[] = [];
@@ -53,7 +55,7 @@ export function notifyInBackground(host: Host, window: BrowserWindow): void {
     const notification = new Notification({ title: revealHidden(title), body });
     notification.on("click", () => {
       bringToFront(window);
-      host.events.emit({ type: "show", chatId });
+      api.events.emit({ type: "show", chatId });
     });
     shown.add(notification);
     notification.show();
@@ -64,7 +66,7 @@ export function notifyInBackground(host: Host, window: BrowserWindow): void {
     // The store closes with the window.
     if (window.isDestroyed()) return;
     const before = waiting;
-    waiting = waitingIn(host.inbox());
+    waiting = waitingIn(api.calls.inbox());
     if (waiting.size !== before.size) app.setBadgeCount(waiting.size);
     notify([...[...waiting].flatMap(([id, news]) => (before.has(id) ? [] : news)), ...ended]);
     ended = [];
@@ -75,7 +77,7 @@ export function notifyInBackground(host: Host, window: BrowserWindow): void {
     for (const notification of shown) notification.close();
     shown.clear();
   });
-  host.events.subscribe((event) => {
+  api.events.subscribe((event) => {
     if (event.type === "call") {
       const { call } = event;
       if (call.status === "in_task") tasks.add(call.id);

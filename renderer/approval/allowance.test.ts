@@ -1,7 +1,7 @@
 import { expect, test } from "vitest";
 import { allowanceOf, canLast } from "./allowance.ts";
 
-const call = { server: "b" };
+const call = { target: { kind: "server", server: "b" } };
 const rules = [{ action: "allow", server: "b", tool: "t" }];
 const review = {
   ungrantedSources: ["a", "@attachments"],

@@ -1,4 +1,5 @@
 import type { Allowance, Call, CallReview } from "../../shared/call.ts";
+import { serverOf } from "../../shared/call.ts";
 import type { Flow, Review, Rules } from "../../shared/trust.ts";
 
 export type Duration = "once" | "chat" | "always";
@@ -13,7 +14,7 @@ export interface Picks {
   suggestion?: string;
 }
 
-type Target = Pick<Call, "server">;
+type Target = Pick<Call, "target">;
 
 /** A suggestion that is no longer made is no longer picked. During an edit the narrowest takes its place. */
 export function currentPicks(review: CallReview | undefined, picks: Picks = {}): Picks {
@@ -31,8 +32,8 @@ export function offerOf(review: CallReview | undefined, picks: Picks): string {
 }
 
 /** In rules.json a name that holds `*` would be a wildcard. */
-export function canSaveFlows({ server }: Target, { ungrantedSources, circle }: Review): boolean {
-  return ![server ?? "", ...ungrantedSources, ...circle].some((name) => name.includes("*"));
+export function canSaveFlows(call: Target, { ungrantedSources, circle }: Review): boolean {
+  return ![serverOf(call) ?? "", ...ungrantedSources, ...circle].some((name) => name.includes("*"));
 }
 
 /** Whether a lasting allowance would spare the next such call from asking. Under an ask rule, none can. */
@@ -40,8 +41,8 @@ export function canLast({ ungrantedSources, suggestions }: Review, { flow }: Pic
   return suggestions.length > 0 && !(flow === "once" && ungrantedSources.length > 0);
 }
 
-function flowsOf({ server }: Target, { ungrantedSources, circle }: Review, isShared: boolean): Flow[] {
-  const inward = ungrantedSources.map((from) => ({ from, to: server ?? "" }));
+function flowsOf(call: Target, { ungrantedSources, circle }: Review, isShared: boolean): Flow[] {
+  const inward = ungrantedSources.map((from) => ({ from, to: serverOf(call) ?? "" }));
   if (!isShared) return inward;
   const among = circle.flatMap((from) => circle.filter((to) => to !== from).map((to) => ({ from, to })));
   return [...among, ...inward.filter(({ from, to }) => !circle.includes(from) || !circle.includes(to))];

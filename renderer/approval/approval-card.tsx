@@ -1,6 +1,7 @@
 import { AppWindow, Braces, Pencil, Undo2 } from "lucide-react";
 import { type KeyboardEvent, type ReactNode, useMemo, useState } from "react";
 import { type ArgumentsDraft, draftToJson } from "../../shared/arguments-draft.ts";
+import { serverOf } from "../../shared/call.ts";
 import { revealHidden, visibleJson } from "../../shared/hidden-characters.ts";
 import { ArgumentList } from "../arguments/argument-list.tsx";
 import { formOf, inOtherMode, startDraft } from "../arguments/draft.ts";
@@ -83,12 +84,12 @@ export function ApprovalCard({ call, review, error: reviewError }: Reviewed): Re
   }
 
   return (
-    <fieldset className="approval-card stack" aria-label={revealHidden(`${call.server} ${call.tool}`)} tabIndex={-1}>
+    <fieldset className="approval-card stack" aria-label={revealHidden(`${serverOf(call)} ${call.tool}`)} tabIndex={-1}>
       <div>
         <div className="row approval-title">
           <h3>
             <span className="badge" data-tone="accent" title="Server">
-              <VisibleText text={call.server ?? "Foyer"} />
+              <VisibleText text={serverOf(call) ?? "Foyer"} />
             </span>{" "}
             <VisibleText text={call.tool} />
           </h3>

@@ -1,4 +1,5 @@
 import type { ReactNode } from "react";
+import { serverOf } from "../../shared/call.ts";
 import { revealHidden } from "../../shared/hidden-characters.ts";
 import { describeSources } from "../../shared/rule-text.ts";
 import { useAction } from "../bridge/use-action.ts";
@@ -15,7 +16,7 @@ function flowNotes({ call, review }: Reviewed, { flow = "once" }: Picks = {}): s
   if (!review?.ungrantedSources.length) return [];
   const duration = { once: "once", chat: "for this chat", always: "always", share: "always" }[flow];
   return [
-    `${call.server} receive what this chat has read from ${describeSources(review.ungrantedSources)}, ${duration}`,
+    `${serverOf(call)} receive what this chat has read from ${describeSources(review.ungrantedSources)}, ${duration}`,
     ...(flow === "share" ? [`${describeSources(review.circle)} share with each other`] : []),
   ];
 }

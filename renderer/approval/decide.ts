@@ -1,4 +1,4 @@
-import { type Call, grantsMore } from "../../shared/call.ts";
+import { type Call, grantsMore, serverOf } from "../../shared/call.ts";
 import type { Request } from "../../shared/ipc.ts";
 import { request } from "../bridge/request.ts";
 import { isWaiting, useInbox } from "../inbox/store.ts";
@@ -13,8 +13,8 @@ type Decision = Request<"call.decide">["decision"];
 const awaitingConsent = new Set<string>();
 
 /** The server that must be signed in to before this call can run, if any. */
-export function serverToSignIn({ server, problem }: Call): string | null {
-  return problem?.kind === "needs_sign_in" ? server : null;
+export function serverToSignIn(call: Call): string | null {
+  return call.problem?.kind === "needs_sign_in" ? serverOf(call) : null;
 }
 
 export function denialOf({ call, review }: Reviewed): Decision {

@@ -1,5 +1,6 @@
 import { type ReactNode, useId } from "react";
 import type { Call } from "../../shared/call.ts";
+import { serverOf } from "../../shared/call.ts";
 import { revealHidden } from "../../shared/hidden-characters.ts";
 import { describeChange, describeSources } from "../../shared/rule-text.ts";
 import type { Review } from "../../shared/trust.ts";
@@ -42,7 +43,9 @@ export function FlowQuestion({ call, review, picks }: QuestionProps): ReactNode 
   return (
     <fieldset className="approval-question" data-tone="accent" aria-labelledby={name}>
       <strong id={name}>
-        {revealHidden(`This chat has read from ${describeSources(ungrantedSources)}. Let ${call.server} receive it?`)}
+        {revealHidden(
+          `This chat has read from ${describeSources(ungrantedSources)}. Let ${serverOf(call)} receive it?`,
+        )}
       </strong>
       <div className="row approval-flow">
         <Select

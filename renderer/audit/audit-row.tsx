@@ -1,8 +1,8 @@
 import { MessageSquare } from "lucide-react";
 import type { ReactNode } from "react";
+import type { AuditEntry } from "../../shared/call.ts";
 import { formatDuration } from "../../shared/format.ts";
 import { revealHidden } from "../../shared/hidden-characters.ts";
-import type { AuditEntry } from "../../shared/trust.ts";
 import { openChat } from "../app/navigation.ts";
 import { SentArguments } from "../arguments/sent-arguments.tsx";
 import { summarise } from "../arguments/summary.ts";

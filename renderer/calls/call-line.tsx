@@ -27,7 +27,7 @@ export function CallLine({ call }: { call: Call }): ReactNode {
               {isWorking ? <Spinner /> : <Icon />}
             </span>
             <span className="call-name truncate">
-              {call.server && <span className="muted">{revealHidden(call.server)} </span>}
+              {call.target.kind === "server" && <span className="muted">{revealHidden(call.target.server)} </span>}
               {revealHidden(call.tool)}
             </span>
             <span className="call-summary truncate">{summarise(call.arguments)}</span>

@@ -1,3 +1,4 @@
+import { serverOf } from "../../shared/call.ts";
 import "./calls.css";
 import { ArrowLeftRight } from "lucide-react";
 import type { ReactNode } from "react";
@@ -68,7 +69,8 @@ function factsOf({ chatId, decidedBy, startedAt, finishedAt, result, status, imp
     .join(" · ");
 }
 
-function MessagesLink({ call: { id, server, startedAt, importedAt } }: { call: Call }): ReactNode {
+function MessagesLink({ call: { id, target, startedAt, importedAt } }: { call: Call }): ReactNode {
+  const server = serverOf({ target });
   const isListed = useServers(({ servers }) => servers.some(({ name }) => name === server));
   if (!server || !isListed || startedAt === null || importedAt) return null;
   return (
@@ -88,7 +90,7 @@ export function CallOutcome({ call }: { call: Call }): ReactNode {
       {call.result && (
         <div className="captioned">
           <p className="section-title">Result</p>
-          <StoredContent key={call.result.id} reference={call.result} server={call.server} name={call.tool} />
+          <StoredContent key={call.result.id} reference={call.result} server={serverOf(call)} name={call.tool} />
         </div>
       )}
       {call.decidedBy === "rule" && call.status !== "denied" && <p className="hint">{revealHidden(call.reason)}</p>}

@@ -2,13 +2,14 @@ import { BookOpen, Search } from "lucide-react";
 import type { ReactNode } from "react";
 import type { Call } from "../../shared/call.ts";
 import { formatCount } from "../../shared/format.ts";
+import { toDouble } from "../../shared/numbers.ts";
 import { summarise } from "../arguments/summary.ts";
 import { Step } from "../calls/step.tsx";
 import { StoredContent } from "../content/stored-content.tsx";
 
 /** A failure keeps the usual line, which explains it. */
-export function isOwnCall({ server, tool, problem }: Call): boolean {
-  return server === null && !problem && (tool === "search_tools" || tool === "read_result");
+export function isOwnCall({ target, problem }: Call): boolean {
+  return target.kind === "foyer" && !problem;
 }
 
 function wordsFor({ tool, arguments: { query, find, offset } }: Call): string {
@@ -16,7 +17,7 @@ function wordsFor({ tool, arguments: { query, find, offset } }: Call): string {
   if (tool === "search_tools") return `Searched the tools for ${quoted(query)}`;
   if (find) return `Looked for ${quoted(find)} in a stored result`;
   if (query) return `Queried a stored result for ${quoted(query)}`;
-  return `Read a stored result from ${offset ? `character ${formatCount(Number(offset))}` : "its start"}`;
+  return `Read a stored result from ${offset ? `character ${formatCount(toDouble(offset))}` : "its start"}`;
 }
 
 /** A call that Foyer answers itself, without a server. */

@@ -1,3 +1,4 @@
+import { serverOf } from "../../shared/call.ts";
 import "./inbox.css";
 import { Hand, Inbox, MessageCircleQuestionMark } from "lucide-react";
 import { type ReactNode, useId } from "react";
@@ -17,11 +18,11 @@ import { reportFailure } from "../ui/toasts.tsx";
 import { InboxRow } from "./inbox-row.tsx";
 import { isTask, isWaiting, reloadInbox, useInbox } from "./store.ts";
 
-function openCall({ chatId, server }: Call): void {
+function openCall({ chatId, target }: Call): void {
   if (chatId) openChat(chatId);
   else {
     showView("servers");
-    if (server) showServer(server);
+    if (target.kind === "server") showServer(target.server);
   }
 }
 
@@ -31,8 +32,8 @@ function openQuestion({ id, chatId }: Question): void {
 }
 
 /** A model's task belongs to its turn, which ends with it. */
-function cancelTask({ id, chatId, messageId }: Call): Promise<unknown> {
-  return chatId && messageId ? request("chat.stop", { chatId }) : request("call.cancel", { callId: id });
+function cancelTask({ id, chatId, origin }: Call): Promise<unknown> {
+  return chatId && origin.kind === "model" ? request("chat.stop", { chatId }) : request("call.cancel", { callId: id });
 }
 
 function CallRow({ call }: { call: Call }): ReactNode {
@@ -41,7 +42,7 @@ function CallRow({ call }: { call: Call }): ReactNode {
     <InboxRow
       mark={isTask(call) ? <Spinner /> : <Hand />}
       tone={isTask(call) ? "neutral" : "accent"}
-      title={`${call.server ?? "Foyer"} · ${call.tool}`}
+      title={`${serverOf(call) ?? "Foyer"} · ${call.tool}`}
       detail={status || summarise(call.arguments)}
       chatId={call.chatId}
       otherOrigin="Run by hand"

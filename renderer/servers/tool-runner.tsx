@@ -1,6 +1,7 @@
 import { Braces, Play } from "lucide-react";
 import { type ReactNode, useState } from "react";
 import type { Call } from "../../shared/call.ts";
+import { serverOf } from "../../shared/call.ts";
 import { ArgumentsForm } from "../arguments/arguments-form.tsx";
 import { draftToJson, inOtherMode, startDraft } from "../arguments/draft.ts";
 import { request } from "../bridge/request.ts";
@@ -20,7 +21,7 @@ import type { ListedTool } from "./use-tools.ts";
 function useLatestCall(server: string, tool: string): Call | undefined {
   return useActivity(({ callsByHand }) =>
     Object.values(callsByHand)
-      .filter((call) => call.server === server && call.tool === tool && !call.originCallId)
+      .filter((call) => serverOf(call) === server && call.tool === tool && call.origin.kind !== "app")
       .sort((a, b) => a.createdAt - b.createdAt)
       .at(-1),
   );

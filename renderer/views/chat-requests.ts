@@ -1,5 +1,6 @@
 import type { AppBridge } from "@modelcontextprotocol/ext-apps/app-bridge";
 import type { Call } from "../../shared/call.ts";
+import { serverOf } from "../../shared/call.ts";
 import { type Destination, destinationOf } from "../../shared/destination.ts";
 import { formatCount } from "../../shared/format.ts";
 import { request } from "../bridge/request.ts";
@@ -26,7 +27,7 @@ function textOf(blocks: ToolResult["content"], structured?: object): string {
 }
 
 /** What a view asks that would leave its frame. Nothing is opened or sent without the person. */
-export function answerChatRequests(bridge: AppBridge, { id, chatId, server, tool }: Call, person: Person): void {
+export function answerChatRequests(bridge: AppBridge, { id, chatId, target, tool }: Call, person: Person): void {
   bridge.onopenlink = async ({ url }, { mcpReq }) => {
     const destination = destinationOf(url);
     if (!destination || destination.url.length > MAX_ADDRESS) return { isError: true };
@@ -46,7 +47,11 @@ export function answerChatRequests(bridge: AppBridge, { id, chatId, server, tool
     return {};
   };
   bridge.onupdatemodelcontext = async ({ content = [], structuredContent }) => {
-    setViewContext(chatId, { callId: id, label: `${server} ${tool}`, text: textOf(content, structuredContent) });
+    setViewContext(chatId, {
+      callId: id,
+      label: `${serverOf({ target })} ${tool}`,
+      text: textOf(content, structuredContent),
+    });
     return {};
   };
 }

@@ -1,6 +1,7 @@
 import { AppBridge, type McpUiHostContext, PostMessageTransport } from "@modelcontextprotocol/ext-apps/app-bridge";
 import { version } from "../../package.json";
 import type { Call } from "../../shared/call.ts";
+import { serverOf } from "../../shared/call.ts";
 import { messageOf } from "../../shared/errors.ts";
 import { MAX_VIEW_STATE_BYTES, type OpenView } from "../../shared/ipc-apps.ts";
 import { rounded } from "../../shared/json.ts";
@@ -43,7 +44,7 @@ export class RunningView {
     this.#view = view;
     this.#call = call;
     this.#around = around;
-    this.#frame.title = `${call.tool}, from ${call.server}`;
+    this.#frame.title = `${call.tool}, from ${serverOf(call)}`;
     this.#frame.sandbox.value = SANDBOX;
     this.#frame.referrerPolicy = "no-referrer";
     this.#frame.src = view.url;

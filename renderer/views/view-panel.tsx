@@ -1,3 +1,4 @@
+import { serverOf } from "../../shared/call.ts";
 import "./views.css";
 import { AppWindow, Globe, Maximize2, Minimize2, RotateCw, TriangleAlert, X } from "lucide-react";
 import { type ReactNode, useState } from "react";
@@ -24,7 +25,7 @@ function ShownView({ call, onReload, onDismiss, onFailure }: ShownViewProps): Re
   const [showsAccess, setShowsAccess] = useState(false);
   const reports = { onFullSize: setFullSize, onDismiss, onFailure };
   const { placeRef, view, isReady, canBeFullSize, height, openWish } = useView(call, isFullSize, reports);
-  const server = revealHidden(call.server ?? "");
+  const server = revealHidden(serverOf(call) ?? "");
   const origins = view ? originsOf(view).length : 0;
   const refused = view?.refusedDomains.length ?? 0;
   return (

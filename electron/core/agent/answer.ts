@@ -1,7 +1,8 @@
 import type { Part } from "../../../shared/chat.ts";
+import type { Events } from "../base/events.ts";
 import type { StepEvent } from "../models/model.ts";
 import type { StoredMessage } from "../store/messages.ts";
-import type { Services } from "./services.ts";
+import type { Store } from "../store/store.ts";
 
 const SAVE_EVERY_MS = 1_000;
 
@@ -11,12 +12,14 @@ export type TextEvent = Extract<StepEvent, { block: string }>;
 /** An answer while it streams: front ends hear every delta, and the database about one a second. */
 export class Answer {
   readonly message: StoredMessage;
-  readonly #services: Services;
+  readonly #store: Store;
+  readonly #events: Events;
   readonly #blocks = new Map<string, TextPart>();
   #saveTimer: NodeJS.Timeout | undefined;
 
-  constructor(services: Services, message: StoredMessage) {
-    this.#services = services;
+  constructor(store: Store, events: Events, message: StoredMessage) {
+    this.#store = store;
+    this.#events = events;
     this.message = message;
   }
 
@@ -25,19 +28,18 @@ export class Answer {
   }
 
   add({ type, block, text, replay }: TextEvent): void {
-    const { store, events } = this.#services;
     const { message } = this;
     let part = this.#blocks.get(`${type}:${block}`);
     if (!part) {
       if (!text && !replay) return;
-      if (this.isEmpty) store.messages.save(message);
+      if (this.isEmpty) this.#store.messages.save(message);
       part = { type, text: "" } as TextPart;
       this.#blocks.set(`${type}:${block}`, part);
       message.parts.push(part);
     }
     part.text += text;
     part.replay = replay ?? part.replay;
-    events.emit({
+    this.#events.emit({
       type: "delta",
       chatId: message.chatId,
       messageId: message.id,
@@ -51,7 +53,7 @@ export class Answer {
   #saveProgress(): void {
     this.#saveTimer = undefined;
     try {
-      this.#services.store.messages.write(this.message);
+      this.#store.messages.write(this.message);
     } catch {
       // The final save meets the same fault, where it can be reported.
     }
@@ -61,6 +63,6 @@ export class Answer {
     clearTimeout(this.#saveTimer);
     this.message.status = status;
     // An answer with nothing to show was paid for all the same.
-    if (!this.isEmpty || this.message.usage) this.#services.store.messages.save(this.message);
+    if (!this.isEmpty || this.message.usage) this.#store.messages.save(this.message);
   }
 }

@@ -1,12 +1,14 @@
-import { resultBudget } from "../context/excerpt.ts";
-import { ModelError, type ModelRequest, type StepEvent } from "../models/model.ts";
-import { type Proposal, propose, type RequestedCall } from "../calls/proposal.ts";
-import { Repeats } from "../calls/repeats.ts";
-import { applyRuling, rule } from "../calls/ruling.ts";
-import type { Run } from "./run.ts";
-import type { Services } from "./services.ts";
-import { Answer, type TextEvent } from "./answer.ts";
+import type { Events } from "../base/events.ts";
+import type { Masker } from "../base/masker.ts";
+import type { RequestedCall } from "../calls/proposal.ts";
+import type { ModelRequest, StepEvent } from "../models/model.ts";
+import { ModelError } from "../models/model.ts";
+import type { Models } from "../models/models.ts";
+import type { Store } from "../store/store.ts";
+import type { TextEvent } from "./answer.ts";
+import { Answer } from "./answer.ts";
 import { withRetries } from "./retries.ts";
+import type { Run } from "./run.ts";
 import { checkSpendingCap, priced } from "./spending.ts";
 import type { TurnSetup } from "./turn-setup.ts";
 
@@ -16,38 +18,41 @@ export interface EstimatedRequest {
   estimate: number;
 }
 
-export interface Step {
-  madeCalls: boolean;
+/** What it takes to put a request to the model and account for it. */
+export interface Asking {
+  store: Store;
+  events: Events;
+  masker: Masker;
+  models: Models;
 }
 
-/** Asks the model once, and commits its answer together with its calls. */
-export async function askModel(
-  services: Services,
+/** Asks the model once. `commit` stores the whole answer; if anything fails before, what came is kept as incomplete. */
+export async function askModel<T>(
+  asking: Asking,
   run: Run,
   setup: TurnSetup,
   { request, estimate }: EstimatedRequest,
-): Promise<Step> {
-  const { turn, prefix, model, target } = setup;
-  await checkSpendingCap(services, turn.chatId, turn.model);
-  const answer = new Answer(services, services.store.messages.draft(turn, "assistant"));
+  commit: (answer: Answer, requested: RequestedCall[]) => Promise<T>,
+): Promise<T> {
+  const { store, events, masker, models } = asking;
+  const { turn, model } = setup;
+  await checkSpendingCap(store, models, setup);
+  const answer = new Answer(store, events, store.messages.draft(turn, "assistant"));
   const { message } = answer;
-  const notify = (text: string): void => addNotice(services, setup, text);
+  const notify = (text: string): void => addNotice(store, setup, masker.mask(text));
   run.answer = answer;
   try {
-    const requested = await withRetries(services, run, () =>
+    const requested = await withRetries(asking, run, () =>
       stream(model.step(request, run.signal), answer, notify, run.signal),
     ).finally(async () => {
-      const usage = await priced(services, turn.model, [message.usage]);
+      const usage = await priced(models, turn.model, [message.usage]);
       message.usage = usage && { ...usage, estimate };
     });
     if (answer.isEmpty && requested.length === 0) {
       if (turn.steps === 0) throw new ModelError("provider", "The model's answer was empty. Continue to ask again.");
       notify("The model ended its turn without a word.");
     }
-    const budget = resultBudget(target.window, requested.length);
-    const proposals = await Promise.all(requested.map((it) => propose(services, message, prefix, it, budget)));
-    commit(services, setup, answer, proposals);
-    return { madeCalls: proposals.length > 0 };
+    return await commit(answer, requested);
   } catch (error) {
     message.parts = message.parts.filter(({ type }) => type !== "call");
     answer.finish("incomplete");
@@ -90,23 +95,7 @@ async function stream(
   throw new ModelError("network", "The answer broke off before its end.", 0);
 }
 
-/** One transaction holds the answer and a row for each call, already ruled on. */
-function commit(services: Services, { turn }: TurnSetup, answer: Answer, proposals: Proposal[]): void {
-  const { store, config } = services;
-  if (proposals.length > 0) config.catchUp();
-  store.transaction(() => {
-    answer.message.parts.push(...proposals.map(({ part }) => part));
-    answer.finish("complete");
-    const repeats = new Repeats(store, turn.chatId);
-    for (const { call, content } of proposals) {
-      if (content) store.contents.add(turn.chatId, content.stored);
-      store.calls.add(call.finishedAt ? call : { ...call, ...applyRuling(rule(services, call, repeats)) });
-    }
-    store.turns.countStep(turn.id);
-  });
-}
-
-function addNotice({ store, masker }: Services, { turn, prefix }: TurnSetup, text: string): void {
-  const notices = new Set([...store.chats.get(turn.chatId).notices, masker.mask(text)]);
+function addNotice(store: Store, { turn, prefix }: TurnSetup, text: string): void {
+  const notices = new Set([...store.chats.get(turn.chatId).notices, text]);
   store.turns.fixPrefix(turn, turn.model, prefix, [...notices]);
 }

@@ -1,14 +1,17 @@
-import { type Compaction, textOf, type Usage } from "../../../shared/chat.ts";
+import type { Compaction, Usage } from "../../../shared/chat.ts";
+import { textOf } from "../../../shared/chat.ts";
 import { abridged } from "../context/abridge.ts";
-import { compactionIn, type Plan, planCompaction } from "../context/compaction.ts";
-import { type History, toModelMessages } from "../context/history.ts";
+import type { Plan } from "../context/compaction.ts";
+import { compactionIn, planCompaction } from "../context/compaction.ts";
+import type { History } from "../context/history.ts";
+import { toModelMessages } from "../context/history.ts";
 import { prefixTokens } from "../context/prefix.ts";
 import { BYTES_PER_TOKEN, messageTokens, sum, textTokens } from "../context/tokens.ts";
 import { transcriptPieces } from "../context/transcript.ts";
 import { loadHistory, weighMessages } from "../context/window-use.ts";
 import type { StoredMessage } from "../store/messages.ts";
+import type { Asking } from "./ask-model.ts";
 import type { Run } from "./run.ts";
-import type { Services } from "./services.ts";
 import { checkSpendingCap, priced } from "./spending.ts";
 import { summarise } from "./summarise.ts";
 import type { TurnSetup } from "./turn-setup.ts";
@@ -24,12 +27,12 @@ const MIN_BYTES = 600;
  * Nothing stored is changed. Returns whether anything could be left out.
  */
 export async function compact(
-  services: Services,
+  asking: Asking,
   run: Run,
   setup: TurnSetup,
   { room, cause }: { room: number; cause: Compaction["cause"] },
 ): Promise<boolean> {
-  const { store } = services;
+  const { store } = asking;
   const history = loadHistory(store, run.chatId);
   const { messages } = history;
   const earlier = messages.map(compactionIn).findLast(Boolean);
@@ -41,7 +44,7 @@ export async function compact(
   const summarises = weights.slice(0, summarised).some(({ now }) => now > 0);
   if (!summarises && weights.slice(0, cleared).every((it) => it.now === it.cleared)) return false;
 
-  const made = summarises ? await summaryFor(services, run, setup, { history, count: summarised, room }) : undefined;
+  const made = summarises ? await summaryFor(asking, run, setup, { history, count: summarised, room }) : undefined;
   const clearedBefore = messages.findIndex(({ id }) => id === earlier?.clearedThrough) + 1;
   const part: Compaction = {
     type: "compaction",
@@ -73,7 +76,7 @@ export async function compact(
 }
 
 async function summaryFor(
-  services: Services,
+  asking: Asking,
   run: Run,
   setup: TurnSetup,
   { history, count, room }: { history: History; count: number; room: number },
@@ -82,18 +85,18 @@ async function summaryFor(
   const bytesOf = (share: number): number => Math.max(MIN_BYTES, Math.floor(room * share * BYTES_PER_TOKEN));
   const bytes = Math.min(MAX_SUMMARY_BYTES, bytesOf(SUMMARY_SHARE));
   const pieces = transcriptPieces(history.messages.slice(0, count), history, bytesOf(PIECE_SHARE));
-  await checkSpendingCap(services, run.chatId, setup.turn.model);
-  services.events.emit({ type: "compacting", chatId: run.chatId, isCompacting: true });
-  const { summary, usages } = await summarise(services, run, setup, {
+  await checkSpendingCap(asking.store, asking.models, setup);
+  asking.events.emit({ type: "compacting", chatId: run.chatId, isCompacting: true });
+  const { summary, usages } = await summarise(asking, run, setup, {
     earlier: earlier?.summary ?? "",
     pieces,
     bytes,
-  }).finally(() => services.events.emit({ type: "compacting", chatId: run.chatId, isCompacting: false }));
+  }).finally(() => asking.events.emit({ type: "compacting", chatId: run.chatId, isCompacting: false }));
   // In a long turn the summary swallows the very message that the model is working on.
   const asked = history.messages.findLastIndex(({ role }) => role === "user");
   const latest = history.messages[asked];
   const request = asked >= count ? null : latest ? abridged(textOf(latest.parts), bytes) : (earlier?.request ?? null);
-  return { fields: { summary, request }, usage: await priced(services, setup.turn.model, usages) };
+  return { fields: { summary, request }, usage: await priced(asking.models, setup.turn.model, usages) };
 }
 
 function requestTokens({ prefix, target }: TurnSetup, history: History): number {

@@ -12,10 +12,10 @@ async function setUp(script: Script, { allowed = [] as string[], settings = {}, 
   home.setServers({ box: { ...stdioFixture("modern", { log: home.log }), ...entry } });
   const model = await scriptedModel(home, script, settings);
   const host = openHost(home, { allowed });
-  const { conversations, store } = host;
+  const { api, store } = host;
   const begin = async (text = "Go", chatId: string | null = null) =>
-    (await conversations.send({ chatId, text, attachments: [] })).id;
-  const paused = (chatId: string) => conversations.runner.paused(chatId).then(() => conversations.page(chatId));
+    (await api.chats.send({ chatId, text, attachments: [] })).id;
+  const paused = (chatId: string) => api.chats.paused(chatId).then(() => api.chats.page(chatId));
   return {
     home,
     model,
@@ -25,7 +25,7 @@ async function setUp(script: Script, { allowed = [] as string[], settings = {}, 
     paused,
     received: () => readCalls(home.log),
     say: async (text?: string, chatId?: string) => paused(await begin(text, chatId)),
-    decide: async (id: string, decision: Decision) => paused(await conversations.decide(id, decision)),
+    decide: async (id: string, decision: Decision) => paused(await api.calls.decide(id, decision)),
   };
 }
 
@@ -151,9 +151,7 @@ test("a call decided by two hosts at once runs once", async () => {
     { text: "Done." },
   ]);
   const { calls, chat } = await say();
-  const outcomes = await Promise.allSettled(
-    [host, openHost(home)].map((it) => it.conversations.decide(calls[0].id, ONCE)),
-  );
+  const outcomes = await Promise.allSettled([host, openHost(home)].map((it) => it.api.calls.decide(calls[0].id, ONCE)));
   expect(outcomes.map(({ status }) => status).sort()).toEqual(["fulfilled", "rejected"]);
   expect((await paused(chat.id)).chat.status).toBe("done");
   expect(received()).toHaveLength(1);
@@ -167,7 +165,7 @@ test("the step limit pauses a turn and Continue goes on", async () => {
   });
   const { chat } = await say();
   expect([chat.status, model.requests.length]).toEqual(["step_limit", 2]);
-  host.conversations.resume(chat.id);
+  host.api.chats.resume(chat.id);
   expect((await paused(chat.id)).chat.status).toBe("done");
   for (const [index, { messages }] of model.requests.slice(1).entries()) {
     expect(messages.slice(0, -2)).toEqual(model.requests[index].messages);
@@ -181,14 +179,12 @@ test("Stop ends the request, keeps what was said, and leaves the chat usable whi
     { text: "Again." },
   ]);
   const chatId = await begin();
-  await expect
-    .poll(() => host.conversations.page(chatId).messages[1]?.parts)
-    .toEqual([{ type: "text", text: "Half an" }]);
+  await expect.poll(() => host.api.chats.page(chatId).messages[1]?.parts).toEqual([{ type: "text", text: "Half an" }]);
   await expect(begin("More", chatId)).rejects.toThrow("still running");
   expect((await say("Another chat")).chat.status).toBe("done");
 
-  await host.conversations.runner.stop(chatId);
-  expect(host.conversations.page(chatId)).toMatchObject({
+  await host.api.chats.stop(chatId);
+  expect(host.api.chats.page(chatId)).toMatchObject({
     chat: { status: "stopped" },
     messages: [{}, { status: "incomplete" }],
   });
@@ -204,7 +200,7 @@ test("Stop from another process cancels running calls on the server, and waiting
   );
   const chatId = await begin();
   await expect.poll(received).toHaveLength(1);
-  await openHost(home).conversations.runner.stop(chatId);
+  await openHost(home).api.chats.stop(chatId);
   expect((await paused(chatId)).calls.map(({ status }) => status)).toEqual(["cancelled", "cancelled"]);
   await expect.poll(() => readLog(home.log)).toContainEqual({ event: "cancelled", tool: "hang" });
   await say("Next", chatId);
@@ -217,8 +213,8 @@ test("a call approved while another is still running starts at once", async () =
   });
   const chatId = await begin();
   await expect.poll(received).toHaveLength(1);
-  const { id } = host.conversations.page(chatId).calls[1];
-  await host.conversations.decide(id, ONCE);
+  const { id } = host.api.chats.page(chatId).calls[1];
+  await host.api.calls.decide(id, ONCE);
   await expect.poll(() => store.calls.get(id).status).toBe("succeeded");
 });
 
@@ -269,20 +265,20 @@ test("progress is reported in order", async () => {
 test("a message is kept when there is no model, and not stored when its attachment cannot be read", async () => {
   const home = scratchHome();
   home.setServers({ box: stdioFixture("legacy") });
-  const { conversations, store } = openHost(home);
+  const { api, store } = openHost(home);
   const attachments = [{ server: "box", uri: "fixture://nope" }];
-  await expect(conversations.send({ chatId: null, text: "Hi", attachments })).rejects.toThrow(
+  await expect(api.chats.send({ chatId: null, text: "Hi", attachments })).rejects.toThrow(
     "Cannot attach fixture://nope",
   );
   expect(store.chats.list()).toEqual([]);
 
-  const { id } = await conversations.send({
+  const { id } = await api.chats.send({
     chatId: null,
     text: `  Why is\n${"it slow ".repeat(20)}`,
     attachments: [],
   });
-  await conversations.runner.paused(id);
-  expect(conversations.page(id)).toMatchObject({
+  await api.chats.paused(id);
+  expect(api.chats.page(id)).toMatchObject({
     chat: { title: "Why is it slow it slow it slow it slow it slow it slow it…", error: { kind: "setup" } },
     messages: [{ role: "user" }],
   });

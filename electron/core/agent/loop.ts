@@ -1,39 +1,50 @@
 import type { TurnError, TurnStatus } from "../../../shared/chat.ts";
 import { messageOf } from "../../../shared/errors.ts";
+import type { Masker } from "../base/masker.ts";
+import type { Sender } from "../calls/sender.ts";
 import { ModelError } from "../models/model.ts";
-import { execute } from "../calls/sender.ts";
+import type { Scope, Scopes } from "../scope/scope.ts";
+import type { Store } from "../store/store.ts";
 import type { Run } from "./run.ts";
-import type { Services } from "./services.ts";
 import { endTurn, settleInterrupted, settleStopped } from "./settle.ts";
-import { compactByHand, takeStep } from "./step.ts";
+import type { Steps } from "./step.ts";
 
 export type Purpose = "answer" | "compact";
 
+export interface LoopServices {
+  store: Store;
+  scopes: Scopes;
+  steps: Steps;
+  sender: Sender;
+  masker: Masker;
+}
+
 /** Takes a turn as far as it can go without a person. The caller holds the chat's lease, and this gives it up. */
-export async function runTurn(services: Services, run: Run, purpose: Purpose): Promise<void> {
-  const { store } = services;
+export async function runTurn(services: LoopServices, run: Run, purpose: Purpose): Promise<void> {
+  const { store, scopes, steps, masker } = services;
   const { chatId } = run;
   try {
     if (purpose === "answer") return await takeSteps(services, run);
-    await compactByHand(services, run);
+    await steps.compactByHand(run, scopes.of(chatId));
     endTurn(store, chatId, "done");
   } catch (error) {
     if (run.halted === "stop") settleStopped(store, chatId);
-    else settleInterrupted(store, chatId, run.halted ? undefined : describe(services, error));
+    else settleInterrupted(store, chatId, run.halted ? undefined : describe(masker, error));
   }
 }
 
-async function takeSteps(services: Services, run: Run): Promise<void> {
+async function takeSteps({ store, scopes, steps, sender }: LoopServices, run: Run): Promise<void> {
   for (;;) {
     run.signal.throwIfAborted();
-    switch (nextMove(services, run.chatId)) {
+    const scope = scopes.of(run.chatId);
+    switch (nextMove(store, run.chatId, scope)) {
       case "ask the model": {
-        const { madeCalls } = await takeStep(services, run);
-        if (!madeCalls) return endTurn(services.store, run.chatId, "done");
+        const madeCalls = await steps.take(run, scope);
+        if (!madeCalls) return endTurn(store, run.chatId, "done");
         break;
       }
       case "run calls":
-        await runApprovedCalls(services, run);
+        await runApprovedCalls(store, sender, run);
         break;
       case "pause":
         return;
@@ -42,7 +53,7 @@ async function takeSteps(services: Services, run: Run): Promise<void> {
 }
 
 /** A pause gives up the lease in the same transaction, so a decision made elsewhere is never missed. */
-function nextMove({ store, settings }: Services, chatId: string): "run calls" | "ask the model" | "pause" {
+function nextMove(store: Store, chatId: string, { stepLimit }: Scope): "run calls" | "ask the model" | "pause" {
   const pause = (status: TurnStatus): "pause" => {
     endTurn(store, chatId, status);
     return "pause";
@@ -51,18 +62,17 @@ function nextMove({ store, settings }: Services, chatId: string): "run calls" | 
     if (store.calls.first(chatId, "approved", "in_task")) return "run calls";
     // An approval is a row, not a promise: the loop returns, and whoever decides starts it again.
     if (store.calls.first(chatId, "awaiting_approval", "running")) return pause("needs_approval");
-    return store.turns.current(chatId).steps >= settings.value.stepLimit ? pause("step_limit") : "ask the model";
+    return store.turns.current(chatId).steps >= stepLimit ? pause("step_limit") : "ask the model";
   });
 }
 
 /** Runs approved calls side by side, and those approved meanwhile, until none is left. */
-async function runApprovedCalls(services: Services, run: Run): Promise<void> {
-  const { calls } = services.store;
+async function runApprovedCalls({ calls }: Store, sender: Sender, run: Run): Promise<void> {
   const inFlight = new Map<string, Promise<void>>();
   const failure = Promise.withResolvers<never>();
   // An ending wakes the loop only if that leaves it something to do. Looking after each would cost calls × calls.
   async function runOne(id: string): Promise<void> {
-    await execute(services, calls.get(id), run.signal);
+    await sender.send(calls.get(id), run.signal);
     inFlight.delete(id);
     if (inFlight.size === 0 || ["approved", "in_task"].includes(calls.get(id).status)) run.wake();
   }
@@ -78,7 +88,7 @@ async function runApprovedCalls(services: Services, run: Run): Promise<void> {
   }
 }
 
-function describe({ masker }: Services, error: unknown): TurnError {
+function describe(masker: Masker, error: unknown): TurnError {
   if (error instanceof ModelError) return { kind: error.kind, message: masker.mask(error.message) };
   return { kind: "internal", message: masker.mask(`Foyer could not go on: ${messageOf(error)}`) };
 }

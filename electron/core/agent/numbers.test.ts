@@ -15,8 +15,8 @@ async function converse(script, quirks = {}) {
   home.setServers({ odd: oddServer(quirks) });
   const model = await scriptedModel(home, script);
   const host = openHost(home, { allowed: ["odd"] });
-  const { id } = await host.conversations.send({ chatId: null, text: "Go", attachments: [] });
-  await host.conversations.runner.paused(id);
+  const { id } = await host.api.chats.send({ chatId: null, text: "Go", attachments: [] });
+  await host.api.chats.paused(id);
   return { home, host, model, chatId: id };
 }
 

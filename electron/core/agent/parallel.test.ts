@@ -25,21 +25,21 @@ async function rowsRead(work) {
 }
 
 test("calls that are decided one by one do not each read all the others", async () => {
-  const { box, conversations, say } = await setUp([]);
+  const { box, api, say } = await setUp([]);
   const { chat, waiting } = await say();
   const rows = await rowsRead(async () => {
-    for (const { id } of waiting) await conversations.decide(id, ONCE);
-    await conversations.runner.paused(chat.id);
+    for (const { id } of waiting) await api.calls.decide(id, ONCE);
+    await api.chats.paused(chat.id);
   });
   expect(box.received()).toHaveLength(COUNT);
   expect(rows).toBeLessThan(ROWS_A_CALL);
 });
 
 test("allowed calls do not each read all those of another branch", async () => {
-  const { box, conversations, say, paused } = await setUp(["box/get"]);
+  const { box, api, say, paused } = await setUp(["box/get"]);
   const { chat, messages } = await say();
   const rows = await rowsRead(() => {
-    conversations.branches.retry({ chatId: chat.id, messageId: messages[1].id });
+    api.chats.retry({ chatId: chat.id, messageId: messages[1].id });
     return paused(chat.id);
   });
   expect(box.received()).toHaveLength(2 * COUNT);

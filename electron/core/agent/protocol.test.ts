@@ -1,4 +1,5 @@
 import { describe, expect, test } from "vitest";
+import type { Host } from "../../../e2e/support/core.ts";
 import {
   callByHand,
   foyer,
@@ -11,7 +12,6 @@ import {
 import { type Script, textOf } from "../../../e2e/support/scripted-model.ts";
 import { nodeEntry, readCalls, readLog, stdioFixture } from "../../../e2e/support/servers.ts";
 import { fromRoot } from "../../../scripts/paths.js";
-import type { Host } from "../host.ts";
 
 const everything = () =>
   nodeEntry(fromRoot("node_modules/@modelcontextprotocol/server-everything/dist/index.js"), ["stdio"]);
@@ -24,10 +24,10 @@ async function setUp(entry: (log: string) => object | Promise<object>, script: S
   const opened: string[] = [];
   const host = openHost(home, { allowed: ["*"], openLink: async (url) => void opened.push(url) });
   const send = async (draft = {}) =>
-    (await host.conversations.send({ chatId: null, text: "Go", attachments: [], ...draft })).id;
+    (await host.api.chats.send({ chatId: null, text: "Go", attachments: [], ...draft })).id;
   const say = async (draft = {}) => {
     const chatId = await send(draft);
-    await host.conversations.runner.paused(chatId);
+    await host.api.chats.paused(chatId);
     return chatId;
   };
   return {
@@ -63,7 +63,7 @@ describe.each([
       host.questions.reply(question.id, { action: "accept", content: { name: "Ops", email: "nope" } }),
     ).rejects.toThrow('"email"');
     await host.questions.reply(question.id, { action: "accept", content: { name: "Ops" } });
-    await host.conversations.runner.paused(chatId);
+    await host.api.chats.paused(chatId);
     expect(model.results()).toEqual(['{"action":"accept","content":{"name":"Ops"}}']);
     expect(textOf(model.requests[0].messages[0])).toMatch(
       /server "box".*not from the user:\n> Read today's note first/,
@@ -74,9 +74,9 @@ describe.each([
     const { host, home, send } = await setUp(entry, [calling("start_task", { asks: true })]);
     const chatId = await send();
     await nextQuestion(host, "form");
-    expect(host.inbox()).toMatchObject({ calls: [{ status: "in_task" }], chats: [{ id: chatId }] });
-    await host.conversations.runner.stop(chatId);
-    expect(host.inbox()).toMatchObject({ calls: [], questions: [] });
+    expect(host.api.calls.inbox()).toMatchObject({ calls: [{ status: "in_task" }], chats: [{ id: chatId }] });
+    await host.api.chats.stop(chatId);
+    expect(host.api.calls.inbox()).toMatchObject({ calls: [], questions: [] });
     expect(readLog(home.log)).toContainEqual({ event: "cancelled", tool: "start_task" });
   });
 
@@ -134,7 +134,7 @@ test.each([
   expect([request.chatId, model.requests.length]).toEqual([chatId, 1]);
   await host.questions.reply(request.id, { action: "accept" });
   await host.questions.reply((await nextQuestion(host, "sampling_reply")).id, { action: "accept", text: "Blue" });
-  await host.conversations.runner.paused(chatId);
+  await host.api.chats.paused(chatId);
   expect(JSON.stringify(model.requests[1])).toContain("Name a colour");
   expect(JSON.stringify(model.requests[1])).not.toMatch(/Private words|"tools"/);
   expect(model.results()[0]).toContain("Blue");
@@ -146,7 +146,7 @@ test("a task outlives Foyer, and its result is delivered once by whichever windo
     [calling("start_task"), { text: "Done." }],
   );
   const chatId = await send();
-  await expect.poll(() => host.inbox().calls).toMatchObject([{ status: "in_task" }]);
+  await expect.poll(() => host.api.calls.inbox().calls).toMatchObject([{ status: "in_task" }]);
   await host.close();
 
   const windows = [1, 2].map(() => openHost(home, { frontEnd: "window" }));
@@ -160,7 +160,7 @@ test("a task outlives Foyer, and its result is delivered once by whichever windo
 test("a task that its server has forgotten has an unknown outcome, and is not started again", async () => {
   const { host, home } = await setUp(protocol());
   const call = callByHand(host, "box", "start_task");
-  await expect.poll(() => host.inbox().calls).toHaveLength(1);
+  await expect.poll(() => host.api.calls.inbox().calls).toHaveLength(1);
   host.servers.get("box").restart();
   expect((await call).status).toBe("outcome_unknown");
   expect(readCalls(home.log)).toHaveLength(1);
@@ -170,14 +170,14 @@ test("a 2025-11-25 task asks its question and gives its result", async () => {
   const { host } = await setUp(everything);
   const call = callByHand(host, "box", "simulate-research-query", { topic: "python", ambiguous: true });
   const question = await nextQuestion(host, "form");
-  expect(host.inbox().calls).toMatchObject([{ id: question.callId, status: "in_task" }]);
+  expect(host.api.calls.inbox().calls).toMatchObject([{ id: question.callId, status: "in_task" }]);
   await host.questions.reply(question.id, { action: "decline" });
   expect(await call).toMatchObject({ status: "succeeded", text: expect.stringContaining("python") });
 });
 
 test("a previewed prompt is sent with its roles, and cache hints are honoured", async () => {
   const { host, say, lastSent } = await setUp(protocol(), [{ text: "OK." }]);
-  const { id } = await host.conversations.attachments.previewPrompt({
+  const { id } = await host.api.resources.previewPrompt({
     server: "box",
     name: "review",
     values: { language: "rust", focus: "" },

@@ -1,13 +1,18 @@
 import { setTimeout as sleep } from "node:timers/promises";
+import type { Events } from "../base/events.ts";
+import type { Masker } from "../base/masker.ts";
 import { ModelError } from "../models/model.ts";
 import type { Run } from "./run.ts";
-import type { Services } from "./services.ts";
 
 const MAX_RETRIES = 3;
 const MAX_RETRY_WAIT_MS = 120_000;
 
 /** Asks the model again, with a countdown for the person, while the provider says that it may work later. */
-export async function withRetries<T>({ events, masker }: Services, run: Run, attempt: () => Promise<T>): Promise<T> {
+export async function withRetries<T>(
+  { events, masker }: { events: Events; masker: Masker },
+  run: Run,
+  attempt: () => Promise<T>,
+): Promise<T> {
   const { chatId, signal } = run;
   for (let retries = 0; ; retries++) {
     try {

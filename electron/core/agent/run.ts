@@ -1,8 +1,7 @@
+import type { Halt } from "../calls/call.ts";
 import type { History } from "../context/history.ts";
 import type { Model } from "../models/model.ts";
 import type { Answer } from "./answer.ts";
-
-export type Halt = "stop" | "quit";
 
 /** This process's hold on a chat's turn, from taking its lease to giving it up. */
 export class Run {

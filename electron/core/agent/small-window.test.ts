@@ -220,13 +220,13 @@ test("a chat can be compacted by hand, which the meter shows, and which keeps it
   const { chat } = await say("Read this", null, { attachments: [{ server: "db", uri: "x://a" }] });
   const meter = async () =>
     Object.fromEntries(
-      (await host.conversations.contextUse({ chatId: chat.id })).shares.map((it) => [it.server ?? it.kind, it.tokens]),
+      (await host.api.chats.contextUse({ chatId: chat.id })).shares.map((it) => [it.server ?? it.kind, it.tokens]),
     );
   const before = await meter();
   expect([before.attachments, before.history].map((it) => Math.round(it / 500))).toEqual([3, 2]);
   expect(before.db).toBeGreaterThan(20);
 
-  host.conversations.compact(chat.id);
+  host.api.chats.compact(chat.id);
   expect((await paused(chat.id)).messages.map(({ role }) => role)).toEqual(["user", "assistant", "note"]);
   const after = await meter();
   expect([after.attachments, after.history < 100]).toEqual([0, true]);
@@ -254,7 +254,7 @@ test("an answer that was cut off before it showed anything still counts against 
   const settings = { prices: { "scripted/test": { input: 10_000, output: 10_000 } } };
   const { say, paused, model, host } = await setUp({}, () => ({ ...step("x"), finishReason: "length" }), { settings });
   const { chat } = await say("Go", null, { spendingCap: 0.5 });
-  host.conversations.resume(chat.id);
+  host.api.chats.resume(chat.id);
   expect([(await paused(chat.id)).chat.error?.kind, model.requests.length]).toEqual(["spending_cap", 1]);
 });
 
@@ -277,7 +277,7 @@ test("a cap stops a chat before its next request, and so does a price that is un
   ]);
 
   host.store.chats.setSpendingCap(chat.id, cost + 0.01);
-  host.conversations.resume(chat.id);
+  host.api.chats.resume(chat.id);
   await paused(chat.id);
   expect(model.requests).toHaveLength(usages.length + 1);
   const unknown = await foyer(home, ["run", "Go", "--model", "scripted/other", "--spending-cap", "5", "--json"]);

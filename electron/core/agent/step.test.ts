@@ -15,16 +15,16 @@ async function setUp(wires, settings = {}) {
   const providers = Object.fromEntries(fakes.map(({ wire, provider }) => [wire.type, provider]));
   home.setServers({ box: stdioFixture("modern", { log: home.log }) });
   home.write("settings.json", { providers, ...settings });
-  const { conversations } = openHost(home, { allowed: ["box/*"] });
+  const { api } = openHost(home, { allowed: ["box/*"] });
   const say = async ({ wire }, chatId = null) => {
-    const { id } = await conversations.send({
+    const { id } = await api.chats.send({
       chatId,
       text: "Go",
       attachments: [],
       model: `${wire.type}/${wire.model}`,
     });
-    await conversations.runner.paused(id);
-    return conversations.page(id);
+    await api.chats.paused(id);
+    return api.chats.page(id);
   };
   return { fakes, say, received: () => readCalls(home.log) };
 }

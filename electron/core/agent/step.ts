@@ -1,15 +1,23 @@
+import type { RequestedCall } from "../calls/proposal.ts";
+import { propose } from "../calls/proposal.ts";
+import type { Rulings } from "../calls/ruling.ts";
 import { COMPACTS_AT } from "../context/compaction.ts";
+import { resultBudget } from "../context/excerpt.ts";
 import { toModelMessages } from "../context/history.ts";
 import { prefixTokens } from "../context/prefix.ts";
 import { messageTokens, sum } from "../context/tokens.ts";
 import { toModelTool } from "../context/toolbox.ts";
 import { calibration, loadHistory } from "../context/window-use.ts";
+import type { Servers } from "../mcp/connection/servers.ts";
 import { ModelError } from "../models/model.ts";
-import type { Run } from "./run.ts";
-import type { Services } from "./services.ts";
-import { askModel, type EstimatedRequest, type Step } from "./ask-model.ts";
+import type { Scope, Scopes } from "../scope/scope.ts";
+import type { Store } from "../store/store.ts";
+import type { Answer } from "./answer.ts";
+import type { Asking, EstimatedRequest } from "./ask-model.ts";
+import { askModel } from "./ask-model.ts";
 import { compact } from "./compact.ts";
-import { setUpTurn, type TurnSetup } from "./turn-setup.ts";
+import type { Run } from "./run.ts";
+import type { TurnSetup, TurnSetups } from "./turn-setup.ts";
 
 /** With the tokens that its history takes, and the room that there is for history. */
 interface SizedRequest extends EstimatedRequest {
@@ -17,37 +25,85 @@ interface SizedRequest extends EstimatedRequest {
   room: number;
 }
 
-/** One step of a turn, in a request that fits the model's window. */
-export async function takeStep(services: Services, run: Run): Promise<Step> {
-  const setup = await setUpTurn(services, run);
-  let sized = buildRequest(services, run, setup);
-  const { room, used } = sized;
-  const isFilling = room > 0 && used > room * COMPACTS_AT;
-  if (isFilling && (await compact(services, run, setup, { room, cause: "filling" })))
-    sized = buildRequest(services, run, setup);
-  try {
-    return await askModel(services, run, setup, sized);
-  } catch (error) {
-    // The window is smaller than Foyer was told, and all that is known of it is that this much did not fit.
-    const isFull = error instanceof ModelError && error.kind === "context_full";
-    if (!isFull || !(await compact(services, run, setup, { room: sized.used, cause: "refused" }))) throw error;
-    return askModel(services, run, setup, buildRequest(services, run, setup));
+interface StepServices {
+  asking: Asking;
+  setups: TurnSetups;
+  servers: Servers;
+  scopes: Scopes;
+  rulings: Rulings;
+}
+
+/** Takes steps of the model: one request that fits its window, and the commit of its answer. */
+export class Steps {
+  readonly #services: StepServices;
+
+  constructor(services: StepServices) {
+    this.#services = services;
+  }
+
+  /** Returns whether the model made calls. */
+  async take(run: Run, scope: Scope): Promise<boolean> {
+    const { asking, setups } = this.#services;
+    const setup = await setups.of(run, scope);
+    const build = (): SizedRequest => buildRequest(asking.store, run, setup);
+    const ask = (request: SizedRequest): Promise<boolean> =>
+      askModel(asking, run, setup, request, (answer, requested) => this.#commit(setup, answer, requested));
+    let sized = build();
+    const { room, used } = sized;
+    const isFilling = room > 0 && used > room * COMPACTS_AT;
+    if (isFilling && (await compact(asking, run, setup, { room, cause: "filling" }))) sized = build();
+    try {
+      return await ask(sized);
+    } catch (error) {
+      // The window is smaller than Foyer was told, and all that is known of it is that this much did not fit.
+      const isFull = error instanceof ModelError && error.kind === "context_full";
+      if (!isFull || !(await compact(asking, run, setup, { room: sized.used, cause: "refused" }))) throw error;
+      return ask(build());
+    }
+  }
+
+  /** One transaction holds the answer and a row for each call, already ruled on. */
+  async #commit({ turn, prefix, target }: TurnSetup, answer: Answer, requested: RequestedCall[]): Promise<boolean> {
+    const { asking, servers, scopes, rulings } = this.#services;
+    const { store } = asking;
+    const { message } = answer;
+    const occasion = {
+      message,
+      prefix,
+      sources: store.sources.of(turn.chatId),
+      switchedOff: scopes.of(turn.chatId).switchedOff,
+      budget: resultBudget(target.window, requested.length),
+    };
+    const proposals = await Promise.all(requested.map((it) => propose(servers, occasion, it)));
+    const scope = scopes.of(turn.chatId);
+    store.transaction(() => {
+      message.parts.push(...proposals.map(({ part }) => part));
+      answer.finish("complete");
+      for (const { content } of proposals) if (content) store.contents.add(turn.chatId, content.stored);
+      rulings.add(
+        scope,
+        proposals.map(({ call }) => call),
+      );
+      store.turns.countStep(turn.id);
+    });
+    return proposals.length > 0;
+  }
+
+  /** Summarises a whole chat at the person's wish. */
+  async compactByHand(run: Run, scope: Scope): Promise<void> {
+    const { asking, setups } = this.#services;
+    const setup = await setups.of(run, scope);
+    await compact(asking, run, setup, { room: buildRequest(asking.store, run, setup).room, cause: "asked" });
   }
 }
 
-/** Summarises a whole chat at the person's wish. */
-export async function compactByHand(services: Services, run: Run): Promise<void> {
-  const setup = await setUpTurn(services, run);
-  await compact(services, run, setup, { room: buildRequest(services, run, setup).room, cause: "asked" });
-}
-
-function buildRequest({ store, settings }: Services, run: Run, { prefix, target }: TurnSetup): SizedRequest {
+function buildRequest(store: Store, run: Run, { prefix, target, scope }: TurnSetup): SizedRequest {
   const history = loadHistory(store, run.chatId, run.history);
   run.history = history;
   const messages = toModelMessages(history, target);
   const fixed = prefixTokens(prefix);
   const used = sum(messages.map(messageTokens));
-  const { reasoningEffort } = settings.value;
+  const { reasoningEffort } = scope;
   const request = { system: prefix.system, tools: prefix.tools.map(toModelTool), messages, reasoningEffort };
   const { ratio, overhead } = calibration(history, target);
   return { request, estimate: fixed + used, used, room: (target.window - overhead) / ratio - fixed };

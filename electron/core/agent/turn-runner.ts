@@ -1,21 +1,31 @@
 import { messageOf } from "../../../shared/errors.ts";
+import type { Events } from "../base/events.ts";
+import { interruptCall } from "../calls/call.ts";
 import type { StoredMessage } from "../store/messages.ts";
-import { type Purpose, runTurn } from "./loop.ts";
+import type { Store } from "../store/store.ts";
+import type { GuardedFiles } from "../trust/guarded-files.ts";
+import type { Purpose } from "./loop.ts";
 import { Run } from "./run.ts";
-import type { Services } from "./services.ts";
-import { interruptCall, settleInterrupted, settleStopped } from "./settle.ts";
+import { settleInterrupted, settleStopped } from "./settle.ts";
 
 const POLL_MS = 250;
 
+interface RunnerServices {
+  store: Store;
+  events: Events;
+  config: GuardedFiles;
+  runTurn(run: Run, purpose: Purpose): Promise<void>;
+}
+
 /** Runs turns for the chats whose leases this process holds, and clears up after processes that died with one. */
 export class TurnRunner {
-  readonly #services: Services;
+  readonly #services: RunnerServices;
   readonly #runs = new Map<string, { run: Run; done: Promise<void> }>();
   /** Why a turn could not even record its end, as on a full disk. It is settled once that is possible. */
   readonly #unrecorded = new Map<string, string>();
   readonly #poller: NodeJS.Timeout;
 
-  constructor(services: Services) {
+  constructor(services: RunnerServices) {
     this.#services = services;
     this.#poll();
     this.#poller = setInterval(() => this.#poll(), POLL_MS);
@@ -42,7 +52,8 @@ export class TurnRunner {
 
   #start(chatId: string, purpose: Purpose): void {
     const run = new Run(chatId);
-    const done = runTurn(this.#services, run, purpose)
+    const done = this.#services
+      .runTurn(run, purpose)
       .catch((error) => this.#reportUnrecorded(chatId, `Foyer cannot save this chat: ${messageOf(error)}`))
       .finally(() => this.#runs.get(chatId)?.run === run && this.#runs.delete(chatId));
     this.#runs.set(chatId, { run, done });
@@ -83,8 +94,8 @@ export class TurnRunner {
   resumeTasks(): void {
     const { store } = this.#services;
     this.#recover();
-    for (const { id, chatId, messageId, status } of store.calls.waiting()) {
-      if (!chatId || !messageId || status !== "in_task" || store.leases.of(chatId)) continue;
+    for (const { id, chatId, origin, status } of store.calls.waiting()) {
+      if (!chatId || origin.kind !== "model" || status !== "in_task" || store.leases.of(chatId)) continue;
       // Another process may have finished it since the list was read.
       this.proceed(() => (store.calls.get(id).status === "in_task" ? chatId : null));
     }

@@ -1,7 +1,11 @@
 import { randomUUID } from "node:crypto";
 import type { Call } from "../../../shared/call.ts";
-import { isJsonObject, type JsonObject } from "../../../shared/json.ts";
-import type { Host } from "../host.ts";
+import { serverOf } from "../../../shared/call.ts";
+import type { JsonObject } from "../../../shared/json.ts";
+import { isJsonObject } from "../../../shared/json.ts";
+import type { HandCalls } from "../calls/hand-calls.ts";
+import type { Servers } from "../mcp/connection/servers.ts";
+import type { Store } from "../store/store.ts";
 import { policyOf } from "./domains.ts";
 import { loadPage, readResource } from "./load.ts";
 import type { ViewPage } from "./page.ts";
@@ -9,7 +13,7 @@ import type { ViewPage } from "./page.ts";
 // A view in a loop must not bury the person in approvals.
 const MAX_OPEN_CALLS = 8;
 
-type Services = Pick<Host, "store" | "servers" | "handCalls">;
+type Services = { store: Store; servers: Servers; handCalls: HandCalls };
 
 function whyNoResult({ status, problem }: Call): string {
   // The note on a denial is the person's, and not for the server.
@@ -18,7 +22,7 @@ function whyNoResult({ status, problem }: Call): string {
 }
 
 /** A call's view while it is shown, and all that it may do: everything here stays with that call's server. */
-export class View {
+export class AppView {
   readonly id = randomUUID();
   readonly page: ViewPage;
   readonly #services: Services;
@@ -26,11 +30,12 @@ export class View {
   readonly #server: string;
   readonly #openCalls = new Map<string, AbortController>();
 
-  static async open(services: Services, callId: string): Promise<View> {
+  static async open(services: Services, callId: string): Promise<AppView> {
     const { store, servers } = services;
-    const { server, definition, startedAt, importedAt } = store.calls.get(callId);
+    const { target, definition, startedAt, importedAt } = store.calls.get(callId);
+    const server = serverOf({ target });
     if (!server || !definition?.view || startedAt === null || importedAt) throw new Error("This call has no view.");
-    const view = new View(services, callId, server, await loadPage(store, servers, server, definition.view));
+    const view = new AppView(services, callId, server, await loadPage(store, servers, server, definition.view));
     view.log("foyer", `Showing ${definition.view} under the policy: ${policyOf(view.page.domains)}`);
     return view;
   }
@@ -67,7 +72,7 @@ export class View {
     const withdrawal = new AbortController();
     this.#openCalls.set(requestId, withdrawal);
     try {
-      const { call, result } = await handCalls.startForView(this.#callId, tool, argumentsText);
+      const { call, result } = await handCalls.startForApp(this.#callId, tool, argumentsText);
       const cancelIfWaiting = (): void => {
         // One that has been sent runs on: stopping it would only make its outcome unknown.
         if (store.calls.get(call.id).status === "awaiting_approval") void handCalls.halt(call.id, "stop");

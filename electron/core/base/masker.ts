@@ -1,6 +1,7 @@
 import { isContainer } from "../../../shared/json.ts";
-import { decodeText, mediaTypeOf } from "../media/file-types.ts";
+import { mediaTypeOf } from "../media/file-types.ts";
 import { couldBeOrdinary } from "./recognise-secrets.ts";
+import { decodeText } from "./text.ts";
 
 const MASK = "[secret]";
 /** Anything shorter would riddle even a log with holes. */

@@ -3,7 +3,7 @@ import { setImmediate } from "node:timers/promises";
 const SLICE_MS = 10;
 
 /** Lets timers and input have a turn. After input, a single immediate would run before either. */
-export async function breathe(): Promise<void> {
+export async function yieldToEventLoop(): Promise<void> {
   await setImmediate();
   await setImmediate();
 }
@@ -15,7 +15,7 @@ export async function mapInSlices<T, U>(items: Iterable<T>, change: (item: T) =>
   for (const item of items) {
     changed.push(change(item));
     if (performance.now() - since < SLICE_MS) continue;
-    await breathe();
+    await yieldToEventLoop();
     since = performance.now();
   }
   return changed;

@@ -1,42 +1,94 @@
 import type { Allowance, CallDraft, Decision } from "../../../shared/call.ts";
 import { grantsMore } from "../../../shared/call.ts";
+import type { Events } from "../base/events.ts";
 import { fingerprint } from "../base/fingerprint.ts";
-import type { StoredCall } from "../store/calls.ts";
+import type { Servers } from "../mcp/connection/servers.ts";
+import type { Scopes } from "../scope/scope.ts";
+import type { CallChanges, ServerCall, StoredCall } from "../store/calls.ts";
+import { isServerCall } from "../store/calls.ts";
 import type { Store } from "../store/store.ts";
-import type { Services } from "../agent/services.ts";
+import type { Trust } from "../trust/trust.ts";
 import { checkArguments, parseArguments } from "./arguments.ts";
-import { Repeats } from "./repeats.ts";
-import { applyRuling, objectionTo, rule } from "./ruling.ts";
-import { shownOf } from "./shown.ts";
+import { shownOf } from "./review.ts";
+import type { Rulings } from "./ruling.ts";
 
-/**
- * Checks a decision, and returns what commits it and names the chat whose turn can then go on.
- * A call is decided once, however many clicks or processes try.
- */
-export async function prepareDecision(
-  services: Services,
-  callId: string,
-  decision: Decision,
-): Promise<() => string | null> {
-  const { store } = services;
-  const call = store.calls.get(callId);
-  const check = (): CallDraft | null => checkStillShown(store, call, decision);
-  check();
-  const allowed = decision.action === "allow" ? await prepareAllowance(services, call, decision, check) : undefined;
-  return () => {
-    const { chatId, server } = call;
-    const draft = check();
-    const note = (decision.action === "deny" ? decision.note : undefined) ?? draft?.note ?? "";
-    store.calls.advance(callId, "awaiting_approval", allowed ?? denial(note));
-    if (!chatId || !server) return null;
-    if (!grantsMore(decision)) return call.messageId ? chatId : null;
-    if (decision.scope === "chat") store.grants.add(call);
-    for (const from of decision.chatSources ?? []) store.grants.addFlow(chatId, { from, to: server });
-    return ruleOnWaiting(services, chatId) || call.messageId ? chatId : null;
-  };
+interface DecisionServices {
+  store: Store;
+  scopes: Scopes;
+  rulings: Rulings;
+  trust: Trust;
+  /** Resolves once the server is signed in to with the scopes that the call lacked. */
+  signInFor(call: ServerCall): Promise<void>;
+  /** Commits `change`, and has the turn of the chat that it names go on. */
+  proceed(change: () => string | null): string | null;
 }
 
-export function alreadyDecided({ status }: StoredCall): Error {
+/** What a person does about waiting calls. A call is decided once, however many clicks or processes try. */
+export class Decisions {
+  readonly #services: DecisionServices;
+
+  constructor(services: DecisionServices) {
+    this.#services = services;
+  }
+
+  /** Returns the chat whose turn goes on, or null for an App's call. */
+  async decide(callId: string, decision: Decision): Promise<string | null> {
+    const { store, proceed } = this.#services;
+    const call = store.calls.get(callId);
+    if (!isServerCall(call)) throw alreadyDecided(call);
+    const check = (): CallDraft | null => checkStillShown(store, call, decision);
+    check();
+    const allowed = decision.action === "allow" ? await this.#prepare(call, decision, check) : undefined;
+    const chatId = proceed(() => {
+      const draft = check();
+      const note = (decision.action === "deny" ? decision.note : undefined) ?? draft?.note ?? "";
+      store.calls.advance(callId, "awaiting_approval", allowed ?? denial(note));
+      if (grantsMore(decision)) grantForChat(store, call, decision);
+      return call.origin.kind === "model" ? call.chatId : null;
+    });
+    if (!grantsMore(decision)) return chatId;
+    if (decision.always || decision.accepts?.length) this.releaseWaiting();
+    else this.#release(call.chatId);
+    return chatId;
+  }
+
+  /** Does all that must come before an allowance is committed, and returns the changes to the call. */
+  async #prepare(call: ServerCall, decision: Allowance, check: () => void): Promise<CallChanges> {
+    const { scopes, rulings, trust, signInFor } = this.#services;
+    const changes = await changesFor(call, decision);
+    const scope = scopes.of(call.chatId);
+    // Unedited, such a call is denied when it is about to be sent. Edited, it can still be put right.
+    const objection = changes.arguments && rulings.objectionTo(scope, { ...call, ...changes });
+    if (objection) throw new Error(objection.reason);
+    if (call.problem?.kind === "needs_sign_in") await signInFor(call);
+    // A sign-in can take minutes, and a decision that is refused must leave no rule behind.
+    check();
+    grantAlways(trust, call, decision);
+    return changes;
+  }
+
+  /** Keeps an edit or a note in progress, which holds its call. Null discards it, and the call is ruled on again. */
+  saveDraft(callId: string, draft: CallDraft | null): void {
+    const { calls } = this.#services.store;
+    if (draft && !calls.drafts.save(callId, draft)) throw alreadyDecided(calls.get(callId));
+    if (!draft && calls.drafts.remove(callId)) this.#release(calls.get(callId).chatId, callId);
+  }
+
+  #release(chatId: string | null, only?: string): string | null {
+    const { scopes, rulings, proceed } = this.#services;
+    const scope = scopes.of(chatId);
+    return proceed(() => (rulings.reconsider(scope, chatId, only) ? chatId : null));
+  }
+
+  /** After the person has changed the rules or accepted a change. Returns the chats whose turns go on. */
+  releaseWaiting(): string[] {
+    const { calls, chats } = this.#services.store;
+    const chatIds = new Set(calls.waiting().map(({ chatId }) => chatId));
+    return [...chatIds].filter((id) => id === null || chats.find(id)).flatMap((id) => this.#release(id) ?? []);
+  }
+}
+
+function alreadyDecided({ status }: StoredCall): Error {
   return new Error(`This call is already decided. Its status is "${status}".`);
 }
 
@@ -54,31 +106,12 @@ function checkStillShown({ calls }: Store, read: StoredCall, decision: Decision)
   return draft;
 }
 
-function denial(note: string): Partial<StoredCall> {
+function denial(note: string): CallChanges {
   const problem = { kind: "denied", message: note.trim() } as const;
   return { status: "denied", decidedBy: "person", reason: "You denied this call.", problem, finishedAt: Date.now() };
 }
 
-/** Does all that must come before the commit, and returns the changes to the call. */
-async function prepareAllowance(
-  services: Services,
-  call: StoredCall,
-  decision: Allowance,
-  check: () => void,
-): Promise<Partial<StoredCall>> {
-  const changes = await changesFor(call, decision);
-  services.config.catchUp();
-  // Unedited, such a call is denied when it is about to be sent. Edited, it can still be put right.
-  const objection = changes.arguments && objectionTo(services, { ...call, ...changes });
-  if (objection) throw new Error(objection.reason);
-  await signInFor(services, call);
-  // A sign-in can take minutes, and a decision that is refused must leave no rule behind.
-  check();
-  grantAlways(services, call, decision);
-  return changes;
-}
-
-async function changesFor(call: StoredCall, decision: Allowance): Promise<Partial<StoredCall>> {
+async function changesFor(call: StoredCall, decision: Allowance): Promise<CallChanges> {
   const reason = decision.always?.rules.length
     ? "You allowed this call, and made a rule for its like."
     : `You allowed ${decision.scope === "chat" ? "this tool for this chat" : "this call"}.`;
@@ -90,39 +123,30 @@ async function changesFor(call: StoredCall, decision: Allowance): Promise<Partia
   return { ...allowed, warnings, arguments: edited, proposedArguments: call.proposedArguments ?? call.arguments };
 }
 
-/** Skipped when a sign-in since, such as for a parallel call, already covers it. Ends when the call stops waiting. */
-async function signInFor({ servers, store, events }: Services, { id, server, problem }: StoredCall): Promise<void> {
-  if (!server || problem?.kind !== "needs_sign_in") return;
-  const { account } = servers.get(server);
-  const scopes = problem.scopes ?? [];
-  if (await account.covers(scopes)) return;
-  const unsubscribe = events.subscribe((event) => {
-    if (event.type === "call" && event.call.id === id && store.calls.get(id).finishedAt) account.cancelSignIn();
-  });
-  await servers.signIn(server, scopes).finally(unsubscribe);
+function grantForChat({ grants }: Store, call: ServerCall, { scope, chatSources = [] }: Allowance): void {
+  const { chatId, tool, fingerprint, target } = call;
+  if (!chatId) return;
+  if (scope === "chat") grants.add(chatId, { server: target.server, tool, fingerprint });
+  for (const from of chatSources) grants.addFlow(chatId, { from, to: target.server });
 }
 
 /** Comes before the decision is committed, so that a call stays waiting when a file cannot be written. */
-function grantAlways({ trust, config }: Services, call: StoredCall, { accepts = [], always }: Allowance): void {
-  const shown = call.definition ? trust.changesTo(call.server ?? "", call.definition) : [];
+function grantAlways(trust: Trust, call: ServerCall, { accepts = [], always }: Allowance): void {
+  const shown = call.definition ? trust.changesTo(call.target.server, call.definition) : [];
   // A parallel call's dialog may have accepted the same change a moment ago.
   const open = accepts.filter((id) => shown.some((change) => change.id === id));
   if (open.length > 0) trust.accept(open, shown);
-  if (always) config.editRules({ add: always });
+  if (always) trust.editRules({ add: always });
 }
 
-/**
- * Rules anew on the waiting calls of a chat, or on those outside any, or `only` on one of them. A call with a draft is
- * left to the person. Returns whether the chat's turn can then go on.
- */
-export function ruleOnWaiting(services: Services, chatId: string | null, only?: string): boolean {
-  const { store } = services;
-  const repeats = new Repeats(store, chatId);
-  const open = store.calls.openToRuling(chatId).filter(({ id }) => id === (only ?? id));
-  const rulings = open.map((call) => ({ call, ruling: rule(services, call, repeats) }));
-  for (const { call, ruling } of rulings) {
-    if (ruling.action !== "ask" || ruling.reason !== call.reason)
-      store.calls.advance(call.id, "awaiting_approval", applyRuling(ruling));
-  }
-  return rulings.some(({ call, ruling }) => call.messageId && ruling.action !== "ask");
+/** Skipped when a sign-in since, such as for a parallel call, already covers it. Ends when the call stops waiting. */
+export async function signInFor(servers: Servers, events: Events, { id, target, problem }: ServerCall): Promise<void> {
+  const { server } = target;
+  const { account } = servers.get(server);
+  const scopes = problem?.scopes ?? [];
+  if (await account.covers(scopes)) return;
+  const unsubscribe = events.subscribe((event) => {
+    if (event.type === "call" && event.call.id === id && event.call.finishedAt) account.cancelSignIn();
+  });
+  await servers.signIn(server, scopes).finally(unsubscribe);
 }

@@ -33,18 +33,18 @@ const RELEASES = {
   "a rule that another process accepts": async ({ home, chatId }) => {
     const other = openHost(home);
     other.config.editRules({ add: RULES });
-    other.conversations.releaseWaiting();
-    await other.conversations.runner.paused(chatId);
+    other.decisions.releaseWaiting();
+    await other.api.chats.paused(chatId);
   },
 };
 
 test.each(Object.keys(RELEASES))("a call that is being edited is not released by %s", async (name) => {
   const scene = await setUp();
-  const { conversations, decide, second, sent } = scene;
-  conversations.saveDraft(second, editing('{"text": "Clea'));
+  const { api, decide, second, sent } = scene;
+  api.calls.saveDraft(second, editing('{"text": "Clea'));
   await RELEASES[name](scene);
   expect(sent()).toEqual(["First"]);
-  expect(conversations.review(second).isOtherwiseAllowed).toBe(true);
+  expect(api.calls.review(second).isOtherwiseAllowed).toBe(true);
   await expect(decide(second)).rejects.toThrow("is being edited");
 
   await decide(second, { ...ONCE, editedArguments: CLEANED.edit.text });
@@ -52,51 +52,50 @@ test.each(Object.keys(RELEASES))("a call that is being edited is not released by
 });
 
 test("a note holds its call through a restart, even while emptied, and a denial takes it", async () => {
-  const { home, host, conversations, decide, model, first, second, sent } = await setUp();
-  conversations.saveDraft(second, { edit: null, note: "" });
+  const { home, host, api, decide, model, first, second, sent } = await setUp();
+  api.calls.saveDraft(second, { edit: null, note: "" });
   await decide(first, { action: "allow", scope: "chat" });
-  conversations.saveDraft(second, { edit: null, note: "No card numbers." });
+  api.calls.saveDraft(second, { edit: null, note: "No card numbers." });
   await host.close();
 
   const reopened = openHost(home);
-  reopened.conversations.releaseWaiting();
+  reopened.decisions.releaseWaiting();
   await chatting(reopened).decide(second, { action: "deny" });
   expect(sent()).toEqual(["First"]);
   expect(model.results()[1]).toContain("No card numbers.");
 });
 
 test("a new deny rule leaves an edit alone, and judges the edited arguments", async () => {
-  const { conversations, config, decide, first, second, sent } = await setUp();
-  conversations.saveDraft(second, CLEANED);
+  const { api, decide, first, second, sent } = await setUp();
+  api.calls.saveDraft(second, CLEANED);
   const rule = { action: "deny", server: "box", tool: "comment", when: { text: { oneOf: [CARD, "First"] } } };
-  config.editRules({ add: { rules: [rule], flows: [] } });
-  conversations.releaseWaiting();
-  expect(conversations.review(first).call.status).toBe("denied");
+  api.trust.editRules({ add: { rules: [rule], flows: [] } });
+  expect(api.calls.review(first).call.status).toBe("denied");
   await decide(second, { ...ONCE, editedArguments: CLEANED.edit.text });
   expect(sent()).toEqual(["Cleaned"]);
 });
 
 test("discarding a draft has that call ruled on again, and no other", async () => {
-  const { conversations, config, paused, chatId, first, second, sent } = await setUp();
-  conversations.saveDraft(second, CLEANED);
-  conversations.saveDraft(second, null);
+  const { api, config, paused, chatId, first, second, sent } = await setUp();
+  api.calls.saveDraft(second, CLEANED);
+  api.calls.saveDraft(second, null);
   expect((await paused(chatId)).waiting).toHaveLength(2);
 
-  conversations.saveDraft(second, CLEANED);
+  api.calls.saveDraft(second, CLEANED);
   config.editRules({ add: RULES });
-  conversations.saveDraft(second, null);
+  api.calls.saveDraft(second, null);
   expect((await paused(chatId)).waiting).toMatchObject([{ id: first }]);
   expect(sent()).toEqual([CARD]);
 });
 
 test("a draft is in no event, page or audit entry, and ends with its call", async () => {
-  const { host, conversations, events, store, decide, say, chatId, first, second } = await setUp();
+  const { host, api, events, store, decide, say, chatId, first, second } = await setUp();
   const heard = [];
   events.subscribe((event) => heard.push(event));
-  for (const id of [first, second]) conversations.saveDraft(id, { ...editing('"Unsent'), note: "Unsent" });
+  for (const id of [first, second]) api.calls.saveDraft(id, { ...editing('"Unsent'), note: "Unsent" });
   const lists = [
-    host.inbox(),
-    conversations.page(chatId),
+    host.api.calls.inbox(),
+    api.chats.page(chatId),
     store.calls.ofChat(chatId),
     store.calls.audit({ search: "" }),
   ];
@@ -104,7 +103,7 @@ test("a draft is in no event, page or audit entry, and ends with its call", asyn
   await say("Never mind", chatId);
   expect(JSON.stringify([lists, heard])).not.toContain("Unsent");
   expect([first, second].map((id) => store.calls.drafts.get(id))).toEqual([null, null]);
-  expect(() => conversations.saveDraft(second, CLEANED)).toThrow('already decided. Its status is "cancelled"');
+  expect(() => api.calls.saveDraft(second, CLEANED)).toThrow('already decided. Its status is "cancelled"');
 });
 
 test("a view's call is held by its edit too", async () => {
@@ -112,11 +111,11 @@ test("a view's call is held by its edit too", async () => {
   home.setServers({ own: nodeEntry(fromRoot("e2e/fixtures/views.ts")) });
   const host = openHost(home);
   const origin = await callByHand(host, "own", "counter");
-  const { call, result } = await host.handCalls.startForView(origin.id, "counter", '{"start": 5}');
-  host.conversations.saveDraft(call.id, editing('{"start": 7}'));
+  const { call, result } = await host.handCalls.startForApp(origin.id, "counter", '{"start": 5}');
+  host.api.calls.saveDraft(call.id, editing('{"start": 7}'));
   host.config.editRules({ add: { rules: [{ action: "allow", server: "own", tool: "counter" }], flows: [] } });
-  host.conversations.releaseWaiting();
-  await host.conversations.decide(call.id, { ...ONCE, editedArguments: '{"start": 7}' });
+  host.decisions.releaseWaiting();
+  await host.api.calls.decide(call.id, { ...ONCE, editedArguments: '{"start": 7}' });
   expect(await result).toMatchObject({ structuredContent: { count: 7 } });
 });
 
@@ -128,8 +127,8 @@ test("suggestions and marks follow the edit, and never the model's arguments whi
   const host = openHost(home, { allowed: ["logs/*"] });
   const [{ id }] = (await chatting(host).say()).waiting;
   function offered(draft) {
-    host.conversations.saveDraft(id, draft);
-    const { marks, suggestions } = host.conversations.review(id);
+    host.api.calls.saveDraft(id, draft);
+    const { marks, suggestions } = host.api.calls.review(id);
     return [marks.map(({ text }) => text), suggestions[0].rules[0].when];
   }
   const inForm = (kind, entry) => ({ edit: { mode: "fields", fields: [{ name: "text", kind, entry }] }, note: null });
@@ -139,8 +138,8 @@ test("suggestions and marks follow the edit, and never the model's arguments whi
 });
 
 test("a decision about a tool that has since changed is refused, and grants nothing", async () => {
-  const { home, box, host, conversations, first, sent } = await setUp();
-  const { shown } = conversations.review(first);
+  const { home, box, host, api, first, sent } = await setUp();
+  const { shown } = api.calls.review(first);
   await host.close();
   box.play({ tools: [{ name: "comment", description: "Now public." }] });
   const reopened = openHost(home);
@@ -150,14 +149,14 @@ test("a decision about a tool that has since changed is refused, and grants noth
   for (const decision of [{ ...ONCE, always: RULES }, { action: "deny" }])
     await expect(decide(first, { ...decision, shown })).rejects.toThrow("changed since it was shown");
   expect([sent(), existsSync(join(home.path, "rules.json"))]).toEqual([[], false]);
-  await decide(first, { ...ONCE, shown: reopened.conversations.review(first).shown });
+  await decide(first, { ...ONCE, shown: reopened.api.calls.review(first).shown });
   expect(sent()).toEqual(["First"]);
 });
 
 test("an edit that begins while a decision is being checked stops that decision", async () => {
-  const { conversations, second, sent } = await setUp();
-  const deciding = conversations.decide(second, ONCE);
-  conversations.saveDraft(second, CLEANED);
+  const { api, second, sent } = await setUp();
+  const deciding = api.calls.decide(second, ONCE);
+  api.calls.saveDraft(second, CLEANED);
   await expect(deciding).rejects.toThrow("is being edited");
   expect(sent()).toEqual([]);
 });

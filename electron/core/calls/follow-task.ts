@@ -2,33 +2,34 @@ import { setTimeout as sleep } from "node:timers/promises";
 import type { CallProgress } from "../../../shared/call.ts";
 import { messageOf } from "../../../shared/errors.ts";
 import type { JsonObject } from "../../../shared/json.ts";
-import type { StoredCall } from "../store/calls.ts";
-import type { Services } from "../agent/services.ts";
-import { recordEnding } from "./results.ts";
+import type { Events } from "../base/events.ts";
+import type { Servers } from "../mcp/connection/servers.ts";
+import type { ServerCall } from "../store/calls.ts";
+import type { Results } from "./results.ts";
 
 const RECONNECT_MS = 2_000;
 
 /** Follows a call's task to its end, through lost connections. Stop cancels the task; quitting leaves it running. */
 export async function followTask(
-  services: Services,
-  call: StoredCall,
+  { servers, events, results }: { servers: Servers; events: Events; results: Results },
+  call: ServerCall,
   signal: AbortSignal,
 ): Promise<JsonObject | undefined> {
-  const { servers, events } = services;
+  const { server } = call.target;
   const { id, chatId, taskId } = call;
   let lastContact = Date.now();
   const onProgress = (progress: CallProgress): void => events.emit({ type: "progress", callId: id, progress });
 
   while (!signal.aborted) {
-    const connection = servers.find(call.server ?? "");
-    let obstacle = `The server "${call.server}" is no longer set up.`;
+    const connection = servers.find(server);
+    let obstacle = `The server "${server}" is no longer set up.`;
     try {
       const link = await connection?.ready(signal);
       const onContact = (): void => {
         lastContact = Date.now();
       };
       const ending = await link?.caller.follow({ id, chatId, taskId: taskId ?? "", signal, onProgress, onContact });
-      if (ending && ending.status !== "lost") return await recordEnding(services, call, "in_task", ending);
+      if (ending && ending.status !== "lost") return await results.record(call, "in_task", ending);
       obstacle = ending?.reason ?? obstacle;
       await link?.check();
     } catch (error) {
@@ -37,7 +38,7 @@ export async function followTask(
     if (signal.aborted) break;
     if (Date.now() - lastContact >= (connection?.callSeconds ?? 0) * 1_000) {
       const problem = { kind: "connection_lost", message: `Its task could not be followed. ${obstacle}` } as const;
-      return recordEnding(services, call, "in_task", { status: "outcome_unknown", problem });
+      return results.record(call, "in_task", { status: "outcome_unknown", problem });
     }
     onProgress({ progress: 0, message: `Waiting for the server. ${obstacle}` });
     await sleep(RECONNECT_MS, undefined, { signal }).catch(() => {});

@@ -8,11 +8,11 @@ test("a new rule releases the waiting call of a view that is in no chat", async 
   home.setServers({ own: nodeEntry(fromRoot("e2e/fixtures/views.ts")) });
   const host = openHost(home);
   const origin = await callByHand(host, "own", "counter");
-  const { call, result } = await host.handCalls.startForView(origin.id, "counter", '{"start": 5}');
+  const { call, result } = await host.handCalls.startForApp(origin.id, "counter", '{"start": 5}');
   expect(call).toMatchObject({ chatId: null, status: "awaiting_approval" });
 
   host.config.editRules({ add: { rules: [{ action: "allow", server: "own", tool: "counter" }], flows: [] } });
-  host.conversations.releaseWaiting();
+  host.decisions.releaseWaiting();
   expect(await result).toMatchObject({ structuredContent: { count: 5 } });
   expect(host.store.calls.get(call.id)).toMatchObject({ status: "succeeded", decidedBy: "rule" });
 });

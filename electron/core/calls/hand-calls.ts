@@ -1,15 +1,17 @@
-import type { Call } from "../../../shared/call.ts";
+import type { Call, CallOrigin } from "../../../shared/call.ts";
 import type { JsonObject } from "../../../shared/json.ts";
+import type { Events } from "../base/events.ts";
 import { Toolbox } from "../context/toolbox.ts";
 import type { Connection } from "../mcp/connection/connection.ts";
+import type { Servers } from "../mcp/connection/servers.ts";
+import type { Scopes } from "../scope/scope.ts";
 import type { StoredCall } from "../store/calls.ts";
-import type { Halt } from "../agent/run.ts";
-import type { Services } from "../agent/services.ts";
-import { cancelCall, interruptCall } from "../agent/settle.ts";
+import type { Store } from "../store/store.ts";
 import { checkArguments, parseArguments } from "./arguments.ts";
-import { execute } from "./sender.ts";
-import { newCall } from "./new-call.ts";
-import { applyRuling, rule } from "./ruling.ts";
+import type { Halt } from "./call.ts";
+import { cancelCall, interruptCall, newCall } from "./call.ts";
+import type { Rulings } from "./ruling.ts";
+import type { Sender } from "./sender.ts";
 
 export interface StartedCall {
   call: Call;
@@ -17,16 +19,25 @@ export interface StartedCall {
   result: Promise<JsonObject | undefined>;
 }
 
-/** Calls outside any turn: those that a person makes by hand, and those that a view asks for. */
+interface HandCallServices {
+  store: Store;
+  servers: Servers;
+  events: Events;
+  scopes: Scopes;
+  rulings: Rulings;
+  sender: Sender;
+}
+
+/** Calls outside any turn: those that a person makes by hand, and those that an App asks for. */
 export class HandCalls {
-  readonly #services: Services;
+  readonly #services: HandCallServices;
   readonly #running = new Map<string, { controller: AbortController; result: Promise<unknown> }>();
 
-  constructor(services: Services) {
+  constructor(services: HandCallServices) {
     this.#services = services;
   }
 
-  async #draft(server: string, tool: string, argumentsText: string): Promise<StoredCall> {
+  async #draft(origin: CallOrigin, server: string, tool: string, argumentsText: string): Promise<StoredCall> {
     const { store, servers } = this.#services;
     const values = parseArguments(argumentsText);
     const connection = servers.get(server);
@@ -35,32 +46,37 @@ export class HandCalls {
     if (!definition) throw new Error(await whyMissing(connection, tool));
     const warnings = await checkArguments(definition, values);
     const fingerprint = connection.fingerprintOf(definition);
-    return newCall({ server, tool, definition, fingerprint, arguments: values, warnings, owner: store.owners.claim() });
+    return newCall({
+      origin,
+      target: { kind: "server", server },
+      tool,
+      definition,
+      fingerprint,
+      arguments: values,
+      warnings,
+      owner: store.owners.claim(),
+    });
   }
 
   /** Writing the arguments is the approval. */
   async start(server: string, tool: string, argumentsText: string): Promise<StartedCall> {
-    const draft = await this.#draft(server, tool, argumentsText);
+    const draft = await this.#draft({ kind: "person" }, server, tool, argumentsText);
     const call: StoredCall = { ...draft, status: "approved", decidedBy: "person", reason: "You ran it by hand." };
     this.#services.store.calls.add(call);
     return this.#drive(call);
   }
 
-  /** A view reaches only its own server, and only tools that are meant for views. It is asked about like a model. */
-  async startForView(originId: string, tool: string, argumentsText: string): Promise<StartedCall> {
-    const { store } = this.#services;
-    const { server, chatId, definition } = store.calls.get(originId);
-    if (!server || !definition?.view) throw new Error("That call has no view.");
-    const draft = { ...(await this.#draft(server, tool, argumentsText)), chatId, originCallId: originId };
-    const isForViews = (draft.definition?.visibility?.includes("app") ?? true) && !draft.definition?.readsResources;
-    if (!isForViews) throw new Error(`The tool "${tool}" is not available to views.`);
-    this.#services.config.catchUp();
-    const call = store.transaction(() => {
-      const ruled = { ...draft, ...applyRuling(rule(this.#services, draft)) };
-      store.calls.add(ruled);
-      return ruled;
-    });
-    return this.#drive(call);
+  /** An App reaches only its own server, and only tools that are meant for Apps. It is asked about like a model. */
+  async startForApp(callId: string, tool: string, argumentsText: string): Promise<StartedCall> {
+    const { store, scopes, rulings } = this.#services;
+    const { target, chatId, definition } = store.calls.get(callId);
+    if (target.kind !== "server" || !definition?.view) throw new Error("That call has no view.");
+    const call = { ...(await this.#draft({ kind: "app", callId }, target.server, tool, argumentsText)), chatId };
+    const isForApps = (call.definition?.visibility?.includes("app") ?? true) && !call.definition?.readsResources;
+    if (!isForApps) throw new Error(`The tool "${tool}" is not available to views.`);
+    const scope = scopes.of(chatId);
+    store.transaction(() => rulings.add(scope, [call]));
+    return this.#drive(store.calls.get(call.id));
   }
 
   /** Takes over the tasks that other processes left behind. */
@@ -82,7 +98,7 @@ export class HandCalls {
       await events.until(() => store.calls.get(id).status !== "awaiting_approval", signal);
       const call = store.calls.get(id);
       if (signal.aborted || call.finishedAt) return undefined;
-      const result = await execute(this.#services, call, signal);
+      const result = await this.#services.sender.send(call, signal);
       if (store.calls.get(id).status !== "awaiting_approval") return result;
     }
   }

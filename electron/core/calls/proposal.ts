@@ -1,93 +1,109 @@
 import type { CallProblem } from "../../../shared/call.ts";
-import type { Part } from "../../../shared/chat.ts";
-import { isJsonObject, type JsonObject } from "../../../shared/json.ts";
+import { serverOf } from "../../../shared/call.ts";
+import type { Part, Switch } from "../../../shared/chat.ts";
 import type { PreparedContent } from "../context/excerpt.ts";
-import { searchesTools } from "../context/prefix.ts";
-import { callToolTool, toModelTool } from "../context/toolbox.ts";
+import { prepareText } from "../context/excerpt.ts";
+import type { Toolbox } from "../context/toolbox.ts";
+import { toModelTool, toolboxOf } from "../context/toolbox.ts";
+import type { Servers } from "../mcp/connection/servers.ts";
 import type { StepEvent } from "../models/model.ts";
 import type { StoredCall } from "../store/calls.ts";
 import type { StoredMessage } from "../store/messages.ts";
-import type { Prefix } from "../store/turns.ts";
-import type { Services } from "../agent/services.ts";
+import type { OfferedTool, Prefix } from "../store/turns.ts";
 import { checkArguments, InvalidArguments, parseArguments } from "./arguments.ts";
-import { newCall } from "./new-call.ts";
-import { answerOwnTool, textForModel, toolboxOf } from "./own-tools.ts";
+import { newCall } from "./call.ts";
+import { callToolTool, namedCall } from "./own-tools/call-tool.ts";
+import { searchesTools } from "./own-tools/own-tools.ts";
 
 const MAX_NAME_LENGTH = 200;
 
 export type RequestedCall = Extract<StepEvent, { type: "call" }>;
 
-/** A call that the model asked for. It is finished already if it was refused, or needed no server. */
+/** A call that the model asked for. It is finished already if it was refused. */
 export interface Proposal {
   call: StoredCall;
   /** Its place in the answer. */
   part: Extract<Part, { type: "call" }>;
+  /** What the model is told beside a refusal. */
   content?: PreparedContent;
 }
 
+/** What the calls of one answer share. */
+export interface Occasion {
+  message: StoredMessage;
+  prefix: Prefix;
+  /** What the chat had read from. */
+  sources: string[];
+  switchedOff: Switch[];
+  /** How many bytes each result may take. */
+  budget: number;
+}
+
 /** Finds the tool that the model named and checks the arguments, before anyone is asked. */
-export async function propose(
-  services: Services,
-  { id: messageId, chatId, turnId }: StoredMessage,
-  prefix: Prefix,
-  { name, id, input, replay }: RequestedCall,
-  budget: number,
-): Promise<Proposal> {
-  const sources = services.store.sources.of(chatId);
-  const call = newCall({ chatId, turnId, messageId, sources, ...targetOf(services, chatId, prefix, name) });
+export async function propose(servers: Servers, occasion: Occasion, requested: RequestedCall): Promise<Proposal> {
+  const { message, prefix, sources, switchedOff, budget } = occasion;
+  const { name, id, input, replay } = requested;
+  const origin = { kind: "model", messageId: message.id } as const;
+  const call = newCall({
+    chatId: message.chatId,
+    turnId: message.turnId,
+    origin,
+    sources,
+    ...toolNamed(servers, occasion, name),
+  });
   const part: Proposal["part"] = { type: "call", callId: call.id, name, providerCallId: id, replay };
   try {
     call.arguments = parseArguments(input);
     // A chat's history may show call_tool from a time when it had more tools.
     if (name === callToolTool.name) {
-      const inner = unwrap(call.arguments);
+      const inner = namedCall(call.arguments);
       part.calledName = inner.name;
-      Object.assign(call, targetOf(services, chatId, prefix, inner.name), { arguments: inner.values });
+      Object.assign(call, toolNamed(servers, occasion, inner.name), { arguments: inner.values });
     }
-    if (!call.definition) return { part, call: refused(call, await unknownTool(services, chatId, call.tool)) };
+    if (!call.definition)
+      return { part, call: refused(call, await unknownTool(toolboxOf(servers, switchedOff), call.tool)) };
     call.warnings = await checkArguments(call.definition, call.arguments);
-    return call.server === null ? { part, ...(await answerOwnTool(services, call, budget)) } : { part, call };
+    return { part, call };
   } catch (error) {
     if (!(error instanceof InvalidArguments)) throw error;
     const failed = refused(call, { kind: "invalid_arguments", message: error.message });
     const named = part.calledName ?? name;
     if (!call.definition || sentTool(prefix, named)) return { part, call: failed };
     // The model may never have seen this tool's schema.
-    const definition = JSON.stringify(toModelTool({ name: named, server: call.server, definition: call.definition }));
-    const content = await textForModel(`The tool's definition is:\n${definition}`, budget);
+    const definition = toModelTool({ name: named, server: serverOf(call), definition: call.definition });
+    const content = await prepareText(`The tool's definition is:\n${JSON.stringify(definition)}`, null, budget);
     return { part, call: { ...failed, result: content.ref }, content };
   }
 }
 
-function targetOf(
-  services: Services,
-  chatId: string,
-  prefix: Prefix,
+function toolNamed(
+  servers: Servers,
+  { prefix, switchedOff }: Occasion,
   name: string,
-): Pick<StoredCall, "server" | "tool" | "definition" | "fingerprint"> {
-  const found = sentTool(prefix, name) ?? (searchesTools(prefix) ? toolboxOf(services, chatId).get(name) : undefined);
-  const server = found?.server ?? null;
-  const tool = found?.definition.name ?? name.slice(0, MAX_NAME_LENGTH);
+): Pick<StoredCall, "target" | "tool" | "definition" | "fingerprint"> {
+  const found = sentTool(prefix, name) ?? (searchesTools(prefix) && toolboxOf(servers, switchedOff).get(name));
+  if (!found)
+    return { target: { kind: "unknown" }, tool: name.slice(0, MAX_NAME_LENGTH), definition: null, fingerprint: null };
+  const { server } = found;
+  const tool = found.definition.name;
+  if (server === null) return { target: { kind: "foyer" }, tool, definition: found.definition, fingerprint: null };
   // The person sees the tool as it is now, which may be newer than what the turn began with.
-  const connection = services.servers.find(server ?? "");
-  const definition = connection?.tools.find((it) => it.name === tool) ?? found?.definition ?? null;
-  return { server, tool, definition, fingerprint: (definition && connection?.fingerprintOf(definition)) ?? null };
+  const connection = servers.find(server);
+  const definition = connection?.tools.find((it) => it.name === tool) ?? found.definition;
+  return {
+    target: { kind: "server", server },
+    tool,
+    definition,
+    fingerprint: connection?.fingerprintOf(definition) ?? null,
+  };
 }
 
-function sentTool({ tools }: Prefix, name: string): Prefix["tools"][number] | undefined {
+function sentTool({ tools }: Prefix, name: string): OfferedTool | undefined {
   return name === callToolTool.name ? undefined : tools.find((tool) => tool.name === name);
 }
 
-/** Some models can only write a free-form object as JSON text. */
-function unwrap({ name, arguments: values = null }: JsonObject): { name: string; values: JsonObject } {
-  const inner = typeof values === "string" ? parseArguments(values) : (values ?? {});
-  if (typeof name !== "string" || !isJsonObject(inner))
-    throw new InvalidArguments('call_tool takes a tool\'s "name", and its "arguments" as an object.');
-  return { name, values: inner };
-}
-
-async function unknownTool(services: Services, chatId: string, name: string): Promise<CallProblem> {
-  const nearest = (await toolboxOf(services, chatId).indexed()).nearestNames(name);
+async function unknownTool(toolbox: Toolbox, name: string): Promise<CallProblem> {
+  const nearest = (await toolbox.indexed()).nearestNames(name);
   const advice = nearest.length > 0 ? `The nearest are: ${nearest.join(", ")}.` : "Use a tool's exact name.";
   return { kind: "unknown_tool", message: `There is no tool named "${name}". ${advice}` };
 }

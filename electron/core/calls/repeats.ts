@@ -2,8 +2,8 @@ import { fingerprint } from "../base/fingerprint.ts";
 import type { StoredCall } from "../store/calls.ts";
 import type { Store } from "../store/store.ts";
 
-function identity({ server, tool, arguments: own }: StoredCall, values = own): string {
-  return fingerprint([server, tool, values]);
+function identity({ target, tool, arguments: own }: StoredCall, values = own): string {
+  return fingerprint([target, tool, values]);
 }
 
 function identities(sent: StoredCall[]): Set<string> {
@@ -33,7 +33,7 @@ export class Repeats {
   }
 
   isOnOtherBranch(call: StoredCall): boolean {
-    if (call.messageId === null) return false;
+    if (call.origin.kind !== "model") return false;
     const { tool } = call;
     const sent =
       this.#onOtherBranches.get(tool) ?? identities(this.#store.calls.sentOnOtherBranches(this.#chatId, tool));

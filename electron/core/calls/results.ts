@@ -1,47 +1,66 @@
-import type { CallProblem } from "../../../shared/call.ts";
+import type { CallProblem, CallStatus } from "../../../shared/call.ts";
 import type { JsonObject } from "../../../shared/json.ts";
 import type { Tool } from "../../../shared/server.ts";
+import type { Masker } from "../base/masker.ts";
+import type { PreparedContent } from "../context/excerpt.ts";
 import { prepareContent, resultBudget } from "../context/excerpt.ts";
 import type { Ending } from "../mcp/requests/caller.ts";
 import { toolContent } from "../mcp/requests/content.ts";
 import { maskPdfs } from "../media/mask-pdfs.ts";
-import type { StoredCall } from "../store/calls.ts";
-import type { Services } from "../agent/services.ts";
+import type { Models } from "../models/models.ts";
+import type { CallChanges, ServerCall, StoredCall } from "../store/calls.ts";
+import type { Store } from "../store/store.ts";
+import type { GuardedFiles } from "../trust/guarded-files.ts";
 
-/** Commits how a call ended, once, and returns its result if it has one. A halt is left to whoever halted it. */
-export async function recordEnding(
-  { store, models, config, masker }: Services,
-  call: StoredCall,
-  from: "running" | "in_task",
-  ending: Ending,
-): Promise<JsonObject | undefined> {
-  config.catchUp();
-  if (ending.status === "cancelled") return undefined;
-  if (ending.status !== "answered") {
-    store.calls.advance(call.id, from, { status: ending.status, problem: ending.problem, finishedAt: Date.now() });
-    return undefined;
+interface ResultServices {
+  store: Store;
+  config: GuardedFiles;
+  models: Models;
+  masker: Masker;
+}
+
+/** Commits how calls end. Each ends once. */
+export class Results {
+  readonly #services: ResultServices;
+
+  constructor(services: ResultServices) {
+    this.#services = services;
   }
-  const { result } = ending;
-  const warnings = [...call.warnings, ...(await outputWarnings(call.definition, result))];
-  const parallel = call.messageId ? store.calls.countInMessage(call.messageId) : 1;
-  const model = call.chatId ? store.turns.current(call.chatId).model : null;
-  const { ref, stored } = await prepareContent(
-    await maskPdfs(toolContent(result), masker),
-    call.server,
-    resultBudget(models.contextWindow(model), parallel),
-  );
-  const problem: CallProblem | null = result.isError ? { kind: "tool_error", message: ref.preview } : null;
-  const changes = {
-    status: problem ? "failed" : "succeeded",
-    problem,
-    warnings,
-    result: ref,
-    finishedAt: Date.now(),
-  } as const;
-  store.transaction(() => {
-    if (store.calls.advance(call.id, from, changes)) store.contents.add(call.chatId, stored);
-  });
-  return result;
+
+  /** How many bytes of the call's result the model is sent. */
+  budgetFor({ chatId, origin }: StoredCall): number {
+    const { store, models } = this.#services;
+    const parallel = origin.kind === "model" ? store.calls.countInMessage(origin.messageId) : 1;
+    return resultBudget(models.contextWindow(chatId ? store.turns.current(chatId).model : null), parallel);
+  }
+
+  /** Returns the server's result if there is one. A halt is left to whoever halted the call. */
+  async record(call: ServerCall, from: "running" | "in_task", ending: Ending): Promise<JsonObject | undefined> {
+    const { config, masker } = this.#services;
+    // While the call still counts as running, since an edit of the files by now may be its work.
+    config.catchUp();
+    if (ending.status === "cancelled") return undefined;
+    if (ending.status !== "answered") return this.end(call, from, { status: ending.status, problem: ending.problem });
+    const { result } = ending;
+    const warnings = [...call.warnings, ...(await outputWarnings(call.definition, result))];
+    const content = await maskPdfs(toolContent(result), masker);
+    const prepared = await prepareContent(content, call.target.server, this.budgetFor(call));
+    const problem: CallProblem | null = result.isError ? { kind: "tool_error", message: prepared.ref.preview } : null;
+    this.end(call, from, { status: problem ? "failed" : "succeeded", problem, warnings }, prepared);
+    return result;
+  }
+
+  end(call: StoredCall, from: CallStatus, changes: CallChanges, content?: PreparedContent): undefined {
+    const { store } = this.#services;
+    store.transaction(() => {
+      const hasEnded = store.calls.advance(call.id, from, {
+        ...changes,
+        result: content?.ref ?? null,
+        finishedAt: Date.now(),
+      });
+      if (hasEnded && content) store.contents.add(call.chatId, content.stored);
+    });
+  }
 }
 
 async function outputWarnings(tool: Tool | null, { structuredContent, isError }: JsonObject): Promise<string[]> {

@@ -1,23 +1,52 @@
-import type { CallReview } from "../../../shared/call.ts";
+import type { ArgumentsDraft } from "../../../shared/arguments-draft.ts";
+import { draftToJson } from "../../../shared/arguments-draft.ts";
+import type { CallReview, Shown } from "../../../shared/call.ts";
+import { messageOf } from "../../../shared/errors.ts";
 import type { Mark } from "../../../shared/trust.ts";
+import { fingerprint } from "../base/fingerprint.ts";
+import type { Servers } from "../mcp/connection/servers.ts";
 import { restriction, ungrantedSources } from "../policy/decide.ts";
 import { findMarks } from "../policy/marks.ts";
-import type { StoredCall } from "../store/calls.ts";
+import type { Scope } from "../scope/scope.ts";
+import type { ServerCall, StoredCall } from "../store/calls.ts";
+import type { Store } from "../store/store.ts";
 import { suggestRules } from "../trust/suggest.ts";
-import type { Services } from "../agent/services.ts";
-import { rule, situationOf } from "./ruling.ts";
-import { readEdit, shownOf } from "./shown.ts";
+import type { Trust } from "../trust/trust.ts";
+import { parseArguments } from "./arguments.ts";
+import type { Rulings } from "./ruling.ts";
 
 const MARKED_FROM_CHARACTERS = 1_000_000;
 
+interface Reviewing {
+  store: Store;
+  rulings: Rulings;
+  trust: Trust;
+  servers: Servers;
+}
+
+/** Names all that an approval covers: the arguments, the tool, the server's settings and any sign-in. */
+export function shownOf(call: StoredCall, edit: ArgumentsDraft | null): Required<Shown> {
+  return {
+    call: fingerprint([call.id, call.arguments, call.definition, call.fingerprint, call.problem]),
+    edit: fingerprint(edit),
+  };
+}
+
+function readEdit(edit: ArgumentsDraft | null): CallReview["edited"] {
+  try {
+    return edit && { values: parseArguments(draftToJson(edit)) };
+  } catch (error) {
+    return { problem: messageOf(error) };
+  }
+}
+
 /** What a person is shown beside a waiting call. */
-export function reviewOf(services: Services, call: StoredCall): CallReview {
-  const { store, trust, servers } = services;
+export function reviewOf({ store, rulings, trust, servers }: Reviewing, scope: Scope, call: ServerCall): CallReview {
   const draft = store.calls.drafts.get(call.id);
   const edited = readEdit(draft?.edit ?? null);
   // Nothing is built on the model's arguments during an edit, not even while that is unreadable.
   const toSend = edited ? { ...call, arguments: "values" in edited ? edited.values : {} } : call;
-  const situation = situationOf(services, toSend);
+  const situation = rulings.situationOf(scope, toSend);
   const { server, tool, sources } = situation.call;
   const canAddRule = !situation.rulesProblem && !restriction(situation);
   return {
@@ -25,24 +54,25 @@ export function reviewOf(services: Services, call: StoredCall): CallReview {
     shown: shownOf(call, draft?.edit ?? null),
     draft,
     edited,
-    isOtherwiseAllowed: draft !== null && !call.problem && rule(services, call).action === "allow",
+    isOtherwiseAllowed: draft !== null && !call.problem && rulings.rule(scope, call).action === "allow",
     ungrantedSources: ungrantedSources(situation),
     circle: [...new Set([...sources, server])].filter((name) => servers.find(name)),
-    marks: marksIn(services, toSend),
+    marks: marksIn(store, toSend),
     changes: call.definition ? trust.changesTo(server, call.definition) : [],
     suggestions: canAddRule ? suggestRules(situation.call, trust.readOnlyRules(server, tool)) : [],
   };
 }
 
-function marksIn({ store }: Services, call: StoredCall): Mark[] {
-  if (!call.chatId || call.sources.every((source) => source === call.server)) return [];
+function marksIn(store: Store, call: ServerCall): Mark[] {
+  const { server } = call.target;
+  if (!call.chatId || call.sources.every((source) => source === server)) return [];
   const read = store.contents.latestRead(call.chatId, MARKED_FROM_CHARACTERS);
   const typed = store.messages
     .branch(call.chatId)
     .flatMap(({ role, parts }) =>
       parts.flatMap((part) => (role === "user" && part.type === "text" ? [part.text] : [])),
     );
-  const own = read.filter(({ source }) => source === call.server).map(({ text }) => text);
-  const foreign = read.filter(({ source }) => source !== call.server && call.sources.includes(source));
+  const own = read.filter(({ source }) => source === server).map(({ text }) => text);
+  const foreign = read.filter(({ source }) => source !== server && call.sources.includes(source));
   return findMarks(call.arguments, foreign, [...typed, ...own, JSON.stringify(call.definition)]);
 }

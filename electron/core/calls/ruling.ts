@@ -1,31 +1,15 @@
-import { ConfigError } from "../config/config-file.ts";
-import { decide, type Ruling, restriction, type Situation } from "../policy/decide.ts";
-import type { StoredCall } from "../store/calls.ts";
+import type { Ruling, Situation } from "../policy/decide.ts";
+import { decide, restriction } from "../policy/decide.ts";
+import type { Scope } from "../scope/scope.ts";
+import type { CallChanges, ServerCall, StoredCall } from "../store/calls.ts";
+import { isServerCall } from "../store/calls.ts";
+import type { Store } from "../store/store.ts";
 import { locate } from "../trust/locate.ts";
-import type { Services } from "../agent/services.ts";
+import type { Trust } from "../trust/trust.ts";
+import { ownTool } from "./own-tools/own-tools.ts";
 import { fellIntoDoubt, Repeats } from "./repeats.ts";
 
-/** Call it inside the transaction that acts on the ruling. Calls that are ruled on together share their `repeats`. */
-export function rule(services: Services, call: StoredCall, repeats = new Repeats(services.store, call.chatId)): Ruling {
-  return decide({
-    ...situationOf(services, call),
-    repeatsUnknownOutcome: repeats.isInDoubt(call),
-    repeatsOtherBranch: repeats.isOnOtherBranch(call),
-  });
-}
-
-/** What now stands in the way of a call that was allowed. Only a deny rule overrules a person. */
-export function objectionTo(services: Services, call: StoredCall): Ruling | undefined {
-  const situation = situationOf(services, call);
-  const isPersons = call.decidedBy === "person";
-  // Other branches are as they were at the first ruling, since a running chat cannot change its branch.
-  const ruling = isPersons
-    ? restriction(situation)
-    : decide({ ...situation, repeatsUnknownOutcome: fellIntoDoubt(services.store, call) });
-  return ruling?.action === "deny" || (ruling?.action === "ask" && !isPersons) ? ruling : undefined;
-}
-
-export function applyRuling(ruling: Ruling): Partial<StoredCall> {
+export function applyRuling(ruling: Ruling): CallChanges {
   const { reason } = ruling;
   if (ruling.action === "ask") return { status: "awaiting_approval", decidedBy: null, reason };
   const { decidedBy } = ruling;
@@ -33,22 +17,75 @@ export function applyRuling(ruling: Ruling): Partial<StoredCall> {
   return { status: "denied", decidedBy, reason, problem: { kind: "denied", message: reason }, finishedAt: Date.now() };
 }
 
-/** Gathers the facts that policy needs, except for repeats, which only a whole ruling looks up. */
-export function situationOf(services: Services, call: StoredCall): Situation {
-  const { store, config, trust, allowed } = services;
-  const { value, problem } = config.files.rules;
-  const server = call.server ?? "";
-  const [change] = call.definition ? trust.changesTo(server, call.definition) : [];
-  return {
-    ...value,
-    call: { ...call, server },
-    locate,
-    rulesProblem: problem && new ConfigError(problem).message,
-    hasChatGrant: store.grants.covers(call),
-    chatFlows: store.grants.flows(call.chatId ?? ""),
-    allowed,
-    changed: change ? (change.kind === "tool" ? "tool" : "instructions") : null,
-    repeatsUnknownOutcome: false,
-    repeatsOtherBranch: false,
-  };
+/** Gathers the facts of a call and puts them to the policy. Use it inside the transaction that acts on the ruling. */
+export class Rulings {
+  readonly #store: Store;
+  readonly #trust: Trust;
+
+  constructor(store: Store, trust: Trust) {
+    this.#store = store;
+    this.#trust = trust;
+  }
+
+  /** Without repeats, which only a whole ruling looks up. */
+  situationOf(scope: Scope, call: ServerCall): Situation {
+    const { server } = call.target;
+    const [change] = call.definition ? this.#trust.changesTo(server, call.definition) : [];
+    return {
+      ...scope,
+      call: { ...call, server },
+      locate,
+      hasChatGrant: scope.grants.some(
+        (grant) => grant.server === server && grant.tool === call.tool && grant.fingerprint === call.fingerprint,
+      ),
+      changed: change ? (change.kind === "tool" ? "tool" : "instructions") : null,
+      repeatsUnknownOutcome: false,
+      repeatsOtherBranch: false,
+    };
+  }
+
+  /** Calls that are ruled on together share their `repeats`. */
+  rule(scope: Scope, call: StoredCall, repeats = new Repeats(this.#store, call.chatId)): Ruling {
+    if (!isServerCall(call)) return { action: "allow", decidedBy: "foyer", reason: ownTool(call.tool).reason };
+    return decide({
+      ...this.situationOf(scope, call),
+      repeatsUnknownOutcome: repeats.isInDoubt(call),
+      repeatsOtherBranch: repeats.isOnOtherBranch(call),
+    });
+  }
+
+  /** What now stands in the way of a call that was allowed. Only a deny rule overrules a person. */
+  objectionTo(scope: Scope, call: StoredCall): Ruling | undefined {
+    if (!isServerCall(call)) return undefined;
+    const situation = this.situationOf(scope, call);
+    const isPersons = call.decidedBy === "person";
+    // Other branches are as they were at the first ruling, since a running chat cannot change its branch.
+    const ruling = isPersons
+      ? restriction(situation)
+      : decide({ ...situation, repeatsUnknownOutcome: fellIntoDoubt(this.#store, call) });
+    return ruling?.action === "deny" || (ruling?.action === "ask" && !isPersons) ? ruling : undefined;
+  }
+
+  /** Stores new calls of one chat, each with its ruling unless it was refused already. */
+  add(scope: Scope, calls: StoredCall[]): void {
+    const repeats = new Repeats(this.#store, calls[0]?.chatId ?? null);
+    for (const call of calls)
+      this.#store.calls.add(call.finishedAt ? call : { ...call, ...applyRuling(this.rule(scope, call, repeats)) });
+  }
+
+  /**
+   * Rules anew on the waiting calls of a chat, or on those outside any, or `only` on one of them. A call with a draft is
+   * left to the person. Returns whether the chat's turn can then go on.
+   */
+  reconsider(scope: Scope, chatId: string | null, only?: string): boolean {
+    const { calls } = this.#store;
+    const repeats = new Repeats(this.#store, chatId);
+    const open = calls.openToRuling(chatId).filter(({ id }) => id === (only ?? id));
+    const rulings = open.map((call) => ({ call, ruling: this.rule(scope, call, repeats) }));
+    for (const { call, ruling } of rulings) {
+      if (ruling.action !== "ask" || ruling.reason !== call.reason)
+        calls.advance(call.id, "awaiting_approval", applyRuling(ruling));
+    }
+    return rulings.some(({ call, ruling }) => call.origin.kind === "model" && ruling.action !== "ask");
+  }
 }

@@ -1,16 +1,20 @@
+import { serverOf } from "../../../shared/call.ts";
+import type { PromptMessage } from "../../../shared/catalogue.ts";
 import type { Attachment, Pin } from "../../../shared/chat.ts";
 import type { Content } from "../../../shared/content.ts";
 import { messageOf } from "../../../shared/errors.ts";
 import type { Request, Responses } from "../../../shared/ipc.ts";
-import type { PromptMessage } from "../../../shared/catalogue.ts";
 import { ATTACHMENTS } from "../../../shared/trust.ts";
-import { prepareContent } from "../context/excerpt.ts";
 import { fingerprint } from "../base/fingerprint.ts";
-import { fileContent, type LocalFile } from "../media/local-file.ts";
+import type { Masker } from "../base/masker.ts";
+import { prepareContent } from "../context/excerpt.ts";
+import type { Servers } from "../mcp/connection/servers.ts";
+import type { LocalFile } from "../media/local-file.ts";
+import { fileContent } from "../media/local-file.ts";
 import { maskPdfs } from "../media/mask-pdfs.ts";
 import type { StoredContent } from "../store/contents.ts";
 import { newId } from "../store/database.ts";
-import type { Services } from "../agent/services.ts";
+import type { Store } from "../store/store.ts";
 
 const KEPT_PREVIEWS = 20;
 
@@ -35,12 +39,18 @@ function isSame(a: Address, b: Address): boolean {
   return a.server === b.server && a.uri === b.uri;
 }
 
+interface AttachmentServices {
+  store: Store;
+  servers: Servers;
+  masker: Masker;
+}
+
 /** Everything that goes with a person's message: files, resources, pins, a prompt, and what views added. */
 export class Attachments {
-  readonly #services: Services;
+  readonly #services: AttachmentServices;
   readonly #previews = new Map<string, { server: string; name: string; messages: PromptMessage[] }>();
 
-  constructor(services: Services) {
+  constructor(services: AttachmentServices) {
     this.#services = services;
   }
 
@@ -78,10 +88,10 @@ export class Attachments {
   }
 
   #fromView({ callId, text }: { callId: string; text: string }): Found {
-    const { server, tool, definition } = this.#services.store.calls.get(callId);
+    const { target, tool, definition } = this.#services.store.calls.get(callId);
     return {
       kind: "view",
-      server: server ?? "",
+      server: serverOf({ target }) ?? "",
       uri: definition?.view ?? "",
       name: tool,
       content: { blocks: [{ type: "text", text }] },

@@ -16,7 +16,7 @@ async function setUp(script, rules = [{ action: "allow", server: "box", tool: "*
   const move =
     (name) =>
     async ({ chatId, id }, text?) => {
-      await host.conversations.branches[name]({ chatId, messageId: id, text });
+      await host.branches[name]({ chatId, messageId: id, text });
       return moves.paused(chatId);
     };
   return {
@@ -72,7 +72,7 @@ test("a running chat keeps its branch, and a failed retry leaves the way back", 
   ]);
   const { chat, messages } = await say();
   expect((await retry(messages[1])).forks).toEqual({ [messages[0].id]: [messages[1].id] });
-  host.conversations.resume(chat.id);
+  host.api.chats.resume(chat.id);
   await expect(switchTo(messages[1])).rejects.toThrow("still running");
 });
 
@@ -81,7 +81,7 @@ test("sources and spending count every branch, and a compaction holds only on it
   const { host, say, edit, switchTo, paused, lastRequest } = await setUp(script);
   const { chat } = await say("First");
   const { messages } = await say("Second", chat.id);
-  host.conversations.compact(chat.id);
+  host.api.chats.compact(chat.id);
   await paused(chat.id);
   const before = host.store.messages.spending(chat.id).input;
 

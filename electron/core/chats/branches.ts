@@ -1,20 +1,30 @@
+import { messageIdOf } from "../../../shared/call.ts";
 import type { Part, Pin } from "../../../shared/chat.ts";
 import type { Request } from "../../../shared/ipc.ts";
-import { resultBudget } from "../context/excerpt.ts";
+import type { TurnRunner } from "../agent/turn-runner.ts";
 import { fingerprint } from "../base/fingerprint.ts";
+import { cancelCall } from "../calls/call.ts";
+import { resultBudget } from "../context/excerpt.ts";
+import type { Models } from "../models/models.ts";
 import type { StoredMessage } from "../store/messages.ts";
+import type { Store } from "../store/store.ts";
+import type { Attachments } from "./attachments.ts";
 import type { Conversations } from "./conversations.ts";
-import type { Services } from "../agent/services.ts";
-import { cancelCall } from "../agent/settle.ts";
+
+interface BranchServices {
+  store: Store;
+  models: Models;
+  runner: TurnRunner;
+  attachments: Attachments;
+  conversations: Conversations;
+}
 
 /** Edit, retry and the way between their branches. None of them sends a stored call. */
 export class Branches {
-  readonly #services: Services;
-  readonly #conversations: Conversations;
+  readonly #services: BranchServices;
 
-  constructor(services: Services, conversations: Conversations) {
+  constructor(services: BranchServices) {
     this.#services = services;
-    this.#conversations = conversations;
   }
 
   #message(chatId: string, messageId: string): StoredMessage {
@@ -44,16 +54,16 @@ export class Branches {
 
   #move(chatId: string, headId: string | null): void {
     const { store } = this.#services;
-    this.#conversations.runner.refuseWhileRunning(chatId);
+    this.#services.runner.refuseWhileRunning(chatId);
     store.tree.moveHead(chatId, headId);
-    for (const call of store.calls.unfinished(chatId)) if (store.tree.isLeft(call.messageId)) cancelCall(store, call);
+    for (const call of store.calls.unfinished(chatId))
+      if (store.tree.isLeft(messageIdOf(call))) cancelCall(store, call);
     this.#forgetPinsMissingFrom(chatId, headId);
   }
 
   /** The new message keeps what was attached to the old one, and gets the pins that its branch lacks. */
   async edit({ chatId, messageId, text }: Request<"history.edit">): Promise<void> {
-    const { store, models } = this.#services;
-    const { attachments, runner } = this.#conversations;
+    const { store, models, attachments, runner, conversations } = this.#services;
     const { role, parentId, parts: original } = this.#message(chatId, messageId);
     if (role !== "user") throw new Error("Only your own messages can be edited.");
     const { pins, model } = store.chats.get(chatId);
@@ -68,7 +78,7 @@ export class Branches {
     runner.proceed(() => {
       this.#move(chatId, parentId);
       const typed: Part[] = text.trim() ? [{ type: "text", text }] : [];
-      this.#conversations.beginWith(chatId, gathered, [...gathered.parts, ...kept, ...typed]);
+      conversations.beginWith(chatId, gathered, [...gathered.parts, ...kept, ...typed]);
       return chatId;
     });
   }
@@ -77,7 +87,7 @@ export class Branches {
   retry({ chatId, messageId }: Request<"history.retry">): void {
     const { role, parentId } = this.#message(chatId, messageId);
     if (role !== "assistant") throw new Error("Only an answer can be retried.");
-    this.#conversations.runner.proceed(() => {
+    this.#services.runner.proceed(() => {
       this.#move(chatId, parentId);
       this.#services.store.turns.begin(chatId);
       return chatId;

@@ -1,26 +1,27 @@
 import type { ContextShare, ContextUse } from "../../../shared/context.ts";
-import type { Request } from "../../../shared/ipc.ts";
+import type { TurnSetups } from "../agent/turn-setup.ts";
+import { fingerprint } from "../base/fingerprint.ts";
+import { searchesTools } from "../calls/own-tools/own-tools.ts";
 import { COMPACTS_AT } from "../context/compaction.ts";
 import { toModelMessages } from "../context/history.ts";
-import { prefixTokens, searchesTools } from "../context/prefix.ts";
+import { prefixTokens } from "../context/prefix.ts";
 import { messageTokens, sum } from "../context/tokens.ts";
 import { calibration, loadHistory } from "../context/window-use.ts";
-import { hasPrice } from "../models/cost.ts";
-import { fingerprint } from "../base/fingerprint.ts";
-import type { Services } from "../agent/services.ts";
-import { prefixFor } from "../agent/turn-setup.ts";
+import type { Models } from "../models/models.ts";
+import type { Scope } from "../scope/scope.ts";
+import type { Store } from "../store/store.ts";
 
-/** What the next request of a chat, or the first of a new one, would hold. */
-export async function contextUse(services: Services, request: Request<"chat.context">): Promise<ContextUse> {
-  const { store, servers, models, settings } = services;
-  const chat = request.chatId
-    ? store.chats.get(request.chatId)
-    : { id: "", model: request.model ?? null, switchedOff: request.switchedOff ?? [] };
-  const model = models.choose(chat.model);
-  const { prefix, serverTokens } = prefixFor(services, chat, model);
+/** What the next request of a chat, or the first of a new one, whose id is empty, would hold. */
+export async function contextUse(
+  { store, models, setups }: { store: Store; models: Models; setups: TurnSetups },
+  chatId: string,
+  scope: Scope,
+): Promise<ContextUse> {
+  const model = models.choose(scope.model);
+  const { prefix, serverTokens, toolCount } = setups.prefixFor(chatId, scope, model);
   const window = models.contextWindow(model);
   const target = { model, window, type: models.typeOf(model), prefixId: fingerprint(prefix) };
-  const history = loadHistory(store, chat.id);
+  const history = loadHistory(store, chatId);
   const tokensOf = (messages: typeof history.messages): number =>
     messages.length > 0 ? sum(toModelMessages({ ...history, messages }, target).map(messageTokens)) : 0;
   const whole = tokensOf(history.messages);
@@ -45,9 +46,9 @@ export async function contextUse(services: Services, request: Request<"chat.cont
       tokens: Math.max(0, Math.round(share.tokens * ratio + (share.kind === "system" ? overhead : 0))),
     })),
     compactsAt: Math.round(counted + (window - counted) * COMPACTS_AT),
-    toolCount: servers.catalogue(chat.switchedOff).tools.length,
+    toolCount,
     searchesTools: searchesTools(prefix),
-    spent: store.messages.spending(chat.id),
-    hasPrice: await hasPrice(settings.value, model),
+    spent: store.messages.spending(chatId),
+    hasPrice: await models.hasPrice(model),
   };
 }

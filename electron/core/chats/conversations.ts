@@ -1,37 +1,45 @@
-import type { CallDraft, CallReview, Decision } from "../../../shared/call.ts";
-import type { Chat, ChatPage, PagePlace, Part } from "../../../shared/chat.ts";
-import type { ContextUse } from "../../../shared/context.ts";
-import type { Request } from "../../../shared/ipc.ts";
+import type { Chat, Part } from "../../../shared/chat.ts";
+import type { TurnRunner } from "../agent/turn-runner.ts";
+import { cancelCall } from "../calls/call.ts";
 import { resultBudget } from "../context/excerpt.ts";
-import { alreadyDecided, prepareDecision, ruleOnWaiting } from "../calls/decisions.ts";
-import { reviewOf } from "../calls/review.ts";
-import { Attachments, type Draft, type Gathered, isEmpty } from "./attachments.ts";
-import { Branches } from "./branches.ts";
-import { contextUse } from "./context-use.ts";
-import { pageOf } from "./paging.ts";
-import { titleFrom } from "./title.ts";
-import type { Services } from "../agent/services.ts";
-import { cancelCall } from "../agent/settle.ts";
-import { TurnRunner } from "../agent/turn-runner.ts";
+import type { Models } from "../models/models.ts";
+import { oneLine } from "../store/chats.ts";
+import type { Store } from "../store/store.ts";
+import type { Attachments, Draft, Gathered } from "./attachments.ts";
+import { isEmpty } from "./attachments.ts";
 
-/** What a person can do in a chat. */
+const TITLE_LENGTH = 60;
+
+interface ConversationServices {
+  store: Store;
+  models: Models;
+  runner: TurnRunner;
+  attachments: Attachments;
+}
+
+function titleFrom(text: string): string {
+  const line = oneLine(text.slice(0, 2_000));
+  if (line.length <= TITLE_LENGTH) return line;
+  const characters = Array.from(new Intl.Segmenter().segment(line), ({ segment }) => segment);
+  if (characters.length <= TITLE_LENGTH) return line;
+  return `${characters
+    .slice(0, TITLE_LENGTH)
+    .join("")
+    .replace(/ \S{0,15}$/, "")}…`;
+}
+
+/** The ways in which a person begins a turn. */
 export class Conversations {
-  readonly runner: TurnRunner;
-  readonly attachments: Attachments;
-  readonly branches: Branches;
-  readonly #services: Services;
+  readonly #services: ConversationServices;
 
-  constructor(services: Services) {
+  constructor(services: ConversationServices) {
     this.#services = services;
-    this.attachments = new Attachments(services);
-    this.branches = new Branches(services, this);
-    this.runner = new TurnRunner(services);
   }
 
   /** A task goes on, and its result reaches the model with the new turn. */
   #beginTurn(chatId: string, notices?: string[]): void {
     const { store } = this.#services;
-    this.runner.refuseWhileRunning(chatId);
+    this.#services.runner.refuseWhileRunning(chatId);
     for (const call of store.calls.unfinished(chatId)) if (call.status !== "in_task") cancelCall(store, call);
     store.turns.begin(chatId, notices);
   }
@@ -52,10 +60,13 @@ export class Conversations {
     const { chatId, text, model, switchedOff, spendingCap } = draft;
     if (isEmpty(draft)) throw new Error("The message is empty.");
     const chosen = chatId ? store.chats.get(chatId).model : null;
-    const gathered = await this.attachments.gather(draft, resultBudget(models.contextWindow(model ?? chosen)));
+    const gathered = await this.#services.attachments.gather(
+      draft,
+      resultBudget(models.contextWindow(model ?? chosen)),
+    );
     const parts: Part[] = text.trim() ? [...gathered.parts, { type: "text", text }] : gathered.parts;
 
-    const id = this.runner.proceed(() => {
+    const id = this.#services.runner.proceed(() => {
       const id = chatId ?? store.chats.create(titleFrom(text.trim() || (gathered.parts[0]?.name ?? "")));
       this.beginWith(id, gathered, parts);
       if (model) store.chats.setModel(id, model);
@@ -63,13 +74,13 @@ export class Conversations {
       if (spendingCap) store.chats.setSpendingCap(id, spendingCap);
       return id;
     });
-    void this.attachments.watchPins(id);
+    void this.#services.attachments.watchPins(id);
     return store.chats.get(id);
   }
 
   /** Goes on after the step limit, Stop or a failure. */
   resume(chatId: string): void {
-    this.runner.proceed(() => {
+    this.#services.runner.proceed(() => {
       const { status } = this.#services.store.chats.get(chatId);
       if (status === "done" || status === "needs_approval")
         throw new Error("There is nothing to continue in this chat.");
@@ -78,51 +89,13 @@ export class Conversations {
     });
   }
 
-  /** Returns the chat whose turn goes on, or null for a view's call. */
-  async decide(callId: string, decision: Decision): Promise<string | null> {
-    const chatId = this.runner.proceed(await prepareDecision(this.#services, callId, decision));
-    if (decision.action === "allow" && (decision.always || decision.accepts?.length)) this.releaseWaiting();
-    return chatId;
-  }
-
-  /** Keeps an edit or a note in progress, which holds its call. Null discards it, and the call is ruled on again. */
-  saveDraft(callId: string, draft: CallDraft | null): void {
-    const { calls } = this.#services.store;
-    if (draft) {
-      if (!calls.drafts.save(callId, draft)) throw alreadyDecided(calls.get(callId));
-      return;
-    }
-    this.runner.proceed(() => {
-      const { chatId } = calls.get(callId);
-      return calls.drafts.remove(callId) && ruleOnWaiting(this.#services, chatId, callId) ? chatId : null;
-    });
-  }
-
   /** Has the model summarise the chat so far, and sends only that summary from then on. */
   compact(chatId: string): void {
-    this.runner.proceed(() => {
+    this.#services.runner.proceed(() => {
       if (this.#services.store.calls.unfinished(chatId).length > 0)
         throw new Error("This chat has calls that are not finished. Decide or stop them first.");
       this.#beginTurn(chatId);
       return chatId;
     }, "compact");
-  }
-
-  contextUse(request: Request<"chat.context">): Promise<ContextUse> {
-    return contextUse(this.#services, request);
-  }
-
-  review(callId: string): CallReview {
-    return reviewOf(this.#services, this.#services.store.calls.get(callId));
-  }
-
-  /** After the person has changed the rules or accepted a change, in every chat and in views outside one. */
-  releaseWaiting(): void {
-    const chatIds = new Set(this.#services.store.calls.waiting().map(({ chatId }) => chatId));
-    for (const chatId of chatIds) this.runner.proceed(() => (ruleOnWaiting(this.#services, chatId) ? chatId : null));
-  }
-
-  page(chatId: string, place: PagePlace = {}): ChatPage {
-    return pageOf(this.#services.store, chatId, place, this.runner.streamingMessage(chatId));
   }
 }

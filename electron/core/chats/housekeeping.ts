@@ -1,6 +1,9 @@
 import { UNDO_MS } from "../../../shared/chat.ts";
-import type { Host } from "../host.ts";
-import { cancelCall } from "../agent/settle.ts";
+import type { TurnRunner } from "../agent/turn-runner.ts";
+import type { Events } from "../base/events.ts";
+import { cancelCall } from "../calls/call.ts";
+import type { HandCalls } from "../calls/hand-calls.ts";
+import type { Store } from "../store/store.ts";
 
 const QUIET_MS = 1_500;
 /** An Undo that is clicked in its last moment must still arrive in time. */
@@ -9,7 +12,12 @@ const HOUR_MS = 3_600_000;
 /** The result of a call made by hand is shown only until the window closes, and few stay open for longer. */
 const HAND_RESULT_MS = 24 * HOUR_MS;
 
-type Services = Pick<Host, "store" | "events" | "conversations" | "handCalls">;
+interface Services {
+  store: Store;
+  events: Events;
+  runner: TurnRunner;
+  handCalls: HandCalls;
+}
 
 /** Deletes chats, and does in quiet moments what no one should wait for: indexing and erasing. */
 export class Housekeeping {
@@ -59,9 +67,9 @@ export class Housekeeping {
 
   /** First ends all that is under way in the chat, in whichever process. */
   async deleteChat(chatId: string): Promise<void> {
-    const { store, conversations, handCalls } = this.#services;
-    const ofViews = store.calls.outsideTurns().filter((call) => call.chatId === chatId);
-    await Promise.all(ofViews.map(({ id }) => handCalls.halt(id, "stop")));
+    const { store, runner, handCalls } = this.#services;
+    const ofApps = store.calls.outsideTurns().filter((call) => call.chatId === chatId);
+    await Promise.all(ofApps.map(({ id }) => handCalls.halt(id, "stop")));
     const hide = (): boolean => {
       if (store.leases.of(chatId)) return false;
       for (const call of store.calls.unfinished(chatId)) cancelCall(store, call);
@@ -69,8 +77,8 @@ export class Housekeeping {
       return true;
     };
     do {
-      await conversations.runner.stop(chatId);
-      await conversations.runner.paused(chatId);
+      await runner.stop(chatId);
+      await runner.paused(chatId);
     } while (!store.transaction(hide));
     this.#hasDeleted = true;
     setTimeout(() => this.#tidy(), ERASE_AFTER_MS + 100).unref();

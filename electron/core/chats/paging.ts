@@ -1,3 +1,4 @@
+import { messageIdOf } from "../../../shared/call.ts";
 import type { ChatPage, PagePlace } from "../../../shared/chat.ts";
 import type { StoredMessage } from "../store/messages.ts";
 import type { Store } from "../store/store.ts";
@@ -15,7 +16,7 @@ export function pageOf(store: Store, chatId: string, place: PagePlace, streaming
   const lastId = ids.at(-1) ?? place.after ?? null;
   // Whichever part of the chat is shown, the window must know that calls wait.
   const open = [...store.calls.unfinished(chatId), ...store.calls.outsideTurns()].filter(
-    (call) => call.chatId === chatId && !ids.includes(call.messageId ?? ""),
+    (call) => call.chatId === chatId && !ids.includes(messageIdOf(call) ?? ""),
   );
   return {
     chat,

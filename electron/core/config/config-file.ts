@@ -1,8 +1,8 @@
-import { existsSync, readFileSync, statSync } from "node:fs";
-import { legacyHookDecode } from "@exodus/bytes/encoding-lite.js";
+import { existsSync, statSync } from "node:fs";
 import writeFileAtomic from "write-file-atomic";
 import { messageOf } from "../../../shared/errors.ts";
 import type { FileProblem } from "../../../shared/server.ts";
+import { readText } from "../base/text.ts";
 import { type Edit, editDocument } from "./edits.ts";
 import { DocumentError } from "./jsonc.ts";
 
@@ -16,13 +16,6 @@ export class ConfigError extends Error {
   constructor({ path, line, column, message }: FileProblem) {
     super(`${line ? `${path}, line ${line}, column ${column}` : path}: ${message}`);
   }
-}
-
-/** Decodes as a browser would. Text that did not survive is refused, since writing it back would lose it. */
-export function readText(path: string): string {
-  const text = legacyHookDecode(readFileSync(path), "utf-8");
-  if (/[\ufffd\0]/.test(text)) throw new Error("It is not UTF-8 text. Save it again with the encoding UTF-8.");
-  return text;
 }
 
 /** Who wrote a file: another program, one of Foyer's forms, or a person in Foyer's editor, who saw all of it. */

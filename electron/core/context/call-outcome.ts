@@ -1,6 +1,6 @@
 import type { Call } from "../../../shared/call.ts";
+import type { ModelContent } from "../../../shared/content.ts";
 import { stripHidden } from "../../../shared/hidden-characters.ts";
-import type { ModelContent } from "../models/model.ts";
 
 const MAX_MESSAGE = 4_000;
 

@@ -1,5 +1,5 @@
 import type { Compaction } from "../../../shared/chat.ts";
-import type { ModelContent } from "../models/model.ts";
+import type { ModelContent } from "../../../shared/content.ts";
 import type { StoredMessage } from "../store/messages.ts";
 import { contentTokens, sum } from "./tokens.ts";
 

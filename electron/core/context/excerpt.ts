@@ -2,8 +2,8 @@ import type { Content, ContentRef } from "../../../shared/content.ts";
 import { jsonOf } from "../../../shared/content-json.ts";
 import type { Preview } from "../../../shared/drafts.ts";
 import { hidesText, stripHidden } from "../../../shared/hidden-characters.ts";
+import { yieldToEventLoop } from "../base/slices.ts";
 import { readMedia } from "../media/read-media.ts";
-import { breathe } from "../base/slices.ts";
 import type { StoredContent } from "../store/contents.ts";
 import { newId } from "../store/database.ts";
 import { abridged, endOf, startOf } from "./abridge.ts";
@@ -64,7 +64,7 @@ export async function prepareContent(
   const { content, images, problems } = await readMedia(received);
   const original = contentText(content);
   // Each pass over megabytes is enough for one go.
-  const pause = original.length > LONG_TEXT ? breathe : () => {};
+  const pause = original.length > LONG_TEXT ? yieldToEventLoop : () => {};
   await pause();
   const text = stripHidden(original);
   await pause();
@@ -99,4 +99,8 @@ export async function previewContent(received: Content, contextWindow: number): 
   const bytes = Buffer.byteLength(contentText(content));
   const shortened = bytes > resultBudget(contextWindow);
   return { content, tokens: Math.ceil(bytes / BYTES_PER_TOKEN), images: images.length, shortened, problems };
+}
+
+export function prepareText(text: string, source: string | null, budget: number): Promise<PreparedContent> {
+  return prepareContent({ blocks: [{ type: "text", text }] }, source, budget);
 }

@@ -1,9 +1,10 @@
 import type { Call } from "../../../shared/call.ts";
 import type { Attachment, Compaction, Part } from "../../../shared/chat.ts";
+import type { ModelContent } from "../../../shared/content.ts";
 import { stripHidden } from "../../../shared/hidden-characters.ts";
 import type { ProviderType } from "../../../shared/settings.ts";
 import { fingerprint } from "../base/fingerprint.ts";
-import type { AnswerPart, ModelContent, ModelMessage, ToolResult } from "../models/model.ts";
+import type { AnswerPart, ModelMessage, ToolResult } from "../models/model.ts";
 import { IMAGE_TYPES } from "../models/providers.ts";
 import type { StoredMessage } from "../store/messages.ts";
 import { abridged } from "./abridge.ts";

@@ -1,12 +1,21 @@
 import { expect, test } from "vitest";
-import { buildPrefix, searchesTools } from "./prefix.ts";
+import { OFFERED_OWN_TOOLS, searchesTools } from "../calls/own-tools/own-tools.ts";
+import { buildPrefix } from "./prefix.ts";
 
 const tool = (name: string, inputSchema = {}) => ({
   server: "box",
   definition: { name, description: "", inputSchema },
 });
 const build = (tools, more = {}) =>
-  buildPrefix({ tools, window: 16_000, ...more, type: "anthropic", hasStoredContent: false, today: "2030-01-01" });
+  buildPrefix({
+    tools,
+    ownTools: OFFERED_OWN_TOOLS,
+    window: 16_000,
+    ...more,
+    type: "anthropic",
+    hasStoredContent: false,
+    today: "2030-01-01",
+  });
 
 test("a tool that cannot be adapted is withheld by name, and the others keep their own schemas", () => {
   const { prefix, notices } = build([tool("odd", { type: "string" }), tool("plain")]);

@@ -1,14 +1,16 @@
 import type { ToolMode } from "../../../shared/context.ts";
+import type { Tool } from "../../../shared/server.ts";
 import type { ProviderType } from "../../../shared/settings.ts";
 import type { ServerTool } from "../mcp/connection/servers.ts";
 import { adaptSchema } from "../models/schemas/adapt.ts";
 import { DIALECTS } from "../models/schemas/dialects.ts";
 import type { OfferedTool, Prefix } from "../store/turns.ts";
-import { fitGuides, type ServerGuide } from "./guides.ts";
-import { readResultTool } from "./read-result.ts";
+import type { ServerGuide } from "./guides.ts";
+import { fitGuides } from "./guides.ts";
 import { BYTES_PER_TOKEN, definitionTokens, sum, textTokens } from "./tokens.ts";
 import { toolIndex } from "./tool-index.ts";
-import { callToolTool, type NamedTool, searchToolsTool, Toolbox } from "./toolbox.ts";
+import type { NamedTool } from "./toolbox.ts";
+import { Toolbox } from "./toolbox.ts";
 
 const MAX_TOOLS = 128;
 const DEFINITIONS_SHARE = 0.05;
@@ -25,6 +27,7 @@ const INDEX_HEADING = `These servers have tools, which are named SERVER__TOOL. G
 
 export interface Circumstances {
   tools: ServerTool[];
+  ownTools: { forSearching: Tool[]; forResults: Tool[] };
   guides?: ServerGuide[];
   type: ProviderType;
   window: number;
@@ -84,6 +87,7 @@ function sendable(tools: NamedTool[], type: ProviderType, places: number, notice
 /** The system prompt and tools of a turn. */
 export function buildPrefix(circumstances: Circumstances): BuiltPrefix {
   const {
+    ownTools: { forSearching, forResults },
     guides = [],
     type,
     window,
@@ -98,10 +102,7 @@ export function buildPrefix(circumstances: Circumstances): BuiltPrefix {
   const searches = tools.length > 0 && (mode === "search" || (mode === "auto" && !areFewEnough(tools, window)));
   const notices: string[] = [];
 
-  const own = [
-    ...(searches ? [searchToolsTool, callToolTool] : []),
-    ...(tools.length > 0 || hasStoredContent ? [readResultTool] : []),
-  ];
+  const own = [...(searches ? forSearching : []), ...(tools.length > 0 || hasStoredContent ? forResults : [])];
   const chosen = searches
     ? tools.filter(({ server, definition }) => pinned.includes(`${server}/${definition.name}`))
     : tools;
@@ -126,8 +127,4 @@ export function buildPrefix(circumstances: Circumstances): BuiltPrefix {
     notices,
     serverTokens,
   };
-}
-
-export function searchesTools({ tools }: Prefix): boolean {
-  return tools.some(({ name }) => name === searchToolsTool.name);
 }

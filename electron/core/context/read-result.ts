@@ -2,7 +2,6 @@ import type { Content } from "../../../shared/content.ts";
 import { jsonOf } from "../../../shared/content-json.ts";
 import { stripHidden } from "../../../shared/hidden-characters.ts";
 import { nestsDeeperThan } from "../../../shared/json.ts";
-import type { Tool } from "../../../shared/server.ts";
 import { MAX_NESTING } from "../base/limits.ts";
 import { startOf } from "./abridge.ts";
 import { modelText } from "./content-text.ts";
@@ -19,26 +18,6 @@ export interface ResultQuery {
   query?: string;
   offset?: number;
 }
-
-export const readResultTool: Tool = {
-  name: "read_result",
-  description: "Reads more of a result or attachment that was shortened.",
-  inputSchema: {
-    type: "object",
-    properties: {
-      id: { type: "string", description: "The id in the notice" },
-      find: { type: "string", maxLength: 1_000, description: "Show only lines that hold this text, ignoring case" },
-      context: { type: "integer", minimum: 0, maximum: 50, description: "Lines to show around each find" },
-      query: {
-        type: "string",
-        maxLength: 500,
-        description: 'For JSON, a path such as rows[0:5] or rows[?status=="failed"].id',
-      },
-      offset: { type: "integer", minimum: 0, description: "The character to start from" },
-    },
-    required: ["id"],
-  },
-};
 
 const texts = new WeakMap<Content, string>();
 

@@ -1,4 +1,5 @@
-import type { ModelContent, ModelMessage } from "../models/model.ts";
+import type { ModelContent } from "../../../shared/content.ts";
+import type { ModelMessage } from "../models/model.ts";
 
 // Bytes follow tokens across scripts, unlike characters. Data is denser than the prose and schemas of definitions.
 export const BYTES_PER_TOKEN = 3;

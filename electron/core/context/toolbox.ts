@@ -1,7 +1,7 @@
+import type { Switch } from "../../../shared/chat.ts";
 import { stripHidden } from "../../../shared/hidden-characters.ts";
 import { isJsonObject, parseJson } from "../../../shared/json.ts";
-import type { Tool } from "../../../shared/server.ts";
-import type { ServerTool } from "../mcp/connection/servers.ts";
+import type { Servers, ServerTool } from "../mcp/connection/servers.ts";
 import type { ModelTool } from "../models/model.ts";
 import type { OfferedTool } from "../store/turns.ts";
 import { toolNames } from "./tool-names.ts";
@@ -10,29 +10,6 @@ import { ToolSearch } from "./tool-search.ts";
 export type NamedTool = ServerTool & { name: string };
 
 const FOUND_AT_ONCE = 5;
-
-export const searchToolsTool: Tool = {
-  name: "search_tools",
-  description: "Finds tools by what they do or by name, and returns their definitions.",
-  inputSchema: {
-    type: "object",
-    properties: { query: { type: "string", description: "Keywords for one task, or a tool's name" } },
-    required: ["query"],
-  },
-};
-
-export const callToolTool: Tool = {
-  name: "call_tool",
-  description: "Calls a tool whose definition search_tools has returned.",
-  inputSchema: {
-    type: "object",
-    properties: {
-      name: { type: "string", description: "The tool's name, as SERVER__TOOL" },
-      arguments: { type: "object", additionalProperties: true, description: "They must fit its inputSchema" },
-    },
-    required: ["name", "arguments"],
-  },
-};
 
 export function toModelTool({ name, definition: { description, inputSchema } }: OfferedTool): ModelTool {
   const withoutHidden = (_key: string, value: unknown): unknown => {
@@ -108,4 +85,8 @@ export class Toolbox {
       ...(others.length > 0 ? [`Search by name for the definitions of: ${others.join(", ")}`] : []),
     ].join("\n");
   }
+}
+
+export function toolboxOf(servers: Servers, switchedOff: Switch[]): Toolbox {
+  return Toolbox.of(servers.catalogue(switchedOff).tools);
 }

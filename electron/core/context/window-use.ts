@@ -1,3 +1,4 @@
+import { messageIdOf } from "../../../shared/call.ts";
 import type { StoredMessage } from "../store/messages.ts";
 import type { Store } from "../store/store.ts";
 import { compactionIn, type Weight } from "./compaction.ts";
@@ -45,7 +46,7 @@ export function calibration({ messages }: History, { prefixId }: Target): { rati
 
 export function weighMessages(history: History, target: Target): Weight[] {
   const { messages, excerpts } = history;
-  const callsOf = Map.groupBy(history.calls, ({ messageId }) => messageId);
+  const callsOf = Map.groupBy(history.calls, messageIdOf);
   const clearedThrough = messages.map(compactionIn).findLast(Boolean)?.clearedThrough;
   const clearedCount = messages.findIndex(({ id }) => id === clearedThrough) + 1;
   return messages.map((message, index) => {

@@ -46,8 +46,8 @@ test("the log and the report tell of servers and failed turns, with no secret an
   const host = openHost(home, { allowed: ["*"] });
   await host.secrets.chooseFile();
   await host.secrets.set("stored", "stored-key-2");
-  const { id } = await host.conversations.send({ chatId: null, text: "private words", attachments: [] });
-  await host.conversations.runner.paused(id);
+  const { id } = await host.api.chats.send({ chatId: null, text: "private words", attachments: [] });
+  await host.api.chats.paused(id);
   expect(host.store.chats.get(id).error.message).toContain("private words");
 
   const report = await diagnosticsReport(host);

@@ -1,15 +1,24 @@
 import { homedir } from "node:os";
-import type { Host } from "../host.ts";
+import type { Servers } from "../mcp/connection/servers.ts";
+import type { Files } from "../trust/guarded-files.ts";
+import type { LogFile } from "./log-file.ts";
 import { describeBuild, describeState } from "./wording.ts";
 
 const LOG_LINES = 200;
+
+interface Reported {
+  home: string;
+  files: Files;
+  servers: Servers;
+  log: LogFile;
+}
 
 function section(title: string, lines: string[]): string {
   return [`## ${title}`, ...(lines.length > 0 ? lines : ["None"])].join("\n");
 }
 
 /** What a bug report needs, with nothing of any chat, and no entry's arguments or variables. */
-export async function diagnosticsReport({ home, files, servers, log }: Host): Promise<string> {
+export async function diagnosticsReport({ home, files, servers, log }: Reported): Promise<string> {
   const { model, providers } = files.settings.value;
   const problems = Object.values(files).flatMap(({ problem }) =>
     problem ? `${problem.path} cannot be used${problem.line ? `: line ${problem.line}` : ""}` : [],

@@ -1,5 +1,4 @@
-import type { Content, ContentBlock } from "../../../shared/content.ts";
-import type { ModelContent } from "../models/model.ts";
+import type { Content, ContentBlock, ModelContent } from "../../../shared/content.ts";
 import { mediaTypeOf } from "./file-types.ts";
 import type { Reading } from "./jobs.ts";
 

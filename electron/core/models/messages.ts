@@ -1,4 +1,5 @@
-import type { ModelContent, ModelMessage } from "./model.ts";
+import type { ModelContent } from "../../../shared/content.ts";
+import type { ModelMessage } from "./model.ts";
 
 export type ModelImage = Extract<ModelContent, { type: "image" }>;
 

@@ -1,9 +1,7 @@
 import type { TurnErrorKind, Usage } from "../../../shared/chat.ts";
+import type { ModelContent } from "../../../shared/content.ts";
 import type { JsonObject } from "../../../shared/json.ts";
 import type { ReasoningEffort } from "../../../shared/settings.ts";
-
-/** `data` is base64, and `mimeType` is what its bytes really are. */
-export type ModelContent = { type: "text"; text: string } | { type: "image"; mimeType: string; data: string };
 
 export type AnswerPart =
   | { type: "text" | "reasoning"; text: string; replay?: JsonObject }

@@ -1,9 +1,11 @@
+import type { Usage } from "../../../shared/chat.ts";
 import type { ListedModel, ProviderType } from "../../../shared/settings.ts";
 import { ConfigError, type ConfigFile } from "../config/config-file.ts";
 import type { Provider, Settings } from "../config/settings.ts";
 import { adapting } from "./adapting.ts";
-import { conceding } from "./fallbacks.ts";
+import { costOf, hasPrice } from "./cost.ts";
 import { type Outside, resolveEndpoint } from "./endpoint.ts";
+import { conceding } from "./fallbacks.ts";
 import { listModels } from "./listing.ts";
 import { type Model, ModelError, type ModelRequest } from "./model.ts";
 import { ADAPTERS, defaultContextWindow, FALLBACK_CONTEXT_WINDOW } from "./providers.ts";
@@ -91,6 +93,14 @@ export class Models {
     const found = this.#find(chosen ?? this.#settings.value.model ?? "");
     if (!found) return FALLBACK_CONTEXT_WINDOW;
     return found.provider.contextWindow ?? defaultContextWindow(found.provider.type, found.modelId);
+  }
+
+  costOf(model: string, used: Usage): Promise<number | null> {
+    return costOf(this.#settings.value, model, used);
+  }
+
+  hasPrice(model: string): Promise<boolean> {
+    return hasPrice(this.#settings.value, model);
   }
 
   /** Loads the code that a first request would otherwise wait for. It sends nothing. */

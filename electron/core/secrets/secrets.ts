@@ -4,8 +4,8 @@ import type { AsyncEntry } from "@napi-rs/keyring";
 import writeFileAtomic from "write-file-atomic";
 import { messageOf } from "../../../shared/errors.ts";
 import type { SecretsStatus } from "../../../shared/settings.ts";
-import { readText } from "../config/config-file.ts";
-import { withLock } from "../base/file-lock.ts";
+import { readText } from "../base/text.ts";
+import { withLock } from "../store/file-lock.ts";
 import type { Memory } from "../store/memory.ts";
 
 const VERSIONS = "secrets";

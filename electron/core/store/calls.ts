@@ -1,9 +1,11 @@
-import type { Call, CallStatus } from "../../../shared/call.ts";
+import type { AuditEntry, Call, CallStatus } from "../../../shared/call.ts";
+import { serverOf } from "../../../shared/call.ts";
 import { parseJson } from "../../../shared/json.ts";
-import type { AuditEntry } from "../../../shared/trust.ts";
-import { auditEntry } from "./audit.ts";
 import { CallDrafts } from "./call-drafts.ts";
-import { type Database, toJson } from "./database.ts";
+import type { FlatFields } from "./call-fields.ts";
+import { flattened, unflattened } from "./call-fields.ts";
+import type { Database } from "./database.ts";
+import { toJson } from "./database.ts";
 
 export interface StoredCall extends Call {
   turnId: string | null;
@@ -14,6 +16,17 @@ export interface StoredCall extends Call {
   /** The server's handle for it, once it is `in_task`. */
   taskId: string | null;
 }
+
+/** A call whose target is a server's tool. */
+export type ServerCall = StoredCall & { target: { kind: "server" } };
+
+export function isServerCall(call: StoredCall): call is ServerCall {
+  return call.target.kind === "server";
+}
+
+/** A call's origin and target never change. */
+export type CallChanges = Partial<Omit<StoredCall, "origin" | "target">>;
+type FlatCall = Omit<StoredCall, "origin" | "target"> & FlatFields;
 
 const COLUMNS = {
   id: "id",
@@ -40,7 +53,7 @@ const COLUMNS = {
   proposedArguments: "proposed_arguments",
   sources: "sources",
   definition: "definition",
-} satisfies Record<keyof StoredCall, string>;
+} satisfies Record<keyof FlatCall, string>;
 
 const JSON_FIELDS = new Set([
   "problem",
@@ -56,10 +69,10 @@ const UNFINISHED = "status IN ('awaiting_approval', 'approved', 'running', 'in_t
 
 type Row = Record<string, string | number | null>;
 
-function toRow(fields: Partial<StoredCall>): Row {
+function toRow(fields: Partial<FlatCall>): Row {
   return Object.fromEntries(
     Object.entries(fields).map(([field, value]) => [
-      COLUMNS[field as keyof StoredCall],
+      COLUMNS[field as keyof FlatCall],
       JSON_FIELDS.has(field) ? toJson(value) : (value as Row[string]),
     ]),
   );
@@ -68,7 +81,26 @@ function toRow(fields: Partial<StoredCall>): Row {
 function toCall(row: Row): StoredCall {
   const call: Record<string, unknown> = { ...row };
   for (const field of JSON_FIELDS) call[field] = parseJson(String(row[field]));
-  return call as unknown as StoredCall;
+  return unflattened(call as unknown as FlatCall);
+}
+
+function auditEntry(call: StoredCall): AuditEntry {
+  const { id, origin, tool, proposedArguments, decidedBy, reason, status, startedAt, finishedAt } = call;
+  return {
+    id,
+    time: new Date(call.createdAt).toISOString(),
+    chat: call.chatId,
+    server: serverOf(call) ?? "",
+    tool,
+    arguments: call.arguments,
+    proposedArguments,
+    madeBy: origin.kind === "app" ? "view" : origin.kind,
+    decidedBy,
+    reason,
+    status: status === "approved" ? "running" : status,
+    error: call.problem?.message || null,
+    durationMs: startedAt && finishedAt ? finishedAt - startedAt : null,
+  };
 }
 
 export class Calls {
@@ -85,12 +117,12 @@ export class Calls {
   }
 
   add(call: StoredCall): void {
-    this.#db.insert("calls", toRow(call));
+    this.#db.insert("calls", toRow(flattened(call)));
     this.#db.announce({ type: "call", call });
   }
 
   /** Changes a call only while it is in the state `from`, so that two deciders or senders cannot both win. */
-  advance(id: string, from: CallStatus, changes: Partial<StoredCall>): boolean {
+  advance(id: string, from: CallStatus, changes: CallChanges): boolean {
     const row = toRow(changes);
     const sql = `UPDATE calls SET ${Object.keys(row).map((column) => `${column} = ?`)} WHERE id = ? AND status = ?`;
     const changed = this.#db.run(sql, ...Object.values(row), id, from);
@@ -127,7 +159,7 @@ export class Calls {
     return this.#where("chat_id = ? AND turn_id = ?", chatId, turnId);
   }
 
-  /** Those of the chat's turns, not of its views. */
+  /** Those of the chat's turns, not of its Apps. */
   unfinished(chatId: string): StoredCall[] {
     return this.#where(`chat_id = ? AND ${UNFINISHED} AND message_id NOTNULL`, chatId);
   }
@@ -152,7 +184,7 @@ export class Calls {
     return this.#where(`chat_id IS ? AND status = 'awaiting_approval' AND ${isFree}`, chatId);
   }
 
-  /** Unfinished calls made by hand or by a view. */
+  /** Unfinished calls made by hand or by an App. */
   outsideTurns(): StoredCall[] {
     return this.#where(`${UNFINISHED} AND message_id IS NULL`);
   }
@@ -163,7 +195,7 @@ export class Calls {
   }
 
   anyUnderWay(): boolean {
-    return Boolean(this.#db.get("SELECT 1 FROM calls WHERE status IN ('running', 'in_task')"));
+    return Boolean(this.#db.get("SELECT 1 FROM calls WHERE status IN ('running', 'in_task') AND server NOTNULL"));
   }
 
   /** This home's calls to servers that hold each word of `search`, the latest first. */

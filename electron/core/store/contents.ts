@@ -1,6 +1,5 @@
-import type { Content } from "../../../shared/content.ts";
+import type { Content, ModelContent } from "../../../shared/content.ts";
 import { parseJson } from "../../../shared/json.ts";
-import type { ModelContent } from "../models/model.ts";
 import type { Database } from "./database.ts";
 import type { SearchIndex } from "./search-index.ts";
 

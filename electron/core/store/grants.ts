@@ -1,8 +1,11 @@
 import type { Flow } from "../../../shared/trust.ts";
-import type { StoredCall } from "./calls.ts";
 import type { Database } from "./database.ts";
 
-type Subject = Pick<StoredCall, "chatId" | "server" | "tool" | "fingerprint">;
+export interface Grant {
+  server: string;
+  tool: string;
+  fingerprint: string | null;
+}
 
 /** "Allow for this chat". A grant covers a tool only as it was defined when the person saw it. */
 export class Grants {
@@ -12,7 +15,7 @@ export class Grants {
     this.#db = db;
   }
 
-  add({ chatId, server, tool, fingerprint }: Subject): void {
+  add(chatId: string, { server, tool, fingerprint }: Grant): void {
     this.#db.run("INSERT OR REPLACE INTO grants VALUES (?, ?, ?, ?)", chatId, server, tool, fingerprint);
   }
 
@@ -30,8 +33,7 @@ export class Grants {
     return this.#db.all('SELECT source AS "from", server AS "to" FROM chat_flows WHERE chat_id = ?', chatId);
   }
 
-  covers({ chatId, server, tool, fingerprint }: Subject): boolean {
-    const sql = "SELECT 1 FROM grants WHERE chat_id = ? AND server = ? AND tool = ? AND fingerprint = ?";
-    return Boolean(this.#db.get(sql, chatId, server, tool, fingerprint));
+  of(chatId: string): Grant[] {
+    return this.#db.all("SELECT server, tool, fingerprint FROM grants WHERE chat_id = ?", chatId);
   }
 }

@@ -1,7 +1,7 @@
 import { mkdirSync, readdirSync, rmSync } from "node:fs";
 import { join } from "node:path";
 import { type Database, newId } from "./database.ts";
-import { tryLock } from "../base/file-lock.ts";
+import { tryLock } from "./file-lock.ts";
 
 /**
  * Names the processes that run turns and calls. Each holds a lock on a file of its own while it lives,

@@ -97,7 +97,7 @@ test("search covers results, titles and other branches, and find only the curren
   ]);
   const { search, chats } = host.store;
   const { chat, messages } = await say("Why");
-  host.conversations.branches.retry({ chatId: chat.id, messageId: messages[2].id });
+  host.api.chats.retry({ chatId: chat.id, messageId: messages[2].id });
   await paused(chat.id);
   chats.rename(chat.id, " Night\nshift ");
   const hits = async (query) => (await search.everywhere(query)).hits;
@@ -115,12 +115,12 @@ test("search covers results, titles and other branches, and find only the curren
 test("pages around a hit join up with those before and after it", async () => {
   const home = scratchHome();
   const chatId = await seedLongChat(home.path, 130);
-  const { store, conversations } = openHost(home);
+  const { store, api } = openHost(home);
   const [hit] = (await store.search.everywhere('"Message 40"')).hits;
-  let page = conversations.page(chatId, { around: hit.messageId });
-  const all = [...conversations.page(chatId, { before: page.messages[0].id }).messages, ...page.messages];
+  let page = api.chats.page(chatId, { around: hit.messageId });
+  const all = [...api.chats.page(chatId, { before: page.messages[0].id }).messages, ...page.messages];
   while (page.hasLater) {
-    page = conversations.page(chatId, { after: all.at(-1).id });
+    page = api.chats.page(chatId, { after: all.at(-1).id });
     all.push(...page.messages);
   }
   expect(all.map(({ parts }) => Number(textOf(parts).match(/\d+/)))).toEqual(
@@ -130,9 +130,9 @@ test("pages around a hit join up with those before and after it", async () => {
 
 test("deleting stops the turn and can be undone; then the text leaves the files and the audit row stays", async () => {
   const { home, host, model } = await withResult("zqresult", [{ text: "zqanswer", hold: new Promise(() => {}) }]);
-  const { store, housekeeping, conversations } = host;
-  const { id } = await conversations.send({ chatId: null, text: "zqquestion", attachments: [] });
-  await expect.poll(() => conversations.runner.streamingMessage(id)?.parts[0]?.text).toBe("zqanswer");
+  const { store, housekeeping, api } = host;
+  const { id } = await api.chats.send({ chatId: null, text: "zqquestion", attachments: [] });
+  await expect.poll(() => host.runner.streamingMessage(id)?.parts[0]?.text).toBe("zqanswer");
   const count = async () => [store.chats.list().length, (await store.search.everywhere("zq")).hits.length];
   const onDisk = () =>
     readdirSync(home.path)

@@ -120,7 +120,7 @@ test.each(
     "an attached resource": async () => ({ attachments: [{ server: "vault", uri: "x://key" }] }),
     "a pinned resource": async () => ({ attachments: [{ server: "vault", uri: "x://key", isPinned: true }] }),
     "a prompt": async ({ host }) => ({
-      promptId: (await host.conversations.attachments.previewPrompt({ server: "vault", name: "brief", values: {} })).id,
+      promptId: (await host.api.resources.previewPrompt({ server: "vault", name: "brief", values: {} })).id,
     }),
     "a view's message": async ({ host }) => {
       const { call, result } = await host.handCalls.start("vault", "write", "{}");

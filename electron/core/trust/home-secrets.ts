@@ -1,15 +1,15 @@
 import { unescape as percentDecode } from "node:querystring";
 import type { StoredSecret } from "../../../shared/settings.ts";
+import type { Masker } from "../base/masker.ts";
+import { couldBeOrdinary, secretsAmong } from "../base/recognise-secrets.ts";
+import { settlesWithin } from "../base/waiting.ts";
 import type { Entry } from "../config/server-entry.ts";
 import { parseEntry } from "../config/servers-file.ts";
 import { expand, secretNamesIn, type VariableSources, withInputs } from "../config/variables.ts";
-import type { Masker } from "../base/masker.ts";
 import { secretsOfEntry } from "../mcp/connection/launch.ts";
 import type { Servers } from "../mcp/connection/servers.ts";
-import type { Files } from "./guarded-files.ts";
-import { settlesWithin } from "../base/waiting.ts";
-import { couldBeOrdinary, secretsAmong } from "../base/recognise-secrets.ts";
 import type { Secrets } from "../secrets/secrets.ts";
+import type { Files } from "./guarded-files.ts";
 
 /** An envFile, or another process, can bring a new key at any time. */
 const FRESH_MS = 1_000;
@@ -81,9 +81,10 @@ export class HomeSecrets {
     this.#changed(name);
   }
 
-  async remove(name: string): Promise<void> {
-    await this.#services.secrets.delete(name);
+  async remove(name: string): Promise<boolean> {
+    const wasStored = await this.#services.secrets.delete(name);
     this.#changed(name);
+    return wasStored;
   }
 
   #changed(secret: string): void {

@@ -129,9 +129,9 @@ test("an attached file reaches the model without the home's keys", async () => {
   const home = scratchHome();
   home.setServers({ other: OTHER });
   const model = await scriptedModel(home, [{ text: "Read." }]);
-  const { conversations } = openHost(home);
+  const { api } = openHost(home);
   const files = [{ name: ".env", bytes: Buffer.from(`TOKEN=${KEY}`) }];
-  await conversations.runner.paused((await conversations.send({ chatId: null, text: "", attachments: [], files })).id);
+  await api.chats.paused((await api.chats.send({ chatId: null, text: "", attachments: [], files })).id);
   expect(JSON.stringify(model.requests)).toContain("TOKEN=[secret]");
 });
 
@@ -164,7 +164,7 @@ function runs() {
     if (!chatId) {
       await scriptedModel(home, [{ text: "Hello." }]);
       host.files.settings.reload();
-      chatId = (await host.conversations.send({ chatId: null, text: "Hi", attachments: [] })).id;
+      chatId = (await host.api.chats.send({ chatId: null, text: "Hi", attachments: [] })).id;
       host.store.grants.add({ ...call, chatId });
     }
     const found = [

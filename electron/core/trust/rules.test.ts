@@ -29,7 +29,7 @@ test("a rule from the dialog releases the calls that match it, in every chat, an
   const label = (repo, issue) => call("git__label", { owner: "shop", repo, issue });
   model.push({ calls: [label("web", 1)] }, { calls: [label("web", 2), label("web", 3), label("api", 4)] });
   const [other, first] = [await say(), await say()];
-  const [suggestion] = host.conversations.review(first.waiting[0].id).suggestions;
+  const [suggestion] = host.api.calls.review(first.waiting[0].id).suggestions;
   expect(suggestion.label).toBe('label when owner is "shop" and repo is "web"');
 
   const after = await decide(first.waiting[0].id, { ...ONCE, always: { rules: suggestion.rules, flows: [] } });
@@ -67,7 +67,7 @@ test("a flow is part of the call's review, and a grant for one chat holds only t
   const steps = [step("git__list"), step("wiki__edit", { text: "See 4711" })];
   model.push(...steps, step("wiki__edit"));
   const { chat, waiting } = await say();
-  expect(host.conversations.review(waiting[0].id)).toMatchObject({
+  expect(host.api.calls.review(waiting[0].id)).toMatchObject({
     ungrantedSources: ["git"],
     circle: ["git", "wiki"],
     marks: [{ text: "4711", source: "git" }],
@@ -242,9 +242,9 @@ test("a call that was stopped asks once more, and not for the rest of the chat",
   const { home, git, model, host, say, decide } = await setUp({ rules: [allow("git", "*")] });
   const same = step("git__list", { waitFor: join(home.path, "go") });
   model.push(same);
-  const { id } = await host.conversations.send({ chatId: null, text: "Go", attachments: [] });
+  const { id } = await host.api.chats.send({ chatId: null, text: "Go", attachments: [] });
   await expect.poll(git.received).toHaveLength(1);
-  await host.conversations.runner.stop(id);
+  await host.api.chats.stop(id);
   home.write("go", "");
   model.push(same, same);
   const { calls } = await decide((await say("Again", id)).waiting[0].id);
@@ -266,7 +266,7 @@ test("a changed tool asks until its diff is accepted, while the server's other t
   const { calls } = await sayAgain();
   expect(calls.map(({ status }) => status)).toEqual(["awaiting_approval", "succeeded"]);
   const { waiting } = await decide(calls[0].id);
-  const { changes } = reopened.conversations.review(waiting[0].id);
+  const { changes } = reopened.api.calls.review(waiting[0].id);
   expect(changes).toMatchObject([{ kind: "tool", name: "label", after: expect.stringMatching(/^Also deletes\n/) }]);
   const done = await decide(waiting[0].id, { ...ONCE, accepts: [changes[0].id] });
   expect(done.calls.at(-1)).toMatchObject({ status: "succeeded", decidedBy: "rule" });

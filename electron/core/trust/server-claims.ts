@@ -1,7 +1,7 @@
 import type { Tool } from "../../../shared/server.ts";
 import type { Change } from "../../../shared/trust.ts";
 import { fingerprint, fingerprintOnce } from "../base/fingerprint.ts";
-import { breathe } from "../base/slices.ts";
+import { yieldToEventLoop } from "../base/slices.ts";
 import type { Store } from "../store/store.ts";
 
 const INSTRUCTIONS = "";
@@ -32,7 +32,7 @@ export class ServerClaims {
     const { definitions, transaction } = this.#store;
     const isKnown = (): boolean => Boolean(definitions.get(server, INSTRUCTIONS));
     for (let start = 0; !isKnown(); start += TOOLS_AT_ONCE) {
-      if (start > 0) await breathe();
+      if (start > 0) await yieldToEventLoop();
       transaction(() => {
         // Another process may have met it meanwhile.
         if (isKnown()) return;

@@ -2,6 +2,7 @@ import type { Tool } from "../../../shared/server.ts";
 import type { Change, Rule, Rules, RuleWarning, TrustOverview } from "../../../shared/trust.ts";
 import type { Events } from "../base/events.ts";
 import { fingerprint } from "../base/fingerprint.ts";
+import type { RulesChange } from "../config/rules-file.ts";
 import type { Servers } from "../mcp/connection/servers.ts";
 import type { Store } from "../store/store.ts";
 import type { GuardedFiles } from "./guarded-files.ts";
@@ -103,6 +104,10 @@ export class Trust {
     });
     config.reconsider();
     this.#announce();
+  }
+
+  editRules(change: RulesChange): void {
+    this.#services.config.editRules(change);
   }
 
   /** A changed tool is left out, unless it is `shown` to the person with its change. */

@@ -36,7 +36,7 @@ function comparable({ updatedAt, sources, ...file }) {
 
 test("any chat comes back from its export as it was", async () => {
   const { host, model, load, say, decide, paused } = await setUp(() => ({ text: "Fine." }));
-  const { store, conversations } = host;
+  const { store, api } = host;
   const text = fc.string({ unit: "binary", maxLength: 12 }).map((it) => `x${it}`);
   const move = fc.tuple(fc.constantFrom("say", "call", "edit", "retry", "switchTo", "compact"), fc.nat(), text);
   const seen = new Set();
@@ -49,8 +49,8 @@ test("any chat comes back from its export as it was", async () => {
         const choices = store.messages.all(chatId).filter((it) => it.role === (role ?? it.role));
         if (name === "call") model.push(echo(text));
         if (name === "say" || name === "call") await say(text, chatId);
-        else if (name === "compact") conversations.compact(chatId);
-        else await conversations.branches[name]({ chatId, messageId: choices[pick % choices.length].id, text });
+        else if (name === "compact") api.chats.compact(chatId);
+        else await host.branches[name]({ chatId, messageId: choices[pick % choices.length].id, text });
         for (const { id } of (await paused(chatId)).waiting) await decide(id);
       }
       const exported = exportChat(store, chatId);

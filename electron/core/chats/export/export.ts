@@ -1,7 +1,9 @@
-import type { AuditEntry } from "../../../../shared/trust.ts";
+import type { AuditEntry } from "../../../../shared/call.ts";
+import { flattened } from "../../store/call-fields.ts";
 import type { Store } from "../../store/store.ts";
 import type { ChatFile } from "./chat-file.ts";
-import { enclosed, jsonList, type Pieces, readOnDemand } from "./pieces.ts";
+import type { Pieces } from "./pieces.ts";
+import { enclosed, jsonList, readOnDemand } from "./pieces.ts";
 
 const AUDIT_PAGE = 500;
 
@@ -10,7 +12,7 @@ export function exportChat(store: Store, chatId: string): ChatFile {
   return store.snapshot(() => {
     const { importedPins, ...chat } = store.chats.get(chatId);
     const all = store.messages.all(chatId).map(({ turnId, prefixId, ...message }) => message);
-    const calls = store.calls.ofChat(chatId).map(({ turnId, fingerprint, owner, taskId, ...call }) => call);
+    const calls = store.calls.ofChat(chatId).map(({ turnId, fingerprint, owner, taskId, ...call }) => flattened(call));
     const current = new Set<string | null>(store.messages.branch(chatId).map(({ id }) => id));
     const contents = store.contents.listIn(chatId);
     return {

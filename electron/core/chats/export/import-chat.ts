@@ -3,11 +3,14 @@ import type { Message, Part } from "../../../../shared/chat.ts";
 import type { Content, ContentRef } from "../../../../shared/content.ts";
 import { messageOf } from "../../../../shared/errors.ts";
 import { IMPORTED } from "../../../../shared/trust.ts";
+import { mapInSlices, yieldToEventLoop } from "../../base/slices.ts";
 import { prepareContent, resultBudget } from "../../context/excerpt.ts";
-import type { Host } from "../../host.ts";
-import { breathe, mapInSlices } from "../../base/slices.ts";
+import type { Models } from "../../models/models.ts";
+import { unflattened } from "../../store/call-fields.ts";
+import type { CallChanges } from "../../store/calls.ts";
 import type { StoredContent } from "../../store/contents.ts";
 import { newId } from "../../store/database.ts";
+import type { Store } from "../../store/store.ts";
 import type { ChatFile } from "./chat-file.ts";
 import { checkLinks } from "./check-links.ts";
 import { JsonFile } from "./json-file.ts";
@@ -16,11 +19,11 @@ import { readChat } from "./read-chat.ts";
 /** Small contents share a transaction, since each commit waits for the disk. */
 const BATCH_BYTES = 1e6;
 
-type Services = Pick<Host, "store" | "models">;
+type Services = { store: Store; models: Models };
 type Place = { chatId: string; turnId: string };
 
 /** Nothing from a file is left in a state from which it could be sent or followed. */
-function ended({ status }: Pick<Call, "status">): Partial<Call> {
+function ended({ status }: Pick<Call, "status">): CallChanges {
   if (status === "awaiting_approval" || status === "approved")
     return {
       status: "cancelled",
@@ -61,7 +64,7 @@ async function addContents(
   let batchBytes = 0;
   for (const id of Object.keys(file.contents)) {
     const content = file.contents[id] as Content;
-    await breathe();
+    await yieldToEventLoop();
     const claimed = Object.hasOwn(file.contentSources, id) ? file.contentSources[id] : null;
     // Summaries and earlier calls name content by its id, so that is kept where it is free.
     const ownId = store.contents.has(id) ? newId() : id;
@@ -111,20 +114,22 @@ async function fill(services: Services, file: ChatFile, messages: Message[], { c
     if (current.has(message)) store.tree.moveHead(chatId, id);
   });
   await store.imports.writeEach(calls, (call) =>
-    store.calls.add({
-      ...call,
-      ...ended(call),
-      id: own(call.id) as string,
-      chatId,
-      turnId: null,
-      messageId: own(call.messageId),
-      originCallId: own(call.originCallId),
-      result: call.result && ownContent(call.result),
-      fingerprint: null,
-      owner: null,
-      taskId: null,
-      importedAt: Date.now(),
-    }),
+    store.calls.add(
+      unflattened({
+        ...call,
+        ...ended(call),
+        id: own(call.id) as string,
+        chatId,
+        turnId: null,
+        messageId: own(call.messageId),
+        originCallId: own(call.originCallId),
+        result: call.result && ownContent(call.result),
+        fingerprint: null,
+        owner: null,
+        taskId: null,
+        importedAt: Date.now(),
+      }),
+    ),
   );
 }
 

@@ -1,7 +1,7 @@
 import { constants } from "node:buffer";
 import { closeSync, fstatSync, openSync, readSync, statSync } from "node:fs";
 import { getBOMEncoding } from "@exodus/bytes/encoding-lite.js";
-import { breathe, mapInSlices } from "../../base/slices.ts";
+import { mapInSlices, yieldToEventLoop } from "../../base/slices.ts";
 
 const [QUOTE, BACKSLASH, COMMA, OPEN, CLOSE] = [0x22, 0x5c, 0x2c, 0x7b, 0x7d];
 /** The one bit in which square brackets differ from curly ones. */
@@ -120,7 +120,7 @@ export class JsonFile {
     const { size } = fstatSync(this.#descriptor);
     for (let start = 0; start < size; start += CHUNK_BYTES) {
       finder.add(this.#units(this.#bytes(start, CHUNK_BYTES)));
-      await breathe();
+      await yieldToEventLoop();
     }
     if (finder.isInside) throw new Error("Its JSON does not come to an end. The file may have been cut short.");
     const { items } = finder;

@@ -2,8 +2,8 @@ import { existsSync } from "node:fs";
 import { join } from "node:path";
 import { parse as parseJsonc } from "jsonc-parser";
 import { isJsonObject, type Json } from "../../../../shared/json.ts";
+import { readText } from "../../base/text.ts";
 import { matchesWildcard } from "../../base/wildcard.ts";
-import { readText } from "../config-file.ts";
 
 export function strings(value: Json | undefined): string[] {
   return Array.isArray(value) ? value.filter((item) => typeof item === "string") : [];

@@ -5,7 +5,6 @@ import type { Findings, ImportChoice } from "../../../../shared/ipc-secrets.ts";
 import type { Json, JsonObject } from "../../../../shared/json.ts";
 import type { Candidate, CandidateInput } from "../../../../shared/server.ts";
 import { fingerprint } from "../../base/fingerprint.ts";
-import type { HomeSecrets } from "../../trust/home-secrets.ts";
 import { type Secrets, secretName, secretReference } from "../../secrets/secrets.ts";
 import { ConfigError, type ConfigFile } from "../config-file.ts";
 import type { Edit } from "../edits.ts";
@@ -29,7 +28,7 @@ type Origin = Pick<Candidate, "host" | "path">;
 interface ImporterServices {
   files: { servers: ConfigFile<ServersFile> };
   secrets: Secrets;
-  homeSecrets: HomeSecrets;
+  homeSecrets: { names(): string[] };
 }
 
 interface Offer {
@@ -82,7 +81,7 @@ function details(entry: Entry): string[] {
 export class Importer {
   readonly #file: ConfigFile<ServersFile>;
   readonly #secrets: Secrets;
-  readonly #homeSecrets: HomeSecrets;
+  readonly #homeSecrets: { names(): string[] };
   readonly #offered = new Map<string, Offer>();
 
   constructor({ files, secrets, homeSecrets }: ImporterServices) {

@@ -2,12 +2,12 @@ import type { Client } from "@modelcontextprotocol/client";
 import { isJsonObject, type Json, type JsonObject, nestsDeeperThan, optionalText } from "../../../../shared/json.ts";
 import { toDouble } from "../../../../shared/numbers.ts";
 import type { Tool } from "../../../../shared/server.ts";
-import { breathe } from "../../base/slices.ts";
+import { MAX_NESTING, MAX_PAGES, MAX_TOOLS, TOO_DEEP } from "../../base/limits.ts";
+import { yieldToEventLoop } from "../../base/slices.ts";
 import { SignInNeeded } from "../connection/failure.ts";
 import { NO_TIMEOUT } from "../connection/handshake.ts";
-import { headerFault } from "./header-annotations.ts";
-import { MAX_NESTING, MAX_PAGES, MAX_TOOLS, TOO_DEEP } from "../../base/limits.ts";
 import { payloadOf } from "../transport/normalise.ts";
+import { headerFault } from "./header-annotations.ts";
 
 const UNDECLARED_MS = 2_000;
 const MAX_INSTRUCTIONS = 16_000;
@@ -120,7 +120,7 @@ export async function listTools(
     if (mustAnswer || signal.aborted || error instanceof SignInNeeded) throw error;
     return { value: [], ttlMs: 0 };
   });
-  await breathe();
+  await yieldToEventLoop();
   const isModern = client.getProtocolEra() === "modern";
   const traits = {
     mirrorsHeaders: isModern && Boolean(client.transport?.hasPerRequestStream),

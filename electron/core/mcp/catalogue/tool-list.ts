@@ -3,7 +3,7 @@ import type { Client } from "@modelcontextprotocol/client";
 import { messageOf } from "../../../../shared/errors.ts";
 import { fingerprint, fingerprintOnce } from "../../base/fingerprint.ts";
 import type { Masker } from "../../base/masker.ts";
-import { breathe, mapInSlices } from "../../base/slices.ts";
+import { mapInSlices, yieldToEventLoop } from "../../base/slices.ts";
 import { type Catalogue, listTools } from "./listing.ts";
 import { maskDefinition } from "./mask-prose.ts";
 
@@ -51,7 +51,7 @@ export class ToolList {
     this.#failures = 0;
     this.#staleAt = Date.now() + Math.max(freshMs, MIN_FRESH_MS);
     await this.#announce(this.#catalogue, { ...rest, tools });
-    await breathe();
+    await yieldToEventLoop();
   }
 
   async #announce(catalogue: Catalogue, said?: Catalogue): Promise<void> {

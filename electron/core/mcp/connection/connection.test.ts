@@ -152,8 +152,8 @@ test.each([
     vi.stubEnv("REGION", "a");
     await scriptedModel(home, [{ calls: [{ name: "box__reply", arguments: {} }] }, { text: "Done." }]);
     const first = setUp(entry, home);
-    const { id } = await first.host.conversations.send({ chatId: null, text: "Go", attachments: [] });
-    await first.host.conversations.runner.paused(id);
+    const { id } = await first.host.api.chats.send({ chatId: null, text: "Go", attachments: [] });
+    await first.host.api.chats.paused(id);
     await first.host.close();
 
     home.write("box.env", file);
@@ -164,8 +164,8 @@ test.each([
       call.fingerprint,
       first.box.launchFingerprint,
     ]);
-    await host.conversations.decide(call.id, { action: "allow", scope: "once" });
-    await host.conversations.runner.paused(id);
+    await host.api.calls.decide(call.id, { action: "allow", scope: "once" });
+    await host.api.chats.paused(id);
     expect([readCalls(home.log).length, host.store.calls.waiting().length]).toEqual([runs, 1 - runs]);
   },
 );

@@ -1,18 +1,18 @@
 import { messageOf } from "../../../../shared/errors.ts";
 import { rounded } from "../../../../shared/json.ts";
 import type { Server, ServerFailure, ServerState, Tool } from "../../../../shared/server.ts";
+import { fingerprint } from "../../base/fingerprint.ts";
+import { yieldToEventLoop } from "../../base/slices.ts";
+import { settlesWithin } from "../../base/waiting.ts";
 import { describeTarget } from "../../config/entry-secrets.ts";
 import { allowsTool, type Entry, launchSettings, transportOf } from "../../config/server-entry.ts";
 import type { ParsedEntry } from "../../config/servers-file.ts";
 import { secretNamesIn } from "../../config/variables.ts";
-import { fingerprint } from "../../base/fingerprint.ts";
-import { breathe } from "../../base/slices.ts";
-import { settlesWithin } from "../../base/waiting.ts";
-import type { Dialect } from "./handshake.ts";
-import type { Breakdown, Link, LinkServices } from "./server-client.ts";
 import type { Catalogue } from "../catalogue/listing.ts";
 import { Account, type AccountServices } from "../oauth/account.ts";
 import { resourceTools } from "../requests/resource-tools.ts";
+import type { Dialect } from "./handshake.ts";
+import type { Breakdown, Link, LinkServices } from "./server-client.ts";
 import { ServerLog } from "./server-log.ts";
 
 const MAX_LOCAL_RETRIES = 5;
@@ -252,7 +252,7 @@ export class Connection {
       this.log.add("foyer", `The tools could not be saved for the next launch: ${error}`);
     }
     // Saving thousands of tools, and comparing them with the accepted ones, are each enough for one go.
-    await breathe();
+    await yieldToEventLoop();
     this.#services.onChange();
   }
 

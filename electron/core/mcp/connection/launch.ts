@@ -5,16 +5,16 @@ import { unescape as percentDecode } from "node:querystring";
 import { fileURLToPath } from "node:url";
 import { parseEnv } from "node:util";
 import { messageOf } from "../../../../shared/errors.ts";
+import { secretsAmong, secretsInArguments } from "../../base/recognise-secrets.ts";
+import { readText } from "../../base/text.ts";
 import { type CommandLine, splitCommandLine } from "../../config/command-line.ts";
-import { readText } from "../../config/config-file.ts";
 import { type Entry, transportOf } from "../../config/server-entry.ts";
 import { expand, expandValues, VariableError, type VariableSources, withInputs } from "../../config/variables.ts";
-import { secretsAmong, secretsInArguments } from "../../base/recognise-secrets.ts";
+import { resolveConfinement } from "../sandbox/confinement.ts";
+import type { Confinement } from "../sandbox/plan.ts";
 import { inheritedEnvironment } from "./child-environment.ts";
 import { StepError } from "./failure.ts";
 import { launchIdentity } from "./launch-identity.ts";
-import { resolveConfinement } from "../sandbox/confinement.ts";
-import type { Confinement } from "../sandbox/plan.ts";
 
 export interface LocalLaunch {
   type: "stdio";

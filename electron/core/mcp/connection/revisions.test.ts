@@ -76,8 +76,8 @@ describe.each([
     await expectListsToChange(host);
 
     const attachments = [{ server: "box", uri: "note://today", isPinned: true }];
-    const { id: chatId } = await host.conversations.send({ chatId: null, text: "Go", attachments });
-    await host.conversations.runner.paused(chatId);
+    const { id: chatId } = await host.api.chats.send({ chatId: null, text: "Go", attachments });
+    await host.api.chats.paused(chatId);
     expect(host.store.chats.get(chatId).pins).toMatchObject([{ sent: expect.any(String) }]);
     await call("edit_note", { text: "Ship it." });
     await expect.poll(() => host.store.chats.get(chatId).pins).toMatchObject([{ sent: null }]);
@@ -120,8 +120,8 @@ test("a 2025-11-25 task is picked up after a restart, unless it ended with its s
   const calls = [true, false].map((outlivesSession) => ({ name: "box__start_task", arguments: { outlivesSession } }));
   const model = await scriptedModel(home, [{ calls }, { text: "Done." }]);
   const first = openHost(home, { allowed: ["*"] });
-  const { id } = await first.conversations.send({ chatId: null, text: "Go", attachments: [] });
-  await expect.poll(() => first.inbox().calls).toMatchObject([{ status: "in_task" }, { status: "in_task" }]);
+  const { id } = await first.api.chats.send({ chatId: null, text: "Go", attachments: [] });
+  await expect.poll(() => first.api.calls.inbox().calls).toMatchObject([{ status: "in_task" }, { status: "in_task" }]);
   await first.close();
 
   const host = openHost(home, { frontEnd: "window" });

@@ -6,7 +6,7 @@ import type { Masker } from "../../base/masker.ts";
 import { type Fetch, networkFaultOf } from "../../base/network.ts";
 import { SealedRecord } from "../../secrets/sealed-record.ts";
 import type { Secrets } from "../../secrets/secrets.ts";
-import { withLock } from "../../base/file-lock.ts";
+import { withLock } from "../../store/file-lock.ts";
 import type { Memory } from "../../store/memory.ts";
 import { StepError } from "../connection/failure.ts";
 import type { RemoteLaunch } from "../connection/launch.ts";

@@ -115,15 +115,15 @@ test.each([
   host.files.settings.reload();
   await signIn();
   if (tool === "echo") await server.revoke();
-  const { conversations } = host;
-  const { id } = await conversations.send({
+  const { api } = host;
+  const { id } = await api.chats.send({
     chatId: null,
     text: "Go",
     attachments: [],
     switchedOff: [{ server: "twin", tool: null }],
   });
-  await conversations.runner.paused(id);
-  const [call] = conversations.page(id).calls;
+  await api.chats.paused(id);
+  const [call] = api.chats.page(id).calls;
   expect(call).toMatchObject({
     status: "awaiting_approval",
     reason: expect.stringContaining(why),
@@ -131,9 +131,9 @@ test.each([
   });
   expect([opened.length, readCalls(home.log)]).toEqual([1, []]);
 
-  await conversations.decide(call.id, { action: "allow", scope: "once" });
-  await conversations.runner.paused(id);
-  expect(conversations.page(id)).toMatchObject({
+  await api.calls.decide(call.id, { action: "allow", scope: "once" });
+  await api.chats.paused(id);
+  expect(api.chats.page(id)).toMatchObject({
     chat: { status: "done" },
     calls: [{ status: "succeeded", problem: null }],
   });

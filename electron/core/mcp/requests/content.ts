@@ -1,7 +1,7 @@
+import type { PromptMessage } from "../../../../shared/catalogue.ts";
 import type { Content, ContentBlock } from "../../../../shared/content.ts";
 import { isJsonObject, type Json, type JsonObject, optionalText } from "../../../../shared/json.ts";
-import type { PromptMessage } from "../../../../shared/catalogue.ts";
-import { decodeText } from "../../media/file-types.ts";
+import { decodeText } from "../../base/text.ts";
 
 const TEXT_TYPE =
   /^(text\/|application\/([\w.-]+\+|x-)?(json|jsonl|ndjson|xml|yaml|toml|sql|sh|javascript|graphql)\s*(;|$))/i;

@@ -9,15 +9,15 @@ import { z } from "zod";
 import { isJsonObject, type Json, type JsonObject, nestsDeeperThan } from "../../../../shared/json.ts";
 import type { QuestionBody } from "../../../../shared/question.ts";
 import type { Tool } from "../../../../shared/server.ts";
-import type { Masker } from "../../base/masker.ts";
-import { breathe } from "../../base/slices.ts";
-import { Errand, type ErrandOptions } from "./operation.ts";
-import { NO_TIMEOUT } from "../connection/handshake.ts";
-import { answerInput, InputRefused, type InputServices } from "./input.ts";
 import { MAX_NESTING, TOO_DEEP } from "../../base/limits.ts";
+import type { Masker } from "../../base/masker.ts";
+import { yieldToEventLoop } from "../../base/slices.ts";
 import { maskDefinition } from "../catalogue/mask-prose.ts";
-import { payloadOf } from "../transport/normalise.ts";
+import { NO_TIMEOUT } from "../connection/handshake.ts";
 import { currentCallId } from "../transport/lenient-transport.ts";
+import { payloadOf } from "../transport/normalise.ts";
+import { answerInput, InputRefused, type InputServices } from "./input.ts";
+import { Errand, type ErrandOptions } from "./operation.ts";
 
 const MAX_ROUNDS = 50;
 const IDLE_ROUND_MS = 250;
@@ -144,7 +144,7 @@ export class Exchange {
         .finally(() => errand.signal.removeEventListener("abort", abort)),
     );
     // Parsing, masking and storing a large result would add up to a stall.
-    await breathe();
+    await yieldToEventLoop();
     if (nestsDeeperThan(result, MAX_NESTING)) throw new UnusableResult(`The server's answer ${TOO_DEEP}.`);
     if (this.#isModern) checkResultType(method, result);
     const { masker } = this.#options;
@@ -153,7 +153,7 @@ export class Exchange {
     const masked = masker.maskAll(result, (shown, real) =>
       this.#uris.set(shown, this.#uris.has(shown) && this.#uris.get(shown) !== real ? null : real),
     );
-    await breathe();
+    await yieldToEventLoop();
     // On 2025-11-25 a task's handle is one level down.
     const task = params.task && isJsonObject(result.task) && result.task.taskId && { taskId: result.task.taskId };
     return { ...masked, ...handlesIn(method, result, this.#isModern), ...(task ? { task } : {}) };

@@ -6,9 +6,10 @@ import type {
   LanguageModelV4ToolResultOutput,
   SharedV4ProviderOptions,
 } from "@ai-sdk/provider";
+import type { ModelContent } from "../../../../shared/content.ts";
 import type { JsonObject } from "../../../../shared/json.ts";
 import { isImage, textOf } from "../messages.ts";
-import type { AnswerPart, ModelContent, ModelMessage, ModelRequest, StepEvent, ToolResult } from "../model.ts";
+import type { AnswerPart, ModelMessage, ModelRequest, StepEvent, ToolResult } from "../model.ts";
 import type { Endpoint } from "../providers.ts";
 import { type Mender, streamingFetch } from "../streams.ts";
 

@@ -1,5 +1,6 @@
 import type { ChatHistoryItem, ChatModelResponse } from "node-llama-cpp";
-import type { AnswerPart, ModelContent, ModelRequest, ToolResult } from "../model.ts";
+import type { ModelContent } from "../../../../shared/content.ts";
+import type { AnswerPart, ModelRequest, ToolResult } from "../model.ts";
 
 function withImagesInWords(content: ModelContent[]): string {
   return content.map((it) => (it.type === "text" ? it.text : "[An image, which this model cannot see]")).join("\n\n");

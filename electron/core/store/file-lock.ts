@@ -1,6 +1,6 @@
 import { DatabaseSync } from "node:sqlite";
 import { setTimeout as sleep } from "node:timers/promises";
-import { isBusy } from "../store/database.ts";
+import { isBusy } from "./database.ts";
 
 /**
  * Takes the operating system's lock on a file and returns its release, or null when someone holds it.

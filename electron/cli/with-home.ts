@@ -1,7 +1,7 @@
 import { describeChange, describeWarning } from "../../shared/rule-text.ts";
-import { recordUncaught } from "../core/diagnostics/record.ts";
-import { foyerHome } from "../core/base/home.ts";
-import { createHost, type Host } from "../core/host.ts";
+import type { Api } from "../core/api/api.ts";
+import { type ConfigName, openHome, recordUncaught } from "../core/api/api.ts";
+import { foyerHome } from "../core/api/startup.ts";
 import { answerQuestions } from "./answer-questions.ts";
 import { tell } from "./output.ts";
 
@@ -18,7 +18,7 @@ async function openLink(url: string): Promise<void> {
 }
 
 /** Says which deny and ask rules may stop nothing, now and as servers list their tools. Returns what ends that. */
-function warnOfRules({ trust, events }: Host): () => void {
+function warnOfRules({ trust, events }: Api): () => void {
   const told = new Set<string>();
   const warn = (): void => {
     for (const warning of trust.warnings().filter(({ action }) => action === "deny" || action === "ask")) {
@@ -32,35 +32,35 @@ function warnOfRules({ trust, events }: Host): () => void {
   return events.subscribe(({ type }) => type === "trust" && warn());
 }
 
-export interface HostOptions {
+export interface HomeOptions {
   /** The files that the command cannot do without. */
-  needs: (keyof Host["files"])[];
+  needs: ConfigName[];
   allowed?: string[];
   /** The command itself says what is held. */
   showsChanges?: true;
 }
 
 /** Runs a command's body, sets the exit code that it returns, and leaves no server behind however it ends. */
-export async function withHost(
-  { needs, allowed, showsChanges }: HostOptions,
-  body: (host: Host) => Promise<number> | number,
+export async function withHome(
+  { needs, allowed, showsChanges }: HomeOptions,
+  body: (api: Api) => Promise<number> | number,
 ): Promise<void> {
-  const host = createHost({ home: foyerHome(), frontEnd: "command", allowed, openLink });
-  recordUncaught(host.log);
-  answerQuestions(host);
+  const api = openHome({ home: foyerHome(), frontEnd: "command", allowed, openLink });
+  recordUncaught(api.home.log);
+  answerQuestions(api);
   const interrupted = Promise.withResolvers<number>();
   for (const [signal, code] of Object.entries(SIGNAL_EXIT_CODES)) process.on(signal, () => interrupted.resolve(code));
   // The launcher was killed.
   process.on("disconnect", () => interrupted.resolve(SIGNAL_EXIT_CODES.SIGHUP));
   let stopWarning: (() => void) | undefined;
   try {
-    for (const file of needs) host.files[file].require();
-    const held = needs.length > 0 && !showsChanges ? host.config.changes() : [];
+    for (const file of needs) api.home.requireFile(file);
+    const held = needs.length > 0 && !showsChanges ? api.trust.heldEdits() : [];
     for (const change of held) tell(`${describeChange(change)}. That waits for \`foyer trust\`.`);
-    if (needs.includes("rules") && !showsChanges) stopWarning = warnOfRules(host);
-    process.exitCode = await Promise.race([body(host), interrupted.promise]);
+    if (needs.includes("rules") && !showsChanges) stopWarning = warnOfRules(api);
+    process.exitCode = await Promise.race([body(api), interrupted.promise]);
   } finally {
     stopWarning?.();
-    await host.close();
+    await api.close();
   }
 }

@@ -1,0 +1,160 @@
+import type { Call } from "../../../shared/call.ts";
+import type { Chat, ChatPage, PagePlace, Switch } from "../../../shared/chat.ts";
+import type { ContextUse } from "../../../shared/context.ts";
+import type { Numbered } from "../../../shared/events.ts";
+import type { Request, Responses } from "../../../shared/ipc.ts";
+import type { Draft } from "../chats/attachments.ts";
+import { contextUse } from "../chats/context-use.ts";
+import { chatJson, exportChat } from "../chats/export/export.ts";
+import type { Pieces } from "../chats/export/pieces.ts";
+import { pageOf } from "../chats/paging.ts";
+import type { Host } from "../host.ts";
+import { isServerCall } from "../store/calls.ts";
+
+/** Writing in chats, reading them, and looking after them. */
+export class ChatsApi {
+  readonly #host: Host;
+
+  constructor(host: Host) {
+    this.#host = host;
+  }
+
+  /** The most recently used first. */
+  all(): Chat[] {
+    return this.#host.store.chats.list();
+  }
+
+  /** The pinned ones, and then the latest of the rest. */
+  recent(limit: number): Responses["chats.list"] {
+    const { store, events } = this.#host;
+    const chats = store.chats.list(limit + 1);
+    const unpinned = chats.slice(0, limit).filter(({ isPinned }) => !isPinned);
+    return events.stamp({ chats: [...store.chats.pinned(), ...unpinned], hasMore: chats.length > limit });
+  }
+
+  get(chatId: string): Chat {
+    return this.#host.store.chats.get(chatId);
+  }
+
+  /** Whoever looks at a chat also wants to know when its pins change. */
+  page(chatId: string, place: PagePlace = {}): Numbered<ChatPage> {
+    const { store, events, runner, attachments } = this.#host;
+    const page = pageOf(store, chatId, place, runner.streamingMessage(chatId));
+    void attachments.watchPins(chatId);
+    return events.stamp(page);
+  }
+
+  /** The latest turn's last words, and its calls to servers. */
+  latestTurn(chatId: string): { text: string; calls: Call[] } {
+    const { turns, messages, calls } = this.#host.store;
+    const turn = turns.current(chatId);
+    const texts = messages
+      .branch(chatId)
+      .filter(({ turnId, role }) => turnId === turn.id && role === "assistant")
+      .map(({ parts }) => parts.map((part) => (part.type === "text" ? part.text : "")).join(""));
+    return {
+      text: texts.findLast((text) => text.trim()) ?? "",
+      calls: calls.ofTurn(chatId, turn.id).filter(isServerCall),
+    };
+  }
+
+  contextUse({ chatId, ...choices }: Request<"chat.context">): Promise<ContextUse> {
+    const { scopes } = this.#host;
+    return contextUse(this.#host, chatId ?? "", chatId ? scopes.of(chatId) : scopes.ofNewChat(choices));
+  }
+
+  /** Resolves once the message is stored. Calls that were waiting in the chat are cancelled. */
+  send(draft: Draft): Promise<Chat> {
+    return this.#host.conversations.send(draft);
+  }
+
+  /** Resolves when no process is running the chat's turn. Rejects if its end could not be saved. */
+  paused(chatId: string): Promise<void> {
+    return this.#host.runner.paused(chatId);
+  }
+
+  stop(chatId: string): Promise<void> {
+    return this.#host.runner.stop(chatId);
+  }
+
+  resume(chatId: string): void {
+    this.#host.conversations.resume(chatId);
+  }
+
+  compact(chatId: string): void {
+    this.#host.conversations.compact(chatId);
+  }
+
+  edit(request: Request<"history.edit">): Promise<void> {
+    return this.#host.branches.edit(request);
+  }
+
+  retry(request: Request<"history.retry">): void {
+    this.#host.branches.retry(request);
+  }
+
+  switchBranch(request: Request<"history.switch">): void {
+    this.#host.branches.switchTo(request);
+  }
+
+  setModel(chatId: string, model: string | null): void {
+    this.#host.store.chats.setModel(chatId, model);
+  }
+
+  setSwitchedOff(chatId: string, switchedOff: Switch[]): void {
+    this.#host.store.chats.setSwitchedOff(chatId, switchedOff);
+  }
+
+  setSpendingCap(chatId: string, dollars: number | null): void {
+    this.#host.store.chats.setSpendingCap(chatId, dollars);
+  }
+
+  pinResource(request: Request<"chat.setPinned">): Promise<void> {
+    return this.#host.attachments.setPinned(request);
+  }
+
+  settleImportedPins(chatId: string, keep: boolean): void {
+    this.#host.store.chats.settleImportedPins(chatId, keep);
+    void this.#host.attachments.watchPins(chatId);
+  }
+
+  /** Which chat the window reopens. */
+  remember(chatId: string): void {
+    this.#host.store.memory.set("lastChat", { chatId, at: Date.now() });
+  }
+
+  rename(chatId: string, title: string): void {
+    this.#host.store.chats.rename(chatId, title);
+  }
+
+  pin(chatId: string, isPinned: boolean): void {
+    this.#host.store.chats.pin(chatId, isPinned);
+  }
+
+  delete(chatId: string): Promise<void> {
+    return this.#host.housekeeping.deleteChat(chatId);
+  }
+
+  restore(chatId: string): void {
+    this.#host.housekeeping.restoreChat(chatId);
+  }
+
+  search(query: string, options: { limit?: number; onePerChat?: boolean }): Promise<Responses["history.search"]> {
+    return this.#host.store.search.everywhere(query, options);
+  }
+
+  find(chatId: string, text: string): Promise<Responses["history.find"]> {
+    return this.#host.store.search.inChat(chatId, text);
+  }
+
+  async export(chatId: string, format: "json" | "markdown"): Promise<Pieces> {
+    const { store } = this.#host;
+    if (format === "json") return chatJson(store, chatId);
+    return (await import("../chats/export/markdown.ts")).toMarkdown(exportChat(store, chatId));
+  }
+
+  async import(path: string): Promise<Chat> {
+    const { importChat } = await import("../chats/export/import-chat.ts");
+    return this.get(await importChat(this.#host, path));
+  }
+}

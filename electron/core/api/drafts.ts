@@ -1,0 +1,37 @@
+import type { ChatDraft, DraftedFile, Preview } from "../../../shared/drafts.ts";
+import { previewContent } from "../context/excerpt.ts";
+import type { Host } from "../host.ts";
+import type { LocalFile } from "../media/local-file.ts";
+import { fileContent } from "../media/local-file.ts";
+
+/** Messages that are not sent yet, and the files that go with them. */
+export class DraftsApi {
+  readonly #host: Host;
+
+  constructor(host: Host) {
+    this.#host = host;
+  }
+
+  restore(): ChatDraft[] {
+    return this.#host.store.drafts.restore();
+  }
+
+  save(drafts: ChatDraft[]): void {
+    this.#host.store.drafts.save(drafts);
+  }
+
+  async addFile({ name, bytes }: LocalFile): Promise<DraftedFile> {
+    const { content, ...estimate } = await this.#preview({ name, bytes });
+    return { ...estimate, id: this.#host.store.drafts.addFile(name, bytes), name, size: bytes.length };
+  }
+
+  previewFile(id: string): Promise<Preview> {
+    return this.#preview(this.#host.store.drafts.file(id));
+  }
+
+  async #preview(file: LocalFile): Promise<Preview & { mimeType: string }> {
+    const { content, mimeType, problems } = fileContent(file);
+    const preview = await previewContent(content, this.#host.models.contextWindow(null));
+    return { ...preview, mimeType, problems: [...problems, ...preview.problems] };
+  }
+}

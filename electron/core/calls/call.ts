@@ -1,0 +1,58 @@
+import type { StoredCall } from "../store/calls.ts";
+import { newId } from "../store/database.ts";
+import type { Store } from "../store/store.ts";
+
+/** Why work is ended early: a person's Stop, or Foyer closing. It is the reason of the work's abort signal. */
+export type Halt = "stop" | "quit";
+
+export function newCall(fields: Pick<StoredCall, "origin" | "target" | "tool"> & Partial<StoredCall>): StoredCall {
+  return {
+    id: newId(),
+    chatId: null,
+    turnId: null,
+    definition: null,
+    fingerprint: null,
+    arguments: {},
+    proposedArguments: null,
+    sources: [],
+    status: "awaiting_approval",
+    reason: "",
+    decidedBy: null,
+    owner: null,
+    taskId: null,
+    problem: null,
+    warnings: [],
+    result: null,
+    createdAt: Date.now(),
+    startedAt: null,
+    finishedAt: null,
+    importedAt: null,
+    ...fields,
+  };
+}
+
+export function cancelCall(store: Store, { id, status, startedAt }: StoredCall): void {
+  const message =
+    startedAt !== null ? "Stopped while it was running, so it may have taken effect." : "Cancelled before it was sent.";
+  store.calls.advance(id, status, {
+    status: "cancelled",
+    problem: { kind: "cancelled", message },
+    finishedAt: Date.now(),
+  });
+}
+
+/** A call that may have arrived is never sent again. One that provably did not is put to the person again. A task goes on. */
+export function interruptCall(store: Store, call: StoredCall): void {
+  if (call.status === "in_task") return;
+  if (call.target.kind === "foyer") {
+    cancelCall(store, call);
+  } else if (call.status === "running") {
+    const problem = { kind: "interrupted", message: "Foyer was interrupted while this call was running." } as const;
+    store.calls.advance(call.id, "running", { status: "outcome_unknown", problem, finishedAt: Date.now() });
+  } else if (call.origin.kind !== "model") {
+    cancelCall(store, call);
+  } else {
+    const reason = "Foyer was interrupted before it could send this call.";
+    store.calls.advance(call.id, "approved", { status: "awaiting_approval", decidedBy: null, reason });
+  }
+}

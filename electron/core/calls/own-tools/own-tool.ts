@@ -1,0 +1,25 @@
+import type { JsonObject } from "../../../../shared/json.ts";
+import type { Tool } from "../../../../shared/server.ts";
+import type { Toolbox } from "../../context/toolbox.ts";
+import type { Contents } from "../../store/contents.ts";
+
+export interface OwnToolRequest {
+  chatId: string;
+  arguments: JsonObject;
+  /** How many bytes the answer may take. */
+  budget: number;
+  signal: AbortSignal;
+  /** The stored results and attachments, of every chat. */
+  contents: Contents;
+  /** The servers' tools that the chat can use. */
+  toolbox(): Toolbox;
+}
+
+/** A tool that Foyer answers itself. It reaches no server, so it needs no approval and stays out of the audit trail. */
+export interface OwnTool {
+  definition: Tool;
+  /** Why nobody is asked. */
+  reason: string;
+  /** `source` is the server whose text the answer repeats. Throws `InvalidArguments` for what the model can put right. */
+  run(request: OwnToolRequest): Promise<{ text: string; source: string | null }>;
+}

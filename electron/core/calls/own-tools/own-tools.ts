@@ -1,0 +1,25 @@
+import type { Circumstances } from "../../context/prefix.ts";
+import type { Prefix } from "../../store/turns.ts";
+import { callToolTool } from "./call-tool.ts";
+import type { OwnTool } from "./own-tool.ts";
+import { readResultTool } from "./read-result.ts";
+import { searchToolsTool } from "./search-tools.ts";
+
+const RUNNABLE = [searchToolsTool, readResultTool];
+
+/** What a request offers of Foyer's own tools, by the need that each meets. */
+export const OFFERED_OWN_TOOLS: Circumstances["ownTools"] = {
+  forSearching: [searchToolsTool.definition, callToolTool],
+  forResults: [readResultTool.definition],
+};
+
+export function ownTool(name: string): OwnTool {
+  const found = RUNNABLE.find(({ definition }) => definition.name === name);
+  if (!found) throw new Error(`Foyer has no tool named "${name}".`);
+  return found;
+}
+
+/** Whether the model is sent an index of the tools and searches it, in place of their definitions. */
+export function searchesTools({ tools }: Prefix): boolean {
+  return tools.some(({ name }) => name === searchToolsTool.definition.name);
+}

@@ -1,0 +1,78 @@
+import { writeFile } from "node:fs/promises";
+import { clipboard, shell } from "electron";
+import { partsOf } from "../../shared/content-parts.ts";
+import type { Channel, Handlers } from "../../shared/ipc.ts";
+import { type Api, savePieces } from "../core/api/api.ts";
+import { closeView, serveView, shownView } from "../shell/app-frames.ts";
+import type { Desktop } from "../shell/desktop.ts";
+import { pickFile, pickSavePath } from "../shell/file-picker.ts";
+import { openLink } from "../shell/links.ts";
+
+type ShellChannel =
+  | Extract<Channel, `${"desktop" | "view"}.${string}` | `${string}.${"pickFile" | "export"}`>
+  | `app.${"openLink" | "copy" | "openConfig"}`
+  | "diagnostics.showLog"
+  | "content.save"
+  | "history.import";
+
+export type ShellHandlers = Pick<Handlers, ShellChannel>;
+
+function fileName(title: string, extension: string): string {
+  const words = title.match(/[\p{L}\p{M}\p{N}]+/gu) ?? ["chat"];
+  return `${[...words.join("-")].slice(0, 60).join("")}.${extension}`;
+}
+
+/** The requests that need the desktop: its dialogs, clipboard, browser, menus and frames. */
+export function shellHandlers({ home, chats, calls, servers, openApp }: Api, desktop: Desktop): ShellHandlers {
+  return {
+    "app.openLink": ({ url }) => openLink(url),
+    "app.copy": ({ text }) => clipboard.writeText(text),
+    "app.openConfig": async ({ file }) => {
+      const path = home.ensureFile(file);
+      const failure = await shell.openPath(path);
+      if (failure) throw new Error(`Cannot open ${path}: ${failure}`);
+    },
+    "diagnostics.showLog": () => shell.showItemInFolder(home.log.path),
+    "desktop.preferences": desktop.preferences,
+    "desktop.setPreferences": desktop.setPreferences,
+    "desktop.setMenu": ({ entries }) => desktop.setMenu(entries),
+
+    "builtin.pickFile": () => pickFile("GGUF models", ["gguf"]),
+    "import.pickFile": async () => {
+      const path = await pickFile("MCP configuration", ["json", "jsonc", "toml"]);
+      return path ? servers.findInFile(path) : { candidates: [], problems: [] };
+    },
+    "history.import": async () => {
+      const path = await pickFile("Exported chats", ["json"]);
+      return path && (await chats.import(path)).id;
+    },
+    "history.export": async ({ chatId, format }) => {
+      const path = await pickSavePath(fileName(chats.get(chatId).title, format === "json" ? "json" : "md"));
+      if (path) await savePieces(path, await chats.export(chatId, format));
+    },
+    "audit.export": async ({ search }) => {
+      const path = await pickSavePath("foyer-audit.json");
+      if (path) await savePieces(path, calls.exportAudit(search));
+      return path;
+    },
+    "content.save": async ({ id, position }) => {
+      const part = partsOf(calls.content(id))[position];
+      if (!part) throw new Error("This content has no such part.");
+      const path = await pickSavePath(part.fileName);
+      if (path) await writeFile(path, "text" in part ? part.text : Buffer.from(part.base64, "base64"));
+      return path;
+    },
+
+    "view.open": async ({ callId }) => {
+      const view = await openApp(callId);
+      const { domains, refusedDomains, displayModes } = view.page;
+      return { id: view.id, state: view.state, url: serveView(callId, view), domains, refusedDomains, displayModes };
+    },
+    "view.close": ({ viewId }) => closeView(viewId),
+    "view.callTool": (call) => shownView(call.viewId).callTool(call.requestId, call.tool, call.arguments),
+    "view.withdrawCall": ({ viewId, requestId }) => shownView(viewId).withdrawCall(requestId),
+    "view.readResource": ({ viewId, uri }) => shownView(viewId).readResource(uri),
+    "view.saveState": ({ viewId, state }) => shownView(viewId).saveState(JSON.parse(state)),
+    "view.log": ({ viewId, text }) => shownView(viewId).log("log", `View: ${text}`),
+  };
+}
