@@ -1,6 +1,6 @@
+import type { PromptMessage, Resource } from "./catalogue.ts";
 import type { Switch } from "./chat.ts";
 import type { Content } from "./content.ts";
-import type { PromptMessage, Resource } from "./catalogue.ts";
 
 const MAX_FILE_MB = 64;
 export const MAX_FILES = 20;

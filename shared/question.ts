@@ -1,5 +1,5 @@
-import type { JsonObject } from "./json.ts";
 import type { PromptMessage } from "./catalogue.ts";
+import type { JsonObject } from "./json.ts";
 
 export type QuestionBody =
   /** `schema` is a flat object of strings, numbers, booleans and choices. */

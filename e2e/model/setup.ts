@@ -1,7 +1,7 @@
 import { existsSync, renameSync, rmSync } from "node:fs";
 import { join } from "node:path";
-import { downloadFile } from "../../electron/core/models/builtin/download.ts";
 import { createFetch } from "../../electron/core/base/network.ts";
+import { downloadFile } from "../../electron/core/models/builtin/download.ts";
 import { cacheFolder } from "../../scripts/paths.js";
 import { notice, runSetupCommand } from "../../scripts/terminal.js";
 import { convertGranite, GRANITE, GRANITE_FILES } from "./granite.ts";

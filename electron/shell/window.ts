@@ -1,9 +1,9 @@
 import { join } from "node:path";
 import { BrowserWindow, Menu, nativeTheme, screen } from "electron";
-import { APP_URL } from "./page-origin.ts";
-import { confineFrames } from "./confine-frames.ts";
-import { placeWindow, SMALLEST } from "./placement.ts";
 import { closeAllViews, mayNavigate } from "./app-frames.ts";
+import { confineFrames } from "./confine-frames.ts";
+import { APP_URL } from "./page-origin.ts";
+import { placeWindow, SMALLEST } from "./placement.ts";
 import type { WindowState } from "./window-file.ts";
 
 /** `--chrome` in the page's tokens, so that nothing flashes before the first paint or during a resize. */

@@ -1,6 +1,6 @@
 import { create } from "zustand";
-import type { SavedDraft, UnsentMessage, ViewContext } from "../../shared/drafts.ts";
 import type { Resource } from "../../shared/catalogue.ts";
+import type { SavedDraft, UnsentMessage, ViewContext } from "../../shared/drafts.ts";
 import { resourceKey } from "../resources/choices.ts";
 
 export interface Draft extends SavedDraft {

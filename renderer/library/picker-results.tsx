@@ -1,6 +1,6 @@
 import type { ReactNode } from "react";
-import { formatCount, plural } from "../../shared/format.ts";
 import type { ListProblems } from "../../shared/catalogue.ts";
+import { formatCount, plural } from "../../shared/format.ts";
 import { Callout, InlineError } from "../ui/callout.tsx";
 import { Loading } from "../ui/states.tsx";
 import type { Picker } from "./use-picker.ts";

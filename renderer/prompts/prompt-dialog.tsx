@@ -1,7 +1,7 @@
 import { type ReactNode, useCallback, useMemo } from "react";
+import type { Prompt } from "../../shared/catalogue.ts";
 import type { DraftedPrompt } from "../../shared/drafts.ts";
 import { revealHidden } from "../../shared/hidden-characters.ts";
-import type { Prompt } from "../../shared/catalogue.ts";
 import { request } from "../bridge/request.ts";
 import { ContentView } from "../content/content-view.tsx";
 import { FillInForm } from "../library/fill-in-form.tsx";

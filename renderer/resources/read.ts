@@ -1,7 +1,7 @@
 import { create } from "zustand";
+import type { Resource } from "../../shared/catalogue.ts";
 import type { Estimate, Preview } from "../../shared/drafts.ts";
 import { messageOf } from "../../shared/errors.ts";
-import type { Resource } from "../../shared/catalogue.ts";
 import { request } from "../bridge/request.ts";
 import type { Listing } from "../library/use-listing.ts";
 import { type Choice, resourceKey, searchChoices } from "./choices.ts";

@@ -1,6 +1,6 @@
 import type { ReactNode } from "react";
-import { revealHidden } from "../../shared/hidden-characters.ts";
 import type { Resource } from "../../shared/catalogue.ts";
+import { revealHidden } from "../../shared/hidden-characters.ts";
 import { ServerModal } from "../library/server-modal.tsx";
 import { ResourcePreview } from "./resource-preview.tsx";
 

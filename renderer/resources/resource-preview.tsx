@@ -1,7 +1,7 @@
 import "./resources.css";
 import { type ReactNode, useCallback } from "react";
-import type { Preview } from "../../shared/drafts.ts";
 import type { Resource } from "../../shared/catalogue.ts";
+import type { Preview } from "../../shared/drafts.ts";
 import { useLoaded } from "../bridge/use-loaded.ts";
 import { ContentView } from "../content/content-view.tsx";
 import { Callout, InlineError } from "../ui/callout.tsx";

@@ -1,6 +1,6 @@
 import { type ReactNode, useCallback, useMemo } from "react";
-import { revealHidden } from "../../shared/hidden-characters.ts";
 import type { Resource, ResourceTemplate } from "../../shared/catalogue.ts";
+import { revealHidden } from "../../shared/hidden-characters.ts";
 import { request } from "../bridge/request.ts";
 import { FillInForm } from "../library/fill-in-form.tsx";
 import { ServerModal } from "../library/server-modal.tsx";

@@ -1,15 +1,15 @@
-import { type JsonObject, optionalText } from "../../../shared/json.ts";
 import type { PromptMessage } from "../../../shared/catalogue.ts";
+import { type JsonObject, optionalText } from "../../../shared/json.ts";
 import { toDouble } from "../../../shared/numbers.ts";
 import { startOf } from "../context/abridge.ts";
 import { modelText } from "../context/content-text.ts";
 import { BYTES_PER_TOKEN } from "../context/tokens.ts";
 import { promptMessages } from "../mcp/requests/content.ts";
 import { InputDeclined, InputRefused } from "../mcp/requests/input.ts";
+import type { Asker, Questions } from "../mcp/requests/questions.ts";
 import { readMedia } from "../media/read-media.ts";
 import type { ModelMessage } from "../models/model.ts";
 import type { Models } from "../models/models.ts";
-import type { Asker, Questions } from "../mcp/requests/questions.ts";
 import type { Store } from "../store/store.ts";
 
 const DEFAULT_MAX_TOKENS = 1_000;

@@ -1,5 +1,5 @@
 import { isContainer } from "../../../shared/json.ts";
-import { mediaTypeOf } from "../media/file-types.ts";
+import { mediaTypeOf } from "./media-type.ts";
 import { couldBeOrdinary } from "./recognise-secrets.ts";
 import { decodeText } from "./text.ts";
 

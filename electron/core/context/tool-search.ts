@@ -1,6 +1,6 @@
 import { isJsonObject } from "../../../shared/json.ts";
-import type { ServerTool } from "../mcp/connection/servers.ts";
 import { mapInSlices } from "../base/slices.ts";
+import type { ServerTool } from "../mcp/connection/servers.ts";
 import { equivalentsOf, queryTerms, searchTerms } from "./search-terms.ts";
 import { sum } from "./tokens.ts";
 

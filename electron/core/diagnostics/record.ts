@@ -1,7 +1,7 @@
-import { literalSecrets } from "../config/entry-secrets.ts";
-import type { ServersFile } from "../config/servers-file.ts";
 import type { Events } from "../base/events.ts";
 import type { Masker } from "../base/masker.ts";
+import { literalSecrets } from "../config/entry-secrets.ts";
+import type { ServersFile } from "../config/servers-file.ts";
 import type { LogFile } from "./log-file.ts";
 import { describeState, describeTurnError, describeUncaught } from "./wording.ts";
 

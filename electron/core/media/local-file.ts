@@ -1,7 +1,7 @@
 import type { Content } from "../../../shared/content.ts";
 import { checkFileSize } from "../../../shared/drafts.ts";
+import { mediaTypeOf } from "../base/media-type.ts";
 import { decodeText } from "../base/text.ts";
-import { mediaTypeOf } from "./file-types.ts";
 
 export interface LocalFile {
   name: string;

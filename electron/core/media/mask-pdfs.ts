@@ -1,6 +1,6 @@
 import type { Content, ContentBlock } from "../../../shared/content.ts";
 import type { Masker } from "../base/masker.ts";
-import { mediaTypeOf } from "./file-types.ts";
+import { mediaTypeOf } from "../base/media-type.ts";
 import { readMedia } from "./read-media.ts";
 
 async function maskPdf(block: ContentBlock, masker: Masker): Promise<ContentBlock> {

@@ -1,5 +1,5 @@
 import type { Content, ContentBlock, ModelContent } from "../../../shared/content.ts";
-import { mediaTypeOf } from "./file-types.ts";
+import { mediaTypeOf } from "../base/media-type.ts";
 import type { Reading } from "./jobs.ts";
 
 const MAX_IMAGES = 8;

@@ -1,7 +1,7 @@
 import type { Usage } from "../../../shared/chat.ts";
 import type { Price } from "../../../shared/context.ts";
-import type { Settings } from "../config/settings.ts";
 import { isLoopback } from "../base/network.ts";
+import type { Settings } from "../config/settings.ts";
 
 const MILLION = 1_000_000;
 

@@ -1,8 +1,8 @@
-import type { Provider } from "../config/settings.ts";
-import { expand, expandValues, VariableError, type VariableSources } from "../config/variables.ts";
 import type { Masker } from "../base/masker.ts";
 import type { Fetch } from "../base/network.ts";
 import { secretsAmong } from "../base/recognise-secrets.ts";
+import type { Provider } from "../config/settings.ts";
+import { expand, expandValues, VariableError, type VariableSources } from "../config/variables.ts";
 import { ModelError } from "./model.ts";
 import type { Endpoint, RemoteType } from "./providers.ts";
 

@@ -2,13 +2,13 @@ import { isJsonObject, type Json, type JsonObject } from "../../../shared/json.t
 import { isExactNumber } from "../../../shared/numbers.ts";
 import { folderOf } from "../../../shared/rule-doubts.ts";
 import type { Condition, Rule, Scalar } from "../../../shared/trust.ts";
+import { wildcard } from "../base/wildcard.ts";
 import { type Argument, argumentFinder } from "./argument.ts";
 import { folderReadings, type Locate, NamedPath, Places } from "./folders.ts";
 import { aliasesOf, hostOf, hostResemblance, hostTest } from "./hosts.ts";
 import { memoize } from "./memo.ts";
 import { looseName } from "./names.ts";
 import { resemblance, spellingsOf, valueKey } from "./values.ts";
-import { wildcard } from "../base/wildcard.ts";
 
 // Each costs several system calls.
 const MAX_PATHS = 1_000;

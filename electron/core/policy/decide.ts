@@ -1,10 +1,10 @@
 import type { Decider } from "../../../shared/call.ts";
 import { describeRule, describeSources } from "../../../shared/rule-text.ts";
 import type { Flow, Rule, Rules } from "../../../shared/trust.ts";
+import { matchesWildcard, wildcard } from "../base/wildcard.ts";
 import { type Fit, fitOf, type RuledCall } from "./conditions.ts";
 import type { Locate } from "./folders.ts";
 import { memoize } from "./memo.ts";
-import { matchesWildcard, wildcard } from "../base/wildcard.ts";
 
 export interface Situation extends Rules {
   call: RuledCall & { sources: string[] };

@@ -1,8 +1,8 @@
 import { dirname, isAbsolute, normalize, relative, sep } from "node:path";
 import { PATH_PATTERN } from "../../../shared/rule-doubts.ts";
+import { wildcard } from "../base/wildcard.ts";
 import { memoize } from "./memo.ts";
 import { plainly } from "./names.ts";
-import { wildcard } from "../base/wildcard.ts";
 
 /** The places that a path may mean, with links resolved. Empty when it cannot be told. */
 export interface Locate {

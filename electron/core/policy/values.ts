@@ -7,8 +7,8 @@ import {
   numberText,
 } from "../../../shared/numbers.ts";
 import type { Scalar } from "../../../shared/trust.ts";
-import { plainly } from "./names.ts";
 import { wildcard } from "../base/wildcard.ts";
+import { plainly } from "./names.ts";
 
 const WRAPPING = new Set(" \t\r\n\"'`‘’“”[]{}()/");
 

@@ -1,10 +1,10 @@
 import { dirname } from "node:path";
 import { doubtAbout, folderOf } from "../../../shared/rule-doubts.ts";
 import type { Condition, Flow, Rule, Rules } from "../../../shared/trust.ts";
+import { wildcard } from "../base/wildcard.ts";
 import type { Locate } from "./folders.ts";
 import { memoize } from "./memo.ts";
 import { valueKey } from "./values.ts";
-import { wildcard } from "../base/wildcard.ts";
 
 /** A condition in the form in which it is compared with thousands of others. Numbers stand for texts, being quicker. */
 interface Bound {

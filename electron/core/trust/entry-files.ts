@@ -1,8 +1,8 @@
 import type { Json } from "../../../shared/json.ts";
+import { secretsAmong } from "../base/recognise-secrets.ts";
 import { literalSecrets } from "../config/entry-secrets.ts";
 import { type ConfiguredServer, type ParsedEntry, parseEntry, type ServersFile } from "../config/servers-file.ts";
 import type { Provider, Settings } from "../config/settings.ts";
-import { secretsAmong } from "../base/recognise-secrets.ts";
 import type { EntryFile } from "./entry-guard.ts";
 
 const HELD = {

@@ -1,7 +1,7 @@
 import type { Json } from "../../../shared/json.ts";
 import type { Change } from "../../../shared/trust.ts";
-import type { Author, Guard } from "../config/config-file.ts";
 import { fingerprint } from "../base/fingerprint.ts";
+import type { Author, Guard } from "../config/config-file.ts";
 import type { Store } from "../store/store.ts";
 
 export interface NamedEntry {

@@ -12,8 +12,8 @@ import {
   type RuleWarning,
 } from "../../../shared/trust.ts";
 import { fingerprint } from "../base/fingerprint.ts";
-import { memoize } from "../policy/memo.ts";
 import { wildcard } from "../base/wildcard.ts";
+import { memoize } from "../policy/memo.ts";
 
 interface ListedServer {
   name: string;

@@ -1,6 +1,6 @@
 import { parseTemplate } from "url-template";
-import { isJsonObject, type Json, type JsonObject, optionalText } from "../../../../shared/json.ts";
 import type { Prompt, Resource, ResourceTemplate } from "../../../../shared/catalogue.ts";
+import { isJsonObject, type Json, type JsonObject, optionalText } from "../../../../shared/json.ts";
 
 const EXPRESSION = /\{[+#./;?&]?([^{}]+)\}/g;
 

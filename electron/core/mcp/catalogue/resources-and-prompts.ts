@@ -1,16 +1,16 @@
 import { METHOD_NOT_FOUND, type ServerCapabilities } from "@modelcontextprotocol/client";
 import { LRUCache } from "lru-cache";
+import type { Prompt, PromptMessage, Resource, ResourceTemplate } from "../../../../shared/catalogue.ts";
 import type { Content } from "../../../../shared/content.ts";
 import type { Request } from "../../../../shared/ipc.ts";
 import { isJsonObject, type Json, type JsonObject } from "../../../../shared/json.ts";
-import type { Prompt, PromptMessage, Resource, ResourceTemplate } from "../../../../shared/catalogue.ts";
+import { MAX_RESOURCES } from "../../base/limits.ts";
 import { promptMessages, resourceContent } from "../requests/content.ts";
 import type { Errand } from "../requests/operation.ts";
 import type { Exchange } from "../requests/requester.ts";
 import { rpcCodeOf } from "../transport/http-errors.ts";
-import { LateLists } from "./late-lists.ts";
 import { readPrompts, readResources, readTemplates } from "./items.ts";
-import { MAX_RESOURCES } from "../../base/limits.ts";
+import { LateLists } from "./late-lists.ts";
 import { listAll } from "./listing.ts";
 
 const LIST_SECONDS = 30;

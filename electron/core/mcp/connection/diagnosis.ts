@@ -2,14 +2,14 @@ import { basename } from "node:path";
 import { SseError } from "@modelcontextprotocol/client";
 import { messageOf } from "../../../../shared/errors.ts";
 import type { ServerFailure } from "../../../../shared/server.ts";
-import { VariableError } from "../../config/variables.ts";
 import { type NetworkFault, networkFaultOf } from "../../base/network.ts";
-import { causesOf, SignInNeeded, StepError } from "./failure.ts";
-import { httpStatusOf, quoteOf } from "../transport/http-errors.ts";
-import type { Launch, LocalLaunch } from "./launch.ts";
-import { shebangOf } from "../transport/programs.ts";
+import { VariableError } from "../../config/variables.ts";
 import { withSandboxAdvice } from "../sandbox/diagnosis.ts";
+import { httpStatusOf, quoteOf } from "../transport/http-errors.ts";
+import { shebangOf } from "../transport/programs.ts";
 import { type Ending, ServerEnded } from "../transport/server-process.ts";
+import { causesOf, SignInNeeded, StepError } from "./failure.ts";
+import type { Launch, LocalLaunch } from "./launch.ts";
 
 type Diagnosis = Omit<ServerFailure, "stderr">;
 

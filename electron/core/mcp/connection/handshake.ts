@@ -6,16 +6,16 @@ import {
 } from "@modelcontextprotocol/client";
 import manifest from "../../../../package.json" with { type: "json" };
 import type { JsonObject } from "../../../../shared/json.ts";
-import type { Entry } from "../../config/server-entry.ts";
 import { type Fetch, networkFaultOf } from "../../base/network.ts";
-import { causesOf, SignInNeeded, StepError } from "./failure.ts";
+import type { Entry } from "../../config/server-entry.ts";
 import { httpStatusOf } from "../transport/http-errors.ts";
 import { httpTransport } from "../transport/http-transport.ts";
-import type { Launch } from "./launch.ts";
-import type { Reaper } from "../transport/process-tree.ts";
-import type { ServerLog } from "./server-log.ts";
-import { ServerEnded, ServerProcess } from "../transport/server-process.ts";
 import { Wire } from "../transport/lenient-transport.ts";
+import type { Reaper } from "../transport/process-tree.ts";
+import { ServerEnded, ServerProcess } from "../transport/server-process.ts";
+import { causesOf, SignInNeeded, StepError } from "./failure.ts";
+import type { Launch } from "./launch.ts";
+import type { ServerLog } from "./server-log.ts";
 
 export const MODERN = "2026-07-28";
 /** The SDK insists on a time limit. Ours is the signal. */

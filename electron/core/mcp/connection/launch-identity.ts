@@ -1,7 +1,7 @@
-import type { Entry } from "../../config/server-entry.ts";
-import { expand, expandValues, type VariableSources } from "../../config/variables.ts";
 import { fingerprint } from "../../base/fingerprint.ts";
 import { hasSuspectName, namedArgument } from "../../base/recognise-secrets.ts";
+import type { Entry } from "../../config/server-entry.ts";
+import { expand, expandValues, type VariableSources } from "../../config/variables.ts";
 
 const PASSWORD = /(:\/\/[^/:@]*):[^/]+@/;
 const HIDDEN = "[secret]";

@@ -1,10 +1,10 @@
 import { SseError } from "@modelcontextprotocol/client";
 import { settlesWithin } from "../../base/waiting.ts";
+import { httpStatusOf, isSessionExpired } from "../transport/http-errors.ts";
+import { isServerError } from "../transport/lenient-transport.ts";
+import { ServerEnded, ServerProcess } from "../transport/server-process.ts";
 import { SignInNeeded } from "./failure.ts";
 import type { Session } from "./handshake.ts";
-import { httpStatusOf, isSessionExpired } from "../transport/http-errors.ts";
-import { ServerEnded, ServerProcess } from "../transport/server-process.ts";
-import { isServerError } from "../transport/lenient-transport.ts";
 
 const HEARTBEAT_MS = 15_000;
 const ANSWER_MS = 10_000;

@@ -1,13 +1,13 @@
+import type { ListProblems } from "../../../../shared/catalogue.ts";
 import { isSwitchedOff, type Switch } from "../../../../shared/chat.ts";
 import { messageOf } from "../../../../shared/errors.ts";
 import type { Responses } from "../../../../shared/ipc.ts";
-import type { ListProblems } from "../../../../shared/catalogue.ts";
 import type { ServersOverview, Tool } from "../../../../shared/server.ts";
 import type { ConfigFile } from "../../config/config-file.ts";
 import type { ServersFile } from "../../config/servers-file.ts";
+import type { ListKind, Lists } from "../catalogue/resources-and-prompts.ts";
 import { Connection, type ConnectionServices } from "./connection.ts";
 import { resolveLaunch } from "./launch.ts";
-import type { ListKind, Lists } from "../catalogue/resources-and-prompts.ts";
 
 // A command's servers have only just been started, so what they said last time may be out of date.
 const COMMAND_GRACE_MS = 3_000;

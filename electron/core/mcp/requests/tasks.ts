@@ -1,10 +1,10 @@
 import { setTimeout as sleep } from "node:timers/promises";
 import { isJsonObject, type JsonObject, optionalText } from "../../../../shared/json.ts";
 import { toDouble } from "../../../../shared/numbers.ts";
+import { isServerError } from "../transport/lenient-transport.ts";
+import { asResult } from "../transport/normalise.ts";
 import type { Errand } from "./operation.ts";
 import type { Exchange } from "./requester.ts";
-import { asResult } from "../transport/normalise.ts";
-import { isServerError } from "../transport/lenient-transport.ts";
 
 const [MIN_POLL_MS, DEFAULT_POLL_MS, MAX_POLL_MS] = [100, 1_000, 60_000];
 

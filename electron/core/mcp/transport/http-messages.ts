@@ -2,11 +2,11 @@
 // itself, as it does on a pipe, and leaves the SDK only what it needs to resume a stream.
 import { setImmediate } from "node:timers/promises";
 import { createParser, type EventSourceMessage } from "eventsource-parser";
-import { EventSplitter } from "./event-stream.ts";
-import { Gauge } from "./message-limit.ts";
-import { idAtEitherEnd, idOfBrokenResponse, messagesIn } from "./incoming-messages.ts";
 import type { ServerLog } from "../connection/server-log.ts";
+import { EventSplitter } from "./event-stream.ts";
+import { idAtEitherEnd, idOfBrokenResponse, messagesIn } from "./incoming-messages.ts";
 import { lostResponse, RECEIPT, receivedTexts } from "./lenient-transport.ts";
+import { Gauge } from "./message-limit.ts";
 
 const PIECE_BYTES = 16 * 1024;
 const UNREADABLE = "The server's answer is not valid JSON-RPC. Its log shows it.";

@@ -8,9 +8,9 @@ import {
 import type { Fetch } from "../../base/network.ts";
 import { settlesWithin } from "../../base/waiting.ts";
 import { LaterRoundFailed } from "../connection/failure.ts";
-import { limited, relayed } from "./http-messages.ts";
 import type { RemoteLaunch } from "../connection/launch.ts";
 import type { ServerLog } from "../connection/server-log.ts";
+import { limited, relayed } from "./http-messages.ts";
 
 const GOODBYE_MS = 1_000;
 

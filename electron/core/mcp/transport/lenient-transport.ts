@@ -8,8 +8,8 @@ import {
 import { isJsonObject, type JsonObject, nestsDeeperThan, rounded } from "../../../../shared/json.ts";
 import { isExactNumber, numberFrom, numberText } from "../../../../shared/numbers.ts";
 import { MAX_NESTING, TOO_DEEP } from "../../base/limits.ts";
-import { strictError, strictResult } from "./normalise.ts";
 import type { ServerLog } from "../connection/server-log.ts";
+import { strictError, strictResult } from "./normalise.ts";
 
 const LARGE_CHARACTERS = 100_000;
 /** The SDK takes no id that a double cannot hold, so such an id passes it as text that starts with this. */

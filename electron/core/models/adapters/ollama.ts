@@ -66,9 +66,10 @@ function* toEvents({ message, done, done_reason, ...counts }: Chunk): Iterable<S
 
 /** The package's own client would round the numbers in a call's arguments. */
 async function* chunksIn({ body }: Response): AsyncIterable<Chunk> {
+  const decoder = new TextDecoder();
   let rest = "";
-  for await (const text of body?.pipeThrough(new TextDecoderStream()) ?? []) {
-    const lines = (rest + text).split("\n");
+  for await (const bytes of body ?? []) {
+    const lines = (rest + decoder.decode(bytes, { stream: true })).split("\n");
     rest = lines.pop() ?? "";
     yield* lines.flatMap(chunkOn);
   }
