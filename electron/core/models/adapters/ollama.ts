@@ -71,7 +71,7 @@ async function* chunksIn({ body }: Response): AsyncIterable<Chunk> {
   for await (const bytes of body ?? []) {
     const lines = (rest + decoder.decode(bytes, { stream: true })).split("\n");
     rest = lines.pop() ?? "";
-    yield* lines.flatMap(chunkOn);
+    for (const line of lines) yield* chunkOn(line);
   }
   yield* chunkOn(rest);
 }
