@@ -1,5 +1,5 @@
 // Times the resource picker's filter. Run it on Electron's Node, whose engine is the window's.
-import { searchChoices } from "../../renderer/resources/choices.ts";
+import { searchResources } from "../../renderer/library/searches.ts";
 import type { Resource } from "../../shared/catalogue.ts";
 
 const COUNT = 50_000;
@@ -33,7 +33,7 @@ function timed<T>(work: () => T): { result: T; ms: number } {
 }
 
 const resources = Array.from({ length: COUNT }, (_, index) => resourceAt(index));
-const { result: search, ms: indexMs } = timed(() => searchChoices(resources));
+const { result: search, ms: indexMs } = timed(() => searchResources(resources));
 const rows = QUERIES.map((query) => {
   const runs = Array.from({ length: RUNS }, () => timed(() => search(query).length));
   const times = runs.map(({ ms }) => Number(ms.toFixed(1))).sort((a, b) => a - b);

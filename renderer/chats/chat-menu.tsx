@@ -1,63 +1,48 @@
-import { Ellipsis, FileJson, FileText, type LucideIcon, Pencil, Pin, PinOff, Trash2 } from "lucide-react";
-import { type KeyboardEvent, type ReactNode, useId, useState } from "react";
+import { Ellipsis, FileJson, FileText, Pencil, Pin, PinOff, Trash2 } from "lucide-react";
+import { type ReactNode, useId, useState } from "react";
 import type { Chat } from "../../shared/chat.ts";
 import { runCommand } from "../commands/command.ts";
 import { IconButton } from "../ui/button.tsx";
+import type { MenuItem } from "../ui/menu.tsx";
+import { onDemand } from "../ui/on-demand.tsx";
 import { deleteChat, exportChat, setRenaming, togglePin } from "./actions.ts";
 
-function itemsFor(chat: Chat): [string, LucideIcon, () => unknown][] {
-  return [
-    ["Rename…", Pencil, () => setRenaming(chat)],
-    [chat.isPinned ? "Unpin" : "Pin", chat.isPinned ? PinOff : Pin, () => togglePin(chat)],
-    ["Export as Markdown…", FileText, () => exportChat(chat, "markdown")],
-    ["Export as JSON…", FileJson, () => exportChat(chat, "json")],
-    ["Delete", Trash2, () => deleteChat(chat)],
-  ];
-}
+const Menu = onDemand(async () => (await import("../ui/menu.tsx")).Menu);
 
-function moveFocus(event: KeyboardEvent<HTMLElement>): void {
-  const step = { ArrowDown: 1, ArrowUp: -1 }[event.key];
-  // The menu closes by itself. Left to go on, the key would also stop a running turn.
-  if (event.key === "Escape") event.stopPropagation();
-  if (!step) return;
-  event.preventDefault();
-  const items = [...event.currentTarget.querySelectorAll("button")];
-  items.at((items.indexOf(event.target as HTMLButtonElement) + step) % items.length)?.focus();
+function itemsFor(chat: Chat): MenuItem[] {
+  return [
+    { title: "Rename…", icon: Pencil, run: () => setRenaming(chat) },
+    { title: chat.isPinned ? "Unpin" : "Pin", icon: chat.isPinned ? PinOff : Pin, run: () => togglePin(chat) },
+    { title: "Export as Markdown…", icon: FileText, run: () => exportChat(chat, "markdown") },
+    { title: "Export as JSON…", icon: FileJson, run: () => exportChat(chat, "json") },
+    { title: "Delete", icon: Trash2, run: () => deleteChat(chat) },
+  ];
 }
 
 export function ChatMenu({ chat, label }: { chat: Chat; label: string }): ReactNode {
   const id = useId();
+  const buttonId = useId();
   const [isOpen, setOpen] = useState(false);
+  const close = (): void => document.getElementById(id)?.hidePopover();
   return (
     <>
-      <IconButton className="chat-menu-button" icon={Ellipsis} label={label} aria-haspopup="menu" popoverTarget={id} />
+      <IconButton
+        id={buttonId}
+        className="chat-menu-button"
+        icon={Ellipsis}
+        label={label}
+        aria-haspopup="menu"
+        popoverTarget={id}
+      />
       <div
         id={id}
         className="floating chat-menu"
-        role="menu"
-        aria-label={label}
         popover="auto"
-        onKeyDown={moveFocus}
         onToggle={({ newState }) => setOpen(newState === "open")}
       >
-        {isOpen &&
-          itemsFor(chat).map(([title, Icon, run], index) => (
-            <button
-              key={title}
-              type="button"
-              role="menuitem"
-              className="nav-item"
-              // biome-ignore lint/a11y/noAutofocus: a menu takes the focus when it opens
-              autoFocus={index === 0}
-              onClick={() => {
-                document.getElementById(id)?.hidePopover();
-                void runCommand({ run });
-              }}
-            >
-              <Icon />
-              {title}
-            </button>
-          ))}
+        {isOpen && (
+          <Menu label={label} buttonId={buttonId} items={itemsFor(chat)} onChoose={runCommand} onClose={close} />
+        )}
       </div>
     </>
   );

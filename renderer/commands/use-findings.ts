@@ -11,9 +11,9 @@ import { useListings } from "../models/use-listings.ts";
 import { showServer } from "../servers/place.ts";
 import { useServers } from "../servers/store.ts";
 import { useSettings } from "../settings/store.ts";
+import { createSearch } from "../ui/search.ts";
 import { useDebounced } from "../ui/use-debounced.ts";
 import { applies } from "./command.ts";
-import { rank } from "./rank.ts";
 import { commands } from "./registry.ts";
 
 const MOST_SHOWN = 50;
@@ -71,6 +71,10 @@ async function chooseModel(model: string | null): Promise<void> {
   openChat(chatId);
   if (chatId) await request("chat.setModel", { chatId, model });
   else useNewChatModel.setState({ model });
+}
+
+function rank(findings: Finding[], search: string): Finding[] {
+  return createSearch(findings, ({ label, kind }) => ({ name: label, details: kind }), "anywhere")(search);
 }
 
 /** Commands, chats, servers and models. Providers are asked for their models only when the person chooses that. */

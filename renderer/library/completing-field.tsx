@@ -1,7 +1,8 @@
-import { type KeyboardEvent, type ReactNode, useId, useState } from "react";
+import { type KeyboardEvent, type ReactNode, useState } from "react";
 import { revealHidden } from "../../shared/hidden-characters.ts";
 import { Field } from "../ui/field.tsx";
 import { isComposing } from "../ui/keyboard.ts";
+import { useListbox } from "../ui/use-listbox.ts";
 import { type CompletionSource, useCompletions } from "./use-completions.ts";
 
 export interface Blank {
@@ -18,26 +19,21 @@ interface CompletingFieldProps {
   onChange(value: string): void;
 }
 
-function showOnTop(list: HTMLElement | null): void {
+function showOnTop(list: HTMLElement | null): () => void {
   list?.showPopover();
-}
-
-function reveal(option: HTMLElement | null): void {
-  option?.scrollIntoView({ block: "nearest" });
+  return () => list?.hidePopover();
 }
 
 export function CompletingField({ blank, source, values, onChange }: CompletingFieldProps): ReactNode {
-  const listId = useId();
   const [isWanted, setWanted] = useState(false);
-  const [active, setActive] = useState<string | null>(null);
   const completions = useCompletions(source, blank.name, values, isWanted);
-  const suggestions = completions.status === "ready" ? completions.value : [];
-  const activeIndex = active === null ? -1 : suggestions.indexOf(active);
-  const isOpen = suggestions.length > 0;
+  const items = completions.status === "ready" ? completions.value : [];
+  const list = useListbox({ label: "Suggestions", items, isOptional: true, idOf: String, onChoose: choose });
+  const isOpen = items.length > 0;
 
   function suggest(isOn: boolean): void {
     setWanted(isOn);
-    setActive(null);
+    list.resetMark();
   }
 
   function choose(value: string): void {
@@ -45,21 +41,13 @@ export function CompletingField({ blank, source, values, onChange }: CompletingF
     suggest(false);
   }
 
-  function handleKey(event: KeyboardEvent): void {
+  function handleKey(event: KeyboardEvent<HTMLInputElement>): void {
     if (isComposing(event)) return;
-    const chosen = suggestions[activeIndex];
-    if (event.key === "Enter" && chosen === undefined) {
-      suggest(false);
-      return;
-    }
-    if (event.key === "ArrowDown" && !isOpen) suggest(true);
-    else if (!isOpen) return;
-    else if (event.key === "ArrowDown") setActive(suggestions[(activeIndex + 1) % suggestions.length] ?? null);
-    else if (event.key === "ArrowUp") setActive(suggestions.at(Math.max(activeIndex, 0) - 1) ?? null);
-    else if (event.key === "Enter" && chosen !== undefined) choose(chosen);
-    else if (event.key === "Escape") suggest(false);
-    else return;
-    event.preventDefault();
+    if (event.key === "Enter" && !list.hasMark) suggest(false);
+    else if (event.key === (isOpen ? "Escape" : "ArrowDown")) {
+      event.preventDefault();
+      suggest(!isOpen);
+    } else if (isOpen) list.inputProps.onKeyDown?.(event);
   }
 
   return (
@@ -68,15 +56,10 @@ export function CompletingField({ blank, source, values, onChange }: CompletingF
         <div className="completing">
           <input
             {...control}
+            {...list.inputProps}
             className="input"
-            role="combobox"
-            aria-autocomplete="list"
-            aria-expanded={isOpen}
-            aria-controls={isOpen ? listId : undefined}
-            aria-activedescendant={activeIndex < 0 ? undefined : `${listId}-${activeIndex}`}
             data-autofocus
             required={blank.required}
-            spellCheck={false}
             value={values[blank.name] ?? ""}
             onChange={(event) => {
               onChange(event.target.value);
@@ -87,34 +70,13 @@ export function CompletingField({ blank, source, values, onChange }: CompletingF
             onFocus={() => suggest(true)}
             onBlur={() => suggest(false)}
           />
-          {isOpen && (
-            <div
-              ref={showOnTop}
-              id={listId}
-              className="floating completions"
-              popover="manual"
-              role="listbox"
-              aria-label="Suggestions"
-              tabIndex={-1}
-              onMouseDown={(event) => event.preventDefault()}
-            >
-              {suggestions.map((value, index) => (
-                <button
-                  key={value}
-                  ref={index === activeIndex ? reveal : null}
-                  id={`${listId}-${index}`}
-                  type="button"
-                  role="option"
-                  className="truncate"
-                  tabIndex={-1}
-                  aria-selected={index === activeIndex}
-                  onClick={() => choose(value)}
-                >
-                  {revealHidden(value)}
-                </button>
-              ))}
-            </div>
-          )}
+          <div {...list.listProps} ref={isOpen ? showOnTop : null} className="floating completions" popover="manual">
+            {items.map((value, index) => (
+              <div key={value} {...list.optionProps(index)} className="truncate">
+                {revealHidden(value)}
+              </div>
+            ))}
+          </div>
           {completions.status === "failed" && (
             <p className="hint floating completions" ref={showOnTop} popover="manual" role="status">
               No suggestions: {completions.error}

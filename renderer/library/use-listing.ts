@@ -3,7 +3,7 @@ import type { ListProblems } from "../../shared/catalogue.ts";
 import { useEventCount } from "../bridge/use-event-count.ts";
 import { type Loaded, useLoaded } from "../bridge/use-loaded.ts";
 import { useServers } from "../servers/store.ts";
-import type { Search } from "./search.ts";
+import type { Search } from "../ui/search.ts";
 
 const LIBRARY_EVENTS = ["library_changed"] as const;
 

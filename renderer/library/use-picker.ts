@@ -26,7 +26,10 @@ interface PickerOptions<Item> {
   close(): void;
 }
 
-/** A searchable list that is steered from a text field. */
+/**
+ * A searchable list that is steered from a text field. Unlike the other lists it does without `useListbox`: Zag walks
+ * its whole collection on each render, which for 50,000 resources added 22 to 29 ms to every key.
+ */
 export function usePicker<Item>({ query, list, pick, close }: PickerOptions<Item>): Picker<Item> {
   const listId = useId();
   const listing = useListing(list, query !== null);

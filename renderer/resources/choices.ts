@@ -1,5 +1,4 @@
 import type { Resource, ResourceTemplate } from "../../shared/catalogue.ts";
-import { createSearch, type Search } from "../library/search.ts";
 
 export type Choice = Resource | ResourceTemplate;
 
@@ -13,14 +12,6 @@ export function addressOf(choice: Choice): string {
 
 export function resourceKey({ server, uri }: Pick<Resource, "server" | "uri">): string {
   return JSON.stringify([server, uri]);
-}
-
-export function searchChoices(choices: Choice[]): Search<Choice> {
-  return createSearch(
-    choices,
-    (choice) => ({ name: choice.name, details: `${choice.server} ${addressOf(choice)} ${choice.description ?? ""}` }),
-    "fuzzy",
-  );
 }
 
 /** RFC 6570 drops an absent variable cleanly only from an expression that brings its own prefix, such as `{?q}`. */

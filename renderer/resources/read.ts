@@ -4,7 +4,7 @@ import type { Estimate, Preview } from "../../shared/drafts.ts";
 import { messageOf } from "../../shared/errors.ts";
 import { request } from "../bridge/request.ts";
 import type { Listing } from "../library/use-listing.ts";
-import { type Choice, resourceKey, searchChoices } from "./choices.ts";
+import { type Choice, resourceKey } from "./choices.ts";
 
 const LONG_LIST = 100;
 
@@ -27,8 +27,11 @@ export async function readPreview({ server, uri }: Pick<Resource, "server" | "ur
 }
 
 export async function listResources(): Promise<Listing<Choice>> {
-  const { resources, templates, problems } = await request("resources.list", {});
+  const [{ resources, templates, problems }, { searchResources }] = await Promise.all([
+    request("resources.list", {}),
+    import("../library/searches.ts"),
+  ]);
   // Templates are few, and would never be seen after thousands of resources.
   const choices = resources.length > LONG_LIST ? [...templates, ...resources] : [...resources, ...templates];
-  return { total: choices.length, search: searchChoices(choices), problems };
+  return { total: choices.length, search: searchResources(choices), problems };
 }

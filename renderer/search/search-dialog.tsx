@@ -1,42 +1,35 @@
-import { type KeyboardEvent, type ReactNode, useCallback, useId, useState } from "react";
+import { type ReactNode, useCallback, useState } from "react";
 import { plural } from "../../shared/format.ts";
 import { type Hit, searchPattern } from "../../shared/search.ts";
 import { request } from "../bridge/request.ts";
 import { useLoaded } from "../bridge/use-loaded.ts";
 import { Button } from "../ui/button.tsx";
 import { InlineError } from "../ui/callout.tsx";
-import { keepInView } from "../ui/keep-in-view.ts";
-import { isComposing } from "../ui/keyboard.ts";
 import { Modal } from "../ui/modal.tsx";
 import { useDebounced } from "../ui/use-debounced.ts";
+import { useListbox } from "../ui/use-listbox.ts";
 import { SnippetText } from "./snippet-text.tsx";
 import { openSpot, setSearching } from "./store.ts";
 
 const PAGE = 50;
+
+function idOf({ contentId, messageId, chatId }: Hit): string {
+  return contentId ?? messageId ?? chatId;
+}
 
 function whereabouts({ messageId, origin, isOnOtherBranch }: Hit): string {
   return [!messageId && "Title", origin, isOnOtherBranch && "Another branch"].filter(Boolean).join(" · ");
 }
 
 export function SearchDialog(): ReactNode {
-  const id = useId();
-  const [{ typed, limit, active }, setState] = useState({ typed: "", limit: PAGE, active: 0 });
+  const [{ typed, limit }, setState] = useState({ typed: "", limit: PAGE });
   const query = useDebounced(typed, 60);
   const found = useLoaded(
     useCallback(async () => ({ query, ...(await request("history.search", { query, limit })) }), [query, limit]),
   );
   const { hits = [], hasMore = false, query: answered = "" } = found.status === "ready" ? found.value : {};
   const open = (hit: Hit): void => openSpot({ ...hit, nth: 0, pattern: searchPattern(answered) });
-
-  function handleKey(event: KeyboardEvent): void {
-    const step = { ArrowDown: 1, ArrowUp: -1 }[event.key];
-    const hit = hits[active];
-    if (isComposing(event) || !hit) return;
-    if (step) setState({ typed, limit, active: (active + step + hits.length) % hits.length });
-    else if (event.key === "Enter" && answered === typed) open(hit);
-    else return;
-    event.preventDefault();
-  }
+  const list = useListbox({ label: "Hits", items: hits, idOf, onChoose: open });
 
   const summary =
     hits.length === 0
@@ -50,35 +43,27 @@ export function SearchDialog(): ReactNode {
     >
       <div className="stack search-field">
         <input
+          {...list.inputProps}
           className="input"
-          role="combobox"
           aria-label="Search for"
-          aria-expanded={hits.length > 0}
-          aria-controls={id}
-          aria-activedescendant={hits[active] && `${id}-${active}`}
           dir="auto"
           data-autofocus
           value={typed}
-          onChange={({ target }) => setState({ typed: target.value, limit: PAGE, active: 0 })}
-          onKeyDown={handleKey}
+          onChange={({ target }) => {
+            list.resetMark();
+            setState({ typed: target.value, limit: PAGE });
+          }}
+          // Enter must not open a hit of an earlier query.
+          onKeyDown={(event) => (event.key !== "Enter" || answered === typed) && list.inputProps.onKeyDown?.(event)}
         />
         <p className="hint" role="status">
           {answered.trim() ? summary : "Put quotes around words that belong together."}
         </p>
         {found.status === "failed" && <InlineError error={found.error} />}
       </div>
-      <div id={id} className="search-hits" role="listbox" aria-label="Hits" hidden={hits.length === 0}>
+      <div {...list.listProps} className="search-hits">
         {hits.map((hit, index) => (
-          <button
-            key={hit.contentId ?? hit.messageId ?? hit.chatId}
-            ref={index === active ? keepInView : undefined}
-            id={`${id}-${index}`}
-            type="button"
-            role="option"
-            tabIndex={-1}
-            aria-selected={index === active}
-            onClick={() => open(hit)}
-          >
+          <div key={idOf(hit)} {...list.optionProps(index)}>
             <span className="row">
               <strong className="truncate" dir="auto">
                 {hit.title}
@@ -86,12 +71,12 @@ export function SearchDialog(): ReactNode {
               <span className="hint push truncate">{whereabouts(hit)}</span>
             </span>
             <SnippetText snippet={hit.snippet} />
-          </button>
+          </div>
         ))}
       </div>
       {hasMore && (
         <div className="modal-actions row">
-          <Button onClick={() => setState({ typed, limit: limit + PAGE, active })}>Show more</Button>
+          <Button onClick={() => setState({ typed, limit: limit + PAGE })}>Show more</Button>
         </div>
       )}
     </Modal>
