@@ -1,16 +1,25 @@
+// The first frame's style sheets, of which a later one wins. The others load with the code that needs them.
 import "./ui/tokens.css";
 import "./ui/base.css";
 import "./ui/controls.css";
 import "./ui/surfaces.css";
+import "./shell/app.css";
+import "./shell/sidebar.css";
+import "./features/chat/chat.css";
+import "./features/chat/composer/composer.css";
+import "./features/chat/context/context.css";
+import "./features/chat/pickers/picker.css";
+import "./ui/models/model-menu.css";
+import "./shell/frame.css";
 import { StrictMode } from "react";
 import { flushSync } from "react-dom";
 import { createRoot } from "react-dom/client";
 import { messageOf } from "../shared/errors.ts";
-import { App } from "./app/app.tsx";
-import { start } from "./app/start.ts";
 import { request } from "./bridge/request.ts";
-import { listenForCommands } from "./commands/listen.ts";
-import { loadPreferences } from "./desktop/preferences.ts";
+import { App } from "./shell/app.tsx";
+import { listenForCommands } from "./shell/commands/listen.ts";
+import { start } from "./shell/start.ts";
+import { loadPreferences } from "./state/preferences.ts";
 import { Crash } from "./ui/error-boundary.tsx";
 import { announceFirstPaint } from "./ui/first-paint.ts";
 
@@ -30,7 +39,7 @@ Promise.all([start(), loadPreferences()]).then(
     );
     announceFirstPaint();
     listenForCommands();
-    requestIdleCallback(async () => (await import("./markdown/warm-up.tsx")).warmUpMarkdown());
+    requestIdleCallback(async () => (await import("./ui/markdown/warm-up.tsx")).warmUpMarkdown());
   },
   (error) => {
     root.render(<Crash title="Foyer could not start" message={messageOf(error)} />);

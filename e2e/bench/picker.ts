@@ -1,5 +1,5 @@
 // Times the resource picker's filter. Run it on Electron's Node, whose engine is the window's.
-import { searchResources } from "../../renderer/library/searches.ts";
+import { searchResources } from "../../renderer/features/chat/pickers/searches.ts";
 import type { Resource } from "../../shared/catalogue.ts";
 
 const COUNT = 50_000;

@@ -1,0 +1,163 @@
+import { AppWindow, Braces, Pencil, Undo2 } from "lucide-react";
+import { type KeyboardEvent, type ReactNode, useMemo, useState } from "react";
+import { type ArgumentsDraft, draftToJson } from "../../../shared/arguments-draft.ts";
+import { serverOf } from "../../../shared/call.ts";
+import { revealHidden, visibleJson } from "../../../shared/hidden-characters.ts";
+import { useAction } from "../../bridge/use-action.ts";
+import { useSignInAddress } from "../../state/sign-in.ts";
+import { ArgumentList } from "../../ui/arguments/argument-list.tsx";
+import { formOf, inOtherMode, startDraft } from "../../ui/arguments/draft.ts";
+import { Marks } from "../../ui/arguments/marked-text.tsx";
+import { Button } from "../../ui/button.tsx";
+import { Callout, InlineError } from "../../ui/callout.tsx";
+import { isFromView } from "../../ui/calls/outcome.ts";
+import { DecisionButton } from "../../ui/decision-button.tsx";
+import { HiddenNotice, toolHidesText } from "../../ui/hidden-text.tsx";
+import { isComposing } from "../../ui/keyboard.ts";
+import { onDemand } from "../../ui/on-demand.tsx";
+import { Claims } from "../../ui/trust/claims.tsx";
+import { VisibleText } from "../../ui/visible-text.tsx";
+import { AllowButtons } from "./allow-buttons.tsx";
+import { allowanceOf, currentPicks, type Duration, offerOf } from "./allowance.ts";
+import { AlwaysQuestion, ChangeQuestions, FlowQuestion } from "./card-questions.tsx";
+import { decide, denialOf, serverToSignIn } from "./decide.ts";
+import { changeDraft, useCallDrafts } from "./drafts.ts";
+import { EditMarks } from "./edit-marks.tsx";
+import { holdsHidden } from "./holds-hidden.ts";
+import { SignInNotice } from "./sign-in-notice.tsx";
+import { usePicks } from "./store.ts";
+import type { Reviewed } from "./use-reviews.ts";
+
+const ArgumentsForm = onDemand(async () => (await import("../../ui/arguments/arguments-form.tsx")).ArgumentsForm);
+
+export function ApprovalCard({ call, review, error: reviewError }: Reviewed): ReactNode {
+  const picked = usePicks((all) => all[call.id]);
+  const picks = currentPicks(review, picked);
+  const asked = review && { call, review, picks };
+  const draft = useCallDrafts((drafts) => drafts[call.id]);
+  const edit = draft?.edit;
+  const note = draft?.note ?? "";
+  const isOnlyHeld = Boolean(draft && review?.isOtherwiseAllowed);
+  const discardSends = isOnlyHeld && !note.trim();
+  const [showsRaw, setShowsRaw] = useState(false);
+  const { error, clearError, run } = useAction();
+  // Apart from the other actions, so that Deny works while an approval waits for the browser.
+  const denial = useAction();
+  const signInServer = serverToSignIn(call);
+  const isSigningIn = useSignInAddress(signInServer) !== null;
+  const hasHidden = useMemo(() => holdsHidden(call.arguments), [call.arguments]);
+  const schema = call.definition?.inputSchema ?? {};
+  const reason = isOnlyHeld
+    ? `This call would now run unasked, but it waits for you because of your ${edit ? "edit" : "note"}.`
+    : call.reason;
+  const isRaw = edit ? edit.mode === "json" : showsRaw;
+
+  const allow = (duration: Duration) =>
+    review &&
+    run(() =>
+      decide(call, {
+        ...allowanceOf(call, review, picks, duration),
+        // A suggested rule was built on one version of the edit. All else that is sent is on screen.
+        shown: duration === "always" ? review.shown : { call: review.shown.call },
+        ...(edit && { editedArguments: draftToJson(edit) }),
+      }),
+    );
+  const deny = () => denial.run(() => decide(call, denialOf({ call, review })));
+
+  function changeEdit(edit: ArgumentsDraft | null): void {
+    clearError();
+    changeDraft(call.id, edit || note.trim() ? { edit } : { edit, note: null });
+  }
+
+  function toggleEdit(): void {
+    if (edit) changeEdit(null);
+    else changeEdit(isRaw ? { mode: "json", text: visibleJson(call.arguments) } : startDraft(schema, call.arguments));
+  }
+
+  function toggleRaw(): void {
+    if (edit) run(async () => changeEdit(inOtherMode(edit, schema)));
+    else setShowsRaw(!showsRaw);
+  }
+
+  function denyOnEnter(event: KeyboardEvent): void {
+    if (event.key === "Enter" && !event.repeat && !isComposing(event) && note.trim() !== "") deny();
+  }
+
+  return (
+    <fieldset className="approval-card stack" aria-label={revealHidden(`${serverOf(call)} ${call.tool}`)} tabIndex={-1}>
+      <div>
+        <div className="row approval-title">
+          <h3>
+            <span className="badge" data-tone="accent" title="Server">
+              <VisibleText text={serverOf(call) ?? "Foyer"} />
+            </span>{" "}
+            <VisibleText text={call.tool} />
+          </h3>
+          <Button variant="quiet" className="push" icon={Braces} aria-pressed={isRaw} onClick={toggleRaw}>
+            Raw JSON
+          </Button>
+          <DecisionButton
+            variant="quiet"
+            className={edit ? "decision" : undefined}
+            icon={edit ? Undo2 : Pencil}
+            disabled={isSigningIn}
+            onDecide={toggleEdit}
+          >
+            {edit ? `Discard changes${discardSends ? " and allow" : ""}` : "Edit"}
+          </DecisionButton>
+        </div>
+        <p className="muted wrap">
+          <VisibleText text={call.definition?.description.trim() || "The server does not describe this tool."} />
+        </p>
+        {call.definition && <Claims tool={call.definition} />}
+      </div>
+      {call.definition && toolHidesText(call.definition) && <HiddenNotice subject="This tool's description" />}
+      {asked && <ChangeQuestions {...asked} />}
+      {isFromView(call) && (
+        <Callout tone="neutral" icon={AppWindow}>
+          This server's view asks for this call, not the model. The result goes to the view.
+        </Callout>
+      )}
+      {hasHidden && (
+        <Callout tone="warning">
+          These arguments hold invisible or direction-changing characters. Each is shown by its code.
+        </Callout>
+      )}
+      {edit ? (
+        <fieldset className="stack approval-edit" disabled={isSigningIn}>
+          <ArgumentsForm draft={formOf(edit, schema)} onChange={changeEdit} />
+          <EditMarks marks={review?.edited ? review.marks : []} />
+        </fieldset>
+      ) : (
+        <Marks value={review?.marks ?? []}>
+          <ArgumentList values={call.arguments} isRaw={isRaw} />
+        </Marks>
+      )}
+      {signInServer ? (
+        <SignInNotice server={signInServer} scopes={call.problem?.scopes ?? []} reason={call.reason} />
+      ) : (
+        reason && <p className="hint">{revealHidden(reason)}</p>
+      )}
+      {asked && <FlowQuestion {...asked} />}
+      {asked && picks.suggestion !== undefined && <AlwaysQuestion {...asked} />}
+      <InlineError error={denial.error ?? error ?? reviewError ?? null} />
+      <div className="row approval-actions">
+        <div className="row approval-denial">
+          {!isFromView(call) && (
+            <input
+              className="input"
+              aria-label="Note for the model"
+              placeholder="Why not? (optional)"
+              value={note}
+              onChange={(event) => changeDraft(call.id, { note: event.target.value })}
+              onKeyDown={denyOnEnter}
+            />
+          )}
+          <DecisionButton onDecide={deny}>Deny</DecisionButton>
+        </div>
+        {/* Made anew when what they grant changes, so that none keeps the focus. */}
+        {asked && <AllowButtons key={offerOf(review, {})} {...asked} isDisabled={isSigningIn} onAllow={allow} />}
+      </div>
+    </fieldset>
+  );
+}

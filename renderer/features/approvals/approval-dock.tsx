@@ -1,0 +1,26 @@
+import type { ReactNode } from "react";
+import { useShallow } from "zustand/react/shallow";
+import { plural } from "../../../shared/format.ts";
+import { WAITING_SHORTCUT } from "../../shell/commands/waiting.ts";
+import { isWaiting, useInbox } from "../../state/inbox.ts";
+import { onDemand } from "../../ui/on-demand.tsx";
+import { shortcutLabel } from "../../ui/shortcut.ts";
+
+const ApprovalDialog = onDemand(async () => (await import("./approval-dialog.tsx")).ApprovalDialog);
+
+/**
+ * A chat's waiting calls, whichever stretch or branch of it is on screen. Null is for views that were run by hand.
+ * It never takes the focus from the composer, where a person may be about to press Enter.
+ */
+export function ApprovalDock({ chatId }: { chatId: string | null }): ReactNode {
+  const calls = useInbox(useShallow((inbox) => inbox.calls.filter((it) => it.chatId === chatId && isWaiting(it))));
+  return (
+    <>
+      <p className="visually-hidden" aria-live="polite">
+        {calls.length > 0 &&
+          `${plural(calls.length, "call")} to review. Press ${shortcutLabel(WAITING_SHORTCUT)} to go there.`}
+      </p>
+      {calls.length > 0 && <ApprovalDialog calls={calls} />}
+    </>
+  );
+}

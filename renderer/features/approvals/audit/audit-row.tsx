@@ -1,0 +1,76 @@
+import { MessageSquare } from "lucide-react";
+import type { ReactNode } from "react";
+import type { AuditEntry } from "../../../../shared/call.ts";
+import { formatDuration } from "../../../../shared/format.ts";
+import { revealHidden } from "../../../../shared/hidden-characters.ts";
+import { openChat } from "../../../state/navigation.ts";
+import { SentArguments } from "../../../ui/arguments/sent-arguments.tsx";
+import { summarise } from "../../../ui/arguments/summary.ts";
+import { Button } from "../../../ui/button.tsx";
+import { outcomeOf } from "../../../ui/calls/outcome.ts";
+import { Step } from "../../../ui/calls/step.tsx";
+import { TextInPortions } from "../../../ui/portions.tsx";
+
+const MAKERS: Record<AuditEntry["madeBy"], string> = {
+  model: "Made by the model",
+  view: "Made by a view",
+  person: "Made by you",
+};
+
+const clock = new Intl.DateTimeFormat(undefined, {
+  month: "short",
+  day: "2-digit",
+  hour: "2-digit",
+  minute: "2-digit",
+});
+
+function Details({ entry }: { entry: AuditEntry }): ReactNode {
+  const { time, chat, madeBy, reason, error, durationMs } = entry;
+  const facts = [MAKERS[madeBy], new Date(time).toLocaleString(), durationMs !== null && formatDuration(durationMs)];
+  return (
+    <>
+      <SentArguments {...entry} />
+      {reason && <p className="wrap">{revealHidden(reason)}</p>}
+      {error && error !== reason && (
+        <p className="muted wrap">
+          <TextInPortions text={revealHidden(error)} />
+        </p>
+      )}
+      <div className="row">
+        <p className="hint">{facts.filter(Boolean).join(" · ")}</p>
+        {chat && (
+          <Button variant="quiet" className="call-messages" icon={MessageSquare} onClick={() => openChat(chat)}>
+            Open the chat
+          </Button>
+        )}
+      </div>
+    </>
+  );
+}
+
+export function AuditRow({ entry }: { entry: AuditEntry }): ReactNode {
+  const { label, tone } = outcomeOf({ ...entry, problem: null });
+  return (
+    <li>
+      <Step
+        line={
+          <>
+            <time className="hint" dateTime={entry.time}>
+              {clock.format(new Date(entry.time))}
+            </time>
+            <span className="call-name truncate">
+              <span className="muted">{revealHidden(entry.server)} </span>
+              {revealHidden(entry.tool)}
+            </span>
+            <span className="call-summary truncate">{summarise(entry.arguments)}</span>
+            <span className={entry.status === "succeeded" ? "hint push" : "badge push"} data-tone={tone}>
+              {label}
+            </span>
+          </>
+        }
+      >
+        <Details entry={entry} />
+      </Step>
+    </li>
+  );
+}

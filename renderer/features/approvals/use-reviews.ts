@@ -1,0 +1,74 @@
+import { useEffect, useState } from "react";
+import type { Call, CallReview } from "../../../shared/call.ts";
+import { messageOf } from "../../../shared/errors.ts";
+import { useTrust } from "../../state/trust.ts";
+import { fetchReview, useCallDrafts } from "./drafts.ts";
+
+// Finding marks can take the core a moment, which must not fall between two keystrokes.
+const TYPING_PAUSE_MS = 200;
+
+/** Without a review, `error` says why, and the call can only be denied. */
+export interface Reviewed {
+  call: Call;
+  review?: CallReview;
+  error?: string;
+}
+
+type Outcomes = ReadonlyMap<string, Partial<Reviewed>>;
+
+/** The card shows the review's own copy of the call, so that `shown` names exactly what is on screen. */
+async function fetchOutcome(id: string, earlier: CallReview | undefined): Promise<Partial<Reviewed>> {
+  try {
+    const review = await fetchReview(id);
+    // The same object, so that long arguments are not drawn again.
+    if (earlier?.shown.call === review.shown.call) review.call.arguments = earlier.call.arguments;
+    return { call: review.call, review };
+  } catch (error) {
+    return { error: messageOf(error) };
+  }
+}
+
+/** Loads one batch at a time, so that a run of decisions does not review all the other calls after each. */
+function createLoader(publish: (outcomes: Outcomes) => void): (ids: string[], isWhole?: boolean) => Promise<void> {
+  const outcomes = new Map<string, Partial<Reviewed>>();
+  let wanted = new Set<string>();
+  let isLoading = false;
+  return async (ids, isWhole) => {
+    wanted = new Set(isWhole ? ids : [...wanted, ...ids]);
+    if (isLoading) return;
+    isLoading = true;
+    while (wanted.size > 0) {
+      const batch = [...wanted];
+      wanted.clear();
+      await Promise.all(batch.map(async (id) => outcomes.set(id, await fetchOutcome(id, outcomes.get(id)?.review))));
+      publish(new Map(outcomes));
+    }
+    isLoading = false;
+  };
+}
+
+/** The calls whose review has come, so that no card shows without its questions. Deciding one can change the others'. */
+export function useReviews(calls: Call[]): Reviewed[] {
+  const trust = useTrust();
+  const [outcomes, setOutcomes] = useState<Outcomes>(new Map());
+  const [load] = useState(() => createLoader(setOutcomes));
+
+  useEffect(() => {
+    const ids = calls.map(({ id }) => id);
+    void load(ids, true);
+  }, [load, calls, trust]);
+
+  useEffect(() => {
+    const timers = new Map<string, ReturnType<typeof setTimeout>>();
+    return useCallDrafts.subscribe((now, before) => {
+      for (const id of Object.keys({ ...now, ...before })) {
+        const staysHeld = id in now && id in before;
+        if (staysHeld && now[id]?.edit === before[id]?.edit) continue;
+        clearTimeout(timers.get(id));
+        timers.set(id, setTimeout(load, staysHeld ? TYPING_PAUSE_MS : 0, [id]));
+      }
+    });
+  }, [load]);
+
+  return calls.flatMap((call) => (outcomes.has(call.id) ? [{ call, ...outcomes.get(call.id) }] : []));
+}

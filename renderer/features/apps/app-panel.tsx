@@ -1,0 +1,115 @@
+import { type Call, serverOf } from "../../../shared/call.ts";
+import "./apps.css";
+import { AppWindow, Globe, Maximize2, Minimize2, RotateCw, TriangleAlert, X } from "lucide-react";
+import { type ReactNode, useState } from "react";
+import { plural } from "../../../shared/format.ts";
+import { revealHidden } from "../../../shared/hidden-characters.ts";
+import { Button, IconButton } from "../../ui/button.tsx";
+import { Callout } from "../../ui/callout.tsx";
+import { Loading } from "../../ui/states.tsx";
+import { originsOf, ViewAccess } from "./app-access.tsx";
+import { WishBar } from "./consent-bar.tsx";
+import { useView } from "./use-app.ts";
+
+interface ShownViewProps {
+  call: Call;
+  onReload(): void;
+  onDismiss(): void;
+  onFailure(reason: string): void;
+}
+
+/** The border and the server's name are always drawn, so that nothing in a view can pass for Foyer's own. */
+function ShownView({ call, onReload, onDismiss, onFailure }: ShownViewProps): ReactNode {
+  const [isFullSize, setFullSize] = useState(false);
+  const [showsAccess, setShowsAccess] = useState(false);
+  const reports = { onFullSize: setFullSize, onDismiss, onFailure };
+  const { placeRef, view, isReady, canBeFullSize, height, openWish } = useView(call, isFullSize, reports);
+  const server = revealHidden(serverOf(call) ?? "");
+  const origins = view ? originsOf(view).length : 0;
+  const refused = view?.refusedDomains.length ?? 0;
+  return (
+    <div className="app-view-place" style={{ "--view-height": `${height}px` } as object}>
+      <fieldset
+        className="app-view"
+        aria-label={`View from ${server}`}
+        data-full-size={isFullSize}
+        onKeyDown={(event) => event.key === "Escape" && setFullSize(false)}
+      >
+        <div className="row app-view-header">
+          <AppWindow />
+          <span className="truncate app-view-title">
+            View from <strong>{server}</strong>
+          </span>
+          {origins + refused > 0 && (
+            <Button
+              variant="quiet"
+              icon={refused > 0 ? TriangleAlert : Globe}
+              aria-expanded={showsAccess}
+              onClick={() => setShowsAccess(!showsAccess)}
+            >
+              {[origins > 0 && `Reaches ${plural(origins, "site")}`, refused > 0 && `${refused} refused`]
+                .filter(Boolean)
+                .join(", ")}
+            </Button>
+          )}
+          <IconButton icon={RotateCw} label="Reload view" onClick={onReload} />
+          {canBeFullSize && (
+            <IconButton
+              icon={isFullSize ? Minimize2 : Maximize2}
+              label={isFullSize ? "Back to the chat" : "Full size"}
+              onClick={() => setFullSize(!isFullSize)}
+            />
+          )}
+          <IconButton icon={X} label="Close view" onClick={onDismiss} />
+        </div>
+        {view && showsAccess && <ViewAccess view={view} />}
+        <div className="app-view-body">
+          <div className="app-view-frame" ref={placeRef} data-ready={isReady} />
+          {!isReady && <Loading label="Starting the view…" />}
+        </div>
+        {openWish && <WishBar key={openWish.id} {...openWish} />}
+        {isFullSize && (
+          <p className="hint app-view-footer">Drawn by {server}. Foyer asks for approval only below this frame.</p>
+        )}
+      </fieldset>
+    </div>
+  );
+}
+
+type Showing = { status: "shown" | "closed" } | { status: "failed"; reason: string };
+
+export function ViewPanel({ call }: { call: Call }): ReactNode {
+  const [showing, setShowing] = useState<Showing>({ status: "shown" });
+  const [reloads, setReloads] = useState(0);
+  const show = (): void => setShowing({ status: "shown" });
+
+  if (showing.status === "failed") {
+    const retry = <Button onClick={show}>Try again</Button>;
+    return (
+      <div className="app-view-notice">
+        <Callout tone="warning" role="status" title="This tool's view could not be shown" actions={retry}>
+          <p>{revealHidden(showing.reason)}</p>
+          <p className="hint">The call is not affected{call.chatId ? ": open its line for the result." : "."}</p>
+        </Callout>
+      </div>
+    );
+  }
+  if (showing.status === "closed") {
+    return (
+      <div className="app-view-notice">
+        <Button icon={AppWindow} onClick={show}>
+          Show view
+        </Button>
+      </div>
+    );
+  }
+  return (
+    <ShownView
+      key={reloads}
+      call={call}
+      onReload={() => setReloads(reloads + 1)}
+      onDismiss={() => setShowing({ status: "closed" })}
+      onFailure={(reason) => setShowing({ status: "failed", reason })}
+    />
+  );
+}

@@ -1,0 +1,103 @@
+import { type RefObject, useEffectEvent, useLayoutEffect, useRef, useState } from "react";
+import type { Call } from "../../../shared/call.ts";
+import { messageOf } from "../../../shared/errors.ts";
+import type { OpenView } from "../../../shared/ipc-apps.ts";
+import { request } from "../../bridge/request.ts";
+import { reportFailure } from "../../ui/toasts.tsx";
+import type { Wish } from "./chat-requests.ts";
+import { RunningView, type Surroundings } from "./running-app.ts";
+
+const FIRST_HEIGHT = 160;
+
+/** By call, so that a chat does not jump about when it is opened again. */
+const lastHeights = new Map<string, number>();
+
+export interface OpenWish {
+  /** Each wish gets a bar of its own, whose button is not live at once. */
+  id: string;
+  wish: Wish;
+  answer(agrees: boolean): void;
+}
+
+interface ViewState {
+  placeRef: RefObject<HTMLDivElement | null>;
+  view: OpenView | null;
+  isReady: boolean;
+  canBeFullSize: boolean;
+  height: number;
+  openWish: OpenWish | null;
+}
+
+type Reports = Pick<Surroundings, "onFullSize" | "onFailure" | "onDismiss">;
+
+/** Runs the call's view in the element at `placeRef` for as long as the component is mounted. */
+export function useView(call: Call, isFullSize: boolean, reports: Reports): ViewState {
+  const placeRef = useRef<HTMLDivElement>(null);
+  const running = useRef<RunningView>(null);
+  const [view, setView] = useState<OpenView | null>(null);
+  const [readiness, setReadiness] = useState({ isReady: false, canBeFullSize: false });
+  const [height, setHeight] = useState(lastHeights.get(call.id) ?? FIRST_HEIGHT);
+  const [openWish, setOpenWish] = useState<OpenWish | null>(null);
+
+  const fail = useEffectEvent(reports.onFailure);
+  const run = useEffectEvent((opened: OpenView, place: HTMLElement, closed: AbortSignal): RunningView => {
+    // A view that is being torn down has no more say in the window.
+    const whileOpen =
+      <Values extends unknown[]>(report: (...values: Values) => void) =>
+      (...values: Values): void => {
+        if (!closed.aborted) report(...values);
+      };
+    let isAsking = false;
+    setView(opened);
+    return new RunningView(place, opened, call, {
+      onFullSize: whileOpen(reports.onFullSize),
+      onFailure: whileOpen(reports.onFailure),
+      onDismiss: whileOpen(reports.onDismiss),
+      onReady: (canBeFullSize) => setReadiness({ isReady: true, canBeFullSize }),
+      onHeight: whileOpen((wanted: number) => {
+        lastHeights.set(call.id, wanted);
+        setHeight(wanted);
+      }),
+      async agreesTo(wish, withdrawn) {
+        // One at a time, so that what the person is reading cannot be swapped under their click.
+        if (isAsking) return false;
+        isAsking = true;
+        const { promise, resolve } = Promise.withResolvers<boolean>();
+        withdrawn.addEventListener("abort", () => resolve(false));
+        setOpenWish({ id: crypto.randomUUID(), wish, answer: resolve });
+        const agrees = await promise;
+        isAsking = false;
+        setOpenWish(null);
+        return agrees;
+      },
+    });
+  });
+
+  // A layout effect, because its cleanup runs while the frame is still in the page.
+  useLayoutEffect(() => {
+    const closing = new AbortController();
+    const { signal } = closing;
+    let started: RunningView | undefined;
+    const opening = request("view.open", { callId: call.id });
+    opening
+      .then((opened) => {
+        if (signal.aborted || !placeRef.current) return;
+        started = run(opened, placeRef.current, signal);
+        running.current = started;
+      })
+      .catch((error) => signal.aborted || fail(messageOf(error)));
+    return () => {
+      closing.abort();
+      running.current = null;
+      Promise.all([opening.catch(() => null), started?.close()])
+        .then(([opened]) => opened && request("view.close", { viewId: opened.id }))
+        .catch(reportFailure);
+    };
+  }, [call.id]);
+
+  useLayoutEffect(() => {
+    if (view) running.current?.update(call, isFullSize);
+  }, [view, call, isFullSize]);
+
+  return { placeRef, view, ...readiness, height, openWish };
+}

@@ -1,0 +1,43 @@
+import { type LucideIcon, TriangleAlert } from "lucide-react";
+import { type ReactNode, useState } from "react";
+import type { Estimate } from "../../../../shared/drafts.ts";
+import { revealHidden } from "../../../../shared/hidden-characters.ts";
+import { keepInView } from "../../../ui/keep-in-view.ts";
+import type { Tone } from "../../../ui/tone.ts";
+
+export interface ChipLook {
+  icon: LucideIcon;
+  note: string;
+  /** Colours the icon and the note. */
+  tone?: Tone;
+  tooltip?: string;
+}
+
+/** Changes a chip's look when the model would go without some of its content. */
+export function warningOf({ problems }: Estimate, origin: string): Partial<ChipLook> {
+  if (problems.length === 0) return {};
+  return { icon: TriangleAlert, tone: "warning", note: `${origin} · not fully readable`, tooltip: problems.join("\n") };
+}
+
+interface ChipProps extends ChipLook {
+  name: string;
+  /** What a click on the chip opens. */
+  dialog(close: () => void): ReactNode;
+  /** Its buttons. */
+  children: ReactNode;
+}
+
+export function Chip({ icon: Icon, name, note, tone = "neutral", tooltip, dialog, children }: ChipProps): ReactNode {
+  const [isOpen, setOpen] = useState(false);
+  return (
+    <li ref={keepInView} className="chip draft-chip" data-tone={tone}>
+      <button type="button" className="row" title={tooltip} aria-haspopup="dialog" onClick={() => setOpen(true)}>
+        <Icon className="toned" />
+        <span className="truncate chip-name">{revealHidden(name)}</span>
+        <span className="truncate toned chip-note">{note}</span>
+      </button>
+      {children}
+      {isOpen && dialog(() => setOpen(false))}
+    </li>
+  );
+}

@@ -1,0 +1,38 @@
+import { Hourglass, X } from "lucide-react";
+import type { ReactNode } from "react";
+import type { DraftedFile } from "../../../../shared/drafts.ts";
+import { formatBytes } from "../../../../shared/format.ts";
+import { revealHidden } from "../../../../shared/hidden-characters.ts";
+import { IconButton } from "../../../ui/button.tsx";
+import { onDemand } from "../../../ui/on-demand.tsx";
+import { costOf } from "../resources/cost.ts";
+import { resourceIcon } from "../resources/icon.ts";
+import { Chip, warningOf } from "./chip.tsx";
+
+const FileDialog = onDemand(async () => (await import("./file-dialog.tsx")).FileDialog);
+
+export function FileChip({ file, onRemove }: { file: DraftedFile; onRemove(): void }): ReactNode {
+  const size = formatBytes(file.size);
+  return (
+    <Chip
+      icon={resourceIcon(file.mimeType)}
+      name={file.name}
+      note={size}
+      tooltip={`About ${costOf(file)}`}
+      {...warningOf(file, size)}
+      dialog={(close) => <FileDialog file={file} onClose={close} />}
+    >
+      <IconButton icon={X} label={`Remove ${file.name}`} onClick={onRemove} />
+    </Chip>
+  );
+}
+
+export function ReadingChip({ name }: { name: string }): ReactNode {
+  return (
+    <li className="chip" aria-busy>
+      <Hourglass />
+      <span className="truncate">{revealHidden(name)}</span>
+      <span className="muted">Reading…</span>
+    </li>
+  );
+}

@@ -1,0 +1,27 @@
+import { type ReactNode, useCallback } from "react";
+import type { DraftedFile } from "../../../../shared/drafts.ts";
+import { formatBytes } from "../../../../shared/format.ts";
+import { revealHidden } from "../../../../shared/hidden-characters.ts";
+import { request } from "../../../bridge/request.ts";
+import { useLoaded } from "../../../bridge/use-loaded.ts";
+import { InlineError } from "../../../ui/callout.tsx";
+import { Modal } from "../../../ui/modal.tsx";
+import { Loading } from "../../../ui/states.tsx";
+import { PreviewContent } from "../resources/resource-preview.tsx";
+
+export function FileDialog({ file: { id, name, size }, onClose }: { file: DraftedFile; onClose(): void }): ReactNode {
+  const preview = useLoaded(useCallback(() => request("drafts.previewFile", { id }), [id]));
+  return (
+    <Modal
+      title={revealHidden(name)}
+      subtitle={`${formatBytes(size)}, as it was when you attached it`}
+      onClose={onClose}
+    >
+      <div className="stack modal-body">
+        {preview.status === "loading" && <Loading label="Reading…" />}
+        {preview.status === "failed" && <InlineError error={preview.error} />}
+        {preview.status === "ready" && <PreviewContent resource={{ server: "", uri: name }} preview={preview.value} />}
+      </div>
+    </Modal>
+  );
+}

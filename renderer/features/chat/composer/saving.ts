@@ -1,0 +1,46 @@
+import type { ChatDraft, SavedDraft } from "../../../../shared/drafts.ts";
+import { messageOf } from "../../../../shared/errors.ts";
+import { request } from "../../../bridge/request.ts";
+import { draftOf, messageIn, updateDraft, useDrafts } from "../../../state/drafts.ts";
+import { reportFailure } from "../../../ui/toasts.tsx";
+
+/** The most typing that a crash can cost. */
+const SAVE_WITHIN_MS = 400;
+
+const unsaved = new Set<string | null>();
+let timer: ReturnType<typeof setTimeout> | undefined;
+let hasFailed = false;
+
+function toSave(chatId: string | null): ChatDraft {
+  const { queued, switchedOff, spendingCap } = draftOf(chatId);
+  const draft: SavedDraft = { ...messageIn(draftOf(chatId)), queued, switchedOff, spendingCap };
+  const isEmpty = Object.values(draft).every((value) => !value || (Array.isArray(value) && value.length === 0));
+  return { chatId, draft: isEmpty ? null : draft };
+}
+
+/** Saves what has changed now, rather than shortly. What cannot be saved goes with the next change. */
+export async function saveDrafts(): Promise<void> {
+  clearTimeout(timer);
+  timer = undefined;
+  const drafts = [...unsaved].map(toSave);
+  unsaved.clear();
+  if (drafts.length === 0) return;
+  try {
+    await request("drafts.save", { drafts });
+    hasFailed = false;
+  } catch (error) {
+    for (const { chatId } of drafts) unsaved.add(chatId);
+    if (!hasFailed) reportFailure(new Error(`Your draft is not saved: ${messageOf(error)}`));
+    hasFailed = true;
+  }
+}
+
+/** Brings back the saved drafts, and keeps saving them. */
+export async function restoreDrafts(): Promise<void> {
+  for (const { chatId, draft } of await request("drafts.restore", {})) updateDraft(chatId, () => draft ?? {});
+  useDrafts.subscribe((drafts, before) => {
+    for (const [chatId, draft] of drafts) if (draft !== before.get(chatId)) unsaved.add(chatId);
+    timer ??= setTimeout(saveDrafts, SAVE_WITHIN_MS);
+  });
+  window.addEventListener("beforeunload", () => void saveDrafts());
+}

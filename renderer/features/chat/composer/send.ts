@@ -1,0 +1,53 @@
+import type { Chat } from "../../../../shared/chat.ts";
+import type { UnsentMessage } from "../../../../shared/drafts.ts";
+import { messageOf } from "../../../../shared/errors.ts";
+import { request } from "../../../bridge/request.ts";
+import { showConversation, useConversation } from "../../../state/conversation.ts";
+import { canSend, draftOf, EMPTY, updateDraft } from "../../../state/drafts.ts";
+import { modelToSend } from "../../../state/new-chat-model.ts";
+import { reportFailure } from "../../../ui/toasts.tsx";
+import { saveDrafts } from "./saving.ts";
+
+export function sendMessage(chatId: string | null, message: UnsentMessage): Promise<Chat> {
+  const { switchedOff, spendingCap } = draftOf(chatId);
+  return request("chat.send", {
+    chatId,
+    text: message.text,
+    attachments: message.attachments.map(({ server, uri, isPinned }) => ({ server, uri, isPinned })),
+    fileIds: message.files.map(({ id }) => id),
+    promptId: message.prompt?.id,
+    fromViews: message.fromViews.map(({ callId, text }) => ({ callId, text })),
+    model: modelToSend(chatId),
+    ...(chatId === null && { switchedOff, spendingCap }),
+  });
+}
+
+/** The draft stays until the core has stored the message, so a failure loses nothing. */
+export async function sendDraft(chatId: string | null): Promise<void> {
+  const sent = draftOf(chatId);
+  if (!canSend(sent)) return;
+  // What was queued followed from the turn that this message replaces.
+  updateDraft(chatId, () => ({ isSending: true, isQueueLive: false, error: null }));
+  try {
+    const chat = await sendMessage(chatId, sent);
+
+    // Whatever was added while the message was on its way starts the next one.
+    const current = draftOf(chatId);
+    if (chatId === null) updateDraft(null, ({ reading }) => ({ ...EMPTY, reading }));
+    updateDraft(chat.id, () => ({
+      text: current.text.startsWith(sent.text) ? current.text.slice(sent.text.length) : current.text,
+      prompt: current.prompt === sent.prompt ? null : current.prompt,
+      attachments: current.attachments.filter((resource) => !sent.attachments.includes(resource)),
+      files: current.files.filter((file) => !sent.files.includes(file)),
+      fromViews: current.fromViews.filter((context) => !sent.fromViews.includes(context)),
+      isSending: false,
+    }));
+    saveDrafts();
+    if (chatId === null && useConversation.getState().chatId === null) {
+      showConversation(chat.id);
+      request("chat.remember", { chatId: chat.id }).catch(reportFailure);
+    }
+  } catch (error) {
+    updateDraft(chatId, () => ({ isSending: false, error: messageOf(error) }));
+  }
+}

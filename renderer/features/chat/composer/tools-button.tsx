@@ -1,0 +1,54 @@
+import { Wrench } from "lucide-react";
+import { type ReactNode, useId, useState } from "react";
+import type { Switch } from "../../../../shared/chat.ts";
+import { request } from "../../../bridge/request.ts";
+import { useConversation } from "../../../state/conversation.ts";
+import { updateDraft, useDraft } from "../../../state/drafts.ts";
+import { useServers } from "../../../state/servers.ts";
+import { Button } from "../../../ui/button.tsx";
+import { onDemand } from "../../../ui/on-demand.tsx";
+import { wantReading } from "../context/store.ts";
+
+const ChatTools = onDemand(async () => (await import("./chat-tools.tsx")).ChatTools);
+
+/** Opens the switches for what this chat may use. */
+export function ToolsButton({ chatId }: { chatId: string | null }): ReactNode {
+  const id = useId();
+  const [isOpen, setOpen] = useState(false);
+  const servers = useServers((state) => state.servers).filter(({ state }) => state.status !== "disabled");
+  const stored = useConversation((state) => state.transcript?.chat.switchedOff);
+  const drafted = useDraft(null).switchedOff;
+  const switchedOff = chatId ? stored : drafted;
+  if (servers.length === 0) return null;
+  const offCount = switchedOff?.filter(({ server }) => servers.some(({ name }) => name === server)).length ?? 0;
+
+  async function save(switchedOff: Switch[]): Promise<void> {
+    if (chatId) await request("chat.setSwitchedOff", { chatId, switchedOff });
+    else updateDraft(null, () => ({ switchedOff }));
+  }
+
+  return (
+    <>
+      <Button variant="quiet" className="tools-button" icon={Wrench} popoverTarget={id} disabled={!switchedOff}>
+        Tools
+        {offCount > 0 && (
+          <span className="badge" data-tone="neutral">
+            {offCount} off
+          </span>
+        )}
+      </Button>
+      <section
+        id={id}
+        popover="auto"
+        className="floating tools-popover"
+        aria-label="Tools in this chat"
+        onBeforeToggle={({ newState }) => {
+          setOpen(newState === "open");
+          wantReading();
+        }}
+      >
+        {isOpen && switchedOff && <ChatTools servers={servers} saved={switchedOff} onSave={save} />}
+      </section>
+    </>
+  );
+}

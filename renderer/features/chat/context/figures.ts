@@ -1,0 +1,54 @@
+import type { Message, Usage } from "../../../../shared/chat.ts";
+import type { ContextUse, Spending } from "../../../../shared/context.ts";
+import { formatCount, plural } from "../../../../shared/format.ts";
+
+const SMALLEST_SHOWN = 0.0001;
+
+export function formatDollars(dollars: number): string {
+  if (dollars > 0 && dollars < SMALLEST_SHOWN) return `under $${SMALLEST_SHOWN}`;
+  const maximumFractionDigits = dollars < 1 ? 4 : 2;
+  return `$${dollars.toLocaleString("en-US", { minimumFractionDigits: 2, maximumFractionDigits })}`;
+}
+
+export function formatTokens({ input, output, cacheRead }: Pick<Usage, "input" | "output" | "cacheRead">): string {
+  const cached = cacheRead > 0 ? ` (${formatCount(cacheRead)} cached)` : "";
+  return `${plural(input, "token")} in${cached}, ${formatCount(output)} out`;
+}
+
+/** Null when nothing is known of it. */
+export function formatCost({ cost, unpriced }: Spending): string | null {
+  if (unpriced === 0) return formatDollars(cost);
+  return cost >= SMALLEST_SHOWN ? `at least ${formatDollars(cost)}` : null;
+}
+
+export function tokensUsed({ shares }: ContextUse): number {
+  return shares.reduce((total, { tokens }) => total + tokens, 0);
+}
+
+export function percentUsed(use: ContextUse): number {
+  return Math.ceil((100 * tokensUsed(use)) / use.window);
+}
+
+/** The requests that led to an answer: its own, and those for tool calls and summaries since the last words. */
+export function requestsBehind(messages: Message[], answer: Message): Message[] {
+  const end = messages.lastIndexOf(answer);
+  const leadsOn = ({ role, parts: [first, ...others] }: Message): boolean =>
+    role === "assistant"
+      ? [first, ...others].some((part) => part?.type === "call")
+      : first?.type === "compaction" && first.cause !== "asked";
+  let start = end;
+  while (start > 0 && leadsOn(messages[start - 1] as Message)) start--;
+  return [...messages.slice(start, end).filter(({ model }) => model !== null), answer];
+}
+
+export function spendingOf(requests: Message[]): Spending {
+  const total = (field: keyof Usage): number => requests.reduce((sum, { usage }) => sum + (usage?.[field] ?? 0), 0);
+  return {
+    input: total("input"),
+    output: total("output"),
+    cacheRead: total("cacheRead"),
+    cacheWrite: total("cacheWrite"),
+    cost: total("cost"),
+    unpriced: requests.filter(({ usage }) => typeof usage?.cost !== "number").length,
+  };
+}

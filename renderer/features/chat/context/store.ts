@@ -1,0 +1,63 @@
+import { useEffect } from "react";
+import { create } from "zustand";
+import type { ContextUse } from "../../../../shared/context.ts";
+import { messageOf } from "../../../../shared/errors.ts";
+import { request } from "../../../bridge/request.ts";
+import { useConversation } from "../../../state/conversation.ts";
+import { useDraft } from "../../../state/drafts.ts";
+import { useNewChatModel } from "../../../state/new-chat-model.ts";
+import { useServers } from "../../../state/servers.ts";
+import { useSettings } from "../../../state/settings.ts";
+
+/** Any button can open the meter as its `popoverTarget`. */
+export const METER_ID = "context-meter";
+
+const PAUSE_MS = 200;
+
+interface Reading {
+  use: ContextUse | null;
+  error: string | null;
+}
+
+const NO_READING: Reading = { use: null, error: null };
+
+/** The open chat's use of its model's window. */
+export const useReading = create<Reading>(() => NO_READING);
+
+// Weighing loads the price list, which an empty window that nobody has touched can do without.
+const useIsWanted = create<boolean>(() => false);
+
+export function wantReading(): void {
+  useIsWanted.setState(true, true);
+}
+
+/** Asks the core again once something that goes into a request has changed. A streaming answer counts when it ends. */
+export function useFreshReading(chatId: string | null): void {
+  const chat = useConversation((state) => state.transcript?.chat);
+  const lastSettled = useConversation((state) =>
+    state.transcript?.messages.findLast(({ status }) => status !== "streaming"),
+  );
+  const { switchedOff, text } = useDraft(null);
+  const model = useNewChatModel((state) => state.model) ?? undefined;
+  const servers = useServers((state) => state.servers);
+  const settings = useSettings();
+  const isWanted = useIsWanted() || chatId !== null || text !== "";
+
+  useEffect(() => useReading.setState(NO_READING), [chatId]);
+
+  useEffect(() => {
+    if (!isWanted) return;
+    let isCurrent = true;
+    const timer = setTimeout(async () => {
+      const reading = await request("chat.context", chatId ? { chatId } : { chatId, model, switchedOff }).then(
+        (use) => ({ use, error: null }),
+        (error) => ({ use: null, error: messageOf(error) }),
+      );
+      if (isCurrent) useReading.setState(reading);
+    }, PAUSE_MS);
+    return () => {
+      isCurrent = false;
+      clearTimeout(timer);
+    };
+  }, [isWanted, chatId, model, switchedOff, chat, lastSettled, servers, settings]);
+}

@@ -1,0 +1,52 @@
+import type { ReactNode } from "react";
+import { useAction } from "../../../bridge/use-action.ts";
+import {
+  loadEarlierMessages,
+  loadLaterMessages,
+  reloadConversation,
+  useConversation,
+} from "../../../state/conversation.ts";
+import { Button } from "../../../ui/button.tsx";
+import { InlineError } from "../../../ui/callout.tsx";
+import { Crash } from "../../../ui/error-boundary.tsx";
+import { Loading } from "../../../ui/states.tsx";
+import { WayBack } from "../branches/branch-notices.tsx";
+import { ImportedPins } from "./imported-pins.tsx";
+import { MessageView } from "./message-view.tsx";
+import { TurnState } from "./turn-state.tsx";
+
+function MoreMessages({ label, load }: { label: string; load(): Promise<void> }): ReactNode {
+  const { isBusy, error, run } = useAction();
+  return (
+    <div className="stack earlier-messages">
+      <Button variant="quiet" onClick={() => run(load)}>
+        {isBusy ? "Loading…" : label}
+      </Button>
+      <InlineError error={error} />
+    </div>
+  );
+}
+
+export function Messages(): ReactNode {
+  const { transcript, error } = useConversation();
+  if (error) return <Crash title="This chat could not be loaded" message={error} onRetry={reloadConversation} />;
+  if (!transcript) return <Loading />;
+  const last = transcript.messages.at(-1);
+  const isWriting = last?.status === "streaming" && last.parts.length > 0;
+  return (
+    <>
+      {transcript.hasEarlier && <MoreMessages label="Show earlier messages" load={loadEarlierMessages} />}
+      {transcript.messages.map((message) => (
+        <MessageView key={message.id} message={message} />
+      ))}
+      {transcript.hasLater && <MoreMessages label="Show later messages" load={loadLaterMessages} />}
+      {!transcript.hasLater && !transcript.isOtherBranch && (
+        <>
+          <ImportedPins chat={transcript.chat} />
+          <TurnState chat={transcript.chat} isWriting={isWriting} />
+          <WayBack transcript={transcript} />
+        </>
+      )}
+    </>
+  );
+}

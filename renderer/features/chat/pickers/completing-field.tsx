@@ -1,0 +1,89 @@
+import { type KeyboardEvent, type ReactNode, useState } from "react";
+import { revealHidden } from "../../../../shared/hidden-characters.ts";
+import { Field } from "../../../ui/field.tsx";
+import { isComposing } from "../../../ui/keyboard.ts";
+import { useListbox } from "../../../ui/use-listbox.ts";
+import { type CompletionSource, useCompletions } from "./use-completions.ts";
+
+export interface Blank {
+  name: string;
+  description: string;
+  required: boolean;
+}
+
+interface CompletingFieldProps {
+  blank: Blank;
+  source: CompletionSource;
+  /** All of the form's values, because suggestions for one may depend on the others. */
+  values: Record<string, string>;
+  onChange(value: string): void;
+}
+
+function showOnTop(list: HTMLElement | null): () => void {
+  list?.showPopover();
+  return () => list?.hidePopover();
+}
+
+export function CompletingField({ blank, source, values, onChange }: CompletingFieldProps): ReactNode {
+  const [isWanted, setWanted] = useState(false);
+  const completions = useCompletions(source, blank.name, values, isWanted);
+  const items = completions.status === "ready" ? completions.value : [];
+  const list = useListbox({ label: "Suggestions", items, isOptional: true, idOf: String, onChoose: choose });
+  const isOpen = items.length > 0;
+
+  function suggest(isOn: boolean): void {
+    setWanted(isOn);
+    list.resetMark();
+  }
+
+  function choose(value: string): void {
+    onChange(value);
+    suggest(false);
+  }
+
+  function handleKey(event: KeyboardEvent<HTMLInputElement>): void {
+    if (isComposing(event)) return;
+    if (event.key === "Enter" && !list.hasMark) suggest(false);
+    else if (event.key === (isOpen ? "Escape" : "ArrowDown")) {
+      event.preventDefault();
+      suggest(!isOpen);
+    } else if (isOpen) list.inputProps.onKeyDown?.(event);
+  }
+
+  return (
+    <Field label={revealHidden(blank.name)} aside={blank.required ? undefined : "Optional"} hint={blank.description}>
+      {(control) => (
+        <div className="completing">
+          <input
+            {...control}
+            {...list.inputProps}
+            className="input"
+            data-autofocus
+            required={blank.required}
+            value={values[blank.name] ?? ""}
+            onChange={(event) => {
+              onChange(event.target.value);
+              suggest(true);
+            }}
+            onKeyDown={handleKey}
+            onClick={() => suggest(true)}
+            onFocus={() => suggest(true)}
+            onBlur={() => suggest(false)}
+          />
+          <div {...list.listProps} ref={isOpen ? showOnTop : null} className="floating completions" popover="manual">
+            {items.map((value, index) => (
+              <div key={value} {...list.optionProps(index)} className="truncate">
+                {revealHidden(value)}
+              </div>
+            ))}
+          </div>
+          {completions.status === "failed" && (
+            <p className="hint floating completions" ref={showOnTop} popover="manual" role="status">
+              No suggestions: {completions.error}
+            </p>
+          )}
+        </div>
+      )}
+    </Field>
+  );
+}

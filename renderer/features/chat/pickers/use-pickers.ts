@@ -1,0 +1,96 @@
+import { type ChangeEvent, type ComponentProps, useState } from "react";
+import { flushSync } from "react-dom";
+import type { Prompt, ResourceTemplate } from "../../../../shared/catalogue.ts";
+import { attachToDraft, updateDraft } from "../../../state/drafts.ts";
+import { listResources } from "../../../state/resources.ts";
+import { focusComposer, placeCaret } from "../../../ui/focus.ts";
+import { listPrompts } from "../prompts/list.ts";
+import { type Choice, isTemplate } from "../resources/choices.ts";
+import { type PickerKind, type Trigger, triggerAt } from "./trigger.ts";
+import { type Picker, usePicker } from "./use-picker.ts";
+
+/** A button opens a picker that has a search box of its own, and so no place in the message. */
+type Opening = Trigger | { kind: PickerKind; query: string };
+
+export interface Pickers {
+  opening: Opening | null;
+  hasSearchBox: boolean;
+  resources: Picker<Choice>;
+  prompts: Picker<Prompt>;
+  /** Whichever of the two is open. */
+  current: Picker<Choice> | Picker<Prompt>;
+  /** What was picked and now wants its values. */
+  filling: { template: ResourceTemplate } | { prompt: Prompt } | null;
+  textareaProps: ComponentProps<"textarea">;
+  open(opening: Opening | null): void;
+  /** Closes whatever is open and returns to the message. */
+  close(): void;
+  handleChange(event: ChangeEvent<HTMLTextAreaElement>): void;
+}
+
+/** Which of the composer's pickers is open, and what becomes of a choice. */
+export function usePickers(chatId: string | null): Pickers {
+  const [opening, open] = useState<Opening | null>(null);
+  const [filling, setFilling] = useState<Pickers["filling"]>(null);
+  const trigger = opening && "start" in opening ? opening : null;
+  const queryFor = (kind: PickerKind): string | null => (opening?.kind === kind ? opening.query : null);
+
+  function close(): void {
+    open(null);
+    setFilling(null);
+    focusComposer();
+  }
+
+  function finishPicking(): void {
+    close();
+    if (!trigger) return;
+    const { start, end } = trigger;
+    // A new value moves the caret to the end, so it must be in place before the caret is put back.
+    flushSync(() => updateDraft(chatId, ({ text }) => ({ text: text.slice(0, start) + text.slice(end) })));
+    placeCaret(start);
+  }
+
+  function pickResource(choice: Choice): void {
+    finishPicking();
+    if (isTemplate(choice)) setFilling({ template: choice });
+    else attachToDraft(chatId, choice);
+  }
+
+  function pickPrompt(prompt: Prompt): void {
+    finishPicking();
+    setFilling({ prompt });
+  }
+
+  function handleChange({ target, nativeEvent }: ChangeEvent<HTMLTextAreaElement>): void {
+    const found = triggerAt(target.value, target.selectionStart);
+    // Only typing the sign opens a picker: pasted text that happens to hold one is just text.
+    const isTyped = nativeEvent instanceof InputEvent && nativeEvent.inputType !== "insertFromPaste";
+    const sign = found?.kind === "prompt" ? "/" : "@";
+    open(trigger || (isTyped && nativeEvent.data?.startsWith(sign)) ? found : null);
+  }
+
+  const resources = usePicker({ query: queryFor("resource"), list: listResources, pick: pickResource, close });
+  const prompts = usePicker({ query: queryFor("prompt"), list: listPrompts, pick: pickPrompt, close });
+  const current = opening?.kind === "prompt" ? prompts : resources;
+  const textareaProps: Pickers["textareaProps"] = trigger
+    ? {
+        ...current.inputProps,
+        onSelect: ({ currentTarget: { value, selectionStart } }) =>
+          open((now) => now && triggerAt(value, selectionStart)),
+        onBlur: () => open(null),
+      }
+    : {};
+
+  return {
+    opening,
+    hasSearchBox: opening !== null && trigger === null,
+    resources,
+    prompts,
+    current,
+    filling,
+    textareaProps,
+    open,
+    close,
+    handleChange,
+  };
+}

@@ -1,0 +1,75 @@
+import { DoorOpen, FlaskConical, Import, Plug, Search } from "lucide-react";
+import type { ReactNode } from "react";
+import { SAMPLE_SERVERS } from "../../../shared/samples.ts";
+import { request } from "../../bridge/request.ts";
+import { useAction } from "../../bridge/use-action.ts";
+import { useChats } from "../../state/chats.ts";
+import { updateDraft } from "../../state/drafts.ts";
+import { showView } from "../../state/navigation.ts";
+import { useServers } from "../../state/servers.ts";
+import { showAdding } from "../../state/servers-page.ts";
+import { InlineError } from "../../ui/callout.tsx";
+import { focusComposer } from "../../ui/focus.ts";
+import { Suggestion } from "../../ui/suggestion.tsx";
+
+const SAMPLE_QUESTION = "Investigate ENG-101. Use the orders database and the service logs to find its cause.";
+
+function askSampleQuestion(): void {
+  updateDraft(null, ({ text }) => ({ text: text.trim() === "" ? SAMPLE_QUESTION : `${text}\n${SAMPLE_QUESTION}` }));
+  focusComposer();
+}
+
+function showImport(): void {
+  showView("servers");
+  showAdding("import");
+}
+
+/** The sample workspace, its question once a model can answer it, and the way to the tools. */
+export function WorkspaceSuggestions({ canAsk = false }: { canAsk?: boolean }): ReactNode {
+  const servers = useServers((state) => state.servers);
+  const hasSamples = SAMPLE_SERVERS.every((sample) => servers.some(({ name }) => name === sample));
+  // Someone who brings their own servers first still finds the samples, until they have begun to chat.
+  const isNewHere = useChats(({ chats }) => chats?.length === 0);
+  const { error, run } = useAction();
+  const addSamples = () => run(() => request("servers.addSamples", {}));
+  return (
+    <>
+      {(servers.length === 0 || (isNewHere && !hasSamples)) && (
+        <Suggestion icon={FlaskConical} title="Try the sample workspace" onChoose={addSamples}>
+          An issue tracker, an orders database and service logs, all on this computer
+        </Suggestion>
+      )}
+      {hasSamples && canAsk && (
+        <Suggestion icon={Search} title="Investigate ENG-101" onChoose={askSampleQuestion}>
+          Find out why checkout returns 500 on an empty cart
+        </Suggestion>
+      )}
+      {servers.length === 0 && (
+        <Suggestion icon={Import} title="Bring your own servers" onChoose={showImport}>
+          Import them from another app, or paste one from its README
+        </Suggestion>
+      )}
+      {servers.length > 0 && (
+        <Suggestion icon={Plug} title="Browse your tools" onChoose={() => showView("servers")}>
+          See what each server offers, and run any tool by hand
+        </Suggestion>
+      )}
+      <InlineError error={error} />
+    </>
+  );
+}
+
+export function Welcome(): ReactNode {
+  return (
+    <div className="welcome">
+      <div className="emblem" data-tone="accent">
+        <DoorOpen />
+      </div>
+      <h2>What are you working on?</h2>
+      <p className="muted">The model can use the tools of your MCP servers. You see each call before it runs.</p>
+      <div className="stack">
+        <WorkspaceSuggestions canAsk />
+      </div>
+    </div>
+  );
+}

@@ -1,0 +1,173 @@
+import { KeyRound, Pencil, RotateCw } from "lucide-react";
+import { type ReactNode, useState } from "react";
+import { plural } from "../../../shared/format.ts";
+import { revealHidden } from "../../../shared/hidden-characters.ts";
+import type { Server } from "../../../shared/server.ts";
+import { request } from "../../bridge/request.ts";
+import { editEntry, usePlace } from "../../state/servers-page.ts";
+import { cancelSignIn } from "../../state/sign-in.ts";
+import { SERVER_STATUS } from "../../state/status.ts";
+import { Button, IconButton } from "../../ui/button.tsx";
+import { Callout } from "../../ui/callout.tsx";
+import { RemoveButton } from "../../ui/remove-button.tsx";
+import { ReplaceSecrets } from "../../ui/secrets/secret-dialog.tsx";
+import { Switch } from "../../ui/switch.tsx";
+import { Tabs } from "../../ui/tabs.tsx";
+import { reportFailure } from "../../ui/toasts.tsx";
+import { VisibleText } from "../../ui/visible-text.tsx";
+import { type FailedState, Failure, HeldEntry, LastOutput } from "./failure.tsx";
+import { ServerLog } from "./log/server-log.tsx";
+import { SandboxFact } from "./sandbox.tsx";
+import { ServerContext } from "./server-context.tsx";
+import { SignIn } from "./sign-in.tsx";
+import { ToolList } from "./tool-list.tsx";
+
+const TRANSPORTS: Record<Server["transport"], string> = { stdio: "stdio", http: "Streamable HTTP", sse: "HTTP+SSE" };
+
+function Heading({ server }: { server: Server }): ReactNode {
+  const { name, state } = server;
+  const { label, tone } = SERVER_STATUS[state.status];
+  const isOn = state.status !== "disabled";
+  const signingOut = server.signIn.status === "signed_in" ? " You are signed out of it." : "";
+  return (
+    <div className="row">
+      <h2 className="truncate">{revealHidden(name)}</h2>
+      <span className="badge" data-tone={tone} role="status">
+        {label}
+      </span>
+      <div className="row push server-actions">
+        <IconButton icon={Pencil} label="Edit its entry" onClick={() => editEntry(name)} />
+        <IconButton
+          icon={RotateCw}
+          label="Restart"
+          disabled={!isOn}
+          onClick={() => request("servers.restart", { server: name }).catch(reportFailure)}
+        />
+        <RemoveButton
+          name={revealHidden(name)}
+          label="Remove this server"
+          consequence={`The server stops and its entry is deleted from servers.json.${signingOut} To keep the entry, switch it off instead.`}
+          onRemove={() => request("servers.remove", { server: name })}
+        />
+      </div>
+      <Switch
+        label={`Use ${name}`}
+        isOn={isOn}
+        onChange={(isOn) => request("servers.switch", { server: name, tool: null, isOn }).catch(reportFailure)}
+      />
+    </div>
+  );
+}
+
+function Facts({ server }: { server: Server }): ReactNode {
+  const { name, target, transport, state, signIn, secrets } = server;
+  // An entry that cannot be read has neither.
+  if (!target) return null;
+  return (
+    <dl className="server-facts">
+      <dt>{transport === "stdio" ? "Command" : "Address"}</dt>
+      <dd className="mono">
+        <VisibleText text={target} />
+      </dd>
+      <dt>Transport</dt>
+      <dd>
+        {TRANSPORTS[transport]}
+        {state.status === "ready" && <span className="muted"> · revision {state.protocol}</span>}
+      </dd>
+      {transport === "stdio" && <SandboxFact server={server} />}
+      {secrets.length > 0 && state.status === "ready" && (
+        <>
+          <dt>Secrets</dt>
+          <dd className="row server-secrets">
+            <ReplaceSecrets names={secrets} />
+          </dd>
+        </>
+      )}
+      {signIn.status === "signed_in" && (
+        <>
+          <dt>Account</dt>
+          <dd className="row">
+            {state.status === "needs_login" ? "No longer accepted" : "Signed in"}
+            <Button onClick={() => request("servers.signOut", { server: name }).catch(reportFailure)}>Sign out</Button>
+          </dd>
+        </>
+      )}
+      {signIn.status === "waiting" && state.status !== "needs_login" && (
+        <>
+          <dt>Account</dt>
+          <dd className="row">
+            Signing in through the browser
+            <Button onClick={() => cancelSignIn(name).catch(reportFailure)}>Cancel the sign-in</Button>
+          </dd>
+        </>
+      )}
+    </dl>
+  );
+}
+
+function StateDetails({ server: { name, state, signIn, secrets } }: { server: Server }): ReactNode {
+  const [lastFailed, setLastFailed] = useState<FailedState | null>(null);
+  const failed = state.status === "failed" ? state : state.status === "connecting" ? lastFailed : null;
+  if (failed !== lastFailed) setLastFailed(failed);
+  switch (state.status) {
+    case "disabled":
+      return <Callout tone="neutral">This server is switched off, so no chat can use it.</Callout>;
+    case "connecting":
+      // A diagnosis stays through the retries, or it would vanish while it is being read.
+      if (lastFailed?.retryAt)
+        return <Failure server={name} secrets={secrets} state={{ ...lastFailed, retryAt: state.since }} />;
+      return <LastOutput lines={state.stderr} />;
+    case "failed":
+      return <Failure server={name} secrets={secrets} state={state} />;
+    case "needs_login":
+      return (
+        <>
+          {signIn.status !== "waiting" && (
+            <Callout
+              tone="warning"
+              icon={KeyRound}
+              title={state.failure.reason}
+              actions={secrets.length > 0 && <ReplaceSecrets names={secrets} />}
+            >
+              Signing in opens your browser. Foyer keeps the sign-in and renews it by itself.
+            </Callout>
+          )}
+          <SignIn server={name} />
+        </>
+      );
+    case "needs_trust":
+      return <HeldEntry />;
+    case "ready":
+      return null;
+  }
+}
+
+export function ServerDetails({ server }: { server: Server }): ReactNode {
+  const { name, warnings } = server;
+  const { tab, callId } = usePlace();
+  const log = <ServerLog server={name} callId={callId} onShowAll={() => usePlace.setState({ callId: null })} />;
+  return (
+    <section className="server-details" aria-label={name}>
+      <div className="column stack">
+        <Heading server={server} />
+        <Facts server={server} />
+        <StateDetails server={server} />
+        {warnings.length > 0 && (
+          <Callout tone="warning" title={plural(warnings.length, "warning")}>
+            {warnings.join("\n")}
+          </Callout>
+        )}
+        <Tabs
+          label="Tools, context and log"
+          shown={tab}
+          onShow={(tab) => usePlace.setState({ tab })}
+          tabs={[
+            { id: "tools", title: "Tools", panel: <ToolList server={server} /> },
+            { id: "context", title: "Context", panel: <ServerContext server={server} /> },
+            { id: "log", title: "Log", panel: tab === "log" && log },
+          ]}
+        />
+      </div>
+    </section>
+  );
+}

@@ -1,0 +1,92 @@
+import { Braces, Play } from "lucide-react";
+import { type ReactNode, useState } from "react";
+import { type Call, serverOf } from "../../../shared/call.ts";
+import { request } from "../../bridge/request.ts";
+import { useAction } from "../../bridge/use-action.ts";
+import { recordStartedCall, useActivity } from "../../state/activity.ts";
+import type { ListedTool } from "../../state/use-tools.ts";
+import { ArgumentsForm } from "../../ui/arguments/arguments-form.tsx";
+import { draftToJson, inOtherMode, startDraft } from "../../ui/arguments/draft.ts";
+import { Button } from "../../ui/button.tsx";
+import { Callout, InlineError } from "../../ui/callout.tsx";
+import { CallProgressBar, CallResult } from "../../ui/calls/call-result.tsx";
+import { isUnderWay } from "../../ui/calls/outcome.ts";
+import { Spinner } from "../../ui/states.tsx";
+import { reportFailure } from "../../ui/toasts.tsx";
+import { VisibleText } from "../../ui/visible-text.tsx";
+import { SignIn } from "./sign-in.tsx";
+
+/** From the store rather than this component, so that a long call is still there after a look elsewhere. */
+function useLatestCall(server: string, tool: string): Call | undefined {
+  return useActivity(({ callsByHand }) =>
+    Object.values(callsByHand)
+      .filter((call) => serverOf(call) === server && call.tool === tool && call.origin.kind !== "app")
+      .sort((a, b) => a.createdAt - b.createdAt)
+      .at(-1),
+  );
+}
+
+/** The call is not sent again by itself: the form may have changed, and the person may have moved on. */
+function SignInFor({ server, scopes }: { server: string; scopes?: string[] }): ReactNode {
+  const [isDone, setDone] = useState(false);
+  if (!isDone) return <SignIn server={server} scopes={scopes} onSignedIn={() => setDone(true)} />;
+  return <Callout tone="success">You are signed in. Run the tool again.</Callout>;
+}
+
+/** Runs a tool by hand, from a form built from its schema. */
+export function ToolRunner({ server, tool }: { server: string; tool: ListedTool }): ReactNode {
+  const [draft, setDraft] = useState(() => startDraft(tool.inputSchema, {}));
+  const { isBusy, error, run } = useAction();
+  const call = useLatestCall(server, tool.name);
+  const isRunning = call !== undefined && isUnderWay(call);
+
+  async function start(): Promise<void> {
+    recordStartedCall(await request("call.start", { server, tool: tool.name, arguments: draftToJson(draft) }));
+  }
+
+  return (
+    <fieldset className="stack tool-runner" aria-label={`Run ${tool.name}`}>
+      {tool.description && (
+        <p className="muted wrap">
+          <VisibleText text={tool.description.trim()} />
+        </p>
+      )}
+      <ArgumentsForm draft={draft} onChange={setDraft} />
+      <InlineError error={error} />
+      <div className="row">
+        <Button
+          variant="primary"
+          icon={isRunning ? undefined : Play}
+          disabled={!tool.isOn}
+          title={tool.isOn ? undefined : "This tool is switched off"}
+          aria-disabled={isBusy || isRunning}
+          onClick={(event) => event.detail < 2 && !isRunning && run(start)}
+          onKeyDown={(event) => event.repeat && event.key === "Enter" && event.preventDefault()}
+        >
+          {isRunning && <Spinner />}
+          {isRunning ? "Running" : "Run"}
+        </Button>
+        {isRunning && (
+          <Button onClick={() => request("call.cancel", { callId: call.id }).catch(reportFailure)}>Cancel</Button>
+        )}
+        <Button
+          variant="quiet"
+          className="push"
+          icon={Braces}
+          aria-pressed={draft.mode === "json"}
+          onClick={() => run(async () => setDraft(inOtherMode(draft, tool.inputSchema)))}
+        >
+          Raw JSON
+        </Button>
+      </div>
+      {call && (
+        <div className="stack" aria-live="polite">
+          {isRunning ? <CallProgressBar callId={call.id} /> : <CallResult call={call} />}
+          {call.problem?.kind === "needs_sign_in" && (
+            <SignInFor key={call.id} server={server} scopes={call.problem.scopes} />
+          )}
+        </div>
+      )}
+    </fieldset>
+  );
+}

@@ -1,0 +1,22 @@
+import type { ReactNode } from "react";
+import { request } from "../../bridge/request.ts";
+import { useSettings } from "../../state/settings.ts";
+import { ModelMenu } from "../../ui/models/model-menu.tsx";
+import { reportFailure } from "../../ui/toasts.tsx";
+
+function choose(model: string | null): void {
+  if (model) request("settings.update", { model }).catch(reportFailure);
+}
+
+export function DefaultModel(): ReactNode {
+  const model = useSettings((state) => state.model);
+  return (
+    <section className="row">
+      <div className="form-card-text">
+        <h2>Default model</h2>
+        <p className="muted">For every chat that has not chosen its own.</p>
+      </div>
+      <ModelMenu label="Default model" chosen={model} offersDefault={false} onChoose={choose} />
+    </section>
+  );
+}

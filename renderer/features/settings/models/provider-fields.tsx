@@ -1,0 +1,147 @@
+import { ChevronRight } from "lucide-react";
+import { type ComponentProps, type ReactNode, useState } from "react";
+import { Button } from "../../../ui/button.tsx";
+import { Field } from "../../../ui/field.tsx";
+import { KeychainNotice } from "../../../ui/secrets/keychain-notice.tsx";
+import { hasNoStore, useSecretsStatus } from "../../../ui/secrets/status.ts";
+import type { Presets } from "./presets.ts";
+import type { ProviderDraft } from "./use-provider-draft.ts";
+
+interface FieldProps {
+  draft: ProviderDraft;
+}
+
+export function bind(
+  { entries, change }: ProviderDraft,
+  entry: "name" | "baseUrl" | "apiKey" | "contextWindow" | "model",
+): ComponentProps<"input"> {
+  return {
+    className: "input",
+    spellCheck: false,
+    autoComplete: "off",
+    value: entries[entry],
+    onChange: ({ target }) => change({ [entry]: target.value }),
+  };
+}
+
+export function PresetField({ draft, presets }: FieldProps & { presets: Presets }): ReactNode {
+  return (
+    <Field label="Provider">
+      {(control) => (
+        <select
+          {...control}
+          className="input"
+          value={draft.preset.label}
+          onChange={({ target }) => draft.choosePreset(presets[target.selectedIndex] ?? presets[0])}
+        >
+          {presets.map(({ label }) => (
+            <option key={label}>{label}</option>
+          ))}
+        </select>
+      )}
+    </Field>
+  );
+}
+
+function NameField({ draft }: FieldProps): ReactNode {
+  return <Field label="Name">{(control) => <input {...control} {...bind(draft, "name")} />}</Field>;
+}
+
+function AddressField({ draft }: FieldProps): ReactNode {
+  const isRequired = draft.preset.type === "openai-compatible";
+  const placeholder = isRequired ? "http://127.0.0.1:8080/v1" : "The provider's usual address";
+  return (
+    <Field label="Base URL">
+      {(control) => <input {...control} {...bind(draft, "baseUrl")} required={isRequired} placeholder={placeholder} />}
+    </Field>
+  );
+}
+
+function ContextWindowField({ draft }: FieldProps): ReactNode {
+  return (
+    <Field label="Context window" aside="in tokens">
+      {(control) => (
+        <input {...control} {...bind(draft, "contextWindow")} type="number" min={1} placeholder="Default" />
+      )}
+    </Field>
+  );
+}
+
+function KeyField({ draft }: FieldProps): ReactNode {
+  const { entries, preset, saved, change } = draft;
+  const secrets = useSecretsStatus();
+  const isReference = entries.apiKey.startsWith("${");
+  const keepsKey = saved?.hasKey === true && !entries.removesKey;
+  const needsStore = !isReference && (entries.apiKey !== "" || (!saved && preset.variable !== undefined));
+
+  function hint(): string | undefined {
+    if (isReference) return "Foyer saves this reference, and reads the key when it needs it.";
+    if (!secrets || hasNoStore(secrets)) return undefined;
+    const place = secrets.keychainProblem ? "a file that only you can read" : "your system's keychain";
+    return `Kept in ${place}. Write \${NAME} to use an environment variable instead.`;
+  }
+
+  function placeholder(): string {
+    if (keepsKey) return "A key is set. Type to replace it.";
+    return entries.removesKey ? "Removed when you save" : "";
+  }
+
+  return (
+    <div className="stack form-wide">
+      <Field label="API key" aside={saved || preset.variable ? undefined : "optional"} hint={hint()}>
+        {(control) => (
+          <div className="row">
+            <input
+              {...control}
+              {...bind(draft, "apiKey")}
+              type={isReference ? "text" : "password"}
+              placeholder={placeholder()}
+            />
+            {keepsKey && <Button onClick={() => change({ apiKey: "", removesKey: true })}>Remove key</Button>}
+          </div>
+        )}
+      </Field>
+      {needsStore && <KeychainNotice variable={preset.variable} />}
+    </div>
+  );
+}
+
+export function AllFields({ draft, children }: { draft: ProviderDraft; children: ReactNode }): ReactNode {
+  const isRemote = draft.preset.type !== "builtin";
+  return (
+    <>
+      {!draft.saved && <NameField draft={draft} />}
+      {isRemote && <AddressField draft={draft} />}
+      <ContextWindowField draft={draft} />
+      {isRemote && <KeyField draft={draft} />}
+      {children}
+    </>
+  );
+}
+
+export function BriefFields({ draft, children }: { draft: ProviderDraft; children: ReactNode }): ReactNode {
+  const [showsMore, setShowsMore] = useState(false);
+  const [Needed, Optional] = draft.preset.variable ? [KeyField, AddressField] : [AddressField, KeyField];
+  return (
+    <>
+      <Needed draft={draft} />
+      {children}
+      <button
+        type="button"
+        className="row hint form-wide form-more"
+        aria-expanded={showsMore}
+        onClick={() => setShowsMore(!showsMore)}
+      >
+        More options
+        <ChevronRight className="chevron" />
+      </button>
+      {showsMore && (
+        <>
+          <NameField draft={draft} />
+          <ContextWindowField draft={draft} />
+          <Optional draft={draft} />
+        </>
+      )}
+    </>
+  );
+}

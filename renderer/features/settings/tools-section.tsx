@@ -1,0 +1,84 @@
+import { X } from "lucide-react";
+import { type ReactNode, useState } from "react";
+import { revealHidden } from "../../../shared/hidden-characters.ts";
+import type { Server } from "../../../shared/server.ts";
+import { useServers } from "../../state/servers.ts";
+import { useSettings } from "../../state/settings.ts";
+import { useTools } from "../../state/use-tools.ts";
+import { Button, IconButton } from "../../ui/button.tsx";
+import { InlineError } from "../../ui/callout.tsx";
+import { Field } from "../../ui/field.tsx";
+import { Select } from "../../ui/select.tsx";
+import { setPinned, ToolModeField } from "../chat/context/tool-choice.tsx";
+import { SettingsSection } from "./settings-form.tsx";
+
+interface ChoiceProps {
+  label: string;
+  names: string[];
+  chosen: string;
+  onChoose(name: string): void;
+}
+
+function Choice({ label, names, chosen, onChoose }: ChoiceProps): ReactNode {
+  const options = names.map((name) => [name, revealHidden(name)] as const);
+  return <Select aria-label={label} value={chosen} options={[["", label], ...options]} onChange={onChoose} />;
+}
+
+function ToolToPin({ server }: { server: Server }): ReactNode {
+  const tools = useTools(server);
+  const [tool, setTool] = useState("");
+  if (tools.status === "failed") return <InlineError error={tools.error} />;
+  const names = tools.status === "ready" ? tools.value.filter(({ isOn }) => isOn).map(({ name }) => name) : [];
+  return (
+    <>
+      <Choice label="Choose a tool" names={names} chosen={tool} onChoose={setTool} />
+      <Button disabled={tool === ""} onClick={() => setPinned(`${server.name}/${tool}`, true)}>
+        Pin
+      </Button>
+    </>
+  );
+}
+
+export function ToolsSection(): ReactNode {
+  const pinned = useSettings((state) => state.pinnedTools);
+  const servers = useServers((state) => state.servers);
+  const [serverName, setServerName] = useState("");
+  const server = servers.find(({ name }) => name === serverName);
+  return (
+    <SettingsSection
+      title="Tools"
+      summary="Each definition costs tokens, so a model with many tools searches for them."
+    >
+      <div className="form-card form-fields card-form">
+        <ToolModeField hint="For every chat, from its next turn." />
+        <div className="form-wide">
+          <Field label="Pinned tools" hint="Sent in full even when the model searches for the others.">
+            {(control) => (
+              <fieldset {...control} className="stack" aria-label="Pinned tools">
+                {pinned.length > 0 && (
+                  <ul className="plain-list row pinned-tools">
+                    {[...new Set(pinned)].map((address) => (
+                      <li key={address} className="chip">
+                        <span className="truncate">{revealHidden(address)}</span>
+                        <IconButton icon={X} label={`Unpin ${address}`} onClick={() => setPinned(address, false)} />
+                      </li>
+                    ))}
+                  </ul>
+                )}
+                <div className="row">
+                  <Choice
+                    label="Choose a server"
+                    names={servers.map(({ name }) => name)}
+                    chosen={serverName}
+                    onChoose={setServerName}
+                  />
+                  {server && <ToolToPin key={server.name} server={server} />}
+                </div>
+              </fieldset>
+            )}
+          </Field>
+        </div>
+      </div>
+    </SettingsSection>
+  );
+}

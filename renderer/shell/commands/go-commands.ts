@@ -1,0 +1,64 @@
+import { useChats } from "../../state/chats.ts";
+import { useConversation } from "../../state/conversation.ts";
+import { openDialog } from "../../state/dialog.ts";
+import { openChat, showView, VIEW_TITLES, type View } from "../../state/navigation.ts";
+import { focusComposer } from "../../ui/focus.ts";
+import { focusNextRegion } from "../regions.ts";
+import type { Command } from "./command.ts";
+import { firstWaiting, goToWaiting, WAITING_SHORTCUT } from "./waiting.ts";
+
+function viewCommand(view: Exclude<View, "chat">, shortcut: string): Command {
+  return {
+    id: `go.${view}`,
+    title: VIEW_TITLES[view],
+    menu: "Go",
+    group: "views",
+    shortcut,
+    run: () => showView(view),
+  };
+}
+
+function chatCommand(id: string, title: string, shortcut: string, step: 1 | -1): Command {
+  function neighbour(): string | undefined {
+    const chats = useChats.getState().chats ?? [];
+    const index = chats.findIndex((chat) => chat.id === useConversation.getState().chatId);
+    return chats.at(index < 0 ? Math.min(step, 0) : (index + step) % chats.length)?.id;
+  }
+  const when = (): boolean => neighbour() !== undefined;
+  return { id, title, menu: "Go", group: "chats", shortcut, when, run: () => openChat(neighbour() ?? null) };
+}
+
+function regionCommand(id: string, title: string, shortcut: string, step: 1 | -1): Command {
+  return { id, title, menu: "Go", group: "regions", shortcut, run: () => focusNextRegion(step) };
+}
+
+export const goCommands: Command[] = [
+  { id: "go.palette", title: "Command palette…", menu: "Go", shortcut: "Mod+K", run: () => openDialog("palette") },
+  {
+    id: "go.waiting",
+    title: "Waiting approval or question",
+    menu: "Go",
+    shortcut: WAITING_SHORTCUT,
+    when: () => firstWaiting() !== undefined,
+    run: goToWaiting,
+  },
+  {
+    id: "go.composer",
+    title: "Message box",
+    menu: "Go",
+    shortcut: "Mod+L",
+    run() {
+      showView("chat");
+      focusComposer();
+    },
+  },
+  viewCommand("inbox", "Mod+1"),
+  viewCommand("servers", "Mod+2"),
+  viewCommand("rules", "Mod+3"),
+  viewCommand("audit", "Mod+4"),
+  viewCommand("settings", "Mod+,"),
+  chatCommand("go.nextChat", "Next chat", "Ctrl+Tab", 1),
+  chatCommand("go.previousChat", "Previous chat", "Ctrl+Shift+Tab", -1),
+  regionCommand("go.nextRegion", "Next part of the window", "F6", 1),
+  regionCommand("go.previousRegion", "Previous part of the window", "Shift+F6", -1),
+];

@@ -1,0 +1,107 @@
+import { Box, Check, ChevronRight, type LucideIcon, MessageSquare, Plug, Search } from "lucide-react";
+import { useCallback, useState } from "react";
+import { request } from "../../bridge/request.ts";
+import { useLoaded } from "../../bridge/use-loaded.ts";
+import { useChats } from "../../state/chats.ts";
+import { useConversation } from "../../state/conversation.ts";
+import { openChat, showView } from "../../state/navigation.ts";
+import { useNewChatModel } from "../../state/new-chat-model.ts";
+import { useServers } from "../../state/servers.ts";
+import { showServer } from "../../state/servers-page.ts";
+import { useSettings } from "../../state/settings.ts";
+import { choicesFor } from "../../ui/models/choices.ts";
+import { useListings } from "../../ui/models/use-listings.ts";
+import { createSearch } from "../../ui/search.ts";
+import { useDebounced } from "../../ui/use-debounced.ts";
+import { applies } from "./command.ts";
+import { commands } from "./registry.ts";
+
+const MOST_SHOWN = 50;
+const MOST_HITS = 200;
+const SEARCH_DELAY_MS = 120;
+const NO_PROVIDERS: [] = [];
+
+export interface Finding {
+  id: string;
+  label: string;
+  kind: string;
+  icon: LucideIcon;
+  shortcut?: string;
+  keepsOpen?: boolean;
+  run(): unknown;
+}
+
+function commandFindings(): Finding[] {
+  return commands
+    .filter((command) => applies(command) && command.id !== "go.palette")
+    .map(({ id, title, menu, shortcut, isOn, run }) => {
+      return { id, label: title, kind: `${menu} menu`, icon: isOn?.() ? Check : ChevronRight, shortcut, run };
+    });
+}
+
+function chatFinding(id: string, title: string): Finding {
+  return { id, label: title, kind: "Chat", icon: MessageSquare, run: () => openChat(id) };
+}
+
+/** The sidebar holds only the latest chats. These are of any age, and match by title or by what was said. */
+function useStoredChats(search: string): { found: Finding[]; problems: string[] } {
+  const query = useDebounced(search, SEARCH_DELAY_MS);
+  const load = useCallback(async () => {
+    const { hits } = await request("history.search", { query, limit: MOST_HITS });
+    return { query, hits };
+  }, [query]);
+  const loaded = useLoaded(query.trim() === "" ? null : load);
+  const hits = loaded.status === "ready" && loaded.value.query === search ? loaded.value.hits : [];
+  return {
+    found: hits.map(({ chatId, title }) => chatFinding(chatId, title)),
+    problems: loaded.status === "failed" ? [loaded.error] : [],
+  };
+}
+
+function serverFinding(name: string): Finding {
+  function run(): void {
+    showView("servers");
+    showServer(name);
+  }
+  return { id: `server:${name}`, label: name, kind: "Server", icon: Plug, run };
+}
+
+async function chooseModel(model: string | null): Promise<void> {
+  const { chatId } = useConversation.getState();
+  openChat(chatId);
+  if (chatId) await request("chat.setModel", { chatId, model });
+  else useNewChatModel.setState({ model });
+}
+
+function rank(findings: Finding[], search: string): Finding[] {
+  return createSearch(findings, ({ label, kind }) => ({ name: label, details: kind }), "anywhere")(search);
+}
+
+/** Commands, chats, servers and models. Providers are asked for their models only when the person chooses that. */
+export function useFindings(search: string): { findings: Finding[]; notes: string[] } {
+  const chats = useChats((state) => state.chats) ?? [];
+  const servers = useServers((state) => state.servers);
+  const { providers, model: defaultModel } = useSettings();
+  const [asksProviders, setAsksProviders] = useState(false);
+  const { listed, problems } = useListings(asksProviders ? providers : NO_PROVIDERS);
+  const stored = useStoredChats(search);
+
+  const names = providers.map(({ name }) => name);
+  const known = [defaultModel, ...chats.map(({ model }) => model)].filter((model) => model !== null);
+  const all: Finding[] = [
+    ...commandFindings(),
+    ...chats.map(({ id, title }) => chatFinding(id, title)),
+    ...servers.map(({ name }) => serverFinding(name)),
+    ...choicesFor("", { providers: names, listed, known }).map(({ model, label, detail }) => {
+      return { id: `model:${model}`, label, kind: `Model at ${detail}`, icon: Box, run: () => chooseModel(model) };
+    }),
+  ];
+  const ordered = [...rank(all, search), ...rank(stored.found, search), ...stored.found];
+  const findings = [...new Map(ordered.map((finding) => [finding.id, finding])).values()].slice(0, MOST_SHOWN);
+  if (!asksProviders && providers.length > 0 && search.trim() !== "") {
+    const label = "Ask providers for more models";
+    findings.push({ id: "ask", label, kind: "", icon: Search, keepsOpen: true, run: () => setAsksProviders(true) });
+  }
+  const asking = asksProviders ? names.filter((name) => !listed.has(name) && !problems.has(name)) : [];
+  return { findings, notes: [...asking.map((name) => `Asking ${name}…`), ...problems.values(), ...stored.problems] };
+}

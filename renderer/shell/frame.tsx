@@ -1,0 +1,79 @@
+import { PanelLeft } from "lucide-react";
+import { type KeyboardEvent, type ReactNode, type SyntheticEvent, useEffect } from "react";
+import { useConversation } from "../state/conversation.ts";
+import { useDialog } from "../state/dialog.ts";
+import { isWaiting, useInbox } from "../state/inbox.ts";
+import { useNavigation, VIEW_TITLES } from "../state/navigation.ts";
+import { IconButton } from "../ui/button.tsx";
+import { onDemand } from "../ui/on-demand.tsx";
+import { Announcer } from "./announcer.tsx";
+import { focusRegion, rescueFocus } from "./regions.ts";
+import { closeDrawer, toggleSidebar, useSidebarState } from "./sidebar-state.ts";
+
+const dialogs = {
+  diagnostics: onDemand(
+    async () => (await import("../features/settings/diagnostics/diagnostics-dialog.tsx")).DiagnosticsDialog,
+  ),
+  palette: onDemand(async () => (await import("./commands/palette.tsx")).Palette),
+  shortcuts: onDemand(async () => (await import("./commands/shortcut-list.tsx")).ShortcutList),
+  spelling: onDemand(async () => (await import("./spelling-dialog.tsx")).SpellingDialog),
+};
+
+function WindowTitle(): null {
+  const view = useNavigation((state) => state.view);
+  const chatTitle = useConversation((state) => state.transcript?.chat.title);
+  const place = view === "chat" ? chatTitle : VIEW_TITLES[view];
+  useEffect(() => {
+    document.title = place ? `${place} – Foyer` : "Foyer";
+  }, [place]);
+  return null;
+}
+
+function SidebarToggle({ isShown }: { isShown: boolean }): ReactNode {
+  const hasWaiting = useInbox(({ calls, questions }) => questions.length > 0 || calls.some(isWaiting));
+  const isMarked = hasWaiting && !isShown;
+  return (
+    <header className="sidebar-toggle" data-marked={isMarked}>
+      <IconButton
+        icon={PanelLeft}
+        label={isMarked ? "Sidebar, where something waits" : "Sidebar"}
+        aria-expanded={isShown}
+        onClick={toggleSidebar}
+      />
+    </header>
+  );
+}
+
+/** What surrounds every view: the sidebar's folding, the title, the focus, announcements and the app's own dialogs. */
+export function Frame({ children }: { children: ReactNode }): ReactNode {
+  const sidebar = useSidebarState();
+  const view = useNavigation((state) => state.view);
+  const Dialog = useDialog(({ name }) => name && dialogs[name]);
+
+  useEffect(() => useNavigation.subscribe(closeDrawer), []);
+  // A change of view may have removed the focused element
+  useEffect(() => {
+    const drawer = sidebar === "over" && document.querySelector<HTMLElement>("nav.sidebar");
+    if (drawer) focusRegion(drawer);
+    else rescueFocus();
+  }, [view, sidebar]);
+
+  function leaveDrawer({ target }: SyntheticEvent): void {
+    if (sidebar === "over" && (target as Element).closest("main")) closeDrawer();
+  }
+
+  function handleKey(event: KeyboardEvent): void {
+    if (event.key === "Escape" && !event.defaultPrevented) closeDrawer();
+  }
+
+  return (
+    // biome-ignore lint/a11y/noStaticElementInteractions: it only hears the events of the controls within it
+    <div className="app" data-sidebar={sidebar} onFocus={leaveDrawer} onPointerDown={leaveDrawer} onKeyDown={handleKey}>
+      <SidebarToggle isShown={sidebar !== "folded"} />
+      {children}
+      <WindowTitle />
+      <Announcer />
+      <div className="frame-dialog">{Dialog && <Dialog />}</div>
+    </div>
+  );
+}

@@ -1,0 +1,40 @@
+import { createMirror } from "../bridge/mirror.ts";
+import { request } from "../bridge/request.ts";
+import { followQueues } from "../features/chat/composer/queue.ts";
+import { restoreDrafts } from "../features/chat/composer/saving.ts";
+import { followActivity } from "../state/activity.ts";
+import { followChats } from "../state/chats.ts";
+import { showConversation } from "../state/conversation.ts";
+import { followInbox } from "../state/inbox.ts";
+import { openChat, showView } from "../state/navigation.ts";
+import { useServers } from "../state/servers.ts";
+import { useSettings } from "../state/settings.ts";
+import { useTrust } from "../state/trust.ts";
+
+/** Connects the stores to the core and reopens the last chat. */
+export async function start(): Promise<void> {
+  followActivity();
+  const app = createMirror({
+    fetch: () => request("app.snapshot", {}),
+    adopt({ servers, settings, trust, lastChatId }) {
+      useServers.setState(servers);
+      useSettings.setState(settings);
+      useTrust.setState(trust);
+      showConversation(lastChatId);
+    },
+    apply(events) {
+      for (const event of events) {
+        if (event.type === "servers") useServers.setState(event.servers);
+        if (event.type === "settings") useSettings.setState(event.settings);
+        if (event.type === "trust") useTrust.setState(event.trust);
+        if (event.type === "show" && event.chatId) openChat(event.chatId);
+        if (event.type === "show" && !event.chatId) showView("inbox");
+      }
+    },
+  });
+  const loading = app.load();
+  followChats();
+  followInbox();
+  followQueues();
+  await Promise.all([loading, restoreDrafts()]);
+}

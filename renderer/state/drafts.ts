@@ -1,0 +1,68 @@
+import { create } from "zustand";
+import type { Resource } from "../../shared/catalogue.ts";
+import type { SavedDraft, UnsentMessage, ViewContext } from "../../shared/drafts.ts";
+import { resourceKey } from "./resources.ts";
+
+export interface Draft extends SavedDraft {
+  /** Files that are still being read. */
+  reading: { name: string }[];
+  /** Whether the queue moves on when the turn is done. Once a turn has failed or stopped, the person decides. */
+  isQueueLive: boolean;
+  isSending: boolean;
+  error: string | null;
+}
+
+export const NO_MESSAGE: UnsentMessage = { text: "", prompt: null, attachments: [], files: [], fromViews: [] };
+export const EMPTY: Draft = {
+  ...NO_MESSAGE,
+  queued: [],
+  switchedOff: [],
+  spendingCap: undefined,
+  reading: [],
+  isQueueLive: false,
+  isSending: false,
+  error: null,
+};
+
+/** What is being written in each chat. The key null is the new chat. */
+export const useDrafts = create<ReadonlyMap<string | null, Draft>>(() => new Map());
+
+export function draftOf(chatId: string | null): Draft {
+  return useDrafts.getState().get(chatId) ?? EMPTY;
+}
+
+export function useDraft(chatId: string | null): Draft {
+  return useDrafts((drafts) => drafts.get(chatId) ?? EMPTY);
+}
+
+export function updateDraft(chatId: string | null, change: (draft: Draft) => Partial<Draft>): void {
+  const draft = draftOf(chatId);
+  useDrafts.setState((drafts) => new Map(drafts).set(chatId, { ...draft, ...change(draft) }), true);
+}
+
+export function attachToDraft(chatId: string | null, resource: Resource): void {
+  const isThere = draftOf(chatId).attachments.some((other) => resourceKey(other) === resourceKey(resource));
+  if (!isThere) updateDraft(chatId, ({ attachments }) => ({ attachments: [...attachments, resource] }));
+}
+
+/** Appends a paragraph to what is being written. */
+export function addToDraft(chatId: string | null, addition: string): void {
+  updateDraft(chatId, ({ text }) => ({ text: text.trim() === "" ? addition : `${text.trimEnd()}\n\n${addition}` }));
+}
+
+/** Replaces whatever the same call's view said before. An empty text withdraws it. */
+export function setViewContext(chatId: string | null, context: ViewContext): void {
+  updateDraft(chatId, ({ fromViews }) => {
+    const others = fromViews.filter(({ callId }) => callId !== context.callId);
+    return { fromViews: context.text === "" ? others : [...others, context] };
+  });
+}
+
+export function messageIn({ text, prompt, attachments, files, fromViews }: UnsentMessage): UnsentMessage {
+  return { text, prompt, attachments, files, fromViews };
+}
+
+export function canSend({ text, prompt, attachments, files, reading, isSending }: Draft): boolean {
+  const hasContent = text.trim() !== "" || prompt !== null || attachments.length + files.length > 0;
+  return hasContent && !isSending && reading.length === 0;
+}

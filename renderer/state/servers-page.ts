@@ -1,0 +1,43 @@
+import { create } from "zustand";
+import { showView, useNavigation } from "./navigation.ts";
+
+/** Where the person is within the Servers view. */
+interface Place {
+  page: "list" | "add" | "editor";
+  /** The way of adding that the page "add" shows. */
+  source: "paste" | "form" | "import";
+  server: string | null;
+  tab: "tools" | "context" | "log";
+  /** Narrows the log to one call. */
+  callId: string | null;
+  /** The server whose entry the editor opens at. */
+  entry: string | null;
+}
+
+const START: Place = { page: "list", source: "paste", server: null, tab: "tools", callId: null, entry: null };
+
+export const usePlace = create<Place>(() => START);
+
+// A link to "Servers" from anywhere leads to the list, never to a page that was left earlier.
+useNavigation.subscribe(() => usePlace.setState(START));
+
+export function showPage(page: Place["page"]): void {
+  usePlace.setState({ page, entry: null });
+}
+
+export function showAdding(source: Place["source"]): void {
+  usePlace.setState({ page: "add", source });
+}
+
+export function editEntry(server: string): void {
+  usePlace.setState({ page: "editor", server, entry: server });
+}
+
+export function showServer(server: string): void {
+  usePlace.setState({ page: "list", server, callId: null });
+}
+
+export function showMessagesOf(server: string, callId: string): void {
+  showView("servers");
+  usePlace.setState({ server, tab: "log", callId });
+}

@@ -1,0 +1,112 @@
+import { type Call, type Decider, serverOf } from "../../../shared/call.ts";
+import "./calls.css";
+import { ArrowLeftRight } from "lucide-react";
+import type { ReactNode } from "react";
+import { formatBytes, formatDuration } from "../../../shared/format.ts";
+import { revealHidden } from "../../../shared/hidden-characters.ts";
+import { useActivity } from "../../state/activity.ts";
+import { useServers } from "../../state/servers.ts";
+import { showMessagesOf } from "../../state/servers-page.ts";
+import { Button } from "../button.tsx";
+import { Callout } from "../callout.tsx";
+import { StoredContent } from "../content/stored-content.tsx";
+import { HiddenNotice } from "../hidden-text.tsx";
+import { TextInPortions } from "../portions.tsx";
+import { CallView } from "./call-app.tsx";
+import { outcomeOf } from "./outcome.ts";
+
+const DECIDERS: Record<Decider, string> = {
+  person: "Decided by you",
+  rule: "Decided by a rule",
+  chat_grant: "Allowed for this chat",
+  allow_flag: "Allowed on the command line",
+  foyer: "Decided by Foyer",
+};
+
+export function CallProgressBar({ callId }: { callId: string }): ReactNode {
+  const current = useActivity((state) => state.progressByCall[callId]);
+  if (!current) return null;
+  const { progress, total, message } = current;
+  const amount = total ? `${Math.min(100, Math.round((progress / total) * 100))}%` : progress > 0 && String(progress);
+  return (
+    <div className="row hint call-progress" aria-live="off">
+      {total ? <progress aria-label="Progress" value={progress} max={total} /> : null}
+      <span className="truncate">{[amount, message].filter(Boolean).join(" · ")}</span>
+    </div>
+  );
+}
+
+function Problem({ call }: { call: Call }): ReactNode {
+  if (!call.problem) return null;
+  const { label, icon, tone } = outcomeOf(call);
+  const { kind, message } = call.problem;
+  // The result below holds a tool's own account of its error.
+  const text = kind === "tool_error" && call.result ? "The tool ran and reported that it failed." : message;
+  return (
+    <Callout tone={tone} icon={icon} title={label}>
+      {text && (
+        <p>
+          {kind === "denied" && call.decidedBy === "person" && "Your note: "}
+          <TextInPortions text={text} />
+        </p>
+      )}
+      {call.status === "outcome_unknown" && (
+        <p className="hint">Foyer never repeats such a call by itself. Check on the server whether it took effect.</p>
+      )}
+    </Callout>
+  );
+}
+
+function factsOf({ chatId, decidedBy, startedAt, finishedAt, result, status, importedAt }: Call): string {
+  const hasDuration = startedAt !== null && finishedAt !== null && status !== "outcome_unknown";
+  return [
+    importedAt ? "Imported from a file, not run here" : chatId && decidedBy && DECIDERS[decidedBy],
+    hasDuration && formatDuration(finishedAt - startedAt),
+    result && formatBytes(result.bytes),
+  ]
+    .filter(Boolean)
+    .join(" · ");
+}
+
+function MessagesLink({ call: { id, target, startedAt, importedAt } }: { call: Call }): ReactNode {
+  const server = serverOf({ target });
+  const isListed = useServers(({ servers }) => servers.some(({ name }) => name === server));
+  if (!server || !isListed || startedAt === null || importedAt) return null;
+  return (
+    <Button variant="quiet" className="call-messages" icon={ArrowLeftRight} onClick={() => showMessagesOf(server, id)}>
+      Show messages
+    </Button>
+  );
+}
+
+export function CallOutcome({ call }: { call: Call }): ReactNode {
+  const facts = factsOf(call);
+  return (
+    <>
+      <Problem call={call} />
+      {call.warnings.length > 0 && <Callout tone="warning">{call.warnings.join("\n")}</Callout>}
+      {call.result?.hasHidden && <HiddenNotice subject="This result" />}
+      {call.result && (
+        <div className="captioned">
+          <p className="section-title">Result</p>
+          <StoredContent key={call.result.id} reference={call.result} server={serverOf(call)} name={call.tool} />
+        </div>
+      )}
+      {call.decidedBy === "rule" && call.status !== "denied" && <p className="hint">{revealHidden(call.reason)}</p>}
+      <div className="row call-facts">
+        {facts && <p className="hint">{facts}</p>}
+        <MessagesLink call={call} />
+      </div>
+    </>
+  );
+}
+
+/** For a call that has no line of its own to carry its view. */
+export function CallResult({ call }: { call: Call }): ReactNode {
+  return (
+    <>
+      <CallView key={call.id} call={call} />
+      <CallOutcome call={call} />
+    </>
+  );
+}

@@ -1,0 +1,73 @@
+import {
+  Ban,
+  Check,
+  CircleDashed,
+  CircleQuestionMark,
+  CircleSlash,
+  CircleX,
+  FileExclamationPoint,
+  Hand,
+  KeyRound,
+  type LucideIcon,
+  SearchX,
+  ServerCrash,
+  ShieldBan,
+  TimerOff,
+  Unplug,
+} from "lucide-react";
+import type { Call, CallStatus, Decider, ProblemKind } from "../../../shared/call.ts";
+import type { Tone } from "../tone.ts";
+
+export interface Outcome {
+  label: string;
+  icon: LucideIcon;
+  tone: Tone;
+}
+
+const BY_STATUS: Record<CallStatus, Outcome> = {
+  awaiting_approval: { label: "Waiting for you", icon: Hand, tone: "accent" },
+  approved: { label: "Allowed", icon: CircleDashed, tone: "neutral" },
+  running: { label: "Running", icon: CircleDashed, tone: "neutral" },
+  in_task: { label: "Running as a task", icon: CircleDashed, tone: "neutral" },
+  succeeded: { label: "Succeeded", icon: Check, tone: "success" },
+  failed: { label: "Failed", icon: CircleX, tone: "danger" },
+  denied: { label: "Denied", icon: Ban, tone: "neutral" },
+  cancelled: { label: "Cancelled", icon: CircleSlash, tone: "neutral" },
+  outcome_unknown: { label: "Outcome unknown", icon: CircleQuestionMark, tone: "warning" },
+};
+
+const BY_PROBLEM: Partial<Record<ProblemKind, Outcome>> = {
+  tool_error: { label: "Tool error", icon: CircleX, tone: "danger" },
+  protocol_error: { label: "Protocol error", icon: ServerCrash, tone: "danger" },
+  invalid_arguments: { label: "Invalid arguments", icon: FileExclamationPoint, tone: "warning" },
+  unknown_tool: { label: "Unknown tool", icon: SearchX, tone: "warning" },
+  server_unavailable: { label: "Server unavailable", icon: Unplug, tone: "danger" },
+  needs_sign_in: { label: "Needs sign-in", icon: KeyRound, tone: "warning" },
+  declined: { label: "Declined", icon: Ban, tone: "neutral" },
+  timeout: { label: "Timed out", icon: TimerOff, tone: "warning" },
+};
+
+const BY_DENIER: Partial<Record<Decider, Outcome>> = {
+  person: { ...BY_STATUS.denied, label: "Denied by you" },
+  rule: { label: "Denied by a rule", icon: ShieldBan, tone: "warning" },
+};
+
+/** The rule that allowed or denied a call, as its reason names it. */
+export function decidingRule({ decidedBy, reason }: Call): string | undefined {
+  return decidedBy === "rule" ? /the rule: (.*)\.$/s.exec(reason)?.[1] : undefined;
+}
+
+export function outcomeOf({ status, problem, decidedBy }: Pick<Call, "status" | "problem" | "decidedBy">): Outcome {
+  if (status === "denied" && decidedBy) return BY_DENIER[decidedBy] ?? BY_STATUS.denied;
+  const specific = problem && BY_PROBLEM[problem.kind];
+  if (!specific) return BY_STATUS[status];
+  return status === "outcome_unknown" ? { ...specific, label: `${specific.label}, outcome unknown` } : specific;
+}
+
+export function isUnderWay({ status }: Call): boolean {
+  return status === "approved" || status === "running" || status === "in_task";
+}
+
+export function isFromView({ origin }: Call): boolean {
+  return origin.kind === "app";
+}

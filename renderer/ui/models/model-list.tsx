@@ -1,0 +1,72 @@
+import { Check, TriangleAlert } from "lucide-react";
+import { type ReactNode, useState } from "react";
+import { useChats } from "../../state/chats.ts";
+import { useSettings } from "../../state/settings.ts";
+import { SearchList } from "../search-list.tsx";
+import { Spinner } from "../states.tsx";
+import { type Choice, choicesFor } from "./choices.ts";
+import { shortModelName } from "./model-name.ts";
+import { useListings } from "./use-listings.ts";
+
+export interface ModelListProps {
+  chosen: string | null;
+  /** Adds the choice of following the default model. */
+  offersDefault: boolean;
+  onChoose(model: string | null): void;
+}
+
+export function ModelList({ chosen, offersDefault, onChoose }: ModelListProps): ReactNode {
+  const { providers, model: defaultModel } = useSettings();
+  const chats = useChats((state) => state.chats);
+  const { listed, problems } = useListings(providers);
+  const [search, setSearch] = useState("");
+
+  const names = providers.map(({ name }) => name);
+  const known = [chosen, defaultModel, ...(chats ?? []).map(({ model }) => model)].filter((model) => model !== null);
+  const choices: Choice[] = choicesFor(search, { providers: names, listed, known });
+  if (offersDefault && defaultModel && search === "")
+    choices.unshift({ model: null, label: "Default", detail: shortModelName(defaultModel) });
+
+  const waitingFor = names.filter((name) => !listed.has(name) && !problems.has(name));
+
+  const show = ({ model, label, detail }: Choice): ReactNode => (
+    <>
+      <Check visibility={model === chosen ? undefined : "hidden"} />
+      <span className="truncate" title={model ?? undefined}>
+        {label}
+      </span>
+      <span className="hint truncate push">{detail}</span>
+    </>
+  );
+
+  return (
+    <SearchList
+      label="Search models"
+      placeholder="Search, or type a model's id"
+      listLabel="Models"
+      search={search}
+      items={choices}
+      initialId={chosen ?? undefined}
+      idOf={({ model }) => model ?? ""}
+      show={show}
+      onSearch={setSearch}
+      onChoose={({ model }) => onChoose(model)}
+    >
+      {waitingFor.length > 0 && (
+        <p>
+          <Spinner />
+          Asking {waitingFor.join(", ")}…
+        </p>
+      )}
+      {[...problems].map(([name, problem]) => (
+        <p key={name} title={problem}>
+          <TriangleAlert className="toned" data-tone="warning" />
+          <span>{problem}</span>
+        </p>
+      ))}
+      {choices.length === 0 && waitingFor.length === 0 && (
+        <p>{providers.length === 0 ? "No provider is set up yet." : "No model found. Type its id to use it."}</p>
+      )}
+    </SearchList>
+  );
+}

@@ -1,0 +1,54 @@
+import { ChevronDown } from "lucide-react";
+import { type ReactNode, useState } from "react";
+import { useSettings } from "../../state/settings.ts";
+import { Button, type ButtonProps } from "../button.tsx";
+import { onDemand } from "../on-demand.tsx";
+import type { ModelListProps } from "./model-list.tsx";
+import { shortModelName } from "./model-name.ts";
+
+/** A view has one such menu, which any button can open as its `popoverTarget`. */
+export const MODEL_MENU_ID = "model-menu";
+
+const ModelList = onDemand(async () => (await import("./model-list.tsx")).ModelList);
+
+interface ModelMenuProps extends ModelListProps {
+  label: string;
+  variant?: ButtonProps["variant"];
+  footer?: ReactNode;
+}
+
+/** Providers are asked for their models only once it is opened. */
+export function ModelMenu({ label, variant, footer, chosen, offersDefault, onChoose }: ModelMenuProps): ReactNode {
+  const [isOpen, setOpen] = useState(false);
+  const model = useSettings((state) => chosen ?? state.model);
+  const name = model ? shortModelName(model) : "No model";
+
+  function choose(choice: string | null): void {
+    document.getElementById(MODEL_MENU_ID)?.hidePopover();
+    onChoose(choice);
+  }
+
+  return (
+    <>
+      <Button
+        variant={variant}
+        className="push model-button"
+        popoverTarget={MODEL_MENU_ID}
+        aria-label={`${label}: ${name}`}
+        title={label}
+      >
+        <span className="truncate">{name}</span>
+        <ChevronDown />
+      </Button>
+      <div
+        id={MODEL_MENU_ID}
+        className="floating model-menu"
+        popover="auto"
+        onToggle={({ newState }) => setOpen(newState === "open")}
+      >
+        {isOpen && <ModelList chosen={chosen} offersDefault={offersDefault} onChoose={choose} />}
+        {isOpen && footer && <div className="model-menu-footer">{footer}</div>}
+      </div>
+    </>
+  );
+}
