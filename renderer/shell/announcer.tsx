@@ -4,8 +4,7 @@ import type { Question } from "../../shared/question.ts";
 import { onEvents } from "../bridge/events.ts";
 import { titleOf } from "../features/approvals/questions/wording.ts";
 import { shownChat } from "../state/shown-chat.ts";
-import { shortcutLabel } from "../ui/shortcut.ts";
-import { WAITING_SHORTCUT } from "./commands/waiting.ts";
+import { shortcutLabel, WAITING_SHORTCUT } from "../ui/shortcut.ts";
 
 const ENDINGS: Record<Exclude<TurnStatus, "running">, string> = {
   done: "The answer is complete",

@@ -3,15 +3,44 @@ import { ApprovalDock } from "../features/approvals/approval-dock.tsx";
 import { QuestionDock } from "../features/approvals/questions/question-dock.tsx";
 import { ChatView } from "../features/chat/chat-view.tsx";
 import { ChatOverlays } from "../features/chat/list/chat-overlays.tsx";
+import { WorkspaceSuggestions } from "../features/chat/welcome.tsx";
+import { useConversation } from "../state/conversation.ts";
 import { useNavigation } from "../state/navigation.ts";
 import { ErrorBoundary } from "../ui/error-boundary.tsx";
 import { onDemand } from "../ui/on-demand.tsx";
+import { type Slots, SlotsContext } from "../ui/slots.ts";
 import { Toasts } from "../ui/toasts.tsx";
 import { Frame } from "./frame.tsx";
 import { Sidebar } from "./sidebar.tsx";
 
+const FirstRun = onDemand(async () => (await import("../features/settings/first-run/first-run.tsx")).FirstRun);
+
+const slots: Slots = {
+  AppPanel: onDemand(async () => (await import("../features/apps/app-panel.tsx")).AppPanel),
+  LinkActions: onDemand(async () => (await import("../features/chat/resources/link-actions.tsx")).LinkActions),
+};
+
+function Chat(): ReactNode {
+  const chatId = useConversation((state) => state.chatId);
+  return (
+    <ChatView
+      firstRun={
+        <FirstRun>
+          <WorkspaceSuggestions />
+        </FirstRun>
+      }
+      waiting={
+        <>
+          <QuestionDock chatId={chatId} />
+          {chatId && <ApprovalDock chatId={chatId} />}
+        </>
+      }
+    />
+  );
+}
+
 const views = {
-  chat: ChatView,
+  chat: Chat,
   inbox: onDemand(async () => (await import("../features/approvals/inbox/inbox-view.tsx")).InboxView),
   servers: onDemand(async () => (await import("../features/servers/servers-view.tsx")).ServersView),
   rules: onDemand(async () => (await import("../features/rules/rules-view.tsx")).RulesView),
@@ -24,21 +53,23 @@ export function App(): ReactNode {
   const CurrentView = views[view];
 
   return (
-    <Frame>
-      <Sidebar />
-      <main className="view">
-        <ErrorBoundary key={view}>
-          <CurrentView />
-        </ErrorBoundary>
-        {view !== "chat" && (
-          <div className="dock view-dock">
-            <QuestionDock chatId={null} />
-            <ApprovalDock chatId={null} />
-          </div>
-        )}
-      </main>
-      <ChatOverlays />
-      <Toasts />
-    </Frame>
+    <SlotsContext value={slots}>
+      <Frame>
+        <Sidebar />
+        <main className="view">
+          <ErrorBoundary key={view}>
+            <CurrentView />
+          </ErrorBoundary>
+          {view !== "chat" && (
+            <div className="dock view-dock">
+              <QuestionDock chatId={null} />
+              <ApprovalDock chatId={null} />
+            </div>
+          )}
+        </main>
+        <ChatOverlays />
+        <Toasts />
+      </Frame>
+    </SlotsContext>
   );
 }

@@ -3,10 +3,6 @@ import type { Resource } from "../../shared/catalogue.ts";
 import type { Estimate, Preview } from "../../shared/drafts.ts";
 import { messageOf } from "../../shared/errors.ts";
 import { request } from "../bridge/request.ts";
-import type { Listing } from "../features/chat/pickers/use-listing.ts";
-import type { Choice } from "../features/chat/resources/choices.ts";
-
-const LONG_LIST = 100;
 
 export type Reading = Estimate | { error: string };
 
@@ -28,14 +24,4 @@ export async function readPreview({ server, uri }: Pick<Resource, "server" | "ur
     useReadings.setState({ [key]: { error: messageOf(error) } });
     throw error;
   }
-}
-
-export async function listResources(): Promise<Listing<Choice>> {
-  const [{ resources, templates, problems }, { searchResources }] = await Promise.all([
-    request("resources.list", {}),
-    import("../features/chat/pickers/searches.ts"),
-  ]);
-  // Templates are few, and would never be seen after thousands of resources.
-  const choices = resources.length > LONG_LIST ? [...templates, ...resources] : [...resources, ...templates];
-  return { total: choices.length, search: searchResources(choices), problems };
 }

@@ -1,5 +1,7 @@
 import { create } from "zustand";
+import type { Call } from "../../shared/call.ts";
 import { showView, useNavigation } from "./navigation.ts";
+import { useServers } from "./servers.ts";
 
 /** Where the person is within the Servers view. */
 interface Place {
@@ -37,7 +39,12 @@ export function showServer(server: string): void {
   usePlace.setState({ page: "list", server, callId: null });
 }
 
-export function showMessagesOf(server: string, callId: string): void {
-  showView("servers");
-  usePlace.setState({ server, tab: "log", callId });
+/** Leads to a call's messages in its server's log, if it can have any. */
+export function useShowMessages(call: Call | undefined): (() => void) | undefined {
+  const isListed = useServers(({ servers }) => servers.some(({ name }) => name === call?.server));
+  if (!call || !isListed || call.startedAt === null || call.importedAt) return undefined;
+  return () => {
+    showView("servers");
+    usePlace.setState({ server: call.server, tab: "log", callId: call.id });
+  };
 }

@@ -3,10 +3,12 @@ import { normalizeProps, useMachine } from "@zag-js/react";
 import type { LucideIcon } from "lucide-react";
 import { type ReactNode, useId, useState } from "react";
 import { takeFocus } from "./take-focus.ts";
+import { reportFailure } from "./toasts.tsx";
 
 export interface MenuItem {
   title: string;
   icon: LucideIcon;
+  /** A failure is reported to the person. */
   run(): unknown;
 }
 
@@ -15,12 +17,11 @@ interface MenuProps {
   /** The id of the button that opened it. */
   buttonId: string;
   items: MenuItem[];
-  onChoose(item: MenuItem): void;
   onClose(): void;
 }
 
 /** The inside of an open popover. The popover places it, so that its button needs none of this code. */
-export function Menu({ label, buttonId, items, onChoose, onClose }: MenuProps): ReactNode {
+export function Menu({ label, buttonId, items, onClose }: MenuProps): ReactNode {
   const [marked, setMarked] = useState("0");
   const service = useMachine(machine, {
     id: useId(),
@@ -35,7 +36,7 @@ export function Menu({ label, buttonId, items, onChoose, onClose }: MenuProps): 
       // The focus goes back first, so that the item can move it on.
       onClose();
       const item = items[Number(value)];
-      if (item) onChoose(item);
+      if (item) Promise.try(item.run).catch(reportFailure);
     },
   });
   const api = connect(service, normalizeProps);

@@ -35,3 +35,6 @@ export function shortcutLabel(shortcut: string, isMac = IS_MAC): string {
     .map((part) => symbols[part] ?? part)
     .join(isMac ? "" : "+");
 }
+
+/** Goes to whatever waits for the person, which is why approvals name it. */
+export const WAITING_SHORTCUT = "Mod+J";

@@ -1,18 +1,17 @@
 import { Globe } from "lucide-react";
 import type { ReactNode } from "react";
 import { request } from "../bridge/request.ts";
-import { cancelSignIn } from "../state/sign-in.ts";
 import { Button } from "./button.tsx";
 import { Callout } from "./callout.tsx";
 import { CopyButton } from "./copy-button.tsx";
 import { reportFailure } from "./toasts.tsx";
 
-export function WaitingForBrowser({ server, url }: { server: string; url: string }): ReactNode {
+export function WaitingForBrowser({ url, onCancel }: { url: string; onCancel(): Promise<void> }): ReactNode {
   const actions = (
     <>
       <Button onClick={() => request("app.openLink", { url }).catch(reportFailure)}>Open again</Button>
       {/* It appears under the pointer, so the rest of a double click must not count. */}
-      <Button onClick={(event) => event.detail < 2 && cancelSignIn(server).catch(reportFailure)}>Cancel</Button>
+      <Button onClick={(event) => event.detail < 2 && onCancel().catch(reportFailure)}>Cancel</Button>
     </>
   );
   return (

@@ -1,10 +1,9 @@
 import type { ReactNode } from "react";
 import { useShallow } from "zustand/react/shallow";
 import { plural } from "../../../shared/format.ts";
-import { WAITING_SHORTCUT } from "../../shell/commands/waiting.ts";
 import { isWaiting, useInbox } from "../../state/inbox.ts";
 import { onDemand } from "../../ui/on-demand.tsx";
-import { shortcutLabel } from "../../ui/shortcut.ts";
+import { shortcutLabel, WAITING_SHORTCUT } from "../../ui/shortcut.ts";
 
 const ApprovalDialog = onDemand(async () => (await import("./approval-dialog.tsx")).ApprovalDialog);
 

@@ -78,7 +78,7 @@ function ShownView({ call, onReload, onDismiss, onFailure }: ShownViewProps): Re
 
 type Showing = { status: "shown" | "closed" } | { status: "failed"; reason: string };
 
-export function ViewPanel({ call }: { call: Call }): ReactNode {
+export function AppPanel({ call }: { call: Call }): ReactNode {
   const [showing, setShowing] = useState<Showing>({ status: "shown" });
   const [reloads, setReloads] = useState(0);
   const show = (): void => setShowing({ status: "shown" });

@@ -4,6 +4,7 @@ import { request } from "../../bridge/request.ts";
 import { useConversation } from "../../state/conversation.ts";
 import { showView } from "../../state/navigation.ts";
 import { useNewChatModel } from "../../state/new-chat-model.ts";
+import { useModelSources } from "../../state/settings.ts";
 import { focusComposer } from "../../ui/focus.ts";
 import { ModelMenu } from "../../ui/models/model-menu.tsx";
 import { reportFailure } from "../../ui/toasts.tsx";
@@ -12,6 +13,7 @@ import { ChatMenu } from "./list/chat-menu.tsx";
 export function ChatHeader(): ReactNode {
   const chatId = useConversation((state) => state.chatId);
   const chat = useConversation((state) => state.transcript?.chat);
+  const sources = useModelSources();
   const newChatModel = useNewChatModel((state) => state.model);
 
   function choose(model: string | null): void {
@@ -30,6 +32,7 @@ export function ChatHeader(): ReactNode {
         label="Model for this chat"
         variant="quiet"
         chosen={chatId ? (chat?.model ?? null) : newChatModel}
+        sources={sources}
         offersDefault
         onChoose={choose}
         footer={

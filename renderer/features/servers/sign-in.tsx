@@ -2,7 +2,7 @@ import { LogIn } from "lucide-react";
 import type { ReactNode } from "react";
 import { request } from "../../bridge/request.ts";
 import { useAction } from "../../bridge/use-action.ts";
-import { unlessCancelled, useSignInAddress } from "../../state/sign-in.ts";
+import { cancelSignIn, unlessCancelled, useSignInAddress } from "../../state/sign-in.ts";
 import { Button } from "../../ui/button.tsx";
 import { InlineError } from "../../ui/callout.tsx";
 import { KeychainNotice } from "../../ui/secrets/keychain-notice.tsx";
@@ -22,7 +22,7 @@ export function SignIn({ server, scopes, onSignedIn }: SignInProps): ReactNode {
   const url = useSignInAddress(server);
   const secrets = useSecretsStatus();
   const { isBusy, error, run } = useAction();
-  if (url) return <WaitingForBrowser server={server} url={url} />;
+  if (url) return <WaitingForBrowser url={url} onCancel={() => cancelSignIn(server)} />;
 
   async function signIn(): Promise<void> {
     const ask = () => request("servers.signIn", { server, ...(scopes && { scopes }) });

@@ -4,12 +4,14 @@ import { type Call, serverOf } from "../../../shared/call.ts";
 import { request } from "../../bridge/request.ts";
 import { useAction } from "../../bridge/use-action.ts";
 import { recordStartedCall, useActivity } from "../../state/activity.ts";
+import { useShowMessages } from "../../state/servers-page.ts";
 import type { ListedTool } from "../../state/use-tools.ts";
 import { ArgumentsForm } from "../../ui/arguments/arguments-form.tsx";
 import { draftToJson, inOtherMode, startDraft } from "../../ui/arguments/draft.ts";
 import { Button } from "../../ui/button.tsx";
 import { Callout, InlineError } from "../../ui/callout.tsx";
-import { CallProgressBar, CallResult } from "../../ui/calls/call-result.tsx";
+import { CallView } from "../../ui/calls/call-app.tsx";
+import { CallOutcome, CallProgressBar } from "../../ui/calls/call-result.tsx";
 import { isUnderWay } from "../../ui/calls/outcome.ts";
 import { Spinner } from "../../ui/states.tsx";
 import { reportFailure } from "../../ui/toasts.tsx";
@@ -38,6 +40,8 @@ export function ToolRunner({ server, tool }: { server: string; tool: ListedTool 
   const [draft, setDraft] = useState(() => startDraft(tool.inputSchema, {}));
   const { isBusy, error, run } = useAction();
   const call = useLatestCall(server, tool.name);
+  const progress = useActivity((state) => call && state.progressByCall[call.id]);
+  const showMessages = useShowMessages(call);
   const isRunning = call !== undefined && isUnderWay(call);
 
   async function start(): Promise<void> {
@@ -81,7 +85,14 @@ export function ToolRunner({ server, tool }: { server: string; tool: ListedTool 
       </div>
       {call && (
         <div className="stack" aria-live="polite">
-          {isRunning ? <CallProgressBar callId={call.id} /> : <CallResult call={call} />}
+          {isRunning ? (
+            <CallProgressBar current={progress} />
+          ) : (
+            <>
+              <CallView key={call.id} call={call} />
+              <CallOutcome call={call} onShowMessages={showMessages} />
+            </>
+          )}
           {call.problem?.kind === "needs_sign_in" && (
             <SignInFor key={call.id} server={server} scopes={call.problem.scopes} />
           )}

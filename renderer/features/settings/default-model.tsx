@@ -1,6 +1,6 @@
 import type { ReactNode } from "react";
 import { request } from "../../bridge/request.ts";
-import { useSettings } from "../../state/settings.ts";
+import { useModelSources } from "../../state/settings.ts";
 import { ModelMenu } from "../../ui/models/model-menu.tsx";
 import { reportFailure } from "../../ui/toasts.tsx";
 
@@ -9,14 +9,20 @@ function choose(model: string | null): void {
 }
 
 export function DefaultModel(): ReactNode {
-  const model = useSettings((state) => state.model);
+  const sources = useModelSources();
   return (
     <section className="row">
       <div className="form-card-text">
         <h2>Default model</h2>
         <p className="muted">For every chat that has not chosen its own.</p>
       </div>
-      <ModelMenu label="Default model" chosen={model} offersDefault={false} onChoose={choose} />
+      <ModelMenu
+        label="Default model"
+        sources={sources}
+        chosen={sources.defaultModel}
+        offersDefault={false}
+        onChoose={choose}
+      />
     </section>
   );
 }

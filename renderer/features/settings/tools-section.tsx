@@ -3,13 +3,13 @@ import { type ReactNode, useState } from "react";
 import { revealHidden } from "../../../shared/hidden-characters.ts";
 import type { Server } from "../../../shared/server.ts";
 import { useServers } from "../../state/servers.ts";
-import { useSettings } from "../../state/settings.ts";
+import { setPinned, useSettings } from "../../state/settings.ts";
 import { useTools } from "../../state/use-tools.ts";
 import { Button, IconButton } from "../../ui/button.tsx";
 import { InlineError } from "../../ui/callout.tsx";
 import { Field } from "../../ui/field.tsx";
+import { ToolModeField } from "../../ui/models/tool-mode-field.tsx";
 import { Select } from "../../ui/select.tsx";
-import { setPinned, ToolModeField } from "../chat/context/tool-choice.tsx";
 import { SettingsSection } from "./settings-form.tsx";
 
 interface ChoiceProps {
@@ -40,6 +40,7 @@ function ToolToPin({ server }: { server: Server }): ReactNode {
 }
 
 export function ToolsSection(): ReactNode {
+  const mode = useSettings((state) => state.toolMode);
   const pinned = useSettings((state) => state.pinnedTools);
   const servers = useServers((state) => state.servers);
   const [serverName, setServerName] = useState("");
@@ -50,7 +51,7 @@ export function ToolsSection(): ReactNode {
       summary="Each definition costs tokens, so a model with many tools searches for them."
     >
       <div className="form-card form-fields card-form">
-        <ToolModeField hint="For every chat, from its next turn." />
+        <ToolModeField mode={mode} hint="For every chat, from its next turn." />
         <div className="form-wide">
           <Field label="Pinned tools" hint="Sent in full even when the model searches for the others.">
             {(control) => (

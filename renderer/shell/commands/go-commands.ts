@@ -3,9 +3,10 @@ import { useConversation } from "../../state/conversation.ts";
 import { openDialog } from "../../state/dialog.ts";
 import { openChat, showView, VIEW_TITLES, type View } from "../../state/navigation.ts";
 import { focusComposer } from "../../ui/focus.ts";
+import { WAITING_SHORTCUT } from "../../ui/shortcut.ts";
 import { focusNextRegion } from "../regions.ts";
 import type { Command } from "./command.ts";
-import { firstWaiting, goToWaiting, WAITING_SHORTCUT } from "./waiting.ts";
+import { firstWaiting, goToWaiting } from "./waiting.ts";
 
 function viewCommand(view: Exclude<View, "chat">, shortcut: string): Command {
   return {

@@ -2,8 +2,6 @@ import { isWaiting, useInbox } from "../../state/inbox.ts";
 import { openChat, showView } from "../../state/navigation.ts";
 import { focusNextWaiting, WAITING } from "../regions.ts";
 
-export const WAITING_SHORTCUT = "Mod+J";
-
 export function firstWaiting(): { chatId: string | null } | undefined {
   const { calls, questions } = useInbox.getState();
   return calls.find(isWaiting) ?? questions[0];

@@ -1,9 +1,7 @@
 import "./calls.css";
 import { type ReactNode, useEffect, useRef, useState } from "react";
 import type { Call } from "../../../shared/call.ts";
-import { onDemand } from "../on-demand.tsx";
-
-const ViewPanel = onDemand(async () => (await import("../../features/apps/app-panel.tsx")).ViewPanel);
+import { useSlots } from "../slots.ts";
 
 /** Each view costs a process, so one far up a long chat starts only when it is scrolled to. */
 function WhenSeen({ children }: { children: ReactNode }): ReactNode {
@@ -20,13 +18,14 @@ function WhenSeen({ children }: { children: ReactNode }): ReactNode {
 
 /** The tool's own view of a call, if it has one. It starts once the call is sent, and stays however that ends. */
 export function CallView({ call }: { call: Call }): ReactNode {
+  const { AppPanel } = useSlots();
   const [isStarted, setStarted] = useState(false);
   if (!call.definition?.view || call.importedAt) return null;
   if (!isStarted && (call.result || call.status === "running" || call.status === "in_task")) setStarted(true);
   if (!isStarted) return null;
   return (
     <WhenSeen>
-      <ViewPanel call={call} />
+      <AppPanel call={call} />
     </WhenSeen>
   );
 }

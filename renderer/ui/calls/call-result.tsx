@@ -1,18 +1,14 @@
-import { type Call, type Decider, serverOf } from "../../../shared/call.ts";
+import { type Call, type CallProgress, type Decider, serverOf } from "../../../shared/call.ts";
 import "./calls.css";
 import { ArrowLeftRight } from "lucide-react";
 import type { ReactNode } from "react";
 import { formatBytes, formatDuration } from "../../../shared/format.ts";
 import { revealHidden } from "../../../shared/hidden-characters.ts";
-import { useActivity } from "../../state/activity.ts";
-import { useServers } from "../../state/servers.ts";
-import { showMessagesOf } from "../../state/servers-page.ts";
 import { Button } from "../button.tsx";
 import { Callout } from "../callout.tsx";
 import { StoredContent } from "../content/stored-content.tsx";
 import { HiddenNotice } from "../hidden-text.tsx";
 import { TextInPortions } from "../portions.tsx";
-import { CallView } from "./call-app.tsx";
 import { outcomeOf } from "./outcome.ts";
 
 const DECIDERS: Record<Decider, string> = {
@@ -23,8 +19,7 @@ const DECIDERS: Record<Decider, string> = {
   foyer: "Decided by Foyer",
 };
 
-export function CallProgressBar({ callId }: { callId: string }): ReactNode {
-  const current = useActivity((state) => state.progressByCall[callId]);
+export function CallProgressBar({ current }: { current: CallProgress | undefined }): ReactNode {
   if (!current) return null;
   const { progress, total, message } = current;
   const amount = total ? `${Math.min(100, Math.round((progress / total) * 100))}%` : progress > 0 && String(progress);
@@ -68,18 +63,13 @@ function factsOf({ chatId, decidedBy, startedAt, finishedAt, result, status, imp
     .join(" · ");
 }
 
-function MessagesLink({ call: { id, target, startedAt, importedAt } }: { call: Call }): ReactNode {
-  const server = serverOf({ target });
-  const isListed = useServers(({ servers }) => servers.some(({ name }) => name === server));
-  if (!server || !isListed || startedAt === null || importedAt) return null;
-  return (
-    <Button variant="quiet" className="call-messages" icon={ArrowLeftRight} onClick={() => showMessagesOf(server, id)}>
-      Show messages
-    </Button>
-  );
+interface CallOutcomeProps {
+  call: Call;
+  /** Given when the server's log can show the call. */
+  onShowMessages?(): void;
 }
 
-export function CallOutcome({ call }: { call: Call }): ReactNode {
+export function CallOutcome({ call, onShowMessages }: CallOutcomeProps): ReactNode {
   const facts = factsOf(call);
   return (
     <>
@@ -95,18 +85,12 @@ export function CallOutcome({ call }: { call: Call }): ReactNode {
       {call.decidedBy === "rule" && call.status !== "denied" && <p className="hint">{revealHidden(call.reason)}</p>}
       <div className="row call-facts">
         {facts && <p className="hint">{facts}</p>}
-        <MessagesLink call={call} />
+        {onShowMessages && (
+          <Button variant="quiet" className="call-messages" icon={ArrowLeftRight} onClick={onShowMessages}>
+            Show messages
+          </Button>
+        )}
       </div>
-    </>
-  );
-}
-
-/** For a call that has no line of its own to carry its view. */
-export function CallResult({ call }: { call: Call }): ReactNode {
-  return (
-    <>
-      <CallView key={call.id} call={call} />
-      <CallOutcome call={call} />
     </>
   );
 }

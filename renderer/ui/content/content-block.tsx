@@ -4,12 +4,12 @@ import type { ContentBlock } from "../../../shared/content.ts";
 import { decodeText } from "../../../shared/content-parts.ts";
 import { formatBytes } from "../../../shared/format.ts";
 import type { Json } from "../../../shared/json.ts";
-import { LinkActions } from "../../features/chat/resources/link-actions.tsx";
 import { Callout } from "../callout.tsx";
 import { CopyButton } from "../copy-button.tsx";
 import { ExternalLink } from "../external-link.tsx";
 import { onDemand } from "../on-demand.tsx";
 import { TextInPortions } from "../portions.tsx";
+import { useSlots } from "../slots.ts";
 
 const PdfView = onDemand(async () => (await import("./pdf-view.tsx")).PdfView);
 
@@ -63,6 +63,7 @@ interface ContentBlockProps {
 }
 
 export function ContentBlockView({ block, server, knownUri }: ContentBlockProps): ReactNode {
+  const { LinkActions } = useSlots();
   switch (block.type) {
     case "text":
       return <TextBox text={block.text} />;

@@ -1,23 +1,30 @@
 import { Check, TriangleAlert } from "lucide-react";
 import { type ReactNode, useState } from "react";
-import { useChats } from "../../state/chats.ts";
-import { useSettings } from "../../state/settings.ts";
+import type { Chat } from "../../../shared/chat.ts";
+import type { ProviderSummary } from "../../../shared/settings.ts";
 import { SearchList } from "../search-list.tsx";
 import { Spinner } from "../states.tsx";
 import { type Choice, choicesFor } from "./choices.ts";
 import { shortModelName } from "./model-name.ts";
 import { useListings } from "./use-listings.ts";
 
+export interface ModelSources {
+  providers: ProviderSummary[];
+  defaultModel: string | null;
+  /** Their models are offered too. */
+  chats: Chat[] | null;
+}
+
 export interface ModelListProps {
+  sources: ModelSources;
   chosen: string | null;
   /** Adds the choice of following the default model. */
   offersDefault: boolean;
   onChoose(model: string | null): void;
 }
 
-export function ModelList({ chosen, offersDefault, onChoose }: ModelListProps): ReactNode {
-  const { providers, model: defaultModel } = useSettings();
-  const chats = useChats((state) => state.chats);
+export function ModelList({ sources, chosen, offersDefault, onChoose }: ModelListProps): ReactNode {
+  const { providers, defaultModel, chats } = sources;
   const { listed, problems } = useListings(providers);
   const [search, setSearch] = useState("");
 

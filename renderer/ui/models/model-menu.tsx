@@ -1,6 +1,5 @@
 import { ChevronDown } from "lucide-react";
 import { type ReactNode, useState } from "react";
-import { useSettings } from "../../state/settings.ts";
 import { Button, type ButtonProps } from "../button.tsx";
 import { onDemand } from "../on-demand.tsx";
 import type { ModelListProps } from "./model-list.tsx";
@@ -18,9 +17,9 @@ interface ModelMenuProps extends ModelListProps {
 }
 
 /** Providers are asked for their models only once it is opened. */
-export function ModelMenu({ label, variant, footer, chosen, offersDefault, onChoose }: ModelMenuProps): ReactNode {
+export function ModelMenu({ label, variant, footer, onChoose, ...list }: ModelMenuProps): ReactNode {
   const [isOpen, setOpen] = useState(false);
-  const model = useSettings((state) => chosen ?? state.model);
+  const model = list.chosen ?? list.sources.defaultModel;
   const name = model ? shortModelName(model) : "No model";
 
   function choose(choice: string | null): void {
@@ -46,7 +45,7 @@ export function ModelMenu({ label, variant, footer, chosen, offersDefault, onCho
         popover="auto"
         onToggle={({ newState }) => setOpen(newState === "open")}
       >
-        {isOpen && <ModelList chosen={chosen} offersDefault={offersDefault} onChoose={choose} />}
+        {isOpen && <ModelList {...list} onChoose={choose} />}
         {isOpen && footer && <div className="model-menu-footer">{footer}</div>}
       </div>
     </>

@@ -5,14 +5,16 @@ import { type Switch as ChatSwitch, isSwitchedOff } from "../../../../shared/cha
 import { plural } from "../../../../shared/format.ts";
 import { revealHidden } from "../../../../shared/hidden-characters.ts";
 import type { Server } from "../../../../shared/server.ts";
+import { useSettings } from "../../../state/settings.ts";
 import { SERVER_STATUS } from "../../../state/status.ts";
 import { useTools } from "../../../state/use-tools.ts";
 import { InlineError } from "../../../ui/callout.tsx";
+import { ToolModeField } from "../../../ui/models/tool-mode-field.tsx";
 import { ItemsInPortions } from "../../../ui/portions.tsx";
 import { Loading } from "../../../ui/states.tsx";
 import { Switch } from "../../../ui/switch.tsx";
 import { reportFailure } from "../../../ui/toasts.tsx";
-import { PinToolButton, SearchNotice, ToolModeField } from "../context/tool-choice.tsx";
+import { PinToolButton, SearchNotice } from "../context/tool-choice.tsx";
 
 interface RowProps {
   server: Server;
@@ -78,6 +80,7 @@ interface ChatToolsProps {
 }
 
 export function ChatTools({ servers, saved, onSave }: ChatToolsProps): ReactNode {
+  const mode = useSettings((state) => state.toolMode);
   // Runs ahead of the core, or the second of two quick clicks would undo the first.
   const [ahead, setAhead] = useState<ChatSwitch[] | null>(null);
   const switchedOff = ahead ?? saved;
@@ -104,7 +107,7 @@ export function ChatTools({ servers, saved, onSave }: ChatToolsProps): ReactNode
         ))}
       </ul>
       <div className="stack chat-tools-footer">
-        <ToolModeField hint="This and the pins hold for every chat." />
+        <ToolModeField mode={mode} hint="This and the pins hold for every chat." />
         <SearchNotice />
       </div>
     </>

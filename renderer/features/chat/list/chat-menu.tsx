@@ -1,7 +1,6 @@
 import { Ellipsis, FileJson, FileText, Pencil, Pin, PinOff, Trash2 } from "lucide-react";
 import { type ReactNode, useId, useState } from "react";
 import type { Chat } from "../../../../shared/chat.ts";
-import { runCommand } from "../../../shell/commands/command.ts";
 import { IconButton } from "../../../ui/button.tsx";
 import type { MenuItem } from "../../../ui/menu.tsx";
 import { onDemand } from "../../../ui/on-demand.tsx";
@@ -40,9 +39,7 @@ export function ChatMenu({ chat, label }: { chat: Chat; label: string }): ReactN
         popover="auto"
         onToggle={({ newState }) => setOpen(newState === "open")}
       >
-        {isOpen && (
-          <Menu label={label} buttonId={buttonId} items={itemsFor(chat)} onChoose={runCommand} onClose={close} />
-        )}
+        {isOpen && <Menu label={label} buttonId={buttonId} items={itemsFor(chat)} onClose={close} />}
       </div>
     </>
   );

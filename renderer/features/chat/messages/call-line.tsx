@@ -3,6 +3,8 @@ import type { ReactNode } from "react";
 import type { Call } from "../../../../shared/call.ts";
 import { plural } from "../../../../shared/format.ts";
 import { revealHidden } from "../../../../shared/hidden-characters.ts";
+import { useActivity } from "../../../state/activity.ts";
+import { useShowMessages } from "../../../state/servers-page.ts";
 import { SentArguments } from "../../../ui/arguments/sent-arguments.tsx";
 import { summarise } from "../../../ui/arguments/summary.ts";
 import { CallView } from "../../../ui/calls/call-app.tsx";
@@ -12,9 +14,11 @@ import { Step } from "../../../ui/calls/step.tsx";
 import { HiddenBadge } from "../../../ui/hidden-text.tsx";
 import { Spinner } from "../../../ui/states.tsx";
 
-/**  Only an outcome that needs attention gets words and colour. */
+/** Only an outcome that needs attention gets words and colour. */
 export function CallLine({ call }: { call: Call }): ReactNode {
   const { label, icon: Icon, tone } = outcomeOf(call);
+  const progress = useActivity((state) => state.progressByCall[call.id]);
+  const showMessages = useShowMessages(call);
   const rule = decidingRule(call);
   const isWorking = call.status === "running" || call.status === "in_task";
   const isQuiet = isWorking || call.status === "succeeded";
@@ -54,10 +58,10 @@ export function CallLine({ call }: { call: Call }): ReactNode {
             </span>
           </>
         }
-        progress={isWorking && <CallProgressBar callId={call.id} />}
+        progress={isWorking && <CallProgressBar current={progress} />}
       >
         <SentArguments {...call} />
-        <CallOutcome call={call} />
+        <CallOutcome call={call} onShowMessages={showMessages} />
       </Step>
       <CallView call={call} />
     </div>

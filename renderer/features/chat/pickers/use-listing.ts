@@ -1,11 +1,14 @@
 import { useCallback } from "react";
-import type { ListProblems } from "../../../../shared/catalogue.ts";
+import type { ListProblems, Prompt } from "../../../../shared/catalogue.ts";
+import { request } from "../../../bridge/request.ts";
 import { useEventCount } from "../../../bridge/use-event-count.ts";
 import { type Loaded, useLoaded } from "../../../bridge/use-loaded.ts";
 import { useServers } from "../../../state/servers.ts";
 import type { Search } from "../../../ui/search.ts";
+import type { Choice } from "../resources/choices.ts";
 
-const LIBRARY_EVENTS = ["library_changed"] as const;
+const LONG_LIST = 100;
+const LIST_EVENTS = ["library_changed"] as const;
 
 export interface Listing<Item> {
   total: number;
@@ -18,7 +21,25 @@ export function useListing<Item>(list: () => Promise<Listing<Item>>, isOpen: boo
   const ready = useServers(({ servers }) =>
     JSON.stringify(servers.filter(({ state }) => state.status === "ready").map(({ name }) => name)),
   );
-  const changes = useEventCount(LIBRARY_EVENTS);
+  const changes = useEventCount(LIST_EVENTS);
   const load = useCallback(() => list(), [list, ready, changes]);
   return useLoaded(isOpen ? load : null);
+}
+
+export async function listPrompts(): Promise<Listing<Prompt>> {
+  const [{ prompts, problems }, { searchPrompts }] = await Promise.all([
+    request("prompts.list", {}),
+    import("./searches.ts"),
+  ]);
+  return { total: prompts.length, search: searchPrompts(prompts), problems };
+}
+
+export async function listResources(): Promise<Listing<Choice>> {
+  const [{ resources, templates, problems }, { searchResources }] = await Promise.all([
+    request("resources.list", {}),
+    import("./searches.ts"),
+  ]);
+  // Templates are few, and would never be seen after thousands of resources.
+  const choices = resources.length > LONG_LIST ? [...templates, ...resources] : [...resources, ...templates];
+  return { total: choices.length, search: searchResources(choices), problems };
 }

@@ -2,11 +2,10 @@ import { type ChangeEvent, type ComponentProps, useState } from "react";
 import { flushSync } from "react-dom";
 import type { Prompt, ResourceTemplate } from "../../../../shared/catalogue.ts";
 import { attachToDraft, updateDraft } from "../../../state/drafts.ts";
-import { listResources } from "../../../state/resources.ts";
 import { focusComposer, placeCaret } from "../../../ui/focus.ts";
-import { listPrompts } from "../prompts/list.ts";
 import { type Choice, isTemplate } from "../resources/choices.ts";
 import { type PickerKind, type Trigger, triggerAt } from "./trigger.ts";
+import { listPrompts, listResources } from "./use-listing.ts";
 import { type Picker, usePicker } from "./use-picker.ts";
 
 /** A button opens a picker that has a search box of its own, and so no place in the message. */

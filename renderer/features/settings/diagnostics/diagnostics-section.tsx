@@ -1,5 +1,6 @@
 import type { ReactNode } from "react";
-import { diagnosticsCommands } from "../../../shell/commands/diagnostics-commands.ts";
+import { request } from "../../../bridge/request.ts";
+import { openDialog } from "../../../state/dialog.ts";
 import { Button } from "../../../ui/button.tsx";
 import { reportFailure } from "../../../ui/toasts.tsx";
 import { SettingsSection } from "../settings-form.tsx";
@@ -11,11 +12,8 @@ export function DiagnosticsSection(): ReactNode {
       summary="Versions, servers' states and Foyer's own log, without your chats. Foyer sends them nowhere."
     >
       <div className="row">
-        {diagnosticsCommands.map(({ id, title, run }) => (
-          <Button key={id} onClick={() => Promise.try(run).catch(reportFailure)}>
-            {title}
-          </Button>
-        ))}
+        <Button onClick={() => openDialog("diagnostics")}>Copy diagnostics</Button>
+        <Button onClick={() => request("diagnostics.showLog", {}).catch(reportFailure)}>Show the log file</Button>
       </div>
     </SettingsSection>
   );

@@ -12,7 +12,6 @@ import { FileProblemNotice } from "../../../ui/file-problem.tsx";
 import { focusComposer, focusComposerIfLost } from "../../../ui/focus.ts";
 import { keepInView } from "../../../ui/keep-in-view.ts";
 import { Suggestion } from "../../../ui/suggestion.tsx";
-import { WorkspaceSuggestions } from "../../chat/welcome.tsx";
 import { BuiltinModels } from "../models/builtin-models.tsx";
 import { COMPATIBLE_PRESET, HOSTED_PRESETS, LOCAL_PRESETS } from "../models/presets.ts";
 import { ProviderEditor } from "../models/provider-editor.tsx";
@@ -56,8 +55,8 @@ function FoundKeyWay({ found }: { found: FoundKey }): ReactNode {
   );
 }
 
-/** Takes the place of an empty chat until there is a model. */
-export function FirstRun(): ReactNode {
+/** Takes the place of an empty chat until there is a model. `children` are the ways to get tools. */
+export function FirstRun({ children }: { children: ReactNode }): ReactNode {
   const problem = useSettings((state) => state.problem);
   const keys = useLoaded(findKeys);
   // A finished download ends this screen.
@@ -88,7 +87,7 @@ export function FirstRun(): ReactNode {
             <BuiltinModels />
           </Way>
           <h3 className="section-title">Tools also run by hand, without a model</h3>
-          <WorkspaceSuggestions />
+          {children}
         </div>
       </div>
     </section>
