@@ -21,7 +21,7 @@ import { listenForCommands } from "./shell/commands/listen.ts";
 import { start } from "./shell/start.ts";
 import { loadPreferences } from "./state/preferences.ts";
 import { Crash } from "./ui/error-boundary.tsx";
-import { announceFirstPaint } from "./ui/first-paint.ts";
+import { announceFirstPaint } from "./ui/on-demand.tsx";
 
 const container = document.getElementById("root");
 if (!container) throw new Error("index.html has no root element.");

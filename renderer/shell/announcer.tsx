@@ -3,8 +3,8 @@ import type { Chat, TurnStatus } from "../../shared/chat.ts";
 import type { Question } from "../../shared/question.ts";
 import { onEvents } from "../bridge/events.ts";
 import { titleOf } from "../features/approvals/questions/wording.ts";
-import { shownChat } from "../state/shown-chat.ts";
-import { shortcutLabel, WAITING_SHORTCUT } from "../ui/shortcut.ts";
+import { shownChat } from "../state/navigation.ts";
+import { shortcutLabel, WAITING_SHORTCUT } from "../ui/keyboard.ts";
 
 const ENDINGS: Record<Exclude<TurnStatus, "running">, string> = {
   done: "The answer is complete",

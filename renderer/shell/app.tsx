@@ -1,6 +1,5 @@
 import type { ReactNode } from "react";
-import { ApprovalDock } from "../features/approvals/approval-dock.tsx";
-import { QuestionDock } from "../features/approvals/questions/question-dock.tsx";
+import { ApprovalDock, QuestionDock } from "../features/approvals/docks.tsx";
 import { ChatView } from "../features/chat/chat-view.tsx";
 import { ChatOverlays } from "../features/chat/list/chat-overlays.tsx";
 import { WorkspaceSuggestions } from "../features/chat/welcome.tsx";

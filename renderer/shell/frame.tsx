@@ -1,9 +1,8 @@
 import { PanelLeft } from "lucide-react";
 import { type KeyboardEvent, type ReactNode, type SyntheticEvent, useEffect } from "react";
 import { useConversation } from "../state/conversation.ts";
-import { useDialog } from "../state/dialog.ts";
 import { isWaiting, useInbox } from "../state/inbox.ts";
-import { useNavigation, VIEW_TITLES } from "../state/navigation.ts";
+import { useDialog, useNavigation, VIEW_TITLES } from "../state/navigation.ts";
 import { IconButton } from "../ui/button.tsx";
 import { onDemand } from "../ui/on-demand.tsx";
 import { Announcer } from "./announcer.tsx";
@@ -11,9 +10,7 @@ import { focusRegion, rescueFocus } from "./regions.ts";
 import { closeDrawer, toggleSidebar, useSidebarState } from "./sidebar-state.ts";
 
 const dialogs = {
-  diagnostics: onDemand(
-    async () => (await import("../features/settings/diagnostics/diagnostics-dialog.tsx")).DiagnosticsDialog,
-  ),
+  diagnostics: onDemand(async () => (await import("../features/settings/diagnostics-dialog.tsx")).DiagnosticsDialog),
   palette: onDemand(async () => (await import("./commands/palette.tsx")).Palette),
   shortcuts: onDemand(async () => (await import("./commands/shortcut-list.tsx")).ShortcutList),
   spelling: onDemand(async () => (await import("./spelling-dialog.tsx")).SpellingDialog),

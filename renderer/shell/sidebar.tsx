@@ -9,17 +9,49 @@ import {
   Settings2,
   ShieldCheck,
   SquarePen,
+  TriangleAlert,
 } from "lucide-react";
 import type { ReactNode } from "react";
-import { plural } from "../../shared/format.ts";
+import { formatCount, plural } from "../../shared/format.ts";
 import { ChatList } from "../features/chat/list/chat-list.tsx";
 import { setSearching } from "../features/chat/search/store.ts";
+import { isTask, isWaiting, useInbox } from "../state/inbox.ts";
 import { openChat, showView, useNavigation, VIEW_TITLES } from "../state/navigation.ts";
 import { isDown, useServers } from "../state/servers.ts";
 import { useSettings } from "../state/settings.ts";
+import { useTrust } from "../state/trust.ts";
 import { StatusMark } from "../ui/states.tsx";
-import { InboxMark } from "./marks.tsx";
-import { RulesMark } from "./rules-mark.tsx";
+
+/** The number counts only what needs the person. A task needs nothing, so it just spins. */
+export function InboxMark(): ReactNode {
+  const waiting = useInbox(({ calls, questions }) => calls.filter(isWaiting).length + questions.length);
+  const running = useInbox(({ calls }) => calls.filter(isTask).length);
+  return (
+    <>
+      {running > 0 && <StatusMark tone="neutral" label={`${plural(running, "task")} running`} />}
+      {waiting > 0 && (
+        <span className="badge sidebar-count" role="img" aria-label={`${waiting} waiting`}>
+          {waiting}
+        </span>
+      )}
+    </>
+  );
+}
+
+/** Stays in the sidebar for as long as something in the Rules view needs the person. */
+export function RulesMark(): ReactNode {
+  const { problem, changes, warnings } = useTrust();
+  if (problem) return <StatusMark tone="danger" icon={CircleAlert} label="rules.json has a problem" />;
+  if (changes.length === 0) {
+    const mayStopNothing = warnings.some(({ action }) => action === "deny" || action === "ask");
+    return mayStopNothing && <StatusMark tone="warning" icon={TriangleAlert} label="A rule may stop nothing" />;
+  }
+  return (
+    <span className="badge" data-tone="warning">
+      {formatCount(changes.length)} to review
+    </span>
+  );
+}
 
 function ServersMark(): ReactNode {
   const { servers, problem } = useServers();

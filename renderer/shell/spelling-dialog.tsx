@@ -1,5 +1,5 @@
 import type { ReactNode } from "react";
-import { closeDialog } from "../state/dialog.ts";
+import { closeDialog } from "../state/navigation.ts";
 import { prefer } from "../state/preferences.ts";
 import { ConfirmDialog } from "../ui/confirm-dialog.tsx";
 

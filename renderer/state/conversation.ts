@@ -3,7 +3,6 @@ import { messageOf } from "../../shared/errors.ts";
 import type { HostEvent } from "../../shared/events.ts";
 import { changedElsewhere, createMirror, type Mirror } from "../bridge/mirror.ts";
 import { request } from "../bridge/request.ts";
-import { useNewChatModel } from "./new-chat-model.ts";
 import { type Transcript, withEarlierPage, withEvent, withLaterPage, withLatestPage } from "./transcript.ts";
 
 interface Conversation {
@@ -24,6 +23,14 @@ export const useConversation = create<Conversation>(() => ({
   returnsToEnd: 0,
   revision: 0,
 }));
+
+/** The model chosen for a chat that does not exist yet. Null follows the default. */
+export const useNewChatModel = create<{ model: string | null }>(() => ({ model: null }));
+
+/** What `chat.send` takes as `model`. A chat that exists already holds its own choice. */
+export function modelToSend(chatId: string | null): string | undefined {
+  return chatId === null ? (useNewChatModel.getState().model ?? undefined) : undefined;
+}
 
 let mirror: Mirror | undefined;
 /** The message that the loaded stretch is taken around, when that is not the chat's end. */

@@ -1,8 +1,9 @@
 import { create } from "zustand";
+import type { Chat } from "../../shared/chat.ts";
 import { request } from "../bridge/request.ts";
 import { focusComposer } from "../ui/focus.ts";
 import { reportFailure } from "../ui/toasts.tsx";
-import { showConversation } from "./conversation.ts";
+import { showConversation, useConversation } from "./conversation.ts";
 
 export type View = "chat" | "inbox" | "servers" | "rules" | "audit" | "settings";
 
@@ -26,4 +27,29 @@ export function openChat(chatId: string | null): void {
   showView("chat");
   focusComposer();
   if (chatId) request("chat.remember", { chatId }).catch(reportFailure);
+}
+
+/** Undefined in a new chat and in the other views. */
+export function shownChat(): Chat | undefined {
+  return useNavigation.getState().view === "chat" ? useConversation.getState().transcript?.chat : undefined;
+}
+
+type DialogName = "diagnostics" | "palette" | "shortcuts" | "spelling";
+
+export const useDialog = create<{ name: DialogName | null }>(() => ({ name: null }));
+
+export function openDialog(name: DialogName): void {
+  useDialog.setState({ name });
+}
+
+export function closeDialog(): void {
+  useDialog.setState({ name: null });
+}
+
+/** The model whose price Settings opens at. */
+export const usePriceRequest = create<{ model: string | null }>(() => ({ model: null }));
+
+export function editPrice(model: string): void {
+  usePriceRequest.setState({ model });
+  showView("settings");
 }

@@ -1,9 +1,9 @@
 import { create } from "zustand";
 import type { Preferences } from "../../shared/ipc-desktop.ts";
 import { request } from "../bridge/request.ts";
-import { IS_MAC } from "../ui/shortcut.ts";
+import { IS_MAC } from "../ui/keyboard.ts";
 import { reportFailure } from "../ui/toasts.tsx";
-import { openDialog } from "./dialog.ts";
+import { openDialog } from "./navigation.ts";
 
 export const ZOOMS = [0.67, 0.75, 0.8, 0.9, 1, 1.1, 1.25, 1.5, 1.75, 2];
 export const THEMES: [Preferences["theme"], string][] = [

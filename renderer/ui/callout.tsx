@@ -1,6 +1,8 @@
 import { CircleAlert, Info, type LucideIcon, TriangleAlert } from "lucide-react";
 import type { ReactNode } from "react";
-import type { Tone } from "./tone.ts";
+
+/** The colour families of tokens.css. */
+export type Tone = "neutral" | "accent" | "success" | "warning" | "danger";
 
 const ICONS: Partial<Record<Tone, LucideIcon>> = { warning: TriangleAlert, danger: CircleAlert };
 

@@ -1,3 +1,8 @@
+/** A ref for what should have the focus as soon as it appears. */
+export function takeFocus(element: HTMLElement | null): void {
+  element?.focus();
+}
+
 export const COMPOSER_ID = "composer";
 
 /** Does nothing outside the chat view, whose composer takes the focus when it appears. */

@@ -2,7 +2,7 @@ import { connect, machine } from "@zag-js/menu";
 import { normalizeProps, useMachine } from "@zag-js/react";
 import type { LucideIcon } from "lucide-react";
 import { type ReactNode, useId, useState } from "react";
-import { takeFocus } from "./take-focus.ts";
+import { takeFocus } from "./focus.ts";
 import { reportFailure } from "./toasts.tsx";
 
 export interface MenuItem {

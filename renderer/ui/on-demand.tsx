@@ -1,4 +1,5 @@
 import type { ComponentType, ReactNode } from "react";
+import { create } from "zustand";
 import { useLoaded } from "../bridge/use-loaded.ts";
 import { InlineError } from "./callout.tsx";
 import { Loading } from "./states.tsx";
@@ -14,4 +15,14 @@ export function onDemand<Props extends object>(load: () => Promise<ComponentType
     if (Loaded) return <Loaded {...props} />;
     return loading.status === "failed" ? <InlineError error={loading.error} /> : <Loading />;
   };
+}
+
+/** The first frame holds only what a person needs to start typing. Lists and the last chat follow in the next. */
+export const useHasPainted = create<boolean>(() => false);
+
+export function announceFirstPaint(): void {
+  const announce = (): void => useHasPainted.setState(true, true);
+  // A window that is hidden gets no frames.
+  if (document.hidden) announce();
+  else requestAnimationFrame(() => setTimeout(announce));
 }

@@ -1,6 +1,6 @@
 import { LoaderCircle, type LucideIcon } from "lucide-react";
 import type { ReactNode } from "react";
-import type { Tone } from "./tone.ts";
+import type { Tone } from "./callout.tsx";
 
 export function Spinner(): ReactNode {
   return <LoaderCircle className="spinner" />;

@@ -2,8 +2,7 @@ import type { ReactNode } from "react";
 import type { Call } from "../../../shared/call.ts";
 import type { Review } from "../../../shared/trust.ts";
 import { DecisionButton } from "../../ui/decision-button.tsx";
-import { canLast, type Duration, type Picks } from "./allowance.ts";
-import { pick } from "./store.ts";
+import { canLast, type Duration, type Picks, pick } from "./allowance.ts";
 
 interface AllowButtonsProps {
   call: Call;

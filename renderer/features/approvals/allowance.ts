@@ -1,3 +1,4 @@
+import { create } from "zustand";
 import { type Allowance, type Call, type CallReview, serverOf } from "../../../shared/call.ts";
 import type { Flow, Review, Rules } from "../../../shared/trust.ts";
 
@@ -63,4 +64,15 @@ export function allowanceOf(call: Target, review: Review, picks: Picks, duration
     ...(flow !== "once" && !savesFlows && { chatSources: review.ungrantedSources }),
     ...(always.rules.length + always.flows.length > 0 && { always }),
   };
+}
+
+/** Picks by call id. They outlive the dialog, so that looking at another chat does not undo them. */
+export const usePicks = create<Record<string, Picks>>(() => ({}));
+
+/** Null forgets them all. */
+export function pick(callId: string, more: Picks | null): void {
+  usePicks.setState(
+    ({ [callId]: picks, ...others }) => (more ? { ...others, [callId]: { ...picks, ...more } } : others),
+    true,
+  );
 }

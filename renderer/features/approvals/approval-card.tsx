@@ -3,11 +3,13 @@ import { type KeyboardEvent, type ReactNode, useMemo, useState } from "react";
 import { type ArgumentsDraft, draftToJson } from "../../../shared/arguments-draft.ts";
 import { serverOf } from "../../../shared/call.ts";
 import { revealHidden, visibleJson } from "../../../shared/hidden-characters.ts";
+import { isContainer, type Json } from "../../../shared/json.ts";
+import type { Mark } from "../../../shared/trust.ts";
 import { useAction } from "../../bridge/use-action.ts";
 import { useSignInAddress } from "../../state/sign-in.ts";
 import { ArgumentList } from "../../ui/arguments/argument-list.tsx";
 import { formOf, inOtherMode, startDraft } from "../../ui/arguments/draft.ts";
-import { Marks } from "../../ui/arguments/marked-text.tsx";
+import { MarkedText, Marks } from "../../ui/arguments/marked-text.tsx";
 import { Button } from "../../ui/button.tsx";
 import { Callout, InlineError } from "../../ui/callout.tsx";
 import { isFromView } from "../../ui/calls/outcome.ts";
@@ -16,19 +18,40 @@ import { HiddenNotice, toolHidesText } from "../../ui/hidden-text.tsx";
 import { isComposing } from "../../ui/keyboard.ts";
 import { onDemand } from "../../ui/on-demand.tsx";
 import { Claims } from "../../ui/trust/claims.tsx";
-import { VisibleText } from "../../ui/visible-text.tsx";
+import { hasHidden, VisibleText } from "../../ui/visible-text.tsx";
 import { AllowButtons } from "./allow-buttons.tsx";
-import { allowanceOf, currentPicks, type Duration, offerOf } from "./allowance.ts";
+import { allowanceOf, currentPicks, type Duration, offerOf, usePicks } from "./allowance.ts";
 import { AlwaysQuestion, ChangeQuestions, FlowQuestion } from "./card-questions.tsx";
 import { decide, denialOf, serverToSignIn } from "./decide.ts";
 import { changeDraft, useCallDrafts } from "./drafts.ts";
-import { EditMarks } from "./edit-marks.tsx";
-import { holdsHidden } from "./holds-hidden.ts";
 import { SignInNotice } from "./sign-in-notice.tsx";
-import { usePicks } from "./store.ts";
 import type { Reviewed } from "./use-reviews.ts";
 
 const ArgumentsForm = onDemand(async () => (await import("../../ui/arguments/arguments-form.tsx")).ArgumentsForm);
+
+/** Whether any key or text in a value has a character that a reader would miss. */
+export function holdsHidden(value: Json): boolean {
+  if (typeof value === "string") return hasHidden(value);
+  if (!isContainer(value)) return false;
+  return Object.entries(value).some(([key, item]) => hasHidden(key) || holdsHidden(item));
+}
+
+/** An input cannot mark its own text, so what an edit still takes from other sources is listed below it. */
+export function EditMarks({ marks }: { marks: Mark[] }): ReactNode {
+  if (marks.length === 0) return null;
+  return (
+    <div className="row approval-marks">
+      <span className="hint">From other sources:</span>
+      <Marks value={marks}>
+        {[...new Set(marks.map(({ text }) => text))].map((text) => (
+          <span key={text} className="value-text">
+            <MarkedText text={text} />
+          </span>
+        ))}
+      </Marks>
+    </div>
+  );
+}
 
 export function ApprovalCard({ call, review, error: reviewError }: Reviewed): ReactNode {
   const picked = usePicks((all) => all[call.id]);

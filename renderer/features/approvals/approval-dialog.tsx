@@ -2,11 +2,10 @@ import { ShieldQuestionMark } from "lucide-react";
 import { type ReactNode, useLayoutEffect, useRef } from "react";
 import type { Call } from "../../../shared/call.ts";
 import { useSettled } from "../../ui/use-settled.ts";
-import { currentPicks, offerOf } from "./allowance.ts";
+import { currentPicks, offerOf, usePicks } from "./allowance.ts";
 import { ApprovalCard } from "./approval-card.tsx";
 import { DecideAll } from "./decide-all.tsx";
 import { DockedDialog } from "./docked-dialog.tsx";
-import { usePicks } from "./store.ts";
 import { type Reviewed, useReviews } from "./use-reviews.ts";
 
 /** Names all that places the buttons. A review that changes moves them, and so does "Always allow…". */

@@ -1,4 +1,4 @@
-import { type ReactNode, useId } from "react";
+import { type ComponentProps, type ReactNode, useId } from "react";
 import { type Call, serverOf } from "../../../shared/call.ts";
 import { revealHidden } from "../../../shared/hidden-characters.ts";
 import { describeChange, describeSources } from "../../../shared/rule-text.ts";
@@ -8,9 +8,8 @@ import { keepInView } from "../../ui/keep-in-view.ts";
 import { Select } from "../../ui/select.tsx";
 import { ChangeDiff } from "../../ui/trust/change-diff.tsx";
 import { RuleLines } from "../../ui/trust/rule-lines.tsx";
-import { allowanceOf, canSaveFlows, type Picks } from "./allowance.ts";
-import { Choice } from "./choice.tsx";
-import { pick } from "./store.ts";
+import { VisibleText } from "../../ui/visible-text.tsx";
+import { allowanceOf, canSaveFlows, type Picks, pick } from "./allowance.ts";
 
 interface QuestionProps {
   call: Call;
@@ -24,6 +23,17 @@ const FLOW_EFFECTS: Record<NonNullable<Picks["flow"]>, string> = {
   always: "However you allow the call, this is saved and holds in every chat.",
   share: "However you allow the call, this is saved and holds in every chat, in every direction.",
 };
+
+export function Choice({ label, ...input }: ComponentProps<"input"> & { label: string }): ReactNode {
+  return (
+    <label className="approval-choice">
+      <input type="radio" {...input} />
+      <span>
+        <VisibleText text={label} />
+      </span>
+    </label>
+  );
+}
 
 export function FlowQuestion({ call, review, picks }: QuestionProps): ReactNode {
   const name = useId();

@@ -5,10 +5,9 @@ import { describeSources } from "../../../shared/rule-text.ts";
 import { useAction } from "../../bridge/use-action.ts";
 import { DecisionButton } from "../../ui/decision-button.tsx";
 import { reportFailure } from "../../ui/toasts.tsx";
-import { allowanceOf, currentPicks, type Picks } from "./allowance.ts";
+import { allowanceOf, currentPicks, type Picks, usePicks } from "./allowance.ts";
 import { decideAll, denialOf } from "./decide.ts";
 import { useCallDrafts } from "./drafts.ts";
-import { usePicks } from "./store.ts";
 import type { Reviewed } from "./use-reviews.ts";
 
 /** A card's flow question may have scrolled out of view, so the button repeats it. */

@@ -3,8 +3,8 @@ import type { Request } from "../../../shared/ipc.ts";
 import { request } from "../../bridge/request.ts";
 import { isWaiting, useInbox } from "../../state/inbox.ts";
 import { cancelSignIn, unlessCancelled } from "../../state/sign-in.ts";
+import { pick } from "./allowance.ts";
 import { ensureSaved, forgetDraft, useCallDrafts } from "./drafts.ts";
-import { pick } from "./store.ts";
 import type { Reviewed } from "./use-reviews.ts";
 
 type Decision = Request<"call.decide">["decision"];

@@ -4,12 +4,43 @@ import { AppWindow, Globe, Maximize2, Minimize2, RotateCw, TriangleAlert, X } fr
 import { type ReactNode, useState } from "react";
 import { plural } from "../../../shared/format.ts";
 import { revealHidden } from "../../../shared/hidden-characters.ts";
+import type { OpenView, ViewDomains } from "../../../shared/ipc-apps.ts";
 import { Button, IconButton } from "../../ui/button.tsx";
 import { Callout } from "../../ui/callout.tsx";
 import { Loading } from "../../ui/states.tsx";
-import { originsOf, ViewAccess } from "./app-access.tsx";
+import { VisibleText } from "../../ui/visible-text.tsx";
 import { WishBar } from "./consent-bar.tsx";
 import { useView } from "./use-app.ts";
+
+const USES: [keyof ViewDomains, string][] = [
+  ["connectDomains", "Connects to"],
+  ["resourceDomains", "Loads files from"],
+  ["frameDomains", "Embeds"],
+];
+
+/** The origins on the network that a view can reach. */
+export function originsOf({ domains }: OpenView): string[] {
+  return [...new Set(USES.flatMap(([kind]) => domains[kind]))].filter((source) => source.includes("//"));
+}
+
+export function ViewAccess({ view }: { view: OpenView }): ReactNode {
+  const rows = [
+    ...USES.map(([kind, label]) => ({ label, entries: view.domains[kind] })),
+    { label: "Refused by Foyer", entries: view.refusedDomains },
+  ].filter(({ entries }) => entries.length > 0);
+  return (
+    <dl className="app-access">
+      {rows.map(({ label, entries }) => (
+        <div key={label}>
+          <dt className="muted">{label}</dt>
+          <dd className="mono wrap">
+            <VisibleText text={entries.join("\n")} />
+          </dd>
+        </div>
+      ))}
+    </dl>
+  );
+}
 
 interface ShownViewProps {
   call: Call;

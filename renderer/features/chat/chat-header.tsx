@@ -1,9 +1,8 @@
 import { Settings2 } from "lucide-react";
 import type { ReactNode } from "react";
 import { request } from "../../bridge/request.ts";
-import { useConversation } from "../../state/conversation.ts";
+import { useConversation, useNewChatModel } from "../../state/conversation.ts";
 import { showView } from "../../state/navigation.ts";
-import { useNewChatModel } from "../../state/new-chat-model.ts";
 import { useModelSources } from "../../state/settings.ts";
 import { focusComposer } from "../../ui/focus.ts";
 import { ModelMenu } from "../../ui/models/model-menu.tsx";

@@ -1,6 +1,5 @@
 import type { ReactNode } from "react";
-import { useConversation } from "../../state/conversation.ts";
-import { useNewChatModel } from "../../state/new-chat-model.ts";
+import { useConversation, useNewChatModel } from "../../state/conversation.ts";
 import { useSettings } from "../../state/settings.ts";
 import { onDemand } from "../../ui/on-demand.tsx";
 import { OtherBranchNotice } from "./branches/branch-notices.tsx";

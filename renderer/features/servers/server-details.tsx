@@ -2,11 +2,11 @@ import { KeyRound, Pencil, RotateCw } from "lucide-react";
 import { type ReactNode, useState } from "react";
 import { plural } from "../../../shared/format.ts";
 import { revealHidden } from "../../../shared/hidden-characters.ts";
-import type { Server } from "../../../shared/server.ts";
+import type { Sandbox, Server } from "../../../shared/server.ts";
 import { request } from "../../bridge/request.ts";
+import { SERVER_STATUS } from "../../state/servers.ts";
 import { editEntry, usePlace } from "../../state/servers-page.ts";
 import { cancelSignIn } from "../../state/sign-in.ts";
-import { SERVER_STATUS } from "../../state/status.ts";
 import { Button, IconButton } from "../../ui/button.tsx";
 import { Callout } from "../../ui/callout.tsx";
 import { RemoveButton } from "../../ui/remove-button.tsx";
@@ -17,7 +17,7 @@ import { reportFailure } from "../../ui/toasts.tsx";
 import { VisibleText } from "../../ui/visible-text.tsx";
 import { type FailedState, Failure, HeldEntry, LastOutput } from "./failure.tsx";
 import { ServerLog } from "./log/server-log.tsx";
-import { SandboxFact } from "./sandbox.tsx";
+import { SandboxForm } from "./sandbox-form.tsx";
 import { ServerContext } from "./server-context.tsx";
 import { SignIn } from "./sign-in.tsx";
 import { ToolList } from "./tool-list.tsx";
@@ -140,6 +140,26 @@ function StateDetails({ server: { name, state, signIn, secrets } }: { server: Se
     case "ready":
       return null;
   }
+}
+
+function summary({ read, write, network }: Sandbox): string {
+  const hosts = network.length > 0 ? `reaches ${plural(network.length, "host")}` : "no network";
+  return `Reads ${plural(read.length, "folder")}, writes ${write.length}, ${hosts}`;
+}
+
+/** A row among a local server's facts. */
+export function SandboxFact({ server: { name, sandbox } }: { server: Server }): ReactNode {
+  const [isOpen, setOpen] = useState(false);
+  return (
+    <>
+      <dt>Sandbox</dt>
+      <dd className="row">
+        {sandbox ? summary(sandbox) : "None: it has all your rights"}
+        <Button onClick={() => setOpen(true)}>{sandbox ? "Change the sandbox" : "Set up a sandbox"}</Button>
+        {isOpen && <SandboxForm server={name} sandbox={sandbox} onClose={() => setOpen(false)} />}
+      </dd>
+    </>
+  );
 }
 
 export function ServerDetails({ server }: { server: Server }): ReactNode {

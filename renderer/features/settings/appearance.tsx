@@ -1,8 +1,8 @@
 import type { ReactNode } from "react";
 import { prefer, THEMES, toggleSpelling, usePreferences, ZOOMS } from "../../state/preferences.ts";
 import { Field } from "../../ui/field.tsx";
+import { IS_MAC } from "../../ui/keyboard.ts";
 import { Select } from "../../ui/select.tsx";
-import { IS_MAC } from "../../ui/shortcut.ts";
 import { Switch } from "../../ui/switch.tsx";
 import { SettingsSection } from "./settings-form.tsx";
 

@@ -2,7 +2,7 @@ import { Plus } from "lucide-react";
 import { type ReactNode, useEffect, useRef, useState } from "react";
 import type { Price } from "../../../shared/context.ts";
 import { request } from "../../bridge/request.ts";
-import { usePriceRequest } from "../../state/price-request.ts";
+import { usePriceRequest } from "../../state/navigation.ts";
 import { useSettings } from "../../state/settings.ts";
 import { Button } from "../../ui/button.tsx";
 import { Field } from "../../ui/field.tsx";

@@ -3,17 +3,56 @@ import { PriceSection } from "./price-section.tsx";
 import { ToolsSection } from "./tools-section.tsx";
 import "./settings.css";
 import type { ReactNode } from "react";
-import { useSettings } from "../../state/settings.ts";
+import { request } from "../../bridge/request.ts";
+import { openDialog } from "../../state/navigation.ts";
+import { useModelSources, useSettings } from "../../state/settings.ts";
+import { Button } from "../../ui/button.tsx";
 import { FileProblemNotice, OpenFileButton } from "../../ui/file-problem.tsx";
-import { AnswersForm } from "./answers-form.tsx";
+import { ModelMenu } from "../../ui/models/model-menu.tsx";
+import { reportFailure } from "../../ui/toasts.tsx";
 import { Appearance } from "./appearance.tsx";
-import { DefaultModel } from "./default-model.tsx";
-import { DiagnosticsSection } from "./diagnostics/diagnostics-section.tsx";
 import { BuiltinModels } from "./models/builtin-models.tsx";
 import { ProviderSection } from "./provider-section.tsx";
 import { SecretsSection } from "./secrets-section.tsx";
 import { SettingsSection } from "./settings-form.tsx";
-import { StepLimitForm } from "./step-limit-form.tsx";
+import { AnswersForm, StepLimitForm } from "./turn-forms.tsx";
+
+function choose(model: string | null): void {
+  if (model) request("settings.update", { model }).catch(reportFailure);
+}
+
+export function DefaultModel(): ReactNode {
+  const sources = useModelSources();
+  return (
+    <section className="row">
+      <div className="form-card-text">
+        <h2>Default model</h2>
+        <p className="muted">For every chat that has not chosen its own.</p>
+      </div>
+      <ModelMenu
+        label="Default model"
+        sources={sources}
+        chosen={sources.defaultModel}
+        offersDefault={false}
+        onChoose={choose}
+      />
+    </section>
+  );
+}
+
+export function DiagnosticsSection(): ReactNode {
+  return (
+    <SettingsSection
+      title="Diagnostics"
+      summary="Versions, servers' states and Foyer's own log, without your chats. Foyer sends them nowhere."
+    >
+      <div className="row">
+        <Button onClick={() => openDialog("diagnostics")}>Copy diagnostics</Button>
+        <Button onClick={() => request("diagnostics.showLog", {}).catch(reportFailure)}>Show the log file</Button>
+      </div>
+    </SettingsSection>
+  );
+}
 
 export function SettingsView(): ReactNode {
   const problem = useSettings((state) => state.problem);

@@ -1,7 +1,6 @@
 import { request } from "../../bridge/request.ts";
 import { chooseFiles } from "../../features/chat/composer/files.ts";
-import { openChat, useNavigation } from "../../state/navigation.ts";
-import { shownChat } from "../../state/shown-chat.ts";
+import { openChat, shownChat, useNavigation } from "../../state/navigation.ts";
 import { MODEL_MENU_ID } from "../../ui/models/model-menu.tsx";
 import type { Command } from "./command.ts";
 

@@ -1,9 +1,8 @@
 import { useChats } from "../../state/chats.ts";
 import { useConversation } from "../../state/conversation.ts";
-import { openDialog } from "../../state/dialog.ts";
-import { openChat, showView, VIEW_TITLES, type View } from "../../state/navigation.ts";
+import { openChat, openDialog, showView, VIEW_TITLES, type View } from "../../state/navigation.ts";
 import { focusComposer } from "../../ui/focus.ts";
-import { WAITING_SHORTCUT } from "../../ui/shortcut.ts";
+import { WAITING_SHORTCUT } from "../../ui/keyboard.ts";
 import { focusNextRegion } from "../regions.ts";
 import type { Command } from "./command.ts";
 import { firstWaiting, goToWaiting } from "./waiting.ts";

@@ -11,7 +11,7 @@ import {
 } from "../../features/chat/list/actions.ts";
 import { openFind, setSearching } from "../../features/chat/search/store.ts";
 import { useConversation } from "../../state/conversation.ts";
-import { shownChat } from "../../state/shown-chat.ts";
+import { shownChat } from "../../state/navigation.ts";
 import type { Command } from "./command.ts";
 
 /** A command that applies while there is something for it to act on. */

@@ -1,10 +1,10 @@
 import "./commands.css";
 import { type ReactNode, useState } from "react";
 import { flushSync } from "react-dom";
-import { closeDialog } from "../../state/dialog.ts";
+import { closeDialog } from "../../state/navigation.ts";
+import { shortcutLabel } from "../../ui/keyboard.ts";
 import { BareModal } from "../../ui/modal.tsx";
 import { SearchList } from "../../ui/search-list.tsx";
-import { shortcutLabel } from "../../ui/shortcut.ts";
 import { runCommand } from "./command.ts";
 import { type Finding, useFindings } from "./palette-items.ts";
 

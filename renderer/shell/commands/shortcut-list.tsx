@@ -1,8 +1,8 @@
 import "./commands.css";
 import type { ReactNode } from "react";
-import { closeDialog } from "../../state/dialog.ts";
+import { closeDialog } from "../../state/navigation.ts";
+import { shortcutLabel } from "../../ui/keyboard.ts";
 import { Modal } from "../../ui/modal.tsx";
-import { shortcutLabel } from "../../ui/shortcut.ts";
 import { commands } from "./registry.ts";
 
 const COMPOSER_KEYS = [

@@ -1,4 +1,4 @@
-import { openDialog } from "../../state/dialog.ts";
+import { openDialog } from "../../state/navigation.ts";
 import { prefer, THEMES, toggleSpelling, usePreferences, ZOOMS } from "../../state/preferences.ts";
 import { toggleSidebar } from "../sidebar-state.ts";
 import type { Command } from "./command.ts";

@@ -1,10 +1,10 @@
 import "./arguments.css";
 import type { ReactNode } from "react";
 import { type ControlProps, Field } from "../field.tsx";
+import { HiddenCharacters } from "../hidden-text.tsx";
 import { VisibleText } from "../visible-text.tsx";
 import type { FormDraft } from "./draft.ts";
 import { type ArgumentField, withEntry } from "./fields.ts";
-import { HiddenCharacters } from "./hidden-characters.tsx";
 
 function choiceLabel(json: string): string {
   return /^"[a-z][^"\\]*"$/i.test(json) && !/^"(true|false|null)"$/.test(json) ? json.slice(1, -1) : json;

@@ -16,7 +16,7 @@ import {
   Unplug,
 } from "lucide-react";
 import type { Call, CallStatus, Decider, ProblemKind } from "../../../shared/call.ts";
-import type { Tone } from "../tone.ts";
+import type { Tone } from "../callout.tsx";
 
 export interface Outcome {
   label: string;

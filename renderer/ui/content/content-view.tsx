@@ -1,8 +1,112 @@
+import { FileText, Link2 } from "lucide-react";
+import { type ReactNode, useMemo, useState } from "react";
+import type { Content, ContentBlock } from "../../../shared/content.ts";
+import { decodeText } from "../../../shared/content-parts.ts";
+import { formatBytes } from "../../../shared/format.ts";
+import type { Json } from "../../../shared/json.ts";
+import { Callout } from "../callout.tsx";
+import { CopyButton } from "../copy-button.tsx";
+import { ExternalLink } from "../external-link.tsx";
+import { onDemand } from "../on-demand.tsx";
+import { ItemsInPortions, TextInPortions } from "../portions.tsx";
+import { useSlots } from "../slots.ts";
 import "./content.css";
-import type { ReactNode } from "react";
-import type { Content } from "../../../shared/content.ts";
-import { ItemsInPortions } from "../portions.tsx";
-import { ContentBlockView, JsonBox } from "./content-block.tsx";
+
+const PdfView = onDemand(async () => (await import("./pdf-view.tsx")).PdfView);
+
+function TextBox({ text }: { text: string }): ReactNode {
+  return (
+    <div className="text-box">
+      <pre className="code-box">
+        {text === "" ? <span className="muted">Empty</span> : <TextInPortions text={text} />}
+      </pre>
+      <CopyButton text={text} label="Copy all" />
+    </div>
+  );
+}
+
+export function JsonBox({ caption, value }: { caption: string; value: Json }): ReactNode {
+  const text = useMemo(() => JSON.stringify(value, null, 2), [value]);
+  return (
+    <figure className="captioned">
+      <figcaption className="section-title">{caption}</figcaption>
+      <TextBox text={text} />
+    </figure>
+  );
+}
+
+export function Binary({
+  mimeType = "application/octet-stream",
+  data,
+}: {
+  mimeType?: string;
+  data: string;
+}): ReactNode {
+  const [isBroken, setBroken] = useState(false);
+  const text = useMemo(() => decodeText(mimeType, data), [mimeType, data]);
+  if (text !== null) return <TextBox text={text} />;
+  if (/^application\/pdf\b/i.test(mimeType)) return <PdfView base64={data} />;
+
+  const [, kind, subtype] = /^(image|audio)\/([\w.+-]+)/.exec(mimeType.toLowerCase()) ?? [];
+  const summary = `${mimeType}, ${formatBytes(Math.floor(data.length * 0.75))}`;
+  if (!kind) return <p className="muted">Binary data ({summary})</p>;
+  if (isBroken) return <Callout tone="warning">{`This ${kind} could not be decoded (${summary}).`}</Callout>;
+
+  const media = { src: `data:${kind}/${subtype};base64,${data}`, onError: () => setBroken(true) };
+  if (kind === "image") return <img className="content-image" alt={`From the server: ${summary}`} {...media} />;
+  return <audio className="content-audio" controls aria-label={`Audio from the server: ${summary}`} {...media} />;
+}
+
+interface ContentBlockProps {
+  block: ContentBlock;
+  server?: string | null;
+  knownUri?: string;
+}
+
+export function ContentBlockView({ block, server, knownUri }: ContentBlockProps): ReactNode {
+  const { LinkActions } = useSlots();
+  switch (block.type) {
+    case "text":
+      return <TextBox text={block.text} />;
+    case "image":
+    case "audio":
+      return <Binary mimeType={block.mimeType} data={block.data} />;
+    case "resource_link":
+      return (
+        <fieldset className="resource-link" aria-label={block.name}>
+          <Link2 />
+          <div>
+            <strong>{block.name}</strong>
+            {block.description && <p className="muted">{block.description}</p>}
+            <p className="mono">
+              <ExternalLink address={block.uri} label={block.uri}>
+                {block.uri}
+              </ExternalLink>
+            </p>
+          </div>
+          {server && <LinkActions resource={{ server, uri: block.uri, name: block.name, mimeType: block.mimeType }} />}
+        </fieldset>
+      );
+    case "resource":
+      return (
+        <figure className="captioned">
+          {block.uri !== knownUri && (
+            <figcaption className="row section-title">
+              <FileText />
+              <span className="wrap">{block.uri}</span>
+            </figcaption>
+          )}
+          {block.blob === undefined ? (
+            <TextBox text={block.text ?? ""} />
+          ) : (
+            <Binary mimeType={block.mimeType} data={block.blob} />
+          )}
+        </figure>
+      );
+    case "unknown":
+      return <JsonBox caption="Content of a kind that Foyer does not know" value={block.raw} />;
+  }
+}
 
 interface ContentViewProps {
   content: Content;

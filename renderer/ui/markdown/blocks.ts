@@ -1,7 +1,5 @@
-import type { Token, Tokens } from "marked";
+import type { MarkedToken, Token, Tokens } from "marked";
 import { lex } from "./lexer.ts";
-import { lexAfterTable } from "./open-table.ts";
-import { reuseUnchanged } from "./reuse.ts";
 
 export interface Blocks {
   source: string;
@@ -51,4 +49,51 @@ export function growBlocks(previous: Blocks | null, text: string): Blocks {
 /** A link definition can change blocks that were closed long before it arrived. */
 export function finishBlocks(previous: Blocks | null, text: string): Blocks {
   return growBlocks(LINK_DEFINITION.test(text) ? null : previous, text);
+}
+
+const HEAD_LINES = 2;
+/** The last row may be unfinished, or turn out to be no row at all. */
+const OPEN_ROWS = 2;
+
+/** Lexes a text that starts with the table `known`, skipping the rows that are already finished. */
+export function lexAfterTable(known: Tokens.Table, source: string): Token[] {
+  const finished = known.rows.slice(0, -OPEN_ROWS);
+  if (finished.length === 0 || !source.startsWith(known.raw)) return lex(source);
+  const lines = known.raw.split("\n");
+  const head = `${lines.slice(0, HEAD_LINES).join("\n")}\n`;
+  const skipped = lines.slice(0, HEAD_LINES + finished.length).join("\n").length + 1;
+  const [first, ...rest] = lex(head + source.slice(skipped));
+  if (first?.type !== "table") return lex(source);
+  const raw = source.slice(0, skipped) + first.raw.slice(head.length);
+  return [{ ...known, raw, rows: [...finished, ...first.rows] }, ...rest];
+}
+
+function reuseEach<T>(old: T[], fresh: T[], isSame: (a: T, b: T) => boolean): T[] {
+  return fresh.map((item, index) => {
+    const previous = old[index];
+    return previous && (previous === item || isSame(previous, item)) ? previous : item;
+  });
+}
+
+function isSameItem(a: Tokens.ListItem, b: Tokens.ListItem): boolean {
+  return a.raw === b.raw && a.text === b.text && a.loose === b.loose;
+}
+
+function isSameRow(a: Tokens.TableCell[], b: Tokens.TableCell[]): boolean {
+  return (
+    a.length === b.length && a.every(({ text, align }, index) => text === b[index]?.text && align === b[index].align)
+  );
+}
+
+/** Keeps the old objects for a block, or for its items and rows, wherever they are unchanged. React then skips them. */
+export function reuseUnchanged(oldToken: Token | undefined, freshToken: Token): Token {
+  const [old, fresh] = [oldToken, freshToken] as [MarkedToken | undefined, MarkedToken];
+  if (old?.type === fresh.type && old.raw === fresh.raw) return old;
+  if (old?.type === "list" && fresh.type === "list") {
+    return { ...fresh, items: reuseEach(old.items, fresh.items, isSameItem) };
+  }
+  if (old?.type === "table" && fresh.type === "table") {
+    return { ...fresh, rows: reuseEach(old.rows, fresh.rows, isSameRow) };
+  }
+  return fresh;
 }

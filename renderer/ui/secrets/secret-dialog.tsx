@@ -2,8 +2,8 @@ import { type ReactNode, useState } from "react";
 import { request } from "../../bridge/request.ts";
 import { Button } from "../button.tsx";
 import { Field } from "../field.tsx";
+import { takeFocus } from "../focus.ts";
 import { FormDialog } from "../form-dialog.tsx";
-import { takeFocus } from "../take-focus.ts";
 import { KeychainNotice } from "./keychain-notice.tsx";
 
 interface SecretDialogProps {

@@ -11,7 +11,7 @@ import { useAction } from "../../bridge/use-action.ts";
 import { type Loaded, useLoaded } from "../../bridge/use-loaded.ts";
 import { Button } from "../button.tsx";
 import { InlineError } from "../callout.tsx";
-import { Binary } from "../content/content-block.tsx";
+import { Binary } from "../content/content-view.tsx";
 import { Modal } from "../modal.tsx";
 import { Select } from "../select.tsx";
 import { Loading } from "../states.tsx";

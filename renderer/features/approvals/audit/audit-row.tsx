@@ -4,7 +4,7 @@ import type { AuditEntry } from "../../../../shared/call.ts";
 import { formatDuration } from "../../../../shared/format.ts";
 import { revealHidden } from "../../../../shared/hidden-characters.ts";
 import { openChat } from "../../../state/navigation.ts";
-import { SentArguments } from "../../../ui/arguments/sent-arguments.tsx";
+import { SentArguments } from "../../../ui/arguments/argument-list.tsx";
 import { summarise } from "../../../ui/arguments/summary.ts";
 import { Button } from "../../../ui/button.tsx";
 import { outcomeOf } from "../../../ui/calls/outcome.ts";

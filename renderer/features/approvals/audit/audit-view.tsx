@@ -1,8 +1,8 @@
 import "./audit.css";
 import { Download, ScrollText, SearchX } from "lucide-react";
 import { type ReactNode, useCallback, useState } from "react";
+import { useEventCount } from "../../../bridge/events.ts";
 import { request } from "../../../bridge/request.ts";
-import { useEventCount } from "../../../bridge/use-event-count.ts";
 import { useLoaded } from "../../../bridge/use-loaded.ts";
 import { Button } from "../../../ui/button.tsx";
 import { InlineError } from "../../../ui/callout.tsx";

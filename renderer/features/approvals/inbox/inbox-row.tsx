@@ -2,7 +2,7 @@ import type { ReactNode } from "react";
 import { revealHidden } from "../../../../shared/hidden-characters.ts";
 import { useChats } from "../../../state/chats.ts";
 import { useInbox } from "../../../state/inbox.ts";
-import type { Tone } from "../../../ui/tone.ts";
+import type { Tone } from "../../../ui/callout.tsx";
 
 interface InboxRowProps {
   mark: ReactNode;

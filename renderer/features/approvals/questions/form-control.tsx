@@ -1,8 +1,8 @@
 import { type ReactNode, useId } from "react";
 import type { Entry, FormField } from "../../../../shared/form-fields.ts";
 import { revealHidden } from "../../../../shared/hidden-characters.ts";
-import { HiddenCharacters } from "../../../ui/arguments/hidden-characters.tsx";
 import { type ControlProps, Field } from "../../../ui/field.tsx";
+import { HiddenCharacters } from "../../../ui/hidden-text.tsx";
 import { isComposing } from "../../../ui/keyboard.ts";
 import { ItemsInPortions } from "../../../ui/portions.tsx";
 import { boundsOf } from "./read-entry.ts";

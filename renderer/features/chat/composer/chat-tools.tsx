@@ -5,9 +5,8 @@ import { type Switch as ChatSwitch, isSwitchedOff } from "../../../../shared/cha
 import { plural } from "../../../../shared/format.ts";
 import { revealHidden } from "../../../../shared/hidden-characters.ts";
 import type { Server } from "../../../../shared/server.ts";
+import { SERVER_STATUS, useTools } from "../../../state/servers.ts";
 import { useSettings } from "../../../state/settings.ts";
-import { SERVER_STATUS } from "../../../state/status.ts";
-import { useTools } from "../../../state/use-tools.ts";
 import { InlineError } from "../../../ui/callout.tsx";
 import { ToolModeField } from "../../../ui/models/tool-mode-field.tsx";
 import { ItemsInPortions } from "../../../ui/portions.tsx";

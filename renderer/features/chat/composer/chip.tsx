@@ -2,8 +2,8 @@ import { type LucideIcon, TriangleAlert } from "lucide-react";
 import { type ReactNode, useState } from "react";
 import type { Estimate } from "../../../../shared/drafts.ts";
 import { revealHidden } from "../../../../shared/hidden-characters.ts";
+import type { Tone } from "../../../ui/callout.tsx";
 import { keepInView } from "../../../ui/keep-in-view.ts";
-import type { Tone } from "../../../ui/tone.ts";
 
 export interface ChipLook {
   icon: LucideIcon;

@@ -8,14 +8,12 @@ import { IconButton } from "../../../ui/button.tsx";
 import { focusComposer } from "../../../ui/focus.ts";
 import { onDemand } from "../../../ui/on-demand.tsx";
 import { positioned } from "../../../ui/positioned.ts";
-import { DraftedPromptDialog } from "../prompts/lazy.ts";
-import { costOf } from "../resources/cost.ts";
-import { resourceIcon } from "../resources/icon.ts";
-import { ResourceDialog } from "../resources/lazy.ts";
+import { DraftedPromptDialog, ResourceDialog } from "../pickers/lazy.ts";
+import { costOf, resourceIcon } from "../resources/describe.ts";
 import { Chip, type ChipLook, warningOf } from "./chip.tsx";
 import { FileChip, ReadingChip } from "./file-chips.tsx";
 
-const ViewContextDialog = onDemand(async () => (await import("./app-context-dialog.tsx")).ViewContextDialog);
+const ViewContextDialog = onDemand(async () => (await import("./chip-dialogs.tsx")).ViewContextDialog);
 
 interface ResourceChipProps {
   resource: DraftedResource;

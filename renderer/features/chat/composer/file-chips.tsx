@@ -5,11 +5,10 @@ import { formatBytes } from "../../../../shared/format.ts";
 import { revealHidden } from "../../../../shared/hidden-characters.ts";
 import { IconButton } from "../../../ui/button.tsx";
 import { onDemand } from "../../../ui/on-demand.tsx";
-import { costOf } from "../resources/cost.ts";
-import { resourceIcon } from "../resources/icon.ts";
+import { costOf, resourceIcon } from "../resources/describe.ts";
 import { Chip, warningOf } from "./chip.tsx";
 
-const FileDialog = onDemand(async () => (await import("./file-dialog.tsx")).FileDialog);
+const FileDialog = onDemand(async () => (await import("./chip-dialogs.tsx")).FileDialog);
 
 export function FileChip({ file, onRemove }: { file: DraftedFile; onRemove(): void }): ReactNode {
   const size = formatBytes(file.size);

@@ -7,7 +7,7 @@ import { resourceKey } from "../../../state/resources.ts";
 import { IconButton } from "../../../ui/button.tsx";
 import { focusComposer } from "../../../ui/focus.ts";
 import { reportFailure } from "../../../ui/toasts.tsx";
-import { ResourceDialog } from "../resources/lazy.ts";
+import { ResourceDialog } from "../pickers/lazy.ts";
 import { Chip } from "./chip.tsx";
 
 export function PinChips({ chatId }: { chatId: string }): ReactNode {

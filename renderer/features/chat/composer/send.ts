@@ -2,9 +2,8 @@ import type { Chat } from "../../../../shared/chat.ts";
 import type { UnsentMessage } from "../../../../shared/drafts.ts";
 import { messageOf } from "../../../../shared/errors.ts";
 import { request } from "../../../bridge/request.ts";
-import { showConversation, useConversation } from "../../../state/conversation.ts";
+import { modelToSend, showConversation, useConversation } from "../../../state/conversation.ts";
 import { canSend, draftOf, EMPTY, updateDraft } from "../../../state/drafts.ts";
-import { modelToSend } from "../../../state/new-chat-model.ts";
 import { reportFailure } from "../../../ui/toasts.tsx";
 import { saveDrafts } from "./saving.ts";
 

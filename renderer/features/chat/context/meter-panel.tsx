@@ -6,7 +6,7 @@ import { revealHidden } from "../../../../shared/hidden-characters.ts";
 import { request } from "../../../bridge/request.ts";
 import { useAction } from "../../../bridge/use-action.ts";
 import { useConversation } from "../../../state/conversation.ts";
-import { editPrice } from "../../../state/price-request.ts";
+import { editPrice } from "../../../state/navigation.ts";
 import { Button } from "../../../ui/button.tsx";
 import { Callout, InlineError } from "../../../ui/callout.tsx";
 import { focusComposer } from "../../../ui/focus.ts";

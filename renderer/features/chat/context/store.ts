@@ -3,9 +3,8 @@ import { create } from "zustand";
 import type { ContextUse } from "../../../../shared/context.ts";
 import { messageOf } from "../../../../shared/errors.ts";
 import { request } from "../../../bridge/request.ts";
-import { useConversation } from "../../../state/conversation.ts";
+import { useConversation, useNewChatModel } from "../../../state/conversation.ts";
 import { useDraft } from "../../../state/drafts.ts";
-import { useNewChatModel } from "../../../state/new-chat-model.ts";
 import { useServers } from "../../../state/servers.ts";
 import { useSettings } from "../../../state/settings.ts";
 

@@ -7,7 +7,7 @@ import { useHasQuestion } from "../../../state/inbox.ts";
 import { openChat, useNavigation } from "../../../state/navigation.ts";
 import { Button, IconButton } from "../../../ui/button.tsx";
 import { Callout } from "../../../ui/callout.tsx";
-import { useHasPainted } from "../../../ui/first-paint.ts";
+import { useHasPainted } from "../../../ui/on-demand.tsx";
 import { Loading, StatusMark } from "../../../ui/states.tsx";
 import { reportFailure } from "../../../ui/toasts.tsx";
 import { importChat } from "./actions.ts";

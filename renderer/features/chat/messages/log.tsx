@@ -2,8 +2,7 @@ import { ArrowDown } from "lucide-react";
 import type { ReactNode } from "react";
 import { showLatest, useConversation } from "../../../state/conversation.ts";
 import { IconButton } from "../../../ui/button.tsx";
-import { useHasPainted } from "../../../ui/first-paint.ts";
-import { onDemand } from "../../../ui/on-demand.tsx";
+import { onDemand, useHasPainted } from "../../../ui/on-demand.tsx";
 import { Welcome } from "../welcome.tsx";
 import { useFollow } from "./use-follow.ts";
 

@@ -1,4 +1,8 @@
+import { Pin } from "lucide-react";
 import type { ReactNode } from "react";
+import type { Chat } from "../../../../shared/chat.ts";
+import { revealHidden } from "../../../../shared/hidden-characters.ts";
+import { request } from "../../../bridge/request.ts";
 import { useAction } from "../../../bridge/use-action.ts";
 import {
   loadEarlierMessages,
@@ -7,11 +11,11 @@ import {
   useConversation,
 } from "../../../state/conversation.ts";
 import { Button } from "../../../ui/button.tsx";
-import { InlineError } from "../../../ui/callout.tsx";
+import { Callout, InlineError } from "../../../ui/callout.tsx";
 import { Crash } from "../../../ui/error-boundary.tsx";
 import { Loading } from "../../../ui/states.tsx";
+import { reportFailure } from "../../../ui/toasts.tsx";
 import { WayBack } from "../branches/branch-notices.tsx";
-import { ImportedPins } from "./imported-pins.tsx";
 import { MessageView } from "./message-view.tsx";
 import { TurnState } from "./turn-state.tsx";
 
@@ -24,6 +28,27 @@ function MoreMessages({ label, load }: { label: string; load(): Promise<void> })
       </Button>
       <InlineError error={error} />
     </div>
+  );
+}
+
+export function ImportedPins({ chat: { id, importedPins } }: { chat: Chat }): ReactNode {
+  if (importedPins.length === 0) return null;
+  const settle = (keep: boolean): unknown => request("history.settlePins", { chatId: id, keep }).catch(reportFailure);
+  return (
+    <Callout
+      tone="neutral"
+      icon={Pin}
+      title="This imported chat had pinned resources"
+      actions={
+        <>
+          <Button onClick={() => settle(true)}>Keep the pins</Button>
+          <Button onClick={() => settle(false)}>Drop them</Button>
+        </>
+      }
+    >
+      <p>If you keep them, Foyer reads them from your servers and sends them to the model.</p>
+      <p className="wrap">{importedPins.map(({ server, uri }) => revealHidden(`${server}: ${uri}`)).join("\n")}</p>
+    </Callout>
   );
 }
 

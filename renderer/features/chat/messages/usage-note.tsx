@@ -2,7 +2,7 @@ import type { ReactNode } from "react";
 import { useShallow } from "zustand/react/shallow";
 import type { Message } from "../../../../shared/chat.ts";
 import { useConversation } from "../../../state/conversation.ts";
-import { editPrice } from "../../../state/price-request.ts";
+import { editPrice } from "../../../state/navigation.ts";
 import { useSettings } from "../../../state/settings.ts";
 import { shortModelName } from "../../../ui/models/model-name.ts";
 import { formatCost, formatTokens, requestsBehind, spendingOf } from "../context/figures.ts";

@@ -5,8 +5,7 @@ import { Button } from "../../../ui/button.tsx";
 import { InlineError } from "../../../ui/callout.tsx";
 import { positioned } from "../../../ui/positioned.ts";
 import { Loading } from "../../../ui/states.tsx";
-import { type Blank, CompletingField } from "./completing-field.tsx";
-import type { CompletionSource } from "./use-completions.ts";
+import { type Blank, CompletingField, type CompletionSource } from "./completing-field.tsx";
 
 type Values = Record<string, string>;
 

@@ -1,13 +1,14 @@
-import { AtSign, SquareSlash } from "lucide-react";
+import { AtSign, Search, SquareSlash } from "lucide-react";
 import type { MouseEvent, ReactNode } from "react";
 import type { DraftedPrompt } from "../../../../shared/drafts.ts";
 import { attachToDraft, updateDraft } from "../../../state/drafts.ts";
 import { IconButton } from "../../../ui/button.tsx";
+import { takeFocus } from "../../../ui/focus.ts";
+import { isComposing } from "../../../ui/keyboard.ts";
 import { sendDraft } from "../composer/send.ts";
-import { PromptDialog, PromptResults } from "../prompts/lazy.ts";
-import { ResourceResults, TemplateDialog } from "../resources/lazy.ts";
-import { PickerSearch } from "./picker-search.tsx";
+import { PromptDialog, PromptResults, ResourceResults, TemplateDialog } from "./lazy.ts";
 import type { PickerKind } from "./trigger.ts";
+import type { Picker } from "./use-picker.ts";
 import type { Pickers } from "./use-pickers.ts";
 
 const KINDS = {
@@ -34,6 +35,35 @@ export function PickerButton({ kind, pickers }: { kind: PickerKind; pickers: Pic
         if (!isOpen) pickers.open({ kind, query: "" });
       }}
     />
+  );
+}
+
+interface PickerSearchProps {
+  label: string;
+  picker: Pick<Picker<unknown>, "matches" | "inputProps" | "handleKey">;
+  query: string;
+  onQuery(query: string): void;
+  onLeave(): void;
+}
+
+/** The search box of a picker that a button opened. One opened by typing takes its query from the message. */
+export function PickerSearch({ label, picker, query, onQuery, onLeave }: PickerSearchProps): ReactNode {
+  return (
+    <div className="row search-box picker-search">
+      <Search />
+      <input
+        ref={takeFocus}
+        role="combobox"
+        aria-label={label}
+        aria-expanded={picker.matches.length > 0}
+        placeholder={label}
+        value={query}
+        onChange={(event) => onQuery(event.target.value)}
+        onKeyDown={(event) => !isComposing(event) && picker.handleKey(event)}
+        onBlur={onLeave}
+        {...picker.inputProps}
+      />
+    </div>
   );
 }
 

@@ -1,6 +1,6 @@
 import type { Prompt } from "../../../../shared/catalogue.ts";
 import { createSearch, type Search } from "../../../ui/search.ts";
-import { addressOf, type Choice } from "../resources/choices.ts";
+import { addressOf, type Choice } from "../resources/describe.ts";
 
 export function searchResources(choices: Choice[]): Search<Choice> {
   return createSearch(

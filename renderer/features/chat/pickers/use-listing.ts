@@ -1,11 +1,11 @@
 import { useCallback } from "react";
 import type { ListProblems, Prompt } from "../../../../shared/catalogue.ts";
+import { useEventCount } from "../../../bridge/events.ts";
 import { request } from "../../../bridge/request.ts";
-import { useEventCount } from "../../../bridge/use-event-count.ts";
 import { type Loaded, useLoaded } from "../../../bridge/use-loaded.ts";
 import { useServers } from "../../../state/servers.ts";
 import type { Search } from "../../../ui/search.ts";
-import type { Choice } from "../resources/choices.ts";
+import type { Choice } from "../resources/describe.ts";
 
 const LONG_LIST = 100;
 const LIST_EVENTS = ["library_changed"] as const;

@@ -3,7 +3,7 @@ import { flushSync } from "react-dom";
 import type { Prompt, ResourceTemplate } from "../../../../shared/catalogue.ts";
 import { attachToDraft, updateDraft } from "../../../state/drafts.ts";
 import { focusComposer, placeCaret } from "../../../ui/focus.ts";
-import { type Choice, isTemplate } from "../resources/choices.ts";
+import { type Choice, isTemplate } from "../resources/describe.ts";
 import { type PickerKind, type Trigger, triggerAt } from "./trigger.ts";
 import { listPrompts, listResources } from "./use-listing.ts";
 import { type Picker, usePicker } from "./use-picker.ts";

@@ -7,7 +7,7 @@ import { attachToDraft, useDraft } from "../../../state/drafts.ts";
 import { resourceKey } from "../../../state/resources.ts";
 import { Button } from "../../../ui/button.tsx";
 import { focusComposer } from "../../../ui/focus.ts";
-import { ResourceDialog } from "./lazy.ts";
+import { ResourceDialog } from "../pickers/lazy.ts";
 
 /** Opens a resource that a result links to, or attaches it to the next message of the open chat. */
 export function LinkActions({ resource }: { resource: Resource }): ReactNode {

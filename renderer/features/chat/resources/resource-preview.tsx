@@ -7,7 +7,7 @@ import { readPreview } from "../../../state/resources.ts";
 import { Callout, InlineError } from "../../../ui/callout.tsx";
 import { ContentView } from "../../../ui/content/content-view.tsx";
 import { Loading } from "../../../ui/states.tsx";
-import { costOf } from "./cost.ts";
+import { costOf } from "./describe.ts";
 
 export function PreviewContent({
   resource,

@@ -8,8 +8,7 @@ import { useDebounced } from "../../../ui/use-debounced.ts";
 import { PickerOptions, type Row } from "../pickers/picker-options.tsx";
 import { PickerResults } from "../pickers/picker-results.tsx";
 import type { Picker } from "../pickers/use-picker.ts";
-import { addressOf, type Choice, isTemplate } from "./choices.ts";
-import { resourceIcon } from "./icon.ts";
+import { addressOf, type Choice, isTemplate, resourceIcon } from "./describe.ts";
 import { ResourcePreview } from "./resource-preview.tsx";
 
 /** Passing over a row does not read it. */

@@ -5,7 +5,7 @@ import { request } from "../../../bridge/request.ts";
 import { readPreview } from "../../../state/resources.ts";
 import { FillInForm } from "../pickers/fill-in-form.tsx";
 import { ServerModal } from "../pickers/server-modal.tsx";
-import { isRequired } from "./choices.ts";
+import { isRequired } from "./describe.ts";
 import { PreviewContent } from "./resource-preview.tsx";
 
 interface TemplateDialogProps {

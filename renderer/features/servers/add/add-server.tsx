@@ -2,13 +2,41 @@ import "./add-server.css";
 import { type ReactNode, useState } from "react";
 import type { Findings } from "../../../../shared/ipc-secrets.ts";
 import { showAdding, usePlace } from "../../../state/servers-page.ts";
+import { Field } from "../../../ui/field.tsx";
+import { takeFocus } from "../../../ui/focus.ts";
 import { Tabs } from "../../../ui/tabs.tsx";
 import { EntryForm } from "./entry-form.tsx";
 import { ImportSource } from "./import-source.tsx";
-import { PasteSource } from "./paste-source.tsx";
+import { PasteForm, type SourceProps } from "./paste-form.tsx";
 import { Preview } from "./preview.tsx";
 
 /** Three ways in, which all end in the same preview. */
+const EXAMPLES = `{ "mcpServers": { "notes": { "command": "…", "args": ["…"] } } }
+
+npx -y @modelcontextprotocol/server-filesystem ~/notes
+
+https://tracker.example/mcp`;
+
+export function PasteSource({ onFound }: SourceProps): ReactNode {
+  const [text, setText] = useState("");
+  return (
+    <PasteForm text={text.trim() || null} onFound={onFound}>
+      <Field label="JSON, a command line or an address" hint="Paste it as the server's README gives it, for any app.">
+        {(control) => (
+          <textarea
+            {...control}
+            ref={takeFocus}
+            className="input mono paste-box"
+            placeholder={EXAMPLES}
+            value={text}
+            onChange={(event) => setText(event.target.value)}
+          />
+        )}
+      </Field>
+    </PasteForm>
+  );
+}
+
 export function AddServer(): ReactNode {
   const source = usePlace((place) => place.source);
   const [findings, setFindings] = useState<Findings | null>(null);

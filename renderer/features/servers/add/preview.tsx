@@ -8,9 +8,9 @@ import { useAction } from "../../../bridge/use-action.ts";
 import { showServer, usePlace } from "../../../state/servers-page.ts";
 import { Button } from "../../../ui/button.tsx";
 import { Callout, InlineError } from "../../../ui/callout.tsx";
+import { takeFocus } from "../../../ui/focus.ts";
 import { KeychainNotice } from "../../../ui/secrets/keychain-notice.tsx";
 import { EmptyState } from "../../../ui/states.tsx";
-import { takeFocus } from "../../../ui/take-focus.ts";
 import { CandidateCard, type Choice } from "./candidate-card.tsx";
 
 /** A stored secret is taken to be meant only where the person wrote its name into the form. */

@@ -1,6 +1,12 @@
-import { autocompletion } from "@codemirror/autocomplete";
+import {
+  autocompletion,
+  type Completion,
+  type CompletionSource,
+  pickedCompletion,
+  startCompletion,
+} from "@codemirror/autocomplete";
 import { isolateHistory } from "@codemirror/commands";
-import { indentService } from "@codemirror/language";
+import { indentService, syntaxTree } from "@codemirror/language";
 import { type Diagnostic, forEachDiagnostic, linter, lintGutter } from "@codemirror/lint";
 import { EditorState } from "@codemirror/state";
 import { EditorView } from "@codemirror/view";
@@ -8,9 +14,9 @@ import { basicSetup } from "codemirror";
 import { findNodeAtLocation, parseTree } from "jsonc-parser";
 import type { JsonObject } from "../../../../shared/json.ts";
 import { request } from "../../../bridge/request.ts";
-import { completionFrom } from "./completion.ts";
 import { updateEditorDraft } from "./draft.ts";
 import { jsonWithComments } from "./language.ts";
+import { type Suggestion, suggestionsAt } from "./suggestions.ts";
 import { theme } from "./theme.ts";
 
 const CHECK_DELAY_MS = 250;
@@ -30,6 +36,33 @@ const indentation = indentService.of((context, position) => {
   const closes = /^\s*[}\]]/.test(context.textAfterPos(position));
   return Math.max(0, context.lineIndent(position, -1) + context.unit * (Number(opens) - Number(closes)));
 });
+
+function toCompletion({ label, description, insert: [before, after] }: Suggestion, to: number): Completion {
+  return {
+    label,
+    displayLabel: label.replaceAll('"', ""),
+    detail: description,
+    apply(view, completion, from) {
+      view.dispatch({
+        changes: { from, to, insert: before + after },
+        selection: { anchor: from + before.length },
+        annotations: pickedCompletion.of(completion),
+        userEvent: "input.complete",
+      });
+      // A new key leads on to its values.
+      if (before !== label) startCompletion(view);
+    },
+  };
+}
+
+export function completionFrom(schema: JsonObject): CompletionSource {
+  return ({ state, pos, explicit }) => {
+    if (syntaxTree(state).resolveInner(pos, -1).name === "comment") return null;
+    const { from, to, options } = suggestionsAt(schema, state.doc.toString(), pos);
+    if (from === pos && !explicit) return null;
+    return { from, options: options.map((option) => toCompletion(option, to)) };
+  };
+}
 
 export function createEditorState(text: string, schema: JsonObject): EditorState {
   return EditorState.create({

@@ -9,12 +9,11 @@ import { useServers } from "../../../state/servers.ts";
 import { usePlace } from "../../../state/servers-page.ts";
 import { Button } from "../../../ui/button.tsx";
 import { InlineError } from "../../../ui/callout.tsx";
-import { isPressed, shortcutLabel } from "../../../ui/shortcut.ts";
+import { isPressed, shortcutLabel } from "../../../ui/keyboard.ts";
 import { Loading } from "../../../ui/states.tsx";
-import { Conflict } from "./conflict.tsx";
 import { editorTextOf, fileTextOf, isUnsaved, updateEditorDraft, useEditorDraft } from "./draft.ts";
 import { createEditorState, moveCaret, offsetOfEntry, replaceText } from "./editor-state.ts";
-import { ProblemList } from "./problem-list.tsx";
+import { Conflict, ProblemList } from "./notices.tsx";
 
 type SavedFile = Responses["serversFile.read"];
 

@@ -4,9 +4,9 @@ import { memo, type ReactNode, useState } from "react";
 import { formatDuration } from "../../../../shared/format.ts";
 import { revealHidden } from "../../../../shared/hidden-characters.ts";
 import type { LogEntry } from "../../../../shared/server.ts";
+import type { Tone } from "../../../ui/callout.tsx";
 import { CopyButton } from "../../../ui/copy-button.tsx";
 import { StatusMark } from "../../../ui/states.tsx";
-import type { Tone } from "../../../ui/tone.ts";
 import { VisibleText } from "../../../ui/visible-text.tsx";
 
 const PREVIEW_LENGTH = 240;

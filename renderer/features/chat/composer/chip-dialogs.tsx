@@ -1,10 +1,11 @@
 import { type ReactNode, useCallback } from "react";
-import type { DraftedFile } from "../../../../shared/drafts.ts";
+import type { DraftedFile, ViewContext } from "../../../../shared/drafts.ts";
 import { formatBytes } from "../../../../shared/format.ts";
 import { revealHidden } from "../../../../shared/hidden-characters.ts";
 import { request } from "../../../bridge/request.ts";
 import { useLoaded } from "../../../bridge/use-loaded.ts";
 import { InlineError } from "../../../ui/callout.tsx";
+import { ContentView } from "../../../ui/content/content-view.tsx";
 import { Modal } from "../../../ui/modal.tsx";
 import { Loading } from "../../../ui/states.tsx";
 import { PreviewContent } from "../resources/resource-preview.tsx";
@@ -21,6 +22,16 @@ export function FileDialog({ file: { id, name, size }, onClose }: { file: Drafte
         {preview.status === "loading" && <Loading label="Reading…" />}
         {preview.status === "failed" && <InlineError error={preview.error} />}
         {preview.status === "ready" && <PreviewContent resource={{ server: "", uri: name }} preview={preview.value} />}
+      </div>
+    </Modal>
+  );
+}
+
+export function ViewContextDialog({ context, onClose }: { context: ViewContext; onClose(): void }): ReactNode {
+  return (
+    <Modal title={context.label} subtitle="A view added this. It goes with your next message." onClose={onClose}>
+      <div className="stack modal-body">
+        <ContentView content={{ blocks: [{ type: "text", text: context.text }] }} />
       </div>
     </Modal>
   );

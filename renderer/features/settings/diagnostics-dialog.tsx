@@ -1,9 +1,9 @@
 import type { ReactNode } from "react";
-import { request } from "../../../bridge/request.ts";
-import { useLoaded } from "../../../bridge/use-loaded.ts";
-import { closeDialog } from "../../../state/dialog.ts";
-import { InlineError } from "../../../ui/callout.tsx";
-import { Modal } from "../../../ui/modal.tsx";
+import { request } from "../../bridge/request.ts";
+import { useLoaded } from "../../bridge/use-loaded.ts";
+import { closeDialog } from "../../state/navigation.ts";
+import { InlineError } from "../../ui/callout.tsx";
+import { Modal } from "../../ui/modal.tsx";
 
 const SUBTITLES = {
   loading: "Copying…",

@@ -1,5 +1,5 @@
 import { expect, test } from "vitest";
-import { isRequired } from "./choices.ts";
+import { isRequired } from "./describe.ts";
 
 test("a variable is required unless its expression can be left out", () => {
   const template = "repo://{owner,name:3}/{+path*}{?ref,depth}{#line}";

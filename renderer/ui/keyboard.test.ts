@@ -1,5 +1,5 @@
 import { expect, test } from "vitest";
-import { isPressed, shortcutLabel } from "./shortcut.ts";
+import { isPressed, shortcutLabel } from "./keyboard.ts";
 
 const NOTHING_HELD = { code: "", ctrlKey: false, metaKey: false, altKey: false, shiftKey: false };
 

@@ -1,4 +1,7 @@
+import { FileImage, FileMusic, FileText, type LucideIcon } from "lucide-react";
 import type { Resource, ResourceTemplate } from "../../../../shared/catalogue.ts";
+import type { Estimate } from "../../../../shared/drafts.ts";
+import { plural } from "../../../../shared/format.ts";
 
 export type Choice = Resource | ResourceTemplate;
 
@@ -15,4 +18,13 @@ export function isRequired(uriTemplate: string, variable: string): boolean {
   return [...uriTemplate.matchAll(/\{(?![#./;?&])\+?([^{}]*)\}/g)].some(([, names = ""]) =>
     names.split(",").some((name) => name.replace(/(\*|:\d+)$/, "").trim() === variable),
   );
+}
+
+export function costOf({ tokens, images }: Estimate): string {
+  return plural(tokens, "token") + (images > 0 ? ` and ${plural(images, "image")}` : "");
+}
+
+export function resourceIcon(mimeType = ""): LucideIcon {
+  if (mimeType.startsWith("image/")) return FileImage;
+  return mimeType.startsWith("audio/") ? FileMusic : FileText;
 }
