@@ -2,7 +2,7 @@ import { create } from "zustand";
 import type { Call, CallProgress } from "../../shared/call.ts";
 import type { HostEvent } from "../../shared/events.ts";
 import { onEvents } from "../bridge/events.ts";
-import { isFromView, isUnderWay } from "../ui/calls/outcome.ts";
+import { isFromApp, isUnderWay } from "../ui/calls/outcome.ts";
 
 export type Retry = NonNullable<Extract<HostEvent, { type: "retry" }>["retry"]>;
 
@@ -28,7 +28,7 @@ function record<K extends keyof Activity>(table: K, id: string, value: Activity[
 
 /** A view's own call must not take the place of the call that shows the view. */
 function isByHand(call: Call): boolean {
-  return call.chatId === null && !isFromView(call);
+  return call.chatId === null && !isFromApp(call);
 }
 
 /** The reply to `call.start` is older than any event about the same call. */

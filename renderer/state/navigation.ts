@@ -47,9 +47,9 @@ export function closeDialog(): void {
 }
 
 /** The model whose price Settings opens at. */
-export const usePriceRequest = create<{ model: string | null }>(() => ({ model: null }));
+export const usePriceToEdit = create<{ model: string | null }>(() => ({ model: null }));
 
 export function editPrice(model: string): void {
-  usePriceRequest.setState({ model });
+  usePriceToEdit.setState({ model });
   showView("settings");
 }

@@ -4,10 +4,10 @@ import type { Estimate, Preview } from "../../shared/drafts.ts";
 import { messageOf } from "../../shared/errors.ts";
 import { request } from "../bridge/request.ts";
 
-export type Reading = Estimate | { error: string };
+export type EstimateOutcome = Estimate | { error: string };
 
 /** How each resource's latest preview went, so that its chip can say so without reading it again. */
-export const useReadings = create<Record<string, Reading>>(() => ({}));
+export const useEstimates = create<Record<string, EstimateOutcome>>(() => ({}));
 
 export function resourceKey({ server, uri }: Pick<Resource, "server" | "uri">): string {
   return JSON.stringify([server, uri]);
@@ -18,10 +18,10 @@ export async function readPreview({ server, uri }: Pick<Resource, "server" | "ur
   try {
     const preview = await request("resources.preview", { server, uri });
     const { content, ...estimate } = preview;
-    useReadings.setState({ [key]: estimate });
+    useEstimates.setState({ [key]: estimate });
     return preview;
   } catch (error) {
-    useReadings.setState({ [key]: { error: messageOf(error) } });
+    useEstimates.setState({ [key]: { error: messageOf(error) } });
     throw error;
   }
 }

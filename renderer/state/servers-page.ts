@@ -1,10 +1,10 @@
 import { create } from "zustand";
-import type { Call } from "../../shared/call.ts";
+import { type Call, serverOf } from "../../shared/call.ts";
 import { showView, useNavigation } from "./navigation.ts";
 import { useServers } from "./servers.ts";
 
 /** Where the person is within the Servers view. */
-interface Place {
+interface ServersPage {
   page: "list" | "add" | "editor";
   /** The way of adding that the page "add" shows. */
   source: "paste" | "form" | "import";
@@ -16,35 +16,36 @@ interface Place {
   entry: string | null;
 }
 
-const START: Place = { page: "list", source: "paste", server: null, tab: "tools", callId: null, entry: null };
+const START: ServersPage = { page: "list", source: "paste", server: null, tab: "tools", callId: null, entry: null };
 
-export const usePlace = create<Place>(() => START);
+export const useServersPage = create<ServersPage>(() => START);
 
 // A link to "Servers" from anywhere leads to the list, never to a page that was left earlier.
-useNavigation.subscribe(() => usePlace.setState(START));
+useNavigation.subscribe(() => useServersPage.setState(START));
 
-export function showPage(page: Place["page"]): void {
-  usePlace.setState({ page, entry: null });
+export function showPage(page: ServersPage["page"]): void {
+  useServersPage.setState({ page, entry: null });
 }
 
-export function showAdding(source: Place["source"]): void {
-  usePlace.setState({ page: "add", source });
+export function showAdding(source: ServersPage["source"]): void {
+  useServersPage.setState({ page: "add", source });
 }
 
 export function editEntry(server: string): void {
-  usePlace.setState({ page: "editor", server, entry: server });
+  useServersPage.setState({ page: "editor", server, entry: server });
 }
 
 export function showServer(server: string): void {
-  usePlace.setState({ page: "list", server, callId: null });
+  useServersPage.setState({ page: "list", server, callId: null });
 }
 
 /** Leads to a call's messages in its server's log, if it can have any. */
 export function useShowMessages(call: Call | undefined): (() => void) | undefined {
-  const isListed = useServers(({ servers }) => servers.some(({ name }) => name === call?.server));
+  const server = call ? serverOf(call) : null;
+  const isListed = useServers(({ servers }) => servers.some(({ name }) => name === server));
   if (!call || !isListed || call.startedAt === null || call.importedAt) return undefined;
   return () => {
     showView("servers");
-    usePlace.setState({ server: call.server, tab: "log", callId: call.id });
+    useServersPage.setState({ server, tab: "log", callId: call.id });
   };
 }

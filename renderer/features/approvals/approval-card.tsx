@@ -12,7 +12,7 @@ import { formOf, inOtherMode, startDraft } from "../../ui/arguments/draft.ts";
 import { MarkedText, Marks } from "../../ui/arguments/marked-text.tsx";
 import { Button } from "../../ui/button.tsx";
 import { Callout, InlineError } from "../../ui/callout.tsx";
-import { isFromView } from "../../ui/calls/outcome.ts";
+import { isFromApp } from "../../ui/calls/outcome.ts";
 import { DecisionButton } from "../../ui/decision-button.tsx";
 import { HiddenNotice, toolHidesText } from "../../ui/hidden-text.tsx";
 import { isComposing } from "../../ui/keyboard.ts";
@@ -136,7 +136,7 @@ export function ApprovalCard({ call, review, error: reviewError }: Reviewed): Re
       </div>
       {call.definition && toolHidesText(call.definition) && <HiddenNotice subject="This tool's description" />}
       {asked && <ChangeQuestions {...asked} />}
-      {isFromView(call) && (
+      {isFromApp(call) && (
         <Callout tone="neutral" icon={AppWindow}>
           This server's view asks for this call, not the model. The result goes to the view.
         </Callout>
@@ -166,7 +166,7 @@ export function ApprovalCard({ call, review, error: reviewError }: Reviewed): Re
       <InlineError error={denial.error ?? error ?? reviewError ?? null} />
       <div className="row approval-actions">
         <div className="row approval-denial">
-          {!isFromView(call) && (
+          {!isFromApp(call) && (
             <input
               className="input"
               aria-label="Note for the model"

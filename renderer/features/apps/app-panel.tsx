@@ -9,8 +9,8 @@ import { Button, IconButton } from "../../ui/button.tsx";
 import { Callout } from "../../ui/callout.tsx";
 import { Loading } from "../../ui/states.tsx";
 import { VisibleText } from "../../ui/visible-text.tsx";
-import { WishBar } from "./consent-bar.tsx";
-import { useView } from "./use-app.ts";
+import { ConsentBar } from "./consent-bar.tsx";
+import { useApp } from "./use-app.ts";
 
 const USES: [keyof ViewDomains, string][] = [
   ["connectDomains", "Connects to"],
@@ -23,7 +23,7 @@ export function originsOf({ domains }: OpenView): string[] {
   return [...new Set(USES.flatMap(([kind]) => domains[kind]))].filter((source) => source.includes("//"));
 }
 
-export function ViewAccess({ view }: { view: OpenView }): ReactNode {
+export function AppAccess({ view }: { view: OpenView }): ReactNode {
   const rows = [
     ...USES.map(([kind, label]) => ({ label, entries: view.domains[kind] })),
     { label: "Refused by Foyer", entries: view.refusedDomains },
@@ -42,7 +42,7 @@ export function ViewAccess({ view }: { view: OpenView }): ReactNode {
   );
 }
 
-interface ShownViewProps {
+interface ShownAppProps {
   call: Call;
   onReload(): void;
   onDismiss(): void;
@@ -50,25 +50,25 @@ interface ShownViewProps {
 }
 
 /** The border and the server's name are always drawn, so that nothing in a view can pass for Foyer's own. */
-function ShownView({ call, onReload, onDismiss, onFailure }: ShownViewProps): ReactNode {
+function ShownApp({ call, onReload, onDismiss, onFailure }: ShownAppProps): ReactNode {
   const [isFullSize, setFullSize] = useState(false);
   const [showsAccess, setShowsAccess] = useState(false);
-  const reports = { onFullSize: setFullSize, onDismiss, onFailure };
-  const { placeRef, view, isReady, canBeFullSize, height, openWish } = useView(call, isFullSize, reports);
+  const callbacks = { onFullSize: setFullSize, onDismiss, onFailure };
+  const { placeRef, view, isReady, canBeFullSize, height, pendingConsent } = useApp(call, isFullSize, callbacks);
   const server = revealHidden(serverOf(call) ?? "");
   const origins = view ? originsOf(view).length : 0;
   const refused = view?.refusedDomains.length ?? 0;
   return (
-    <div className="app-view-place" style={{ "--view-height": `${height}px` } as object}>
+    <div className="mcp-app-place" style={{ "--view-height": `${height}px` } as object}>
       <fieldset
-        className="app-view"
+        className="mcp-app"
         aria-label={`View from ${server}`}
         data-full-size={isFullSize}
         onKeyDown={(event) => event.key === "Escape" && setFullSize(false)}
       >
-        <div className="row app-view-header">
+        <div className="row mcp-app-header">
           <AppWindow />
-          <span className="truncate app-view-title">
+          <span className="truncate mcp-app-title">
             View from <strong>{server}</strong>
           </span>
           {origins + refused > 0 && (
@@ -93,14 +93,14 @@ function ShownView({ call, onReload, onDismiss, onFailure }: ShownViewProps): Re
           )}
           <IconButton icon={X} label="Close view" onClick={onDismiss} />
         </div>
-        {view && showsAccess && <ViewAccess view={view} />}
-        <div className="app-view-body">
-          <div className="app-view-frame" ref={placeRef} data-ready={isReady} />
+        {view && showsAccess && <AppAccess view={view} />}
+        <div className="mcp-app-body">
+          <div className="mcp-app-frame" ref={placeRef} data-ready={isReady} />
           {!isReady && <Loading label="Starting the view…" />}
         </div>
-        {openWish && <WishBar key={openWish.id} {...openWish} />}
+        {pendingConsent && <ConsentBar key={pendingConsent.id} {...pendingConsent} />}
         {isFullSize && (
-          <p className="hint app-view-footer">Drawn by {server}. Foyer asks for approval only below this frame.</p>
+          <p className="hint mcp-app-footer">Drawn by {server}. Foyer asks for approval only below this frame.</p>
         )}
       </fieldset>
     </div>
@@ -117,7 +117,7 @@ export function AppPanel({ call }: { call: Call }): ReactNode {
   if (showing.status === "failed") {
     const retry = <Button onClick={show}>Try again</Button>;
     return (
-      <div className="app-view-notice">
+      <div className="mcp-app-notice">
         <Callout tone="warning" role="status" title="This tool's view could not be shown" actions={retry}>
           <p>{revealHidden(showing.reason)}</p>
           <p className="hint">The call is not affected{call.chatId ? ": open its line for the result." : "."}</p>
@@ -127,7 +127,7 @@ export function AppPanel({ call }: { call: Call }): ReactNode {
   }
   if (showing.status === "closed") {
     return (
-      <div className="app-view-notice">
+      <div className="mcp-app-notice">
         <Button icon={AppWindow} onClick={show}>
           Show view
         </Button>
@@ -135,7 +135,7 @@ export function AppPanel({ call }: { call: Call }): ReactNode {
     );
   }
   return (
-    <ShownView
+    <ShownApp
       key={reloads}
       call={call}
       onReload={() => setReloads(reloads + 1)}

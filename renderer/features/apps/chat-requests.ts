@@ -9,12 +9,12 @@ import type { ToolResult } from "./tool-result.ts";
 const MAX_TEXT = 50_000;
 const MAX_ADDRESS = 8_000;
 
-export type Wish = { kind: "link"; destination: Destination } | { kind: "message"; text: string };
+export type ConsentRequest = { kind: "link"; destination: Destination } | { kind: "message"; text: string };
 
 export interface Person {
   /** Whether they have just clicked or typed in the view. */
   isActing(): boolean;
-  agreesTo(wish: Wish, signal: AbortSignal): Promise<boolean>;
+  agreesTo(asked: ConsentRequest, signal: AbortSignal): Promise<boolean>;
 }
 
 function textOf(blocks: ToolResult["content"], structured?: object): string {

@@ -9,7 +9,7 @@ import { outcomeOf } from "../../ui/calls/outcome.ts";
 import { answerChatRequests, type Person } from "./chat-requests.ts";
 import { darkScheme, hostContext, MAX_INLINE_HEIGHT } from "./host-context.ts";
 import { answerServerRequests, ignoreClosed } from "./server-requests.ts";
-import { forView, toolResultOf } from "./tool-result.ts";
+import { forApp, toolResultOf } from "./tool-result.ts";
 
 // The origin that it keeps is its own. Forms may fire their events, and the policy lets none be submitted.
 const SANDBOX = "allow-scripts allow-same-origin allow-forms";
@@ -18,7 +18,7 @@ const HANDSHAKE_MS = 10_000;
 const TEARDOWN_MS = 1_000;
 
 /** What surrounds a view in the window. */
-export interface Surroundings extends Pick<Person, "agreesTo"> {
+export interface AppHandlers extends Pick<Person, "agreesTo"> {
   onReady(canBeFullSize: boolean): void;
   onHeight(height: number): void;
   onFullSize(isFullSize: boolean): void;
@@ -27,22 +27,22 @@ export interface Surroundings extends Pick<Person, "agreesTo"> {
 }
 
 /** A view's frame and the conversation with it. React does not own the frame, which has to outlive its place. */
-export class RunningView {
+export class RunningApp {
   readonly #frame = document.createElement("iframe");
   readonly #listening = new AbortController();
   readonly #resizes = new ResizeObserver(() => this.#tellContext());
   readonly #view: OpenView;
-  readonly #around: Surroundings;
+  readonly #handlers: AppHandlers;
   readonly #bridge: AppBridge;
   #call: Call;
   #isReady = false;
   #isFullSize = false;
   #handshakeTimer?: number;
 
-  constructor(place: HTMLElement, view: OpenView, call: Call, around: Surroundings) {
+  constructor(place: HTMLElement, view: OpenView, call: Call, handlers: AppHandlers) {
     this.#view = view;
     this.#call = call;
-    this.#around = around;
+    this.#handlers = handlers;
     this.#frame.title = `${call.tool}, from ${serverOf(call)}`;
     this.#frame.sandbox.value = SANDBOX;
     this.#frame.referrerPolicy = "no-referrer";
@@ -69,7 +69,7 @@ export class RunningView {
     this.#answerRequests();
     this.#watchFrame();
     const peer = this.#frame.contentWindow as Window;
-    this.#bridge.connect(new PostMessageTransport(peer, peer)).catch((error) => around.onFailure(messageOf(error)));
+    this.#bridge.connect(new PostMessageTransport(peer, peer)).catch((error) => handlers.onFailure(messageOf(error)));
   }
 
   /** Only a chat has a space that a view can fill and still leave approvals in sight. */
@@ -97,36 +97,36 @@ export class RunningView {
 
   #answerRequests(): void {
     const bridge = this.#bridge;
-    const around = this.#around;
+    const handlers = this.#handlers;
     answerServerRequests(bridge, this.#view.id);
-    answerChatRequests(bridge, this.#call, { agreesTo: around.agreesTo, isActing: () => this.#isPersonActing() });
+    answerChatRequests(bridge, this.#call, { agreesTo: handlers.agreesTo, isActing: () => this.#isPersonActing() });
     bridge.oninitialized = () => {
       clearTimeout(this.#handshakeTimer);
       this.#isReady = true;
-      around.onReady(this.#canBeFullSize);
+      handlers.onReady(this.#canBeFullSize);
       this.#tellContext();
-      bridge.sendToolInput({ arguments: forView(this.#call.arguments) }).catch(ignoreClosed);
+      bridge.sendToolInput({ arguments: forApp(this.#call.arguments) }).catch(ignoreClosed);
       this.#tellOutcome();
     };
     bridge.onsizechange = ({ height }) => {
       if (height === undefined || this.#isFullSize) return;
-      around.onHeight(Math.min(Math.max(Math.ceil(height), MIN_HEIGHT), MAX_INLINE_HEIGHT));
+      handlers.onHeight(Math.min(Math.max(Math.ceil(height), MIN_HEIGHT), MAX_INLINE_HEIGHT));
     };
     bridge.onrequestdisplaymode = async ({ mode }) => {
       // Growing takes a click, so that a view cannot hide the conversation by itself.
       const mayGrow = mode === "fullscreen" && this.#canBeFullSize && this.#isPersonActing();
       if (mayGrow || mode === "inline") {
         this.#isFullSize = mayGrow;
-        around.onFullSize(mayGrow);
+        handlers.onFullSize(mayGrow);
       }
       return { mode: this.#isFullSize ? "fullscreen" : "inline" };
     };
-    bridge.onrequestteardown = around.onDismiss;
+    bridge.onrequestteardown = handlers.onDismiss;
   }
 
   #watchFrame(): void {
     const { signal } = this.#listening;
-    const fail = this.#around.onFailure;
+    const fail = this.#handlers.onFailure;
     let hasLoaded = false;
     const onLoad = (): void => {
       if (hasLoaded) fail("It tried to leave its page.");
@@ -152,7 +152,7 @@ export class RunningView {
     }
     request("content.get", { id: result.id }).then(
       (content) => this.#bridge.sendToolResult(toolResultOf(content, status === "failed")).catch(ignoreClosed),
-      (error) => this.#around.onFailure(messageOf(error)),
+      (error) => this.#handlers.onFailure(messageOf(error)),
     );
   }
 

@@ -1,6 +1,6 @@
 import type { AppBridge } from "@modelcontextprotocol/ext-apps/app-bridge";
 import { request } from "../../bridge/request.ts";
-import { forView, type ToolResult } from "./tool-result.ts";
+import { forApp, type ToolResult } from "./tool-result.ts";
 
 // Well within the minute after which a view's SDK gives up on a silent request.
 const HEARTBEAT_MS = 15_000;
@@ -26,13 +26,13 @@ export function answerServerRequests(bridge: AppBridge, viewId: string): void {
     }, HEARTBEAT_MS);
     try {
       const call = { viewId, requestId, tool: name, arguments: JSON.stringify(values) };
-      return forView(await request("view.callTool", call)) as unknown as ToolResult;
+      return forApp(await request("view.callTool", call)) as unknown as ToolResult;
     } finally {
       clearInterval(heartbeat);
     }
   };
   bridge.onreadresource = async ({ uri }) =>
-    forView(await request("view.readResource", { viewId, uri })) as unknown as ResourceResult;
+    forApp(await request("view.readResource", { viewId, uri })) as unknown as ResourceResult;
   bridge.onsetviewstate = async ({ state }) => {
     await request("view.saveState", { viewId, state: JSON.stringify(state) });
     return {};

@@ -14,13 +14,13 @@ function protocolBlocks(block: ContentBlock): ToolResult["content"] {
 }
 
 /** A view has only doubles. A long id reaches it as text, since a rounded one would name another record. */
-export function forView<T>(value: T): T {
+export function forApp<T>(value: T): T {
   return replaceAll(value, (it) => (isExactNumber(it) ? (isWhole(it) ? numberText(it) : toDouble(it)) : undefined));
 }
 
 /** Stored content, back in the shape in which the server sent it. */
 export function toolResultOf({ blocks, structured, meta }: Content, isError: boolean): ToolResult {
-  return forView({
+  return forApp({
     content: blocks.flatMap(protocolBlocks),
     ...(structured !== undefined && { structuredContent: structured }),
     ...(isJsonObject(meta) && { _meta: meta }),

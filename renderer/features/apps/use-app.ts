@@ -4,43 +4,43 @@ import { messageOf } from "../../../shared/errors.ts";
 import type { OpenView } from "../../../shared/ipc-apps.ts";
 import { request } from "../../bridge/request.ts";
 import { reportFailure } from "../../ui/toasts.tsx";
-import type { Wish } from "./chat-requests.ts";
-import { RunningView, type Surroundings } from "./running-app.ts";
+import type { ConsentRequest } from "./chat-requests.ts";
+import { type AppHandlers, RunningApp } from "./running-app.ts";
 
 const FIRST_HEIGHT = 160;
 
 /** By call, so that a chat does not jump about when it is opened again. */
 const lastHeights = new Map<string, number>();
 
-export interface OpenWish {
-  /** Each wish gets a bar of its own, whose button is not live at once. */
+export interface PendingConsent {
+  /** Each request gets a bar of its own, whose button is not live at once. */
   id: string;
-  wish: Wish;
+  asked: ConsentRequest;
   answer(agrees: boolean): void;
 }
 
-interface ViewState {
+interface AppState {
   placeRef: RefObject<HTMLDivElement | null>;
   view: OpenView | null;
   isReady: boolean;
   canBeFullSize: boolean;
   height: number;
-  openWish: OpenWish | null;
+  pendingConsent: PendingConsent | null;
 }
 
-type Reports = Pick<Surroundings, "onFullSize" | "onFailure" | "onDismiss">;
+type Callbacks = Pick<AppHandlers, "onFullSize" | "onFailure" | "onDismiss">;
 
 /** Runs the call's view in the element at `placeRef` for as long as the component is mounted. */
-export function useView(call: Call, isFullSize: boolean, reports: Reports): ViewState {
+export function useApp(call: Call, isFullSize: boolean, callbacks: Callbacks): AppState {
   const placeRef = useRef<HTMLDivElement>(null);
-  const running = useRef<RunningView>(null);
+  const running = useRef<RunningApp>(null);
   const [view, setView] = useState<OpenView | null>(null);
   const [readiness, setReadiness] = useState({ isReady: false, canBeFullSize: false });
   const [height, setHeight] = useState(lastHeights.get(call.id) ?? FIRST_HEIGHT);
-  const [openWish, setOpenWish] = useState<OpenWish | null>(null);
+  const [pendingConsent, setPendingConsent] = useState<PendingConsent | null>(null);
 
-  const fail = useEffectEvent(reports.onFailure);
-  const run = useEffectEvent((opened: OpenView, place: HTMLElement, closed: AbortSignal): RunningView => {
+  const fail = useEffectEvent(callbacks.onFailure);
+  const run = useEffectEvent((opened: OpenView, place: HTMLElement, closed: AbortSignal): RunningApp => {
     // A view that is being torn down has no more say in the window.
     const whileOpen =
       <Values extends unknown[]>(report: (...values: Values) => void) =>
@@ -49,25 +49,25 @@ export function useView(call: Call, isFullSize: boolean, reports: Reports): View
       };
     let isAsking = false;
     setView(opened);
-    return new RunningView(place, opened, call, {
-      onFullSize: whileOpen(reports.onFullSize),
-      onFailure: whileOpen(reports.onFailure),
-      onDismiss: whileOpen(reports.onDismiss),
+    return new RunningApp(place, opened, call, {
+      onFullSize: whileOpen(callbacks.onFullSize),
+      onFailure: whileOpen(callbacks.onFailure),
+      onDismiss: whileOpen(callbacks.onDismiss),
       onReady: (canBeFullSize) => setReadiness({ isReady: true, canBeFullSize }),
       onHeight: whileOpen((wanted: number) => {
         lastHeights.set(call.id, wanted);
         setHeight(wanted);
       }),
-      async agreesTo(wish, withdrawn) {
+      async agreesTo(asked, withdrawn) {
         // One at a time, so that what the person is reading cannot be swapped under their click.
         if (isAsking) return false;
         isAsking = true;
         const { promise, resolve } = Promise.withResolvers<boolean>();
         withdrawn.addEventListener("abort", () => resolve(false));
-        setOpenWish({ id: crypto.randomUUID(), wish, answer: resolve });
+        setPendingConsent({ id: crypto.randomUUID(), asked, answer: resolve });
         const agrees = await promise;
         isAsking = false;
-        setOpenWish(null);
+        setPendingConsent(null);
         return agrees;
       },
     });
@@ -77,7 +77,7 @@ export function useView(call: Call, isFullSize: boolean, reports: Reports): View
   useLayoutEffect(() => {
     const closing = new AbortController();
     const { signal } = closing;
-    let started: RunningView | undefined;
+    let started: RunningApp | undefined;
     const opening = request("view.open", { callId: call.id });
     opening
       .then((opened) => {
@@ -99,5 +99,5 @@ export function useView(call: Call, isFullSize: boolean, reports: Reports): View
     if (view) running.current?.update(call, isFullSize);
   }, [view, call, isFullSize]);
 
-  return { placeRef, view, ...readiness, height, openWish };
+  return { placeRef, view, ...readiness, height, pendingConsent };
 }

@@ -5,7 +5,7 @@ import { revealHidden } from "../../../shared/hidden-characters.ts";
 import type { Sandbox, Server } from "../../../shared/server.ts";
 import { request } from "../../bridge/request.ts";
 import { SERVER_STATUS } from "../../state/servers.ts";
-import { editEntry, usePlace } from "../../state/servers-page.ts";
+import { editEntry, useServersPage } from "../../state/servers-page.ts";
 import { cancelSignIn } from "../../state/sign-in.ts";
 import { Button, IconButton } from "../../ui/button.tsx";
 import { Callout } from "../../ui/callout.tsx";
@@ -164,8 +164,8 @@ export function SandboxFact({ server: { name, sandbox } }: { server: Server }): 
 
 export function ServerDetails({ server }: { server: Server }): ReactNode {
   const { name, warnings } = server;
-  const { tab, callId } = usePlace();
-  const log = <ServerLog server={name} callId={callId} onShowAll={() => usePlace.setState({ callId: null })} />;
+  const { tab, callId } = useServersPage();
+  const log = <ServerLog server={name} callId={callId} onShowAll={() => useServersPage.setState({ callId: null })} />;
   return (
     <section className="server-details" aria-label={name}>
       <div className="column stack">
@@ -180,7 +180,7 @@ export function ServerDetails({ server }: { server: Server }): ReactNode {
         <Tabs
           label="Tools, context and log"
           shown={tab}
-          onShow={(tab) => usePlace.setState({ tab })}
+          onShow={(tab) => useServersPage.setState({ tab })}
           tabs={[
             { id: "tools", title: "Tools", panel: <ToolList server={server} /> },
             { id: "context", title: "Context", panel: <ServerContext server={server} /> },

@@ -3,7 +3,7 @@ import { plural } from "../../../shared/format.ts";
 import { revealHidden } from "../../../shared/hidden-characters.ts";
 import type { Server } from "../../../shared/server.ts";
 import { isDown, SERVER_STATUS } from "../../state/servers.ts";
-import { showServer, usePlace } from "../../state/servers-page.ts";
+import { showServer, useServersPage } from "../../state/servers-page.ts";
 import { useTrust } from "../../state/trust.ts";
 import { Spinner } from "../../ui/states.tsx";
 import { ServerDetails } from "./server-details.tsx";
@@ -36,7 +36,7 @@ function ServerRow({ server, isShown }: { server: Server; isShown: boolean }): R
 export function ServerList({ servers }: { servers: Server[] }): ReactNode {
   // Whoever comes here while a server is down most likely came for that one.
   const [downOnArrival] = useState(() => servers.find(isDown)?.name);
-  const chosen = usePlace((place) => place.server) ?? downOnArrival;
+  const chosen = useServersPage((place) => place.server) ?? downOnArrival;
   const shown = servers.find(({ name }) => name === chosen) ?? servers[0];
   return (
     <div className="servers">

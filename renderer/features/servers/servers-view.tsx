@@ -4,7 +4,7 @@ import type { MouseEvent, ReactNode } from "react";
 import { SAMPLE_SERVERS } from "../../../shared/samples.ts";
 import { request } from "../../bridge/request.ts";
 import { useServers } from "../../state/servers.ts";
-import { showAdding, showPage, usePlace } from "../../state/servers-page.ts";
+import { showAdding, showPage, useServersPage } from "../../state/servers-page.ts";
 import { Button, type ButtonProps, IconButton } from "../../ui/button.tsx";
 import { FileProblemNotice, OpenFileButton } from "../../ui/file-problem.tsx";
 import { onDemand } from "../../ui/on-demand.tsx";
@@ -115,6 +115,6 @@ function EditorPage(): ReactNode {
 const PAGES = { list: ListPage, add: AddPage, editor: EditorPage };
 
 export function ServersView(): ReactNode {
-  const Page = PAGES[usePlace((place) => place.page)];
+  const Page = PAGES[useServersPage((place) => place.page)];
   return <Page />;
 }

@@ -10,7 +10,7 @@ import { ArgumentsForm } from "../../ui/arguments/arguments-form.tsx";
 import { draftToJson, inOtherMode, startDraft } from "../../ui/arguments/draft.ts";
 import { Button } from "../../ui/button.tsx";
 import { Callout, InlineError } from "../../ui/callout.tsx";
-import { CallView } from "../../ui/calls/call-app.tsx";
+import { CallApp } from "../../ui/calls/call-app.tsx";
 import { CallOutcome, CallProgressBar } from "../../ui/calls/call-outcome.tsx";
 import { isUnderWay } from "../../ui/calls/outcome.ts";
 import { Spinner } from "../../ui/states.tsx";
@@ -89,7 +89,7 @@ export function ToolRunner({ server, tool }: { server: string; tool: ListedTool 
             <CallProgressBar current={progress} />
           ) : (
             <>
-              <CallView key={call.id} call={call} />
+              <CallApp key={call.id} call={call} />
               <CallOutcome call={call} onShowMessages={showMessages} />
             </>
           )}

@@ -2,7 +2,7 @@ import { Plus } from "lucide-react";
 import { type ReactNode, useEffect, useRef, useState } from "react";
 import type { Price } from "../../../shared/context.ts";
 import { request } from "../../bridge/request.ts";
-import { usePriceRequest } from "../../state/navigation.ts";
+import { usePriceToEdit } from "../../state/navigation.ts";
 import { useSettings } from "../../state/settings.ts";
 import { Button } from "../../ui/button.tsx";
 import { Field } from "../../ui/field.tsx";
@@ -81,9 +81,9 @@ function describe(price: Price): string {
 
 export function PriceSection(): ReactNode {
   const { prices, model: defaultModel } = useSettings();
-  const [edited, setEdited] = useState(usePriceRequest.getState().model);
+  const [edited, setEdited] = useState(usePriceToEdit.getState().model);
   const opener = useRef<HTMLButtonElement>(null);
-  useEffect(() => usePriceRequest.setState({ model: null }), []);
+  useEffect(() => usePriceToEdit.setState({ model: null }), []);
 
   function close(): void {
     setEdited(null);

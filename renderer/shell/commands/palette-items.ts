@@ -20,7 +20,7 @@ const MOST_HITS = 200;
 const SEARCH_DELAY_MS = 120;
 const NO_PROVIDERS: [] = [];
 
-export interface Finding {
+export interface PaletteItem {
   id: string;
   label: string;
   kind: string;
@@ -30,7 +30,7 @@ export interface Finding {
   run(): unknown;
 }
 
-function commandFindings(): Finding[] {
+function commandItems(): PaletteItem[] {
   return commands
     .filter((command) => applies(command) && command.id !== "go.palette")
     .map(({ id, title, menu, shortcut, isOn, run }) => {
@@ -38,12 +38,12 @@ function commandFindings(): Finding[] {
     });
 }
 
-function chatFinding(id: string, title: string): Finding {
+function chatItem(id: string, title: string): PaletteItem {
   return { id, label: title, kind: "Chat", icon: MessageSquare, run: () => openChat(id) };
 }
 
 /** The sidebar holds only the latest chats. These are of any age, and match by title or by what was said. */
-function useStoredChats(search: string): { found: Finding[]; problems: string[] } {
+function useStoredChats(search: string): { found: PaletteItem[]; problems: string[] } {
   const query = useDebounced(search, SEARCH_DELAY_MS);
   const load = useCallback(async () => {
     const { hits } = await request("history.search", { query, limit: MOST_HITS });
@@ -52,12 +52,12 @@ function useStoredChats(search: string): { found: Finding[]; problems: string[] 
   const loaded = useLoaded(query.trim() === "" ? null : load);
   const hits = loaded.status === "ready" && loaded.value.query === search ? loaded.value.hits : [];
   return {
-    found: hits.map(({ chatId, title }) => chatFinding(chatId, title)),
+    found: hits.map(({ chatId, title }) => chatItem(chatId, title)),
     problems: loaded.status === "failed" ? [loaded.error] : [],
   };
 }
 
-function serverFinding(name: string): Finding {
+function serverItem(name: string): PaletteItem {
   function run(): void {
     showView("servers");
     showServer(name);
@@ -72,12 +72,12 @@ async function chooseModel(model: string | null): Promise<void> {
   else useNewChatModel.setState({ model });
 }
 
-function rank(findings: Finding[], search: string): Finding[] {
-  return createSearch(findings, ({ label, kind }) => ({ name: label, details: kind }), "anywhere")(search);
+function rank(items: PaletteItem[], search: string): PaletteItem[] {
+  return createSearch(items, ({ label, kind }) => ({ name: label, details: kind }), "anywhere")(search);
 }
 
 /** Commands, chats, servers and models. Providers are asked for their models only when the person chooses that. */
-export function useFindings(search: string): { findings: Finding[]; notes: string[] } {
+export function usePaletteItems(search: string): { items: PaletteItem[]; notes: string[] } {
   const chats = useChats((state) => state.chats) ?? [];
   const servers = useServers((state) => state.servers);
   const { providers, model: defaultModel } = useSettings();
@@ -87,20 +87,20 @@ export function useFindings(search: string): { findings: Finding[]; notes: strin
 
   const names = providers.map(({ name }) => name);
   const known = [defaultModel, ...chats.map(({ model }) => model)].filter((model) => model !== null);
-  const all: Finding[] = [
-    ...commandFindings(),
-    ...chats.map(({ id, title }) => chatFinding(id, title)),
-    ...servers.map(({ name }) => serverFinding(name)),
+  const all: PaletteItem[] = [
+    ...commandItems(),
+    ...chats.map(({ id, title }) => chatItem(id, title)),
+    ...servers.map(({ name }) => serverItem(name)),
     ...choicesFor("", { providers: names, listed, known }).map(({ model, label, detail }) => {
       return { id: `model:${model}`, label, kind: `Model at ${detail}`, icon: Box, run: () => chooseModel(model) };
     }),
   ];
   const ordered = [...rank(all, search), ...rank(stored.found, search), ...stored.found];
-  const findings = [...new Map(ordered.map((finding) => [finding.id, finding])).values()].slice(0, MOST_SHOWN);
+  const items = [...new Map(ordered.map((item) => [item.id, item])).values()].slice(0, MOST_SHOWN);
   if (!asksProviders && providers.length > 0 && search.trim() !== "") {
     const label = "Ask providers for more models";
-    findings.push({ id: "ask", label, kind: "", icon: Search, keepsOpen: true, run: () => setAsksProviders(true) });
+    items.push({ id: "ask", label, kind: "", icon: Search, keepsOpen: true, run: () => setAsksProviders(true) });
   }
   const asking = asksProviders ? names.filter((name) => !listed.has(name) && !problems.has(name)) : [];
-  return { findings, notes: [...asking.map((name) => `Asking ${name}…`), ...problems.values(), ...stored.problems] };
+  return { items, notes: [...asking.map((name) => `Asking ${name}…`), ...problems.values(), ...stored.problems] };
 }

@@ -6,17 +6,17 @@ import { shortcutLabel } from "../../ui/keyboard.ts";
 import { BareModal } from "../../ui/modal.tsx";
 import { SearchList } from "../../ui/search-list.tsx";
 import { runCommand } from "./command.ts";
-import { type Finding, useFindings } from "./palette-items.ts";
+import { type PaletteItem, usePaletteItems } from "./palette-items.ts";
 
-function choose(finding: Finding): void {
+function choose(item: PaletteItem): void {
   // The focus goes back first, so that the command can move it on.
-  if (!finding.keepsOpen) flushSync(closeDialog);
-  runCommand(finding);
+  if (!item.keepsOpen) flushSync(closeDialog);
+  runCommand(item);
 }
 
 const LABEL = "Find a command, chat, server or model";
 
-function showFinding({ icon: Icon, label, kind, shortcut }: Finding): ReactNode {
+function showItem({ icon: Icon, label, kind, shortcut }: PaletteItem): ReactNode {
   return (
     <>
       <Icon />
@@ -29,7 +29,7 @@ function showFinding({ icon: Icon, label, kind, shortcut }: Finding): ReactNode 
 
 export function Palette(): ReactNode {
   const [search, setSearch] = useState("");
-  const { findings, notes } = useFindings(search);
+  const { items, notes } = usePaletteItems(search);
   return (
     <BareModal className="palette" aria-label="Command palette" closedby="any" onClose={closeDialog}>
       <SearchList
@@ -37,16 +37,16 @@ export function Palette(): ReactNode {
         placeholder={LABEL}
         listLabel="Results"
         search={search}
-        items={findings}
+        items={items}
         idOf={({ id }) => id}
-        show={showFinding}
+        show={showItem}
         onSearch={setSearch}
         onChoose={choose}
       >
         {notes.map((note) => (
           <p key={note}>{note}</p>
         ))}
-        {findings.length + notes.length === 0 && <p>Nothing matches.</p>}
+        {items.length + notes.length === 0 && <p>Nothing matches.</p>}
       </SearchList>
     </BareModal>
   );

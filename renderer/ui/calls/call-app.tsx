@@ -17,7 +17,7 @@ function WhenSeen({ children }: { children: ReactNode }): ReactNode {
 }
 
 /** The tool's own view of a call, if it has one. It starts once the call is sent, and stays however that ends. */
-export function CallView({ call }: { call: Call }): ReactNode {
+export function CallApp({ call }: { call: Call }): ReactNode {
   const { AppPanel } = useSlots();
   const [isStarted, setStarted] = useState(false);
   if (!call.definition?.view || call.importedAt) return null;

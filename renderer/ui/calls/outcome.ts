@@ -68,6 +68,6 @@ export function isUnderWay({ status }: Call): boolean {
   return status === "approved" || status === "running" || status === "in_task";
 }
 
-export function isFromView({ origin }: Call): boolean {
+export function isFromApp({ origin }: Call): boolean {
   return origin.kind === "app";
 }

@@ -13,7 +13,7 @@ const MOST_LEVELS = 100;
 export type Opened = { views: ViewKind[] } | { mimeType: string; base64: string };
 
 /** What the person wants to see. */
-export interface Wish {
+export interface ConsentRequest {
   view: ViewKind;
   width: number;
   words: string;
@@ -63,7 +63,7 @@ export class Reader {
     return { views: [...this.#sheets.keys()] };
   }
 
-  layOut({ view, width, words, step }: Wish): Layout {
+  layOut({ view, width, words, step }: ConsentRequest): Layout {
     const sheet = this.#sheets.get(view)?.() ?? this.#sheet;
     this.#sheet = sheet;
     sheet.fit?.(width);

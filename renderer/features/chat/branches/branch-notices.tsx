@@ -27,7 +27,7 @@ export function OtherBranchNotice(): ReactNode {
 }
 
 /** After a retry that gave no answer, there is no message to carry a switcher. */
-export function WayBack({ transcript: { chat, messages, forks } }: { transcript: Transcript }): ReactNode {
+export function EarlierAnswerButton({ transcript: { chat, messages, forks } }: { transcript: Transcript }): ReactNode {
   const earlierId = forks[messages.at(-1)?.id ?? ""]?.at(-1);
   if (!earlierId || chat.status === "running") return null;
   return (

@@ -5,7 +5,7 @@ import { focusComposer } from "../../../ui/focus.ts";
 import { attachFiles, chooseFiles, FILE_INPUT_ID, handlePastedText } from "./files.ts";
 
 /** The button that chooses files, and the whole window as a place to drop them. */
-export function FileIntake({ chatId }: { chatId: string | null }): ReactNode {
+export function AttachFiles({ chatId }: { chatId: string | null }): ReactNode {
   const [isDragging, setDragging] = useState(false);
 
   useEffect(() => {

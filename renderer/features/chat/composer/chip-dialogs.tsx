@@ -27,7 +27,7 @@ export function FileDialog({ file: { id, name, size }, onClose }: { file: Drafte
   );
 }
 
-export function ViewContextDialog({ context, onClose }: { context: ViewContext; onClose(): void }): ReactNode {
+export function AppContextDialog({ context, onClose }: { context: ViewContext; onClose(): void }): ReactNode {
   return (
     <Modal title={context.label} subtitle="A view added this. It goes with your next message." onClose={onClose}>
       <div className="stack modal-body">

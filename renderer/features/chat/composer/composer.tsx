@@ -11,7 +11,7 @@ import { reportFailure } from "../../../ui/toasts.tsx";
 import { ContextMeter } from "../context/meter.tsx";
 import { FillInDialog, PickerButton, PickerPanel } from "../pickers/pickers.tsx";
 import { usePickers } from "../pickers/use-pickers.ts";
-import { FileIntake } from "./attach-files.tsx";
+import { AttachFiles } from "./attach-files.tsx";
 import { DraftChips } from "./draft-chips.tsx";
 import { handlePaste } from "./files.ts";
 import { PinChips } from "./pin-chips.tsx";
@@ -108,7 +108,7 @@ export function Composer(): ReactNode {
           {...pickers.textareaProps}
         />
         <div className="row composer-bar">
-          <FileIntake chatId={chatId} />
+          <AttachFiles chatId={chatId} />
           <PickerButton kind="resource" pickers={pickers} />
           <PickerButton kind="prompt" pickers={pickers} />
           <ToolsButton key={chatId} chatId={chatId} />

@@ -3,7 +3,7 @@ import { type ReactNode, useEffect } from "react";
 import type { DraftedResource } from "../../../../shared/drafts.ts";
 import { plural } from "../../../../shared/format.ts";
 import { type Draft, updateDraft, useDraft } from "../../../state/drafts.ts";
-import { type Reading, readPreview, resourceKey, useReadings } from "../../../state/resources.ts";
+import { type EstimateOutcome, readPreview, resourceKey, useEstimates } from "../../../state/resources.ts";
 import { IconButton } from "../../../ui/button.tsx";
 import { focusComposer } from "../../../ui/focus.ts";
 import { onDemand } from "../../../ui/on-demand.tsx";
@@ -13,7 +13,7 @@ import { costOf, resourceIcon } from "../resources/describe.ts";
 import { Chip, type ChipLook, warningOf } from "./chip.tsx";
 import { FileChip, ReadingChip } from "./file-chips.tsx";
 
-const ViewContextDialog = onDemand(async () => (await import("./chip-dialogs.tsx")).ViewContextDialog);
+const AppContextDialog = onDemand(async () => (await import("./chip-dialogs.tsx")).AppContextDialog);
 
 interface ResourceChipProps {
   resource: DraftedResource;
@@ -21,7 +21,7 @@ interface ResourceChipProps {
   onRemove(): void;
 }
 
-function lookOf({ server, uri, mimeType }: DraftedResource, reading: Reading | undefined): ChipLook {
+function lookOf({ server, uri, mimeType }: DraftedResource, reading: EstimateOutcome | undefined): ChipLook {
   const plain = { icon: resourceIcon(mimeType), note: server, tooltip: uri };
   if (!reading) return plain;
   if ("error" in reading)
@@ -31,7 +31,7 @@ function lookOf({ server, uri, mimeType }: DraftedResource, reading: Reading | u
 
 function ResourceChip({ resource, onPin, onRemove }: ResourceChipProps): ReactNode {
   const { server, uri, name, isPinned = false } = resource;
-  const reading = useReadings((readings) => readings[resourceKey(resource)]);
+  const reading = useEstimates((readings) => readings[resourceKey(resource)]);
   useEffect(() => {
     // A failure comes back as a reading.
     if (!reading) readPreview({ server, uri }).catch(() => {});
@@ -106,7 +106,7 @@ export function DraftChips({ chatId }: { chatId: string | null }): ReactNode {
           icon={AppWindow}
           name={context.label}
           note="From a view"
-          dialog={(close) => <ViewContextDialog context={context} onClose={close} />}
+          dialog={(close) => <AppContextDialog context={context} onClose={close} />}
         >
           <IconButton
             icon={X}

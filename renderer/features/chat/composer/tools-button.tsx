@@ -7,7 +7,7 @@ import { updateDraft, useDraft } from "../../../state/drafts.ts";
 import { useServers } from "../../../state/servers.ts";
 import { Button } from "../../../ui/button.tsx";
 import { onDemand } from "../../../ui/on-demand.tsx";
-import { wantReading } from "../context/store.ts";
+import { wantContextUse } from "../context/store.ts";
 
 const ChatTools = onDemand(async () => (await import("./chat-tools.tsx")).ChatTools);
 
@@ -44,7 +44,7 @@ export function ToolsButton({ chatId }: { chatId: string | null }): ReactNode {
         aria-label="Tools in this chat"
         onBeforeToggle={({ newState }) => {
           setOpen(newState === "open");
-          wantReading();
+          wantContextUse();
         }}
       >
         {isOpen && switchedOff && <ChatTools servers={servers} saved={switchedOff} onSave={save} />}

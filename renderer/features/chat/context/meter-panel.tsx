@@ -14,7 +14,7 @@ import { shortModelName } from "../../../ui/models/model-name.ts";
 import { Loading } from "../../../ui/states.tsx";
 import { CapForm } from "./cap-form.tsx";
 import { formatCost, tokensUsed } from "./figures.ts";
-import { METER_ID, useReading } from "./store.ts";
+import { METER_ID, useContextUse } from "./store.ts";
 import { SearchNotice } from "./tool-choice.tsx";
 
 const SHARE_NAMES: Record<ContextShare["kind"], string> = {
@@ -126,7 +126,7 @@ function Spent({ use: { spent, hasPrice, model } }: { use: ContextUse }): ReactN
 }
 
 export function MeterPanel({ chatId }: { chatId: string | null }): ReactNode {
-  const { use, error } = useReading();
+  const { use, error } = useContextUse();
   return (
     <>
       <div className="stack meter-section">

@@ -2,7 +2,7 @@ import { type ReactNode, useState } from "react";
 import { Button } from "../../../ui/button.tsx";
 import { onDemand } from "../../../ui/on-demand.tsx";
 import { formatCost, percentUsed, tokensUsed } from "./figures.ts";
-import { METER_ID, useFreshReading, useReading, wantReading } from "./store.ts";
+import { METER_ID, useContextUse, useFreshContextUse, wantContextUse } from "./store.ts";
 
 const MeterPanel = onDemand(async () => (await import("./meter-panel.tsx")).MeterPanel);
 
@@ -11,8 +11,8 @@ const NEARLY = 0.9;
 
 export function ContextMeter({ chatId }: { chatId: string | null }): ReactNode {
   const [isOpen, setOpen] = useState(false);
-  const use = useReading((state) => state.use);
-  useFreshReading(chatId);
+  const use = useContextUse((state) => state.use);
+  useFreshContextUse(chatId);
   const percent = use ? percentUsed(use) : 0;
   const cost = use && use.spent.cost > 0 && formatCost(use.spent);
   const figures = use && [`${percent}%`, cost].filter(Boolean).join(" · ");
@@ -39,7 +39,7 @@ export function ContextMeter({ chatId }: { chatId: string | null }): ReactNode {
         aria-label="Context and cost"
         onBeforeToggle={({ newState }) => {
           setOpen(newState === "open");
-          wantReading();
+          wantContextUse();
         }}
       >
         {isOpen && <MeterPanel key={chatId} chatId={chatId} />}

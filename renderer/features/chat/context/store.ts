@@ -13,25 +13,25 @@ export const METER_ID = "context-meter";
 
 const PAUSE_MS = 200;
 
-interface Reading {
+interface ContextState {
   use: ContextUse | null;
   error: string | null;
 }
 
-const NO_READING: Reading = { use: null, error: null };
+const UNKNOWN: ContextState = { use: null, error: null };
 
 /** The open chat's use of its model's window. */
-export const useReading = create<Reading>(() => NO_READING);
+export const useContextUse = create<ContextState>(() => UNKNOWN);
 
 // Weighing loads the price list, which an empty window that nobody has touched can do without.
 const useIsWanted = create<boolean>(() => false);
 
-export function wantReading(): void {
+export function wantContextUse(): void {
   useIsWanted.setState(true, true);
 }
 
 /** Asks the core again once something that goes into a request has changed. A streaming answer counts when it ends. */
-export function useFreshReading(chatId: string | null): void {
+export function useFreshContextUse(chatId: string | null): void {
   const chat = useConversation((state) => state.transcript?.chat);
   const lastSettled = useConversation((state) =>
     state.transcript?.messages.findLast(({ status }) => status !== "streaming"),
@@ -42,7 +42,7 @@ export function useFreshReading(chatId: string | null): void {
   const settings = useSettings();
   const isWanted = useIsWanted() || chatId !== null || text !== "";
 
-  useEffect(() => useReading.setState(NO_READING), [chatId]);
+  useEffect(() => useContextUse.setState(UNKNOWN), [chatId]);
 
   useEffect(() => {
     if (!isWanted) return;
@@ -52,7 +52,7 @@ export function useFreshReading(chatId: string | null): void {
         (use) => ({ use, error: null }),
         (error) => ({ use: null, error: messageOf(error) }),
       );
-      if (isCurrent) useReading.setState(reading);
+      if (isCurrent) useContextUse.setState(reading);
     }, PAUSE_MS);
     return () => {
       isCurrent = false;

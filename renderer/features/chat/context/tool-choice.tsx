@@ -3,7 +3,7 @@ import type { ReactNode } from "react";
 import { plural } from "../../../../shared/format.ts";
 import { setPinned, useSettings } from "../../../state/settings.ts";
 import { IconButton } from "../../../ui/button.tsx";
-import { useReading } from "./store.ts";
+import { useContextUse } from "./store.ts";
 
 export function PinToolButton({ server, tool }: { server: string; tool: string }): ReactNode {
   const address = `${server}/${tool}`;
@@ -21,7 +21,7 @@ export function PinToolButton({ server, tool }: { server: string; tool: string }
 }
 
 export function SearchNotice(): ReactNode {
-  const use = useReading((state) => state.use);
+  const use = useContextUse((state) => state.use);
   if (!use?.searchesTools) return null;
   return (
     <p className="hint" role="status">

@@ -7,7 +7,7 @@ import { useActivity } from "../../../state/activity.ts";
 import { useShowMessages } from "../../../state/servers-page.ts";
 import { SentArguments } from "../../../ui/arguments/argument-list.tsx";
 import { summarise } from "../../../ui/arguments/summary.ts";
-import { CallView } from "../../../ui/calls/call-app.tsx";
+import { CallApp } from "../../../ui/calls/call-app.tsx";
 import { CallOutcome, CallProgressBar } from "../../../ui/calls/call-outcome.tsx";
 import { decidingRule, outcomeOf } from "../../../ui/calls/outcome.ts";
 import { Step } from "../../../ui/calls/step.tsx";
@@ -63,7 +63,7 @@ export function CallLine({ call }: { call: Call }): ReactNode {
         <SentArguments {...call} />
         <CallOutcome call={call} onShowMessages={showMessages} />
       </Step>
-      <CallView call={call} />
+      <CallApp call={call} />
     </div>
   );
 }

@@ -17,7 +17,7 @@ import { CallLine } from "./call-line.tsx";
 import { CompactionNote } from "./compaction-note.tsx";
 import { isOwnCall, OwnCallLine } from "./own-call-line.tsx";
 
-const SpotView = onDemand(async () => (await import("../search/match-view.tsx")).SpotView);
+const MatchView = onDemand(async () => (await import("../search/match-view.tsx")).MatchView);
 
 function Reasoning({ text, isStreaming }: { text: string; isStreaming: boolean }): ReactNode {
   if (text === "") return null;
@@ -70,7 +70,7 @@ const PartView = memo(function PartView({ part, isFromUser, isStreaming }: PartP
 export const MessageView = memo(function MessageView({ message }: { message: Message }): ReactNode {
   const { id, role, parts, status } = message;
   const isEditing = useBranching((state) => state.editingId === id);
-  const spot = useSearch((state) => (state.spot?.messageId === id ? state.spot : null));
+  const match = useSearch((state) => (state.match?.messageId === id ? state.match : null));
   if (parts.length === 0) return null;
   if (role === "note") {
     return (
@@ -96,7 +96,7 @@ export const MessageView = memo(function MessageView({ message }: { message: Mes
               />
             ),
         )}
-        {spot && <SpotView spot={spot} />}
+        {match && <MatchView match={match} />}
         {isEditing ? (
           <MessageEditor message={message} />
         ) : (

@@ -15,7 +15,7 @@ import { Callout, InlineError } from "../../../ui/callout.tsx";
 import { Crash } from "../../../ui/error-boundary.tsx";
 import { Loading } from "../../../ui/states.tsx";
 import { reportFailure } from "../../../ui/toasts.tsx";
-import { WayBack } from "../branches/branch-notices.tsx";
+import { EarlierAnswerButton } from "../branches/branch-notices.tsx";
 import { MessageView } from "./message-view.tsx";
 import { TurnState } from "./turn-state.tsx";
 
@@ -69,7 +69,7 @@ export function Messages(): ReactNode {
         <>
           <ImportedPins chat={transcript.chat} />
           <TurnState chat={transcript.chat} isWriting={isWriting} />
-          <WayBack transcript={transcript} />
+          <EarlierAnswerButton transcript={transcript} />
         </>
       )}
     </>

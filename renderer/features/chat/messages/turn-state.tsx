@@ -14,23 +14,23 @@ import { MODEL_MENU_ID } from "../../../ui/models/model-menu.tsx";
 import { ReplaceSecrets } from "../../../ui/secrets/secret-dialog.tsx";
 import { Spinner } from "../../../ui/states.tsx";
 import { reportFailure } from "../../../ui/toasts.tsx";
-import { METER_ID, useReading } from "../context/store.ts";
+import { METER_ID, useContextUse } from "../context/store.ts";
 
-type WayForward = "firstRun" | "key" | "settings" | "model" | "newChat" | "cap" | "price" | "continue";
+type Remedy = "firstRun" | "key" | "settings" | "model" | "newChat" | "cap" | "price" | "continue";
 
-/** The likeliest way forward comes first. Continue is always there, for when the cause has been dealt with. */
-const FAILURES: Record<TurnErrorKind, { title: string; ways: WayForward[] }> = {
-  setup: { title: "The model is not set up", ways: ["settings", "model", "continue"] },
-  auth: { title: "The provider refused the key", ways: ["key", "settings", "model", "continue"] },
-  quota: { title: "The provider's quota is used up", ways: ["model", "continue"] },
-  unknown_model: { title: "The provider does not know this model", ways: ["model", "settings", "continue"] },
-  context_full: { title: "This chat no longer fits the model", ways: ["newChat", "model", "settings", "continue"] },
-  spending_cap: { title: "This chat's spending cap stopped it", ways: ["price", "cap", "continue", "model"] },
-  network: { title: "The provider could not be reached", ways: ["continue", "settings", "model"] },
-  provider: { title: "The provider reported an error", ways: ["continue", "model"] },
-  cut_off: { title: "The answer was cut off", ways: ["continue"] },
-  interrupted: { title: "This turn was interrupted", ways: ["continue"] },
-  internal: { title: "Something went wrong in Foyer", ways: ["continue"] },
+/** The likeliest remedy comes first. Continue is always there, for when the cause has been dealt with. */
+const FAILURES: Record<TurnErrorKind, { title: string; remedies: Remedy[] }> = {
+  setup: { title: "The model is not set up", remedies: ["settings", "model", "continue"] },
+  auth: { title: "The provider refused the key", remedies: ["key", "settings", "model", "continue"] },
+  quota: { title: "The provider's quota is used up", remedies: ["model", "continue"] },
+  unknown_model: { title: "The provider does not know this model", remedies: ["model", "settings", "continue"] },
+  context_full: { title: "This chat no longer fits the model", remedies: ["newChat", "model", "settings", "continue"] },
+  spending_cap: { title: "This chat's spending cap stopped it", remedies: ["price", "cap", "continue", "model"] },
+  network: { title: "The provider could not be reached", remedies: ["continue", "settings", "model"] },
+  provider: { title: "The provider reported an error", remedies: ["continue", "model"] },
+  cut_off: { title: "The answer was cut off", remedies: ["continue"] },
+  interrupted: { title: "This turn was interrupted", remedies: ["continue"] },
+  internal: { title: "Something went wrong in Foyer", remedies: ["continue"] },
 };
 
 function ContinueButton({ chatId }: { chatId: string }): ReactNode {
@@ -42,7 +42,7 @@ function ContinueButton({ chatId }: { chatId: string }): ReactNode {
 }
 
 function PriceButton(): ReactNode {
-  const use = useReading((state) => state.use);
+  const use = useContextUse((state) => state.use);
   return use && !use.hasPrice && <Button onClick={() => editPrice(use.model)}>Set a price</Button>;
 }
 
@@ -51,8 +51,8 @@ function KeyButtons({ model }: Pick<Chat, "model">): ReactNode {
   return <ReplaceSecrets names={provider?.secrets ?? []} />;
 }
 
-function WayButton({ way, chat }: { way: WayForward; chat: Chat }): ReactNode {
-  switch (way) {
+function RemedyButton({ remedy, chat }: { remedy: Remedy; chat: Chat }): ReactNode {
+  switch (remedy) {
     case "key":
       return <KeyButtons model={chat.model} />;
     case "firstRun":
@@ -74,10 +74,10 @@ function WayButton({ way, chat }: { way: WayForward; chat: Chat }): ReactNode {
 
 function Failure({ chat }: { chat: Chat }): ReactNode {
   const { error } = chat;
-  const { title, ways } = FAILURES[error?.kind ?? "internal"];
+  const { title, remedies } = FAILURES[error?.kind ?? "internal"];
   const hasNoProvider = useSettings(({ model, providers, problem }) => !model && !problem && providers.length === 0);
-  const offered: WayForward[] = hasNoProvider ? ["firstRun"] : ways;
-  const actions = offered.map((way) => <WayButton key={way} way={way} chat={chat} />);
+  const offered: Remedy[] = hasNoProvider ? ["firstRun"] : remedies;
+  const actions = offered.map((remedy) => <RemedyButton key={remedy} remedy={remedy} chat={chat} />);
   return (
     <Callout tone="danger" role="alert" title={title} actions={actions}>
       {error?.message}

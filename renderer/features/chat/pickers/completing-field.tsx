@@ -27,14 +27,14 @@ export function useCompletions(
   return useLoaded(isWanted ? load : null);
 }
 
-export interface Blank {
+export interface Parameter {
   name: string;
   description: string;
   required: boolean;
 }
 
 interface CompletingFieldProps {
-  blank: Blank;
+  parameter: Parameter;
   source: CompletionSource;
   /** All of the form's values, because suggestions for one may depend on the others. */
   values: Record<string, string>;
@@ -46,9 +46,9 @@ function showOnTop(list: HTMLElement | null): () => void {
   return () => list?.hidePopover();
 }
 
-export function CompletingField({ blank, source, values, onChange }: CompletingFieldProps): ReactNode {
+export function CompletingField({ parameter, source, values, onChange }: CompletingFieldProps): ReactNode {
   const [isWanted, setWanted] = useState(false);
-  const completions = useCompletions(source, blank.name, values, isWanted);
+  const completions = useCompletions(source, parameter.name, values, isWanted);
   const items = completions.status === "ready" ? completions.value : [];
   const list = useListbox({ label: "Suggestions", items, isOptional: true, idOf: String, onChoose: choose });
   const isOpen = items.length > 0;
@@ -73,7 +73,11 @@ export function CompletingField({ blank, source, values, onChange }: CompletingF
   }
 
   return (
-    <Field label={revealHidden(blank.name)} aside={blank.required ? undefined : "Optional"} hint={blank.description}>
+    <Field
+      label={revealHidden(parameter.name)}
+      aside={parameter.required ? undefined : "Optional"}
+      hint={parameter.description}
+    >
       {(control) => (
         <div className="completing">
           <input
@@ -81,8 +85,8 @@ export function CompletingField({ blank, source, values, onChange }: CompletingF
             {...list.inputProps}
             className="input"
             data-autofocus
-            required={blank.required}
-            value={values[blank.name] ?? ""}
+            required={parameter.required}
+            value={values[parameter.name] ?? ""}
             onChange={(event) => {
               onChange(event.target.value);
               suggest(true);

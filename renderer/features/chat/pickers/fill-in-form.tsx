@@ -5,13 +5,13 @@ import { Button } from "../../../ui/button.tsx";
 import { InlineError } from "../../../ui/callout.tsx";
 import { positioned } from "../../../ui/positioned.ts";
 import { Loading } from "../../../ui/states.tsx";
-import { type Blank, CompletingField, type CompletionSource } from "./completing-field.tsx";
+import { CompletingField, type CompletionSource, type Parameter } from "./completing-field.tsx";
 
 type Values = Record<string, string>;
 
 interface FillInFormProps<Result> {
   description: string;
-  blanks: Blank[];
+  parameters: Parameter[];
   /** This and `load` must keep their identities. */
   source: CompletionSource;
   load(values: Values): Promise<Result>;
@@ -22,10 +22,10 @@ interface FillInFormProps<Result> {
 
 /** Asks for values and shows what the server makes of them. Only what has been shown can be used. */
 export function FillInForm<Result>(props: FillInFormProps<Result>): ReactNode {
-  const { description, blanks, source, load, actions, children } = props;
-  // Without a prototype, because the server names the blanks and one may be called "constructor".
+  const { description, parameters, source, load, actions, children } = props;
+  // Without a prototype, because the server names the parameters and one may be called "constructor".
   const [values, setValues] = useState<Values>(() => Object.create(null));
-  const [submitted, setSubmitted] = useState<Values | null>(blanks.length === 0 ? {} : null);
+  const [submitted, setSubmitted] = useState<Values | null>(parameters.length === 0 ? {} : null);
   const loadSubmitted = useCallback(() => load(submitted ?? {}), [load, submitted]);
   const preview = useLoaded(submitted ? loadSubmitted : null);
   const isShown = submitted !== null && preview.status === "ready";
@@ -44,15 +44,15 @@ export function FillInForm<Result>(props: FillInFormProps<Result>): ReactNode {
   return (
     // The Enter that opened the form may still be held, and must not skip the preview.
     <form onSubmit={submit} onKeyDown={(event) => event.key === "Enter" && event.repeat && event.preventDefault()}>
-      <div className="stack modal-body" tabIndex={blanks.length === 0 ? 0 : undefined}>
+      <div className="stack modal-body" tabIndex={parameters.length === 0 ? 0 : undefined}>
         {description && <p className="muted wrap">{description}</p>}
-        {positioned(blanks).map(([key, blank]) => (
+        {positioned(parameters).map(([key, parameter]) => (
           <CompletingField
             key={key}
-            blank={blank}
+            parameter={parameter}
             source={source}
             values={values}
-            onChange={(value) => change(blank.name, value)}
+            onChange={(value) => change(parameter.name, value)}
           />
         ))}
         {submitted && (

@@ -52,7 +52,7 @@ export function PromptDialog({ prompt, onAdd, onSend, onClose }: PromptDialogPro
     >
       <FillInForm
         description={description}
-        blanks={prompt.arguments}
+        parameters={prompt.arguments}
         source={source}
         load={load}
         actions={[{ label: "Add to message", run: onAdd }, ...(onSend ? [{ label: "Send", run: onSend }] : [])]}

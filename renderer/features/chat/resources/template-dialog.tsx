@@ -35,7 +35,7 @@ export function TemplateDialog({ template, onAttach, onClose }: TemplateDialogPr
     >
       <FillInForm
         description={description}
-        blanks={variables.map((name) => ({ name, description: "", required: isRequired(uriTemplate, name) }))}
+        parameters={variables.map((name) => ({ name, description: "", required: isRequired(uriTemplate, name) }))}
         source={source}
         load={load}
         actions={[{ label: "Attach", run: ({ resource }) => onAttach(resource) }]}

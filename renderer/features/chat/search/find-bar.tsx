@@ -11,7 +11,7 @@ import { InlineError } from "../../../ui/callout.tsx";
 import { focusComposer } from "../../../ui/focus.ts";
 import { isComposing } from "../../../ui/keyboard.ts";
 import { useDebounced } from "../../../ui/use-debounced.ts";
-import { endFinding, showSpot, useSearch } from "./store.ts";
+import { endFinding, showMatch, useSearch } from "./store.ts";
 
 function close(): void {
   endFinding();
@@ -47,7 +47,7 @@ export function FindBar({ chatId }: { chatId: string }): ReactNode {
     if (!result || shown.current === key) return;
     shown.current = key;
     const match = result.matches[index];
-    showSpot(match ? { ...match, pattern: findPattern(result.text) } : null);
+    showMatch(match ? { ...match, pattern: findPattern(result.text) } : null);
   }, [result, index]);
 
   const step = (by: number): unknown => count > 0 && setPlace({ text, index: (index + by + count) % count });

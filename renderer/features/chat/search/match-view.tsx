@@ -2,7 +2,7 @@ import { type ReactNode, useEffect, useRef, useState } from "react";
 import { rangesIn } from "../../../../shared/search.ts";
 import { reveal } from "../messages/use-follow.ts";
 import { SnippetText } from "./snippet-text.tsx";
-import type { Spot } from "./store.ts";
+import type { Match } from "./store.ts";
 
 /** A match may run across elements, such as the coloured pieces of some code. */
 function rangesOf(message: Element, pattern: RegExp): Range[] {
@@ -28,19 +28,19 @@ function rangesOf(message: Element, pattern: RegExp): Range[] {
 }
 
 /** Highlights a match in its message, or quotes it where it is not in view: in a result, or deep in a long text. */
-export function SpotView({ spot }: { spot: Spot }): ReactNode {
+export function MatchView({ match }: { match: Match }): ReactNode {
   const ref = useRef<HTMLParagraphElement>(null);
-  const [isInText, setInText] = useState(!spot.contentId);
+  const [isInText, setInText] = useState(!match.contentId);
 
   useEffect(() => {
     const message = ref.current?.closest(".message");
     if (!message?.parentElement) return;
     const messages = message.parentElement.children;
     const paint = (): Range | undefined => {
-      const current = spot.contentId ? undefined : rangesOf(message, spot.pattern)[spot.nth];
+      const current = match.contentId ? undefined : rangesOf(message, match.pattern)[match.nth];
       CSS.highlights.set(
         "match",
-        new Highlight(...[...messages].flatMap((it) => rangesOf(it, spot.pattern).slice(0, 200))),
+        new Highlight(...[...messages].flatMap((it) => rangesOf(it, match.pattern).slice(0, 200))),
       );
       CSS.highlights.set("current-match", current ? new Highlight(current) : new Highlight());
       setInText(current !== undefined);
@@ -56,12 +56,12 @@ export function SpotView({ spot }: { spot: Spot }): ReactNode {
       observer.disconnect();
       CSS.highlights.clear();
     };
-  }, [spot]);
+  }, [match]);
 
   return (
-    <p ref={ref} className="inset spot" hidden={isInText}>
-      <span className="hint">{spot.contentId ? "In a result or attachment above" : "In this message's text"}</span>
-      {!isInText && <SnippetText snippet={spot.snippet} />}
+    <p ref={ref} className="inset match-quote" hidden={isInText}>
+      <span className="hint">{match.contentId ? "In a result or attachment above" : "In this message's text"}</span>
+      {!isInText && <SnippetText snippet={match.snippet} />}
     </p>
   );
 }

@@ -9,7 +9,7 @@ import { Modal } from "../../../ui/modal.tsx";
 import { useDebounced } from "../../../ui/use-debounced.ts";
 import { useListbox } from "../../../ui/use-listbox.ts";
 import { SnippetText } from "./snippet-text.tsx";
-import { openSpot, setSearching } from "./store.ts";
+import { openMatch, setSearching } from "./store.ts";
 
 const PAGE = 50;
 
@@ -28,7 +28,7 @@ export function SearchDialog(): ReactNode {
     useCallback(async () => ({ query, ...(await request("history.search", { query, limit })) }), [query, limit]),
   );
   const { hits = [], hasMore = false, query: answered = "" } = found.status === "ready" ? found.value : {};
-  const open = (hit: Hit): void => openSpot({ ...hit, nth: 0, pattern: searchPattern(answered) });
+  const open = (hit: Hit): void => openMatch({ ...hit, nth: 0, pattern: searchPattern(answered) });
   const list = useListbox({ label: "Hits", items: hits, idOf, onChoose: open });
 
   const summary =

@@ -4,7 +4,7 @@ import { showAround, useConversation } from "../../../state/conversation.ts";
 import { openChat } from "../../../state/navigation.ts";
 
 /** The match that the conversation is scrolled to. */
-export interface Spot extends Place {
+export interface Match extends Place {
   pattern: RegExp;
   nth: number;
   snippet: Snippet;
@@ -14,10 +14,10 @@ interface Search {
   isSearching: boolean;
   /** Counts the requests for the find bar, each of which gives it the focus. Zero while it is closed. */
   findRequests: number;
-  spot: Spot | null;
+  match: Match | null;
 }
 
-export const useSearch = create<Search>(() => ({ isSearching: false, findRequests: 0, spot: null }));
+export const useSearch = create<Search>(() => ({ isSearching: false, findRequests: 0, match: null }));
 
 export function setSearching(isSearching: boolean): void {
   useSearch.setState({ isSearching });
@@ -28,22 +28,22 @@ export function openFind(): void {
 }
 
 export function endFinding(): void {
-  useSearch.setState({ findRequests: 0, spot: null });
+  useSearch.setState({ findRequests: 0, match: null });
 }
 
-export function showSpot(spot: Spot | null): void {
-  const isLoaded = useConversation.getState().transcript?.messages.some(({ id }) => id === spot?.messageId);
-  if (spot?.messageId && !isLoaded) showAround(spot.messageId);
-  useSearch.setState({ spot });
+export function showMatch(match: Match | null): void {
+  const isLoaded = useConversation.getState().transcript?.messages.some(({ id }) => id === match?.messageId);
+  if (match?.messageId && !isLoaded) showAround(match.messageId);
+  useSearch.setState({ match });
 }
 
-export function openSpot(spot: Spot): void {
+export function openMatch(match: Match): void {
   useSearch.setState({ isSearching: false, findRequests: 0 });
-  openChat(spot.chatId);
-  showSpot(spot);
+  openChat(match.chatId);
+  showMatch(match);
 }
 
 useConversation.subscribe((now, before) => {
   if (now.chatId !== before.chatId) endFinding();
-  else if (now.returnsToEnd !== before.returnsToEnd) useSearch.setState({ spot: null });
+  else if (now.returnsToEnd !== before.returnsToEnd) useSearch.setState({ match: null });
 });

@@ -1,7 +1,7 @@
 import "./add-server.css";
 import { type ReactNode, useState } from "react";
 import type { Findings } from "../../../../shared/ipc-secrets.ts";
-import { showAdding, usePlace } from "../../../state/servers-page.ts";
+import { showAdding, useServersPage } from "../../../state/servers-page.ts";
 import { Field } from "../../../ui/field.tsx";
 import { takeFocus } from "../../../ui/focus.ts";
 import { Tabs } from "../../../ui/tabs.tsx";
@@ -38,7 +38,7 @@ export function PasteSource({ onFound }: SourceProps): ReactNode {
 }
 
 export function AddServer(): ReactNode {
-  const source = usePlace((place) => place.source);
+  const source = useServersPage((place) => place.source);
   const [findings, setFindings] = useState<Findings | null>(null);
   return (
     <div className="add-server">

@@ -5,7 +5,7 @@ import type { Findings } from "../../../../shared/ipc-secrets.ts";
 import type { Candidate } from "../../../../shared/server.ts";
 import { request } from "../../../bridge/request.ts";
 import { useAction } from "../../../bridge/use-action.ts";
-import { showServer, usePlace } from "../../../state/servers-page.ts";
+import { showServer, useServersPage } from "../../../state/servers-page.ts";
 import { Button } from "../../../ui/button.tsx";
 import { Callout, InlineError } from "../../../ui/callout.tsx";
 import { takeFocus } from "../../../ui/focus.ts";
@@ -23,7 +23,7 @@ function firstChoice({ id, name, values, inputs, problem }: Candidate, isTyped: 
 export function Preview({ findings, onBack }: { findings: Findings; onBack(): void }): ReactNode {
   const { candidates, problems } = findings;
   const [choices, setChoices] = useState<Record<string, Choice>>({});
-  const isTyped = usePlace((place) => place.source === "form");
+  const isTyped = useServersPage((place) => place.source === "form");
   const { error, clearError, run } = useAction();
   const choiceOf = (candidate: Candidate): Choice => choices[candidate.id] ?? firstChoice(candidate, isTyped);
   const chosen = candidates

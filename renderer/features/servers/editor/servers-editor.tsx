@@ -6,7 +6,7 @@ import { request } from "../../../bridge/request.ts";
 import { useAction } from "../../../bridge/use-action.ts";
 import { useLoaded } from "../../../bridge/use-loaded.ts";
 import { useServers } from "../../../state/servers.ts";
-import { usePlace } from "../../../state/servers-page.ts";
+import { useServersPage } from "../../../state/servers-page.ts";
 import { Button } from "../../../ui/button.tsx";
 import { InlineError } from "../../../ui/callout.tsx";
 import { isPressed, shortcutLabel } from "../../../ui/keyboard.ts";
@@ -32,7 +32,7 @@ function Editor({ file }: { file: SavedFile }): ReactNode {
   const [firstReading] = useState(file);
   const [view, setView] = useState<EditorView | null>(null);
   const draft = useEditorDraft((state) => state.draft);
-  const entry = usePlace((place) => place.entry);
+  const entry = useServersPage((place) => place.entry);
   const { isBusy, error, clearError, run } = useAction();
   const savedText = draft?.savedText ?? file.text;
   const hasChanges = draft !== null && isUnsaved(draft);

@@ -17,20 +17,20 @@ import { COMPATIBLE_PRESET, HOSTED_PRESETS, LOCAL_PRESETS } from "../models/pres
 import { ProviderEditor } from "../models/provider-editor.tsx";
 
 // Outside the component, so that a download is still in view after a visit to another screen.
-const useOpenWay = create<{ title: string | null }>(() => ({ title: null }));
+const useOpenOption = create<{ title: string | null }>(() => ({ title: null }));
 
 const findKeys = (): Promise<FoundKey[]> => request("settings.foundKeys", {});
 
-interface WayProps {
+interface SetupOptionProps {
   icon: LucideIcon;
   title: string;
   summary: string;
   children: ReactNode;
 }
 
-function Way({ icon, title, summary, children }: WayProps): ReactNode {
-  const isOpen = useOpenWay((state) => state.title === title);
-  const toggle = (): void => useOpenWay.setState({ title: isOpen ? null : title });
+function SetupOption({ icon, title, summary, children }: SetupOptionProps): ReactNode {
+  const isOpen = useOpenOption((state) => state.title === title);
+  const toggle = (): void => useOpenOption.setState({ title: isOpen ? null : title });
   return (
     <div className="form-card first-run-way" ref={isOpen ? keepInView : undefined}>
       <Suggestion icon={icon} title={title} isOpen={isOpen} onChoose={toggle}>
@@ -41,17 +41,21 @@ function Way({ icon, title, summary, children }: WayProps): ReactNode {
   );
 }
 
-function FoundKeyWay({ found }: { found: FoundKey }): ReactNode {
+function FoundKeyOption({ found }: { found: FoundKey }): ReactNode {
   const label = HOSTED_PRESETS.find(({ name }) => name === found.name)?.label ?? found.name;
   return (
-    <Way icon={BadgeCheck} title={`Use ${found.variable}`} summary={`Your ${label} key, found in the environment`}>
+    <SetupOption
+      icon={BadgeCheck}
+      title={`Use ${found.variable}`}
+      summary={`Your ${label} key, found in the environment`}
+    >
       <ProviderEditor
         presets={[{ ...found, label }]}
         apiKey={`\${${found.variable}}`}
         isBrief
         onSaved={focusComposer}
       />
-    </Way>
+    </SetupOption>
   );
 }
 
@@ -72,20 +76,24 @@ export function FirstRun({ children }: { children: ReactNode }): ReactNode {
         <div className="stack">
           {problem && <FileProblemNotice file="settings" problem={problem} />}
           {keys.status === "failed" && <InlineError error={keys.error} />}
-          {keys.status === "ready" && keys.value.map((found) => <FoundKeyWay key={found.variable} found={found} />)}
-          <Way icon={KeyRound} title="Paste an API key" summary="Anthropic, OpenAI, Google or OpenRouter">
+          {keys.status === "ready" && keys.value.map((found) => <FoundKeyOption key={found.variable} found={found} />)}
+          <SetupOption icon={KeyRound} title="Paste an API key" summary="Anthropic, OpenAI, Google or OpenRouter">
             <ProviderEditor presets={HOSTED_PRESETS} isBrief onSaved={focusComposer} />
-          </Way>
-          <Way icon={Server} title="Connect to a local server" summary="Ollama, LM Studio, llama.cpp, vLLM or another">
+          </SetupOption>
+          <SetupOption
+            icon={Server}
+            title="Connect to a local server"
+            summary="Ollama, LM Studio, llama.cpp, vLLM or another"
+          >
             <ProviderEditor presets={[...LOCAL_PRESETS, COMPATIBLE_PRESET]} isBrief onSaved={focusComposer} />
-          </Way>
-          <Way
+          </SetupOption>
+          <SetupOption
             icon={Download}
             title="Download the built-in model"
             summary="No account needed. It runs on this computer"
           >
             <BuiltinModels />
-          </Way>
+          </SetupOption>
           <h3 className="section-title">Tools also run by hand, without a model</h3>
           {children}
         </div>
