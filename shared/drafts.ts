@@ -57,9 +57,8 @@ export interface UnsentMessage {
   fromViews: ViewContext[];
 }
 
-/** The message that is being written in a chat, and those that wait for its turn to end. */
+/** The message that is being written in a chat. */
 export interface SavedDraft extends UnsentMessage {
-  queued: UnsentMessage[];
   /** For the new chat only. A stored chat has its own. */
   switchedOff: Switch[];
   /** Likewise. */
@@ -70,4 +69,38 @@ export interface SavedDraft extends UnsentMessage {
 export interface ChatDraft {
   chatId: string | null;
   draft: SavedDraft | null;
+}
+
+export interface QueuedMessage extends UnsentMessage {
+  id: string;
+}
+
+/** The messages that wait for a chat's turn to end, the next one first. */
+export interface Queue {
+  chatId: string;
+  messages: QueuedMessage[];
+  /** Whether it moves on when the turn is done. Once a turn has failed or stopped, or after a restart, the person decides. */
+  isLive: boolean;
+  isSending: boolean;
+  /** Why its message could not be sent. */
+  error: string | null;
+}
+
+/** The fields of `chat.send` that a message makes. */
+export function requestFor({ text, attachments, files, prompt, fromViews }: UnsentMessage): MessageRequest {
+  return {
+    text,
+    attachments: attachments.map(({ server, uri, isPinned }) => ({ server, uri, isPinned })),
+    fileIds: files.map(({ id }) => id),
+    promptId: prompt?.id,
+    fromViews: fromViews.map(({ callId, text }) => ({ callId, text })),
+  };
+}
+
+interface MessageRequest {
+  text: string;
+  attachments: Pick<DraftedResource, "server" | "uri" | "isPinned">[];
+  fileIds: string[];
+  promptId: string | undefined;
+  fromViews: Omit<ViewContext, "label">[];
 }

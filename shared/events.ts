@@ -1,6 +1,7 @@
 import type { BuiltinModel } from "./builtin.ts";
 import type { Call, CallProgress } from "./call.ts";
 import type { Chat, Message } from "./chat.ts";
+import type { Queue } from "./drafts.ts";
 import type { Question } from "./question.ts";
 import type { ServersOverview } from "./server.ts";
 import type { SettingsOverview } from "./settings.ts";
@@ -16,6 +17,7 @@ export type HostEvent =
   | { type: "chat_deleted"; chatId: string }
   /** Another branch has become the chat's current one. */
   | { type: "branch"; chatId: string }
+  | { type: "queue"; queue: Queue }
   | { type: "message"; message: Message }
   /** Appends to the part at `index`, creating it when the message has no such part yet. */
   | { type: "delta"; chatId: string; messageId: string; index: number; kind: "text" | "reasoning"; text: string }

@@ -5,13 +5,13 @@ import type { ListProblems, Prompt, PromptMessage, Resource, ResourceTemplate } 
 import type { Chat, ChatPage } from "./chat.ts";
 import type { Content } from "./content.ts";
 import { type ContextUse, TOOL_MODES } from "./context.ts";
-import { MAX_FILES, type Preview } from "./drafts.ts";
+import type { Preview } from "./drafts.ts";
 import type { HostEvent, Numbered } from "./events.ts";
 import { type ViewResponses, viewRequests } from "./ipc-apps.ts";
 import { type CallResponses, callRequests } from "./ipc-calls.ts";
 import { type DesktopResponses, desktopRequests } from "./ipc-desktop.ts";
 import { type DraftResponses, draftRequests } from "./ipc-drafts.ts";
-import { id, inChat, name, none, text } from "./ipc-fields.ts";
+import { id, inChat, messageFields, name, none, resource, text } from "./ipc-fields.ts";
 import { type HistoryResponses, historyRequests } from "./ipc-history.ts";
 import { type SecretResponses, secretRequests } from "./ipc-secrets.ts";
 import { type TrustResponses, trustRequests } from "./ipc-trust.ts";
@@ -27,8 +27,6 @@ import {
   type SettingsOverview,
 } from "./settings.ts";
 import type { TrustOverview } from "./trust.ts";
-
-const resource = z.strictObject({ server: name, uri: z.string().min(1).max(8_000) });
 
 const dollars = z.number().positive().max(1_000_000);
 const values = z.record(z.string(), text);
@@ -63,17 +61,7 @@ export const requestSchemas = {
   /** Resolves once the message is stored. A null `chatId` starts a chat. Waiting calls are cancelled. */
   "chat.send": z.strictObject({
     chatId: id.nullable(),
-    text,
-    attachments: z.array(resource.extend({ isPinned: z.boolean().optional() })).max(100),
-    /** From `drafts.addFile`. */
-    fileIds: z.array(id).max(MAX_FILES, `A message takes at most ${MAX_FILES} files`).optional(),
-    /** From `prompts.get`. Exactly the previewed messages are sent, before `text`. */
-    promptId: id.optional(),
-    /** What the views of these calls have added. */
-    fromViews: z
-      .array(z.strictObject({ callId: id, text }))
-      .max(100)
-      .optional(),
+    ...messageFields,
     model: name.optional(),
     switchedOff: switchedOff.optional(),
     spendingCap: dollars.optional(),

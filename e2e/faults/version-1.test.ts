@@ -2,11 +2,12 @@ import { readdirSync, readFileSync } from "node:fs";
 import { join } from "node:path";
 import { DatabaseSync } from "node:sqlite";
 import { gunzipSync } from "node:zlib";
-import { expect, test } from "vitest";
+import { expect, onTestFinished, test } from "vitest";
 import { migrations } from "../../electron/core/store/migrations.ts";
 import { openStore } from "../../electron/core/store/store.ts";
 import { fromRoot } from "../../scripts/paths.js";
-import { openHost, scratchHome, scriptedModel } from "../support/host.ts";
+import { callByHand, openHost, scratchHome, scriptedModel } from "../support/host.ts";
+import { playBrowser, startProtectedServer } from "../support/sign-in.ts";
 
 const DRIFT = "The migrated schema differs from a new one. Add a migration instead of editing a released one.";
 
@@ -26,13 +27,23 @@ function dump(home, file = "foyer.db") {
   };
 }
 
+/** With what version 1 would have kept under these keys too. */
+function writeFixture(home, remembered = {}) {
+  home.write("foyer.db", gunzipSync(readFileSync(fromRoot("e2e/faults/version-1.db.gz"))));
+  if (Object.keys(remembered).length === 0) return;
+  using db = new DatabaseSync(join(home.path, "foyer.db"));
+  const insert = db.prepare("INSERT OR REPLACE INTO memory VALUES (?, ?)");
+  for (const [key, value] of Object.entries(remembered)) insert.run(key, JSON.stringify(value));
+}
+
 test("a stored version 1 database has today's schema once opened, reads whole and goes on", async () => {
   const home = scratchHome();
-  home.write("foyer.db", gunzipSync(readFileSync(fromRoot("e2e/faults/version-1.db.gz"))));
+  writeFixture(home);
   const released = dump(home);
   expect(released.version).toBe(1);
   expect(schemaOnceOpened(home), DRIFT).toEqual(schemaOnceOpened(scratchHome()));
-  expect(dump(home)).toMatchObject({ version: migrations.length, tables: { ...released.tables, call_drafts: [] } });
+  const { memory, ...unchanged } = released.tables;
+  expect(dump(home)).toMatchObject({ version: migrations.length, tables: unchanged });
   const backup = readdirSync(home.path).find((name) => /^foyer\.db\.v1-.*\.backup$/.test(name));
   expect(dump(home, backup)).toEqual(released);
 
@@ -65,4 +76,74 @@ test("a stored version 1 database has today's schema once opened, reads whole an
     expect(store.chats.get(id)).toMatchObject({ status: "done", error: null });
   }
   expect([model.requests.length, model.refusals]).toEqual([2, []]);
+});
+
+test("the fixture's grant, accepted rules and entries, and cached tools are in force after the migration", () => {
+  const home = scratchHome();
+  writeFixture(home);
+  const kept = Object.fromEntries(dump(home).tables.memory.map(({ key, value }) => [key, JSON.parse(value)]));
+  const store = openStore(home.path, () => {});
+  const { freshMs, ...cached } = kept["server:tracker"];
+  expect(store.serverCaches.get("tracker")).toEqual({ server: "tracker", ...cached });
+  for (const kind of ["server", "provider"])
+    expect(store.entryLedgers.get(kind)).toEqual({ kind, ...kept[`accepted:${kind}s`] });
+  store.close();
+
+  const [accepted] = kept["accepted:rules"].rules;
+  home.write("rules.json", { rules: [accepted, { action: "allow", server: "tracker", tool: "close" }] });
+  const { api, scopes } = openHost(home);
+  expect(api.trust.heldEdits()).toMatchObject([{ kind: "rules" }]);
+  expect(scopes.of(api.chats.all()[1].id)).toMatchObject({
+    rules: [accepted],
+    grants: [{ server: "tracker", tool: "comment" }],
+  });
+});
+
+test("a sign-in that version 1 sealed still works", async () => {
+  const [home, server] = [scratchHome(), await startProtectedServer({})];
+  onTestFinished(server.stop);
+  home.setServers({ box: { url: server.url } });
+  const first = openHost(home, { openLink: async (url) => void (await playBrowser(url)) });
+  await first.api.secrets.useFile();
+  await first.api.servers.signIn("box");
+  const [{ id, ...sealed }] = first.store.signIns.all();
+  await first.close();
+
+  writeFixture(home, { [id]: sealed });
+  expect((await callByHand(openHost(home), "box", "echo", { text: "hi" })).status).toBe("succeeded");
+  expect(server.grants).toEqual(["authorization_code"]);
+});
+
+test("version 1's held entries, issuers, Apps, last chat and queued messages move to their tables", () => {
+  const home = scratchHome();
+  writeFixture(home);
+  const {
+    chats: [{ id: chatId }],
+    calls: [{ id: callId }],
+  } = dump(home).tables;
+  const ledger = { accepted: [], held: [{ name: "a", id: "1", text: "{}" }], brokenId: "2", isSuspect: true };
+  const page = { html: '<p>é"</p>', domains: { connectDomains: [] }, refusedDomains: ["x"], displayModes: null };
+  writeFixture(home, {
+    "accepted:servers": ledger,
+    "issuer:a:b": { client: "c", issuer: "https://issuer.invalid" },
+    [`view:${JSON.stringify(['a"b', "ui://page"])}`]: page,
+    [`viewState:${callId}`]: { tab: 2 },
+    "viewState:erased": { tab: 3 },
+    lastChat: { chatId, at: 5 },
+  });
+  const message = (text) => ({ text, prompt: null, attachments: [], files: [], fromViews: [] });
+  const db = new DatabaseSync(join(home.path, "foyer.db"));
+  const draft = { ...message("Typing"), queued: ["One", "Two"].map(message) };
+  db.prepare("INSERT INTO drafts VALUES (?, ?)").run(chatId, JSON.stringify(draft));
+  db.close();
+
+  const store = openStore(home.path, () => {});
+  onTestFinished(() => store.close());
+  expect(store.entryLedgers.get("server")).toEqual({ kind: "server", ...ledger });
+  expect(store.clientIssuers.all()).toEqual([{ server: "a:b", client: "c", issuer: "https://issuer.invalid" }]);
+  expect(store.appPages.all()).toEqual([{ server: 'a"b', uri: "ui://page", ...page }]);
+  expect(store.appStates.all()).toEqual([{ callId, state: { tab: 2 } }]);
+  expect(store.lastChat.all()).toEqual([{ id: 1, chatId, at: 5 }]);
+  expect(store.drafts.restore()).toEqual([{ chatId, draft: message("Typing") }]);
+  expect(store.drafts.queued(chatId)).toMatchObject(draft.queued);
 });

@@ -19,6 +19,7 @@ import { Attachments } from "./chats/attachments.ts";
 import { Branches } from "./chats/branches.ts";
 import { Conversations } from "./chats/conversations.ts";
 import { Housekeeping } from "./chats/housekeeping.ts";
+import { Queues } from "./chats/queues.ts";
 import { settingsOverview } from "./config/settings.ts";
 import { loginEnvironment } from "./config/shell-environment.ts";
 import type { VariableSources } from "./config/variables.ts";
@@ -73,6 +74,7 @@ export interface Host {
   runner: TurnRunner;
   attachments: Attachments;
   conversations: Conversations;
+  queues: Queues;
   branches: Branches;
   handCalls: HandCalls;
   housekeeping: Housekeeping;
@@ -114,7 +116,7 @@ export function createHost(ports: Ports): Host {
   const masker: Masker = new Masker({ learn: () => homeSecrets.learn() });
   const log = new LogFile(home, () => withEntrySecrets(masker, files.servers.value));
   recordEvents(log, events);
-  const secrets = new Secrets(home, store.memory);
+  const secrets = new Secrets(home, store.secretVersions);
   const variables = variableSources(ports, secrets, masker);
   const fetch = createFetch(ports.systemProxy);
   const outside = { variables, fetch, masker };
@@ -135,7 +137,7 @@ export function createHost(ports: Ports): Host {
     introduce: (connection) => trust.claims.meet(connection),
     followMasking: (connection, said) => followMasking({ store, claims: trust.claims, masker }, connection, said),
     reaper: new Reaper(),
-    memory: store.memory,
+    tables: store,
     restartsServers: ports.frontEnd === "window",
     onChange: () => events.emit({ type: "servers", servers: servers.overview() }),
   });
@@ -170,12 +172,14 @@ export function createHost(ports: Ports): Host {
 
   const attachments: Attachments = new Attachments({ store, servers, masker });
   const conversations = new Conversations({ store, models, runner, attachments });
+  const queues = new Queues(store, events, conversations);
   const branches = new Branches({ store, models, runner, attachments, conversations });
   const housekeeping = new Housekeeping({ store, events, runner, handCalls });
   let watching: Promise<() => Promise<void>> | undefined;
   let closing: Promise<void> | undefined;
 
   async function close(): Promise<void> {
+    queues.close();
     await (await watching)?.();
     await Promise.all([runner.close(), handCalls.close()]);
     await Promise.all([servers.close(), models.close(), housekeeping.close()]);
@@ -203,6 +207,7 @@ export function createHost(ports: Ports): Host {
     runner,
     attachments,
     conversations,
+    queues,
     branches,
     handCalls,
     housekeeping,

@@ -45,6 +45,10 @@ export function coreHandlers({
     "drafts.save": (request) => drafts.save(request.drafts),
     "drafts.addFile": (file) => drafts.addFile(file),
     "drafts.previewFile": ({ id }) => drafts.previewFile(id),
+    "queue.list": () => drafts.queues(),
+    "queue.add": ({ chatId, message }) => drafts.enqueue(chatId, message),
+    "queue.remove": ({ chatId, messageId }) => drafts.withdraw(chatId, messageId),
+    "queue.send": ({ chatId, messageId }) => drafts.sendQueued(chatId, messageId),
 
     "call.review": ({ callId }) => calls.review(callId),
     "call.saveDraft": ({ callId, draft }) => calls.saveDraft(callId, draft),

@@ -35,6 +35,5 @@ export async function start(): Promise<void> {
   const loading = app.load();
   followChats();
   followInbox();
-  followQueues();
-  await Promise.all([loading, restoreDrafts()]);
+  await Promise.all([loading, restoreDrafts(), followQueues()]);
 }

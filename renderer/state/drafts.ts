@@ -6,8 +6,6 @@ import { resourceKey } from "./resources.ts";
 export interface Draft extends SavedDraft {
   /** Files that are still being read. */
   reading: { name: string }[];
-  /** Whether the queue moves on when the turn is done. Once a turn has failed or stopped, the person decides. */
-  isQueueLive: boolean;
   isSending: boolean;
   error: string | null;
 }
@@ -15,11 +13,9 @@ export interface Draft extends SavedDraft {
 export const NO_MESSAGE: UnsentMessage = { text: "", prompt: null, attachments: [], files: [], fromViews: [] };
 export const EMPTY: Draft = {
   ...NO_MESSAGE,
-  queued: [],
   switchedOff: [],
   spendingCap: undefined,
   reading: [],
-  isQueueLive: false,
   isSending: false,
   error: null,
 };

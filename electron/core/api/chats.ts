@@ -10,6 +10,7 @@ import type { Pieces } from "../chats/export/pieces.ts";
 import { pageOf } from "../chats/paging.ts";
 import type { Host } from "../host.ts";
 import { isServerCall } from "../store/calls.ts";
+import { ONLY } from "../store/tables.ts";
 
 /** Writing in chats, reading them, and looking after them. */
 export class ChatsApi {
@@ -63,8 +64,9 @@ export class ChatsApi {
     return contextUse(this.#host, chatId ?? "", chatId ? scopes.of(chatId) : scopes.ofNewChat(choices));
   }
 
-  /** Resolves once the message is stored. Calls that were waiting in the chat are cancelled. */
+  /** Resolves once the message is stored. Calls that were waiting in the chat are cancelled, and its queue is held. */
   send(draft: Draft): Promise<Chat> {
+    if (draft.chatId) this.#host.queues.hold(draft.chatId);
     return this.#host.conversations.send(draft);
   }
 
@@ -120,7 +122,7 @@ export class ChatsApi {
 
   /** Which chat the window reopens. */
   remember(chatId: string): void {
-    this.#host.store.memory.set("lastChat", { chatId, at: Date.now() });
+    this.#host.store.lastChat.put({ id: ONLY, chatId, at: Date.now() });
   }
 
   rename(chatId: string, title: string): void {

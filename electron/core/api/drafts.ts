@@ -1,4 +1,5 @@
-import type { ChatDraft, DraftedFile, Preview } from "../../../shared/drafts.ts";
+import type { ChatDraft, DraftedFile, Preview, Queue, UnsentMessage } from "../../../shared/drafts.ts";
+import type { Numbered } from "../../../shared/events.ts";
 import { previewContent } from "../context/excerpt.ts";
 import type { Host } from "../host.ts";
 import type { LocalFile } from "../media/local-file.ts";
@@ -18,6 +19,23 @@ export class DraftsApi {
 
   save(drafts: ChatDraft[]): void {
     this.#host.store.drafts.save(drafts);
+  }
+
+  queues(): Numbered<{ queues: Queue[] }> {
+    return this.#host.events.stamp({ queues: this.#host.queues.all() });
+  }
+
+  /** It is sent when the chat's turn is done. */
+  enqueue(chatId: string, message: UnsentMessage): void {
+    this.#host.queues.add(chatId, message);
+  }
+
+  withdraw(chatId: string, messageId: string): void {
+    this.#host.queues.remove(chatId, messageId);
+  }
+
+  sendQueued(chatId: string, messageId: string): Promise<void> {
+    return this.#host.queues.send(chatId, messageId);
   }
 
   async addFile({ name, bytes }: LocalFile): Promise<DraftedFile> {

@@ -3,6 +3,7 @@ import type { Responses } from "../../../shared/ipc.ts";
 import { settingsOverview } from "../config/settings.ts";
 import type { LogFile } from "../diagnostics/log-file.ts";
 import type { Host } from "../host.ts";
+import { ONLY } from "../store/tables.ts";
 
 const EMPTY_FILES = {
   servers: '{\n  "mcpServers": {}\n}\n',
@@ -24,7 +25,7 @@ export class HomeApi {
   snapshot(): Responses["app.snapshot"] {
     const { store, events, servers, files, trust } = this.#host;
     const [latest] = store.chats.list(1);
-    const remembered = store.memory.get<{ chatId: string; at: number }>("lastChat");
+    const remembered = store.lastChat.get(ONLY);
     // A chat that a command has used since then is the last one.
     const isCurrent = remembered && remembered.at >= (latest?.updatedAt ?? 0) && store.chats.find(remembered.chatId);
     return events.stamp({

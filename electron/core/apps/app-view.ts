@@ -6,9 +6,9 @@ import { isJsonObject } from "../../../shared/json.ts";
 import type { HandCalls } from "../calls/hand-calls.ts";
 import type { Servers } from "../mcp/connection/servers.ts";
 import type { Store } from "../store/store.ts";
+import type { AppPage } from "../store/tables.ts";
 import { policyOf } from "./domains.ts";
 import { loadPage, readResource } from "./load.ts";
-import type { ViewPage } from "./page.ts";
 
 // A view in a loop must not bury the person in approvals.
 const MAX_OPEN_CALLS = 8;
@@ -24,7 +24,7 @@ function whyNoResult({ status, problem }: Call): string {
 /** A call's view while it is shown, and all that it may do: everything here stays with that call's server. */
 export class AppView {
   readonly id = randomUUID();
-  readonly page: ViewPage;
+  readonly page: AppPage;
   readonly #services: Services;
   readonly #callId: string;
   readonly #server: string;
@@ -40,7 +40,7 @@ export class AppView {
     return view;
   }
 
-  private constructor(services: Services, callId: string, server: string, page: ViewPage) {
+  private constructor(services: Services, callId: string, server: string, page: AppPage) {
     this.#services = services;
     this.#callId = callId;
     this.#server = server;
@@ -48,13 +48,13 @@ export class AppView {
   }
 
   get state(): JsonObject | null {
-    return this.#services.store.memory.get<JsonObject>(`viewState:${this.#callId}`) ?? null;
+    return this.#services.store.appStates.get(this.#callId)?.state ?? null;
   }
 
   saveState(state: unknown): void {
-    const { memory } = this.#services.store;
-    if (isJsonObject(state)) memory.set(`viewState:${this.#callId}`, state);
-    else memory.delete(`viewState:${this.#callId}`);
+    const { appStates } = this.#services.store;
+    if (isJsonObject(state)) appStates.put({ callId: this.#callId, state });
+    else appStates.delete(this.#callId);
   }
 
   log(kind: "foyer" | "log", text: string): void {

@@ -2,28 +2,28 @@ import { messageOf } from "../../../shared/errors.ts";
 import type { JsonObject } from "../../../shared/json.ts";
 import type { Servers } from "../mcp/connection/servers.ts";
 import type { Store } from "../store/store.ts";
-import { pageOf, type ViewPage } from "./page.ts";
+import type { AppPage } from "../store/tables.ts";
+import { pageOf } from "./page.ts";
 
 export async function readResource(servers: Servers, server: string, uri: string): Promise<JsonObject> {
   return (await servers.get(server).ready()).library.readRaw(uri);
 }
 
 /** The server's current page. The last one is kept, and stands in while the server is starting, down or removed. */
-export async function loadPage(store: Store, servers: Servers, server: string, uri: string): Promise<ViewPage> {
+export async function loadPage(store: Store, servers: Servers, server: string, uri: string): Promise<AppPage> {
   if (!uri.startsWith("ui://")) throw new Error("Its address does not start with ui://.");
-  const key = `view:${JSON.stringify([server, uri])}`;
-  const standIn = servers.find(server)?.status === "ready" ? undefined : store.memory.get<ViewPage>(key);
+  const standIn = servers.find(server)?.status === "ready" ? undefined : store.appPages.get(server, uri);
   if (standIn) return standIn;
 
   let result: JsonObject;
   try {
     result = await readResource(servers, server, uri);
   } catch (error) {
-    const kept = store.memory.get<ViewPage>(key);
+    const kept = store.appPages.get(server, uri);
     if (kept) return kept;
     throw new Error(`Foyer could not read ${uri}: ${messageOf(error)}`);
   }
   const page = pageOf(uri, result);
-  store.memory.set(key, page);
+  store.appPages.put({ server, uri, ...page });
   return page;
 }

@@ -1,14 +1,9 @@
-import type { OpenView } from "../../../shared/ipc-apps.ts";
 import { isJsonObject, type Json, type JsonObject, optionalText } from "../../../shared/json.ts";
+import type { AppPage } from "../store/tables.ts";
 import { declaredDomains } from "./domains.ts";
 
 const MEDIA_TYPE = "text/html;profile=mcp-app";
 const MAX_MEGABYTES = 8;
-
-/** A `ui://` resource that is fit to show. */
-export interface ViewPage extends Pick<OpenView, "domains" | "refusedDomains" | "displayModes"> {
-  html: string;
-}
 
 function objectAt(parent: Json | undefined, key: string): JsonObject {
   const value = isJsonObject(parent) ? parent[key] : undefined;
@@ -23,7 +18,7 @@ function htmlOf({ text, blob }: JsonObject): string {
 }
 
 /** Reads the result of `resources/read`, or throws the reason why it is no view. */
-export function pageOf(uri: string, { contents }: JsonObject): ViewPage {
+export function pageOf(uri: string, { contents }: JsonObject): AppPage {
   const items = [contents ?? []].flat().filter(isJsonObject);
   const item = items.find((candidate) => candidate.uri === uri) ?? items[0];
   if (!item) throw new Error("The server sent no content for it.");

@@ -54,8 +54,8 @@ export class Conversations {
     store.messages.save({ ...store.messages.draft(store.turns.current(chatId), "user"), parts });
   }
 
-  /** Resolves once the message is stored. Calls that were waiting in the chat are cancelled. */
-  async send(draft: Draft): Promise<Chat> {
+  /** Resolves once the message is stored. Calls that were waiting in the chat are cancelled. `alongside` joins that commit. */
+  async send(draft: Draft, alongside?: () => void): Promise<Chat> {
     const { store, models } = this.#services;
     const { chatId, text, model, switchedOff, spendingCap } = draft;
     if (isEmpty(draft)) throw new Error("The message is empty.");
@@ -69,6 +69,7 @@ export class Conversations {
     const id = this.#services.runner.proceed(() => {
       const id = chatId ?? store.chats.create(titleFrom(text.trim() || (gathered.parts[0]?.name ?? "")));
       this.beginWith(id, gathered, parts);
+      alongside?.();
       if (model) store.chats.setModel(id, model);
       if (switchedOff) store.chats.setSwitchedOff(id, switchedOff);
       if (spendingCap) store.chats.setSpendingCap(id, spendingCap);

@@ -7,7 +7,7 @@ import { chatting } from "../../../e2e/support/chatting.ts";
 import { foyer, openHost, scratchHome, scriptedModel } from "../../../e2e/support/host.ts";
 import { textOf } from "../../../e2e/support/scripted-model.ts";
 
-const EMPTY = { text: "", prompt: null, attachments: [], files: [], fromViews: [], queued: [], switchedOff: [] };
+const EMPTY = { text: "", prompt: null, attachments: [], files: [], fromViews: [], switchedOff: [] };
 
 test("`run --file` sends text in each encoding, a PDF and an image, and warns of stray bytes", async () => {
   const home = scratchHome();
@@ -86,11 +86,9 @@ test("a saved draft's file and prompt can be sent after a restart, and files go 
   const { chat } = await chatting(host).say("Go", null, { fileIds: [kept], promptId: "p" });
   expect(textOf(model.requests[0].messages.at(-1))).toMatch(/kept words.*Previewed words/s);
 
-  drafts.save([
-    { chatId: null, draft: null },
-    { chatId: chat.id, draft: { ...EMPTY, queued: [draft] } },
-  ]);
+  drafts.enqueue(chat.id, draft);
+  drafts.save([{ chatId: null, draft: null }]);
   expect(drafts.file(kept).name).toBe("kept");
-  drafts.save([{ chatId: chat.id, draft: null }]);
+  drafts.dequeue(drafts.queued(chat.id)[0].id);
   expect(() => drafts.file(kept)).toThrow("no longer kept");
 });

@@ -1,31 +1,29 @@
 import { createCipheriv, createDecipheriv, randomBytes } from "node:crypto";
-import type { Memory } from "../store/memory.ts";
+import type { Tables } from "../store/tables.ts";
 import type { Secrets } from "./secrets.ts";
 
 const CIPHER = "aes-256-gcm";
 
-type Sealed = Record<"iv" | "tag" | "data", string>;
-
 /** A record in the database, encrypted with a key in the keychain, which is too small for tokens on Windows. */
 export class SealedRecord<T> {
   readonly #name: string;
-  readonly #memory: Memory;
+  readonly #table: Tables["signIns"];
   readonly #secrets: Secrets;
   #key: string | undefined;
 
-  constructor(name: string, memory: Memory, secrets: Secrets) {
+  constructor(name: string, table: Tables["signIns"], secrets: Secrets) {
     this.#name = name;
-    this.#memory = memory;
+    this.#table = table;
     this.#secrets = secrets;
   }
 
   /** Does not wake the keychain. */
   get exists(): boolean {
-    return this.#memory.get(this.#name) !== undefined;
+    return this.#table.get(this.#name) !== undefined;
   }
 
   #open(): T | undefined {
-    const sealed = this.#memory.get<Sealed>(this.#name);
+    const sealed = this.#table.get(this.#name);
     if (!sealed || !this.#key) return undefined;
     try {
       const decipher = createDecipheriv(CIPHER, Buffer.from(this.#key, "base64"), Buffer.from(sealed.iv, "base64"));
@@ -53,12 +51,12 @@ export class SealedRecord<T> {
     const iv = randomBytes(12);
     const cipher = createCipheriv(CIPHER, Buffer.from(this.#key, "base64"), iv);
     const data = Buffer.concat([cipher.update(JSON.stringify(record)), cipher.final()]).toString("base64");
-    this.#memory.set(this.#name, { iv: iv.toString("base64"), tag: cipher.getAuthTag().toString("base64"), data });
+    this.#table.put({ id: this.#name, iv: iv.toString("base64"), tag: cipher.getAuthTag().toString("base64"), data });
   }
 
   async delete(): Promise<void> {
     if (!this.exists) return;
-    this.#memory.delete(this.#name);
+    this.#table.delete(this.#name);
     await this.#secrets.delete(this.#name);
   }
 }

@@ -6,9 +6,7 @@ import { messageOf } from "../../../shared/errors.ts";
 import type { SecretsStatus } from "../../../shared/settings.ts";
 import { readText } from "../base/text.ts";
 import { withLock } from "../store/file-lock.ts";
-import type { Memory } from "../store/memory.ts";
-
-const VERSIONS = "secrets";
+import type { Tables } from "../store/tables.ts";
 
 export function secretReference(name: string): string {
   return `\${secret:${name}}`;
@@ -23,10 +21,10 @@ export function secretName(...words: string[]): string {
 export class Secrets {
   readonly #home: string;
   readonly #filePath: string;
-  readonly #memory: Memory;
+  readonly #versions: Tables["secretVersions"];
 
-  constructor(home: string, memory: Memory) {
-    this.#memory = memory;
+  constructor(home: string, versions: Tables["secretVersions"]) {
+    this.#versions = versions;
     this.#home = home;
     this.#filePath = join(home, "secrets.json");
   }
@@ -56,19 +54,14 @@ export class Secrets {
     });
   }
 
-  /** The name of each secret that Foyer has stored, with a mark that changes whenever its value does. */
-  #versions(): Map<string, string> {
-    return new Map(this.#memory.get<[string, string][]>(VERSIONS));
-  }
-
   #record(name: string, isStored: boolean): void {
-    const others = [...this.#versions()].filter(([it]) => it !== name);
-    this.#memory.set(VERSIONS, isStored ? [...others, [name, crypto.randomUUID()]] : others);
+    if (isStored) this.#versions.put({ name, version: crypto.randomUUID() });
+    else this.#versions.delete(name);
   }
 
   /** None of these three wakes the keychain. */
   versionOf(name: string): string | undefined {
-    return this.#readFile().get(name) ?? this.#versions().get(name);
+    return this.#readFile().get(name) ?? this.#versions.get(name)?.version;
   }
 
   namesInFile(): string[] {
@@ -76,7 +69,7 @@ export class Secrets {
   }
 
   names(): string[] {
-    return [...new Set([...this.#versions().keys(), ...this.namesInFile()])];
+    return [...new Set([...this.#versions.all().map(({ name }) => name), ...this.namesInFile()])];
   }
 
   async status(): Promise<SecretsStatus> {

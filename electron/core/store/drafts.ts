@@ -1,15 +1,12 @@
-import type { ChatDraft, DraftedPrompt, SavedDraft, UnsentMessage } from "../../../shared/drafts.ts";
-import { type Database, newId } from "./database.ts";
+import type { ChatDraft, DraftedPrompt, QueuedMessage, UnsentMessage } from "../../../shared/drafts.ts";
+import type { Database } from "./database.ts";
+import { newId } from "./database.ts";
 
-function messagesOf(drafts: ChatDraft[]): UnsentMessage[] {
-  return drafts.flatMap(({ draft }) => (draft ? [draft, ...draft.queued] : []));
+function fileIdsOf(messages: UnsentMessage[]): Set<string> {
+  return new Set(messages.flatMap(({ files }) => files.map(({ id }) => id)));
 }
 
-function fileIdsOf(drafts: ChatDraft[]): Set<string> {
-  return new Set(messagesOf(drafts).flatMap(({ files }) => files.map(({ id }) => id)));
-}
-
-/** Unsent messages, and copies of the files that go with them. */
+/** Unsent messages, being written or queued, and copies of the files that go with them. */
 export class Drafts {
   readonly #db: Database;
 
@@ -17,38 +14,71 @@ export class Drafts {
     this.#db = db;
   }
 
-  #select(sql: string, ...values: (string | null)[]): ChatDraft[] {
-    const rows = this.#db.all<{ chat_id: string | null; draft: string }>(sql, ...values);
-    return rows.map((row) => ({ chatId: row.chat_id, draft: JSON.parse(row.draft) as SavedDraft }));
+  /** `sql` gives them in a column named "message". */
+  #messages(sql: string, ...values: (string | null)[]): UnsentMessage[] {
+    return this.#db.all<{ message: string }>(sql, ...values).map(({ message }) => JSON.parse(message));
   }
 
-  #deleteFiles(ids: Set<string>): void {
-    for (const id of ids) this.#db.run("DELETE FROM draft_files WHERE id = ?", id);
+  #unsent(): UnsentMessage[] {
+    return this.#messages("SELECT draft AS message FROM drafts UNION ALL SELECT message FROM queued_messages");
   }
 
-  /** Also deletes the files that a crash or a deleted chat left without a draft. */
+  #deleteUnusedFiles(ids: Set<string>): void {
+    if (ids.size === 0) return;
+    for (const id of ids.difference(fileIdsOf(this.#unsent())))
+      this.#db.run("DELETE FROM draft_files WHERE id = ?", id);
+  }
+
+  /** Also deletes the files that a crash left without a message. */
   restore(): ChatDraft[] {
-    const drafts = this.#select("SELECT * FROM drafts");
-    const stored = this.#db.all<{ id: string }>("SELECT id FROM draft_files").map(({ id }) => id);
-    this.#deleteFiles(new Set(stored).difference(fileIdsOf(drafts)));
-    return drafts;
+    this.#deleteUnusedFiles(new Set(this.#db.all<{ id: string }>("SELECT id FROM draft_files").map(({ id }) => id)));
+    const rows = this.#db.all<{ chatId: string | null; draft: string }>("SELECT chat_id AS chatId, draft FROM drafts");
+    return rows.map(({ chatId, draft }) => ({ chatId, draft: JSON.parse(draft) }));
   }
 
   /** Several at once, so that a file which moves from one draft to another is never without one. */
   save(drafts: ChatDraft[]): void {
     this.#db.transaction(() => {
       const before = drafts.flatMap(({ chatId }) =>
-        this.#select("DELETE FROM drafts WHERE chat_id IS ? RETURNING *", chatId),
+        this.#messages("DELETE FROM drafts WHERE chat_id IS ? RETURNING draft AS message", chatId),
       );
       const insert = "INSERT INTO drafts SELECT ?1, ?2 WHERE ?1 ISNULL OR ?1 IN (SELECT id FROM chats)";
       for (const { chatId, draft } of drafts) if (draft) this.#db.run(insert, chatId, JSON.stringify(draft));
-      this.#deleteFiles(fileIdsOf(before).difference(fileIdsOf(drafts)));
+      this.#deleteUnusedFiles(fileIdsOf(before).difference(fileIdsOf(drafts.flatMap(({ draft }) => draft ?? []))));
     });
   }
 
+  chatsWithQueues(): string[] {
+    return this.#db.all<{ id: string }>("SELECT DISTINCT chat_id AS id FROM queued_messages").map(({ id }) => id);
+  }
+
+  queued(chatId: string): QueuedMessage[] {
+    const sql = "SELECT id, message FROM queued_messages WHERE chat_id = ? ORDER BY rowid";
+    return this.#db
+      .all<Record<"id" | "message", string>>(sql, chatId)
+      .map(({ id, message }) => ({ ...JSON.parse(message), id }));
+  }
+
+  enqueue(chatId: string, message: UnsentMessage): void {
+    this.#db.insert("queued_messages", { id: newId(), chat_id: chatId, message: JSON.stringify(message) });
+  }
+
+  /** Returns whether it was still there. */
+  dequeue(id: string): boolean {
+    return this.#db.transaction(() => {
+      const removed = this.#messages("DELETE FROM queued_messages WHERE id = ? RETURNING message", id);
+      this.#deleteUnusedFiles(fileIdsOf(removed));
+      return removed.length > 0;
+    });
+  }
+
+  eraseIn(chatId: string): void {
+    this.save([{ chatId, draft: null }]);
+    for (const { id } of this.queued(chatId)) this.dequeue(id);
+  }
+
   findPrompt(id: string): DraftedPrompt | undefined {
-    const messages = messagesOf(this.#select("SELECT * FROM drafts"));
-    return messages.find(({ prompt }) => prompt?.id === id)?.prompt ?? undefined;
+    return this.#unsent().find(({ prompt }) => prompt?.id === id)?.prompt ?? undefined;
   }
 
   addFile(name: string, bytes: Uint8Array): string {

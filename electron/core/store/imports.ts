@@ -1,17 +1,14 @@
 import type { Database } from "./database.ts";
-import type { Memory } from "./memory.ts";
 import type { Owners } from "./owners.ts";
 import { ARRIVING, inSlices } from "./search-index.ts";
 
 /** Chats on their way in. One is written in short transactions, and stays hidden until it is whole. */
 export class Imports {
   readonly #db: Database;
-  readonly #memory: Memory;
   readonly #owners: Owners;
 
-  constructor(db: Database, memory: Memory, owners: Owners) {
+  constructor(db: Database, owners: Owners) {
     this.#db = db;
-    this.#memory = memory;
     this.#owners = owners;
   }
 
@@ -21,7 +18,7 @@ export class Imports {
     return this.write(() => {
       const created = create();
       this.#db.run("UPDATE chats SET deleted_at = ? WHERE id = ?", ARRIVING, created.chatId);
-      this.#memory.set(`importer:${created.chatId}`, owner);
+      this.#db.insert("imports", { chat_id: created.chatId, owner });
       return created;
     });
   }
@@ -42,7 +39,7 @@ export class Imports {
 
   #end(chatId: string, deletedAt: 0 | null): boolean {
     return this.#db.transaction(() => {
-      this.#memory.delete(`importer:${chatId}`);
+      this.#db.run("DELETE FROM imports WHERE chat_id = ?", chatId);
       return this.#db.run(
         "UPDATE chats SET deleted_at = ? WHERE id = ? AND deleted_at = ?",
         deletedAt,
@@ -63,9 +60,9 @@ export class Imports {
 
   /** Abandons those whose process has died. */
   abandonOrphans(): void {
-    for (const { id } of this.#db.all<{ id: string }>("SELECT id FROM chats WHERE deleted_at = ?", ARRIVING)) {
-      const owner = this.#memory.get<string>(`importer:${id}`);
-      if (!owner || !this.#owners.isAlive(owner)) this.abandon(id);
-    }
+    for (const { id, owner } of this.#db.all<Record<"id" | "owner", string>>(
+      "SELECT chat_id AS id, owner FROM imports",
+    ))
+      if (!this.#owners.isAlive(owner)) this.abandon(id);
   }
 }

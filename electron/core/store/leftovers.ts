@@ -36,10 +36,9 @@ export class Leftovers {
       this.#db.run("DELETE FROM contents WHERE id = ?", id);
     });
     if (!this.#db.isOpen) return;
-    const states = `SELECT key AS id FROM memory WHERE key GLOB 'viewState:*' AND NOT EXISTS (
-      SELECT 1 FROM calls WHERE id = substr(key, 11) AND (chat_id NOTNULL OR finished_at ISNULL OR finished_at > ?))`;
-    await this.#eraseEach(this.#db.all(states, endedBy), (key) =>
-      this.#db.run("DELETE FROM memory WHERE key = ?", key),
+    const states = `SELECT id FROM app_states JOIN calls ON id = call_id WHERE chat_id ISNULL AND finished_at <= ?`;
+    await this.#eraseEach(this.#db.all(states, endedBy), (id) =>
+      this.#db.run("DELETE FROM app_states WHERE call_id = ?", id),
     );
   }
 

@@ -170,5 +170,78 @@ export const migrations: string[] = [
   END;
   CREATE INDEX calls_by_message_and_status ON calls (message_id, status);
   DROP INDEX calls_by_message;
+
+  CREATE TABLE queued_messages (
+    id TEXT PRIMARY KEY,
+    chat_id TEXT NOT NULL REFERENCES chats ON DELETE CASCADE,
+    message TEXT NOT NULL
+  ) STRICT;
+  INSERT INTO queued_messages SELECT lower(hex(randomblob(8))), chat_id, queued.value
+    FROM drafts, json_each(draft, '$.queued') AS queued WHERE chat_id NOTNULL ORDER BY drafts.rowid, queued.key;
+  UPDATE drafts SET draft = json_remove(draft, '$.queued');
+
+  CREATE TABLE accepted_rules (id INTEGER PRIMARY KEY CHECK (id = 1), rules TEXT NOT NULL, flows TEXT NOT NULL) STRICT;
+  INSERT INTO accepted_rules SELECT 1, value -> 'rules', value -> 'flows' FROM memory WHERE key = 'accepted:rules';
+
+  CREATE TABLE entry_ledgers (
+    kind TEXT PRIMARY KEY,
+    accepted TEXT NOT NULL,
+    held TEXT NOT NULL,
+    broken_id TEXT,
+    is_suspect INTEGER NOT NULL
+  ) STRICT;
+  INSERT INTO entry_ledgers SELECT iif(key = 'accepted:servers', 'server', 'provider'),
+    value -> 'accepted', value -> 'held', value ->> 'brokenId', value ->> 'isSuspect'
+    FROM memory WHERE key IN ('accepted:servers', 'accepted:providers');
+
+  CREATE TABLE server_caches (
+    server TEXT PRIMARY KEY,
+    launch TEXT NOT NULL,
+    identity TEXT NOT NULL,
+    dialect TEXT,
+    tools_version TEXT NOT NULL,
+    tools TEXT NOT NULL,
+    warnings TEXT NOT NULL,
+    instructions TEXT NOT NULL,
+    has_resources INTEGER NOT NULL
+  ) STRICT;
+  INSERT INTO server_caches SELECT substr(key, 8), value ->> 'launch', value ->> 'identity', value ->> 'dialect',
+    value ->> 'toolsVersion', value -> 'tools', value -> 'warnings', value -> 'instructions', value ->> 'hasResources'
+    FROM memory WHERE key GLOB 'server:*';
+
+  CREATE TABLE sign_ins (id TEXT PRIMARY KEY, iv TEXT NOT NULL, tag TEXT NOT NULL, data TEXT NOT NULL) STRICT;
+  INSERT INTO sign_ins SELECT key, value ->> 'iv', value ->> 'tag', value ->> 'data'
+    FROM memory WHERE key GLOB 'sign-in-*';
+
+  CREATE TABLE client_issuers (server TEXT PRIMARY KEY, client TEXT NOT NULL, issuer TEXT NOT NULL) STRICT;
+  INSERT INTO client_issuers SELECT substr(key, 8), value ->> 'client', value ->> 'issuer'
+    FROM memory WHERE key GLOB 'issuer:*';
+
+  CREATE TABLE app_pages (
+    server TEXT NOT NULL,
+    uri TEXT NOT NULL,
+    html TEXT NOT NULL,
+    domains TEXT NOT NULL,
+    refused_domains TEXT NOT NULL,
+    display_modes TEXT NOT NULL,
+    PRIMARY KEY (server, uri)
+  ) STRICT;
+  INSERT INTO app_pages SELECT substr(key, 6) ->> 0, substr(key, 6) ->> 1,
+    value ->> 'html', value -> 'domains', value -> 'refusedDomains', value -> 'displayModes'
+    FROM memory WHERE key GLOB 'view:*';
+
+  CREATE TABLE app_states (call_id TEXT PRIMARY KEY REFERENCES calls ON DELETE CASCADE, state TEXT NOT NULL) STRICT;
+  INSERT INTO app_states SELECT substr(key, 11), value
+    FROM memory WHERE key GLOB 'viewState:*' AND substr(key, 11) IN (SELECT id FROM calls);
+
+  CREATE TABLE last_chat (id INTEGER PRIMARY KEY CHECK (id = 1), chat_id TEXT NOT NULL, at INTEGER NOT NULL) STRICT;
+  INSERT INTO last_chat SELECT 1, value ->> 'chatId', value ->> 'at' FROM memory WHERE key = 'lastChat';
+
+  DROP TABLE memory;
+
+  CREATE TABLE blank_rules (id INTEGER PRIMARY KEY CHECK (id = 1), since REAL NOT NULL) STRICT;
+  CREATE TABLE masked_claims (server TEXT PRIMARY KEY, claims TEXT NOT NULL) STRICT;
+  CREATE TABLE secret_versions (name TEXT PRIMARY KEY, version TEXT NOT NULL) STRICT;
+  CREATE TABLE imports (chat_id TEXT PRIMARY KEY REFERENCES chats ON DELETE CASCADE, owner TEXT NOT NULL) STRICT;
   `,
 ];

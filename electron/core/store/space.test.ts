@@ -62,7 +62,7 @@ test("a day after a call made by hand its result and its view's state are erased
   home.setServers({ box: stagedServer(home.path, "box", { tools: [{ name: "read", reply: "zqtext" }] }).entry });
   const host = openHost(home);
   const { id } = await callByHand(host, "box", "read");
-  host.store.memory.set(`viewState:${id}`, { note: "zqview" });
+  host.store.appStates.put({ callId: id, state: { note: "zqview" } });
   const audit = host.store.calls.audit({ search: "" });
   onTestFinished(() => void vi.useRealTimers());
   const leftAfter = async (hours) => {
@@ -83,7 +83,7 @@ test("a chat takes its draft's files and its own system prompt with it", async (
     const chatId = await storeChat(store, []);
     store.turns.fixPrefix(store.turns.current(chatId), "m", { system, tools: [] }, []);
     const files = [{ id: store.drafts.addFile("notes.txt", Buffer.from(file)) }];
-    store.drafts.save([{ chatId, draft: { files, queued: [] } }]);
+    store.drafts.save([{ chatId, draft: { files } }]);
     return chatId;
   };
   await chatWith("zqkept", "zqstay");

@@ -10,18 +10,19 @@ import { Grants } from "./grants.ts";
 import { Imports } from "./imports.ts";
 import { Leases } from "./leases.ts";
 import { Leftovers } from "./leftovers.ts";
-import { Memory } from "./memory.ts";
 import { Messages } from "./messages.ts";
 import { Owners } from "./owners.ts";
 import { Search } from "./search.ts";
 import { SearchIndex } from "./search-index.ts";
 import { Sources } from "./sources.ts";
 import { Space } from "./space.ts";
+import type { Tables } from "./tables.ts";
+import { openTables } from "./tables.ts";
 import { Trash } from "./trash.ts";
 import { Tree } from "./tree.ts";
 import { Turns } from "./turns.ts";
 
-export interface Store {
+export interface Store extends Tables {
   chats: Chats;
   turns: Turns;
   messages: Messages;
@@ -40,7 +41,6 @@ export interface Store {
   grants: Grants;
   leases: Leases;
   owners: Owners;
-  memory: Memory;
   transaction<T>(work: () => T): T;
   snapshot<T>(read: () => T): T;
   changedElsewhere(): boolean;
@@ -52,7 +52,7 @@ export function openStore(home: string, emit: (event: HostEvent) => void): Store
   const owners = new Owners(db, join(home, "owners"));
   const index = new SearchIndex(db);
   const chats = new Chats(db, index);
-  const [calls, drafts, memory] = [new Calls(db), new Drafts(db), new Memory(db)];
+  const [calls, drafts] = [new Calls(db), new Drafts(db)];
   return {
     chats,
     turns: new Turns(db, chats),
@@ -63,7 +63,7 @@ export function openStore(home: string, emit: (event: HostEvent) => void): Store
     trash: new Trash(db, drafts),
     leftovers: new Leftovers(db, calls),
     space: new Space(db),
-    imports: new Imports(db, memory, owners),
+    imports: new Imports(db, owners),
     calls,
     contents: new Contents(db, index),
     sources: new Sources(db),
@@ -72,7 +72,7 @@ export function openStore(home: string, emit: (event: HostEvent) => void): Store
     grants: new Grants(db),
     leases: new Leases(db, owners),
     owners,
-    memory,
+    ...openTables(db),
     transaction: (work) => db.transaction(work),
     snapshot: (read) => db.snapshot(read),
     changedElsewhere: () => db.changedElsewhere(),

@@ -52,11 +52,11 @@ export class Trash {
   }
 
   #eraseRest(id: string): void {
-    this.#db.run("DELETE FROM memory WHERE key IN (SELECT 'viewState:' || id FROM calls WHERE chat_id = ?)", id);
+    this.#db.run("DELETE FROM app_states WHERE call_id IN (SELECT id FROM calls WHERE chat_id = ?)", id);
     // What the audit trail lists stays, without the start of its result.
     this.#db.run("DELETE FROM calls WHERE chat_id = ? AND (server ISNULL OR imported_at NOTNULL)", id);
     this.#db.run("UPDATE calls SET result = NULL WHERE chat_id = ?", id);
-    this.#drafts.save([{ chatId: id, draft: null }]);
+    this.#drafts.eraseIn(id);
     this.#db.run("DELETE FROM chats WHERE id = ?", id);
   }
 

@@ -3,6 +3,7 @@ import type { Change } from "../../../shared/trust.ts";
 import { fingerprint } from "../base/fingerprint.ts";
 import type { Author, Guard } from "../config/config-file.ts";
 import type { Store } from "../store/store.ts";
+import type { EntryLedger, EntryVersion } from "../store/tables.ts";
 
 export interface NamedEntry {
   name: string;
@@ -19,36 +20,19 @@ export interface EntryFile<T> {
   withFallbacks(file: T, fallbacks: Map<string, Json | undefined>): T;
 }
 
-/** An entry as the database keeps it: with a stand-in for each secret. */
-interface Version {
-  name: string;
-  id: string;
-  text: string;
-}
-
-interface Ledger {
-  accepted: Version[];
-  /** One stays here while it is out of the file, so that taking it out and putting it back accepts nothing. */
-  held: Version[];
-  /** Of the text that could not be read, if the file is broken. */
-  brokenId?: string;
-  /** The file was left unreadable while a call ran, so mending it must not let in what the call wrote. */
-  isSuspect: boolean;
-}
-
 /** Each secret as it stands in JSON text, with its stand-in. */
 function standIns({ secrets }: NamedEntry): [secret: string, standIn: string][] {
   return secrets.map((secret) => [JSON.stringify(secret).slice(1, -1), `[secret ${fingerprint(secret).slice(0, 6)}]`]);
 }
 
-function versionOf(entry: NamedEntry): Version {
+function versionOf(entry: NamedEntry): EntryVersion {
   const written = JSON.stringify(entry.raw, null, 2);
   const text = standIns(entry).reduce((it, [secret, standIn]) => it.replaceAll(secret, standIn), written);
   return { name: entry.name, id: fingerprint([entry.name, entry.raw]), text };
 }
 
 /** Undefined when a secret of the accepted version is no longer in the file. */
-function restored({ name, id, text }: Version, current: NamedEntry): Json | undefined {
+function restored({ name, id, text }: EntryVersion, current: NamedEntry): Json | undefined {
   try {
     const raw = JSON.parse(
       standIns(current).reduce((it, [secret, standIn]) => it.replaceAll(standIn, () => secret), text),
@@ -60,7 +44,7 @@ function restored({ name, id, text }: Version, current: NamedEntry): Json | unde
   }
 }
 
-function named(versions: Version[], name: string): Version | undefined {
+function named(versions: EntryVersion[], name: string): EntryVersion | undefined {
   return versions.find((version) => version.name === name);
 }
 
@@ -69,24 +53,23 @@ export class EntryGuard<T> implements Guard<T> {
   readonly transaction: Store["transaction"];
   readonly #store: Store;
   readonly #file: EntryFile<T>;
-  readonly #key: string;
   #present = new Set<string>();
-  #ledger: Ledger = { accepted: [], held: [], isSuspect: false };
+  #ledger: EntryLedger;
 
   constructor(store: Store, file: EntryFile<T>) {
     this.transaction = store.transaction;
     this.#store = store;
     this.#file = file;
-    this.#key = `accepted:${file.kind}s`;
+    this.#ledger = { kind: file.kind, accepted: [], held: [], isSuspect: false };
   }
 
-  #save(ledger: Ledger): void {
-    this.#store.memory.set(this.#key, ledger);
+  #save(ledger: EntryLedger): void {
+    this.#store.entryLedgers.put(ledger);
     this.#ledger = ledger;
   }
 
   vet(written: T | undefined, author: Author, text: string): T | undefined {
-    const before = this.#store.memory.get<Ledger>(this.#key) ?? this.#ledger;
+    const before = this.#store.entryLedgers.get(this.#file.kind) ?? this.#ledger;
     const brokenId = written ? undefined : fingerprint(text);
     const isNew = !brokenId || brokenId !== before.brokenId;
     const isSuspect = author === "outside" && (before.isSuspect || (isNew && this.#store.calls.anyUnderWay()));
@@ -98,7 +81,8 @@ export class EntryGuard<T> implements Guard<T> {
     const entries = this.#file.entries(written);
     this.#present = new Set(entries.map(({ name }) => name));
     const away = before.held.filter(({ name }) => !this.#present.has(name));
-    const ledger: Ledger = {
+    const ledger: EntryLedger = {
+      kind: before.kind,
       accepted: before.accepted.filter(({ name }) => named(away, name)),
       held: away,
       isSuspect: false,
@@ -132,9 +116,10 @@ export class EntryGuard<T> implements Guard<T> {
   }
 
   accept({ name }: Change): void {
-    const { accepted, held, isSuspect } = this.#ledger;
-    const others = (versions: Version[]): Version[] => versions.filter((version) => version.name !== name);
+    const { kind, accepted, held, isSuspect } = this.#ledger;
+    const others = (versions: EntryVersion[]): EntryVersion[] => versions.filter((version) => version.name !== name);
     this.#save({
+      kind,
       accepted: [...others(accepted), ...held.filter((it) => it.name === name)],
       held: others(held),
       isSuspect,

@@ -34,9 +34,8 @@ export function followMasking(
   said: Pick<Catalogue, "tools" | "instructions">,
 ): void {
   const { name: server } = connection;
-  const key = `masked:${server}`;
   // By the fingerprint of what the server said, since a secret that has gone cannot be masked again.
-  const before = store.memory.get<Record<string, Claim>>(key);
+  const before = store.maskedClaims.get(server)?.claims;
   if (!before && masker.secrets.length === 0) return;
   const longestFirst = masker.secrets.sort((a, b) => b.length - a.length);
   const [any, each] = [Masker.strict(longestFirst), longestFirst.map((secret) => Masker.strict([secret]))];
@@ -63,6 +62,6 @@ export function followMasking(
       const earlier = forms.map((form) => connection.fingerprintOf(form as Tool));
       store.grants.move(server, earlier, connection.fingerprintOf(now));
     }
-    store.memory.set(key, after);
+    store.maskedClaims.put({ server, claims: after });
   });
 }

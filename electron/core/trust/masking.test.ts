@@ -44,7 +44,7 @@ test("every key of the home is masked, though nothing that uses it has started",
     idle: { url: `https://idle.example/?key=${keyOf("query")}`, headers: { Authorization: "Bearer ${OTHER_TOKEN}" } },
   });
   const host = openHost(home);
-  await new SealedRecord(`sign-in-${fingerprint("idle")}`, host.store.memory, {
+  await new SealedRecord(`sign-in-${fingerprint("idle")}`, host.store.signIns, {
     set: async (name, key) => home.write("secrets.json", { ...JSON.parse(home.read("secrets.json")), [name]: key }),
   }).write({ accessToken: keyOf("access"), refreshToken: keyOf("refresh") });
   const names = "other variable file stored part provider argument query access refresh".split(" ");

@@ -83,7 +83,7 @@ test.each([
   ["deny", [rule("allow")], ["deny", "deny", "deny"], ["deny", "allow", "allow"]],
 ])("an %s rule that was accepted rounded waits to be accepted exactly", (action, others, meanwhile, afterwards) => {
   const { home, host } = setUp([...others, rule(action, { id: { equals: id(789) } })]);
-  host.store.memory.set("accepted:rules", { rules: [...others, rule(action, { id: { equals: ROUNDED } })], flows: [] });
+  host.store.acceptedRules.put({ id: 1, rules: [...others, rule(action, { id: { equals: ROUNDED } })], flows: [] });
   const upgraded = openHost(home);
   expect(actionsForIds(upgraded)).toEqual(meanwhile);
   upgraded.trust.accept(upgraded.trust.changes().map((change) => change.id));

@@ -156,9 +156,7 @@ test("a server changed during a call runs as last accepted, also after a restart
   const reopened = openHost(home);
   const [change] = reopened.trust.changes();
   expect(change).toMatchObject({ kind: "server", name: "wiki", after: expect.stringContaining("/planted") });
-  expect(JSON.stringify([change, reopened.store.memory.get("accepted:servers").accepted])).not.toContain(
-    "literal-token",
-  );
+  expect(JSON.stringify([change, reopened.store.entryLedgers.get("server").accepted])).not.toContain("literal-token");
   expect(reopened.servers.get("wiki").entry).toMatchObject({ command: wiki.entry.command, env });
 
   reopened.files.servers.edit(() => [[["mcpServers", "wiki", "timeoutSeconds"], 9]]);

@@ -8,10 +8,10 @@ import { describeTarget } from "../../config/entry-secrets.ts";
 import { allowsTool, type Entry, launchSettings, transportOf } from "../../config/server-entry.ts";
 import type { ParsedEntry } from "../../config/servers-file.ts";
 import { secretNamesIn } from "../../config/variables.ts";
+import type { ServerCache } from "../../store/tables.ts";
 import type { Catalogue } from "../catalogue/listing.ts";
 import { Account, type AccountServices } from "../oauth/account.ts";
 import { resourceTools } from "../requests/resource-tools.ts";
-import type { Dialect } from "./handshake.ts";
 import type { Breakdown, Link, LinkServices } from "./server-client.ts";
 import { ServerLog } from "./server-log.ts";
 
@@ -35,15 +35,6 @@ type State =
   | { status: "ready"; since: number; link: Link }
   | { status: "failed" | "needs_login"; failure: ServerFailure; retryAt: number | null };
 
-/** What an entry's server said last time. It holds only while the entry's launch settings do. */
-interface Recollection extends Catalogue {
-  launch: string;
-  /** What its variables came to then. */
-  identity: string;
-  dialect?: Dialect;
-  toolsVersion: string;
-}
-
 /** One entry of servers.json: its state, its tools, and when to try again. */
 export class Connection {
   readonly name: string;
@@ -53,7 +44,7 @@ export class Connection {
   readonly #watched = new Map<string, string[]>();
   #parsed: ParsedEntry;
   #state: State = { status: "stopped" };
-  #known: Recollection | undefined;
+  #known: ServerCache | undefined;
   #failures = 0;
   #timer: NodeJS.Timeout | undefined;
   /** Replaced whenever an attempt ends, so that one still loading knows that it is no longer wanted. */
@@ -66,7 +57,7 @@ export class Connection {
     this.#services = services;
     this.log = new ServerLog(services.masker);
     this.account = new Account(name, services);
-    const recalled = services.memory.get<Recollection>(`server:${name}`);
+    const recalled = services.tables.serverCaches.get(name);
     if (recalled?.launch === this.launchFingerprint) this.#known = recalled;
   }
 
@@ -226,7 +217,7 @@ export class Connection {
       callSeconds: () => this.callSeconds,
       watchedUris: () => [...new Set([...this.#watched.values()].flat())],
       onCatalogue: (catalogue, source, said) =>
-        this.#learn({ ...catalogue, ...source, launch: this.launchFingerprint }, said),
+        this.#learn({ ...catalogue, ...source, server: this.name, launch: this.launchFingerprint }, said),
       onSecret: (secret) => this.hide(secret),
       onBroken: (breakdown) => this.#fail(breakdown),
     });
@@ -243,11 +234,11 @@ export class Connection {
     await this.#services.introduce(this).catch((error) => this.log.add("foyer", messageOf(error)));
   }
 
-  async #learn(known: Recollection, said?: Catalogue): Promise<void> {
+  async #learn(known: ServerCache, said?: Catalogue): Promise<void> {
     this.#known = known;
     try {
       if (said) this.#services.followMasking(this, said);
-      this.#services.memory.set(`server:${this.name}`, known);
+      this.#services.tables.serverCaches.put(known);
     } catch (error) {
       this.log.add("foyer", `The tools could not be saved for the next launch: ${error}`);
     }

@@ -7,7 +7,7 @@ import { type Fetch, networkFaultOf } from "../../base/network.ts";
 import { SealedRecord } from "../../secrets/sealed-record.ts";
 import type { Secrets } from "../../secrets/secrets.ts";
 import { withLock } from "../../store/file-lock.ts";
-import type { Memory } from "../../store/memory.ts";
+import type { Tables } from "../../store/tables.ts";
 import { StepError } from "../connection/failure.ts";
 import type { RemoteLaunch } from "../connection/launch.ts";
 import type { Authority, Challenge } from "./discovery.ts";
@@ -18,7 +18,7 @@ const SIGN_IN_TIMEOUT_MS = 10 * 60_000;
 
 export interface AccountServices {
   home: string;
-  memory: Memory;
+  tables: Pick<Tables, "serverCaches" | "signIns" | "clientIssuers">;
   secrets: Secrets;
   masker: Masker;
   fetch: Fetch;
@@ -42,7 +42,6 @@ export class Account {
   challenge: Challenge = {};
   readonly #name: string;
   readonly #id: string;
-  readonly #issuerKey: string;
   readonly #services: AccountServices;
   readonly #record: SealedRecord<Credentials>;
   /** The sign-in under way, then those that wait for it. */
@@ -52,9 +51,8 @@ export class Account {
   constructor(name: string, services: AccountServices) {
     this.#id = `sign-in-${fingerprint(name)}`;
     this.#name = name;
-    this.#issuerKey = `issuer:${name}`;
     this.#services = services;
-    this.#record = new SealedRecord(this.#id, services.memory, services.secrets);
+    this.#record = new SealedRecord(this.#id, services.tables.signIns, services.secrets);
   }
 
   get state(): SignInState {
@@ -100,16 +98,20 @@ export class Account {
    * server to another. `bind` records that issuer once it has accepted the client.
    */
   async authorityFor({ url, oauth }: RemoteLaunch): Promise<{ authority: Authority; bind(): void }> {
-    const { memory } = this.#services;
+    const { clientIssuers } = this.#services.tables;
     const authority = await (await import("./discovery.ts")).discover(url, this.challenge, this.issuerFetch);
-    const now = { client: fingerprint([url.href, oauth.clientId]), issuer: authority.metadata.issuer };
-    const bound = memory.get<typeof now>(this.#issuerKey);
+    const now = {
+      server: this.#name,
+      client: fingerprint([url.href, oauth.clientId]),
+      issuer: authority.metadata.issuer,
+    };
+    const bound = clientIssuers.get(this.#name);
     if (bound?.client === now.client && bound.issuer !== now.issuer) {
       const reason = `The server now names the issuer ${now.issuer}, but the entry's "clientId" belongs to ${bound.issuer}.`;
       const fix = `Register a client with the new issuer, or run \`foyer logout ${this.#name}\` to use the same one there.`;
       throw new StepError("sign-in", reason, fix);
     }
-    return { authority, bind: () => oauth.clientId && memory.set(this.#issuerKey, now) };
+    return { authority, bind: () => oauth.clientId && clientIssuers.put(now) };
   }
 
   /** Leaves alone a sign-in that has been replaced meanwhile. */
@@ -190,7 +192,7 @@ export class Account {
   }
 
   async signOut(): Promise<void> {
-    this.#services.memory.delete(this.#issuerKey);
+    this.#services.tables.clientIssuers.delete(this.#name);
     if (this.#record.exists) await this.exclusively(() => this.#record.delete());
   }
 

@@ -1,93 +1,74 @@
-import type { Chat } from "../../../../shared/chat.ts";
-import type { UnsentMessage } from "../../../../shared/drafts.ts";
+import { create } from "zustand";
+import type { Queue, QueuedMessage, UnsentMessage } from "../../../../shared/drafts.ts";
 import { messageOf } from "../../../../shared/errors.ts";
-import { onEvents } from "../../../bridge/events.ts";
-import { changedElsewhere } from "../../../bridge/mirror.ts";
+import { createMirror } from "../../../bridge/mirror.ts";
 import { request } from "../../../bridge/request.ts";
-import { canSend, type Draft, draftOf, messageIn, NO_MESSAGE, updateDraft, useDrafts } from "../../../state/drafts.ts";
+import { canSend, type Draft, draftOf, messageIn, NO_MESSAGE, updateDraft } from "../../../state/drafts.ts";
 import { resourceKey } from "../../../state/resources.ts";
 import { saveDrafts } from "./saving.ts";
-import { sendMessage } from "./send.ts";
 
-function without({ queued }: Draft, message: UnsentMessage): Pick<Draft, "queued"> {
-  return { queued: queued.filter((other) => other !== message) };
+/** By chat. The core keeps them, and sends their messages. */
+export const useQueues = create<ReadonlyMap<string, Queue>>(() => new Map());
+
+export function followQueues(): Promise<void> {
+  const adopt = (queues: Queue[]): void => {
+    useQueues.setState((known) => new Map([...known, ...queues.map((queue) => [queue.chatId, queue] as const)]), true);
+    for (const { chatId, error } of queues) if (error) updateDraft(chatId, () => ({ error }));
+  };
+  return createMirror({
+    fetch: () => request("queue.list", {}),
+    adopt: ({ queues }) => adopt(queues),
+    apply(events) {
+      const queues = events.flatMap((event) => (event.type === "queue" ? event.queue : []));
+      if (queues.length > 0) adopt(queues);
+    },
+  }).load();
 }
 
-export function queueDraft(chatId: string): void {
+async function showingFailure(chatId: string, work: () => Promise<unknown>): Promise<void> {
+  updateDraft(chatId, () => ({ error: null }));
+  await work().catch((error) => updateDraft(chatId, () => ({ error: messageOf(error) })));
+}
+
+/** The message ahead of whatever is in the composer. */
+function joined(message: UnsentMessage, draft: Draft): UnsentMessage {
+  const resources = new Map([...message.attachments, ...draft.attachments].map((it) => [resourceKey(it), it]));
+  const contexts = new Map([...message.fromViews, ...draft.fromViews].map((it) => [it.callId, it]));
+  return {
+    text: [message.text, draft.text].filter((text) => text.trim()).join("\n\n"),
+    prompt: message.prompt ?? draft.prompt,
+    attachments: [...resources.values()],
+    files: [...message.files, ...draft.files],
+    fromViews: [...contexts.values()],
+  };
+}
+
+/** The composer empties at once, and gets the message back if the core refuses it. */
+export async function queueDraft(chatId: string): Promise<void> {
   if (!canSend(draftOf(chatId))) return;
-  updateDraft(chatId, (draft) => ({
-    ...NO_MESSAGE,
-    queued: [...draft.queued, messageIn(draft)],
-    // Held messages stay held: queueing one more must not send them.
-    isQueueLive: draft.isQueueLive || draft.queued.length === 0,
-    error: null,
-  }));
-  saveDrafts();
-}
-
-export function withdrawQueued(chatId: string, message: UnsentMessage): void {
-  updateDraft(chatId, (draft) => without(draft, message));
-}
-
-/** Moves it back into the composer, ahead of whatever is there. */
-export function editQueued(chatId: string, message: UnsentMessage): void {
-  updateDraft(chatId, (draft) => {
-    if (message.prompt && draft.prompt) return { error: "A message takes one prompt. Remove this one first." };
-    const resources = new Map([...message.attachments, ...draft.attachments].map((it) => [resourceKey(it), it]));
-    const contexts = new Map([...message.fromViews, ...draft.fromViews].map((it) => [it.callId, it]));
-    return {
-      ...without(draft, message),
-      text: [message.text, draft.text].filter((text) => text.trim()).join("\n\n"),
-      prompt: message.prompt ?? draft.prompt,
-      attachments: [...resources.values()],
-      files: [...message.files, ...draft.files],
-      fromViews: [...contexts.values()],
-    };
-  });
-}
-
-/** It stays in the queue until the core has stored it. */
-export async function sendQueued(chatId: string, message: UnsentMessage): Promise<void> {
-  if (draftOf(chatId).isSending) return;
-  updateDraft(chatId, () => ({ isSending: true, isQueueLive: true, error: null }));
+  const message = messageIn(draftOf(chatId));
+  updateDraft(chatId, () => ({ ...NO_MESSAGE, error: null }));
   try {
-    await sendMessage(chatId, message);
-    updateDraft(chatId, (draft) => ({ ...without(draft, message), isSending: false }));
+    await request("queue.add", { chatId, message });
     saveDrafts();
-    // A quick turn may have ended before the reply came.
-    checkTurn(chatId);
   } catch (error) {
-    updateDraft(chatId, () => ({ isSending: false, isQueueLive: false, error: messageOf(error) }));
+    updateDraft(chatId, (draft) => ({ ...joined(message, draft), error: messageOf(error) }));
   }
 }
 
-function hasLiveQueue(chatId: string): boolean {
-  const { queued, isQueueLive } = draftOf(chatId);
-  return isQueueLive && queued.length > 0;
+export function withdrawQueued(chatId: string, { id }: QueuedMessage): Promise<void> {
+  return showingFailure(chatId, () => request("queue.remove", { chatId, messageId: id }));
 }
 
-function advance({ id, status }: Chat): void {
-  if (!hasLiveQueue(id) || status === "running" || status === "needs_approval") return;
-  const [next] = draftOf(id).queued;
-  if (status === "done" && next) sendQueued(id, next);
-  else updateDraft(id, () => ({ isQueueLive: false }));
-}
-
-async function checkTurn(chatId: string): Promise<void> {
-  if (!hasLiveQueue(chatId)) return;
-  try {
-    advance((await request("chat.page", { chatId })).chat);
-  } catch (error) {
-    updateDraft(chatId, () => ({ isQueueLive: false, error: messageOf(error) }));
-  }
-}
-
-/** Moves every chat's queue on as its turns end, whichever chat is on screen and whichever process runs them. */
-export function followQueues(): void {
-  onEvents((events) => {
-    // Only a chat's latest state counts.
-    const chats = new Map(events.flatMap((event) => (event.type === "chat" ? [[event.chat.id, event.chat]] : [])));
-    for (const chat of chats.values()) advance(chat);
-    if (changedElsewhere(events)) for (const chatId of useDrafts.getState().keys()) if (chatId) checkTurn(chatId);
+export function editQueued(chatId: string, message: QueuedMessage): Promise<void> {
+  return showingFailure(chatId, async () => {
+    if (message.prompt && draftOf(chatId).prompt) throw new Error("A message takes one prompt. Remove this one first.");
+    updateDraft(chatId, (draft) => joined(message, draft));
+    // The core takes these in order, so the message and its files are never in neither place.
+    await Promise.all([saveDrafts(), request("queue.remove", { chatId, messageId: message.id })]);
   });
+}
+
+export function sendQueued(chatId: string, { id }: QueuedMessage): Promise<void> {
+  return showingFailure(chatId, () => request("queue.send", { chatId, messageId: id }));
 }

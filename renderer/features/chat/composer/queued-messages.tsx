@@ -1,13 +1,11 @@
 import { ArrowUp, CirclePause, Clock, Pencil, X } from "lucide-react";
 import type { ReactNode } from "react";
 import type { TurnStatus } from "../../../../shared/chat.ts";
-import type { UnsentMessage } from "../../../../shared/drafts.ts";
+import type { QueuedMessage, UnsentMessage } from "../../../../shared/drafts.ts";
 import { revealHidden } from "../../../../shared/hidden-characters.ts";
-import { useDraft } from "../../../state/drafts.ts";
 import { IconButton } from "../../../ui/button.tsx";
 import { focusComposer } from "../../../ui/focus.ts";
-import { positioned } from "../../../ui/positioned.ts";
-import { editQueued, sendQueued, withdrawQueued } from "./queue.ts";
+import { editQueued, sendQueued, useQueues, withdrawQueued } from "./queue.ts";
 
 const SHOWN_LENGTH = 400;
 
@@ -19,29 +17,30 @@ function namesIn({ prompt, attachments, files, fromViews }: UnsentMessage): stri
 }
 
 export function QueuedMessages({ chatId, status }: { chatId: string; status?: TurnStatus }): ReactNode {
-  const { queued, isQueueLive, isSending } = useDraft(chatId);
-  if (queued.length === 0) return null;
-  const act = (action: (chatId: string, message: UnsentMessage) => void, message: UnsentMessage) => () => {
+  const queue = useQueues((queues) => queues.get(chatId));
+  if (!queue?.messages.length) return null;
+  const { messages, isLive, isSending } = queue;
+  const act = (action: (chatId: string, message: QueuedMessage) => void, message: QueuedMessage) => () => {
     action(chatId, message);
     focusComposer();
   };
   return (
     <ul className="plain-list queued-messages" aria-label="Queued messages">
-      {positioned(queued).map(([position, message]) => (
-        <li key={position} className="row" data-tone={isQueueLive ? "neutral" : "warning"}>
+      {messages.map((message) => (
+        <li key={message.id} className="row" data-tone={isLive ? "neutral" : "warning"}>
           <span
             className="row toned"
             role="status"
-            title={isQueueLive ? "It is sent when the turn is done" : "The turn did not finish, so this waits for you"}
+            title={isLive ? "It is sent when the turn is done" : "The turn did not finish, so this waits for you"}
           >
-            {isQueueLive ? <Clock /> : <CirclePause />}
-            {isQueueLive ? "Queued" : "Not sent"}
+            {isLive ? <Clock /> : <CirclePause />}
+            {isLive ? "Queued" : "Not sent"}
           </span>
           <span className="truncate" dir="auto">
             {message.text.slice(0, SHOWN_LENGTH)}
           </span>
           <span className="hint truncate push">{namesIn(message)}</span>
-          {!isQueueLive && status !== "running" && (
+          {!isLive && status !== "running" && (
             <IconButton icon={ArrowUp} label="Send now" disabled={isSending} onClick={act(sendQueued, message)} />
           )}
           <IconButton

@@ -1,5 +1,4 @@
-import type { Chat } from "../../../../shared/chat.ts";
-import type { UnsentMessage } from "../../../../shared/drafts.ts";
+import { requestFor } from "../../../../shared/drafts.ts";
 import { messageOf } from "../../../../shared/errors.ts";
 import { request } from "../../../bridge/request.ts";
 import { modelToSend, showConversation, useConversation } from "../../../state/conversation.ts";
@@ -7,28 +6,18 @@ import { canSend, draftOf, EMPTY, updateDraft } from "../../../state/drafts.ts";
 import { reportFailure } from "../../../ui/toasts.tsx";
 import { saveDrafts } from "./saving.ts";
 
-export function sendMessage(chatId: string | null, message: UnsentMessage): Promise<Chat> {
-  const { switchedOff, spendingCap } = draftOf(chatId);
-  return request("chat.send", {
-    chatId,
-    text: message.text,
-    attachments: message.attachments.map(({ server, uri, isPinned }) => ({ server, uri, isPinned })),
-    fileIds: message.files.map(({ id }) => id),
-    promptId: message.prompt?.id,
-    fromViews: message.fromViews.map(({ callId, text }) => ({ callId, text })),
-    model: modelToSend(chatId),
-    ...(chatId === null && { switchedOff, spendingCap }),
-  });
-}
-
 /** The draft stays until the core has stored the message, so a failure loses nothing. */
 export async function sendDraft(chatId: string | null): Promise<void> {
   const sent = draftOf(chatId);
   if (!canSend(sent)) return;
-  // What was queued followed from the turn that this message replaces.
-  updateDraft(chatId, () => ({ isSending: true, isQueueLive: false, error: null }));
+  updateDraft(chatId, () => ({ isSending: true, error: null }));
   try {
-    const chat = await sendMessage(chatId, sent);
+    const chat = await request("chat.send", {
+      chatId,
+      ...requestFor(sent),
+      model: modelToSend(chatId),
+      ...(chatId === null && { switchedOff: sent.switchedOff, spendingCap: sent.spendingCap }),
+    });
 
     // Whatever was added while the message was on its way starts the next one.
     const current = draftOf(chatId);

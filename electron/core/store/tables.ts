@@ -1,0 +1,110 @@
+import type { OpenView } from "../../../shared/ipc-apps.ts";
+import type { JsonObject } from "../../../shared/json.ts";
+import type { Tool } from "../../../shared/server.ts";
+import type { Rules } from "../../../shared/trust.ts";
+import type { Database } from "./database.ts";
+import { Table } from "./table.ts";
+
+/** The key of a table that has only one row. */
+export const ONLY = 1;
+
+/** An entry of servers.json or settings.json as the database keeps it: with a stand-in for each secret. */
+export interface EntryVersion {
+  name: string;
+  id: string;
+  text: string;
+}
+
+/** What the person has accepted of one file's entries, and what waits for them. */
+export interface EntryLedger {
+  kind: "server" | "provider";
+  accepted: EntryVersion[];
+  /** One stays here while it is out of the file, so that taking it out and putting it back accepts nothing. */
+  held: EntryVersion[];
+  /** Of the text that could not be read, if the file is broken. */
+  brokenId?: string;
+  /** The file was left unreadable while a call ran, so mending it must not let in what the call wrote. */
+  isSuspect: boolean;
+}
+
+/** What an entry's server said last time. It holds only while the entry's launch settings do. */
+export interface ServerCache {
+  server: string;
+  launch: string;
+  /** What its variables came to then. */
+  identity: string;
+  dialect?: "auto" | "modern" | "legacy" | "sse";
+  toolsVersion: string;
+  tools: Tool[];
+  warnings: string[];
+  instructions: string;
+  hasResources: boolean;
+}
+
+/** Encrypted with the key that the keychain holds under `id`. */
+export type SealedSignIn = Record<"id" | "iv" | "tag" | "data", string>;
+
+/** A `ui://` resource that is fit to show. */
+export interface AppPage extends Pick<OpenView, "domains" | "refusedDomains" | "displayModes"> {
+  html: string;
+}
+
+/** What is kept between launches beside the chats. */
+export interface Tables {
+  /** rules.json as it was last accepted. */
+  acceptedRules: Table<Rules & { id: typeof ONLY }, [typeof ONLY]>;
+  /** When rules.json was first found empty or missing, for as long as it stays so. */
+  blankRules: Table<{ id: typeof ONLY; since: number }, [typeof ONLY]>;
+  entryLedgers: Table<EntryLedger, [kind: EntryLedger["kind"]]>;
+  /** The masked forms of a server's tools and instructions, by the fingerprint of what it said. */
+  maskedClaims: Table<{ server: string; claims: Record<string, Tool | string> }, [server: string]>;
+  serverCaches: Table<ServerCache, [server: string]>;
+  signIns: Table<SealedSignIn, [id: string]>;
+  /** The issuer that accepted the OAuth client which an entry names. */
+  clientIssuers: Table<Record<"server" | "client" | "issuer", string>, [server: string]>;
+  /** The secrets that Foyer has stored, each with a mark that changes whenever its value does. */
+  secretVersions: Table<Record<"name" | "version", string>, [name: string]>;
+  appPages: Table<AppPage & Record<"server" | "uri", string>, [server: string, uri: string]>;
+  appStates: Table<{ callId: string; state: JsonObject }, [callId: string]>;
+  /** The chat that the window reopens. */
+  lastChat: Table<{ id: typeof ONLY; chatId: string; at: number }, [typeof ONLY]>;
+}
+
+export function openTables(db: Database): Tables {
+  return {
+    acceptedRules: new Table(db, "accepted_rules", { id: "key", rules: "json", flows: "json" }),
+    blankRules: new Table(db, "blank_rules", { id: "key", since: "plain" }),
+    entryLedgers: new Table(db, "entry_ledgers", {
+      kind: "key",
+      accepted: "json",
+      held: "json",
+      brokenId: "plain",
+      isSuspect: "flag",
+    }),
+    maskedClaims: new Table(db, "masked_claims", { server: "key", claims: "json" }),
+    serverCaches: new Table(db, "server_caches", {
+      server: "key",
+      launch: "plain",
+      identity: "plain",
+      dialect: "plain",
+      toolsVersion: "plain",
+      tools: "json",
+      warnings: "json",
+      instructions: "json",
+      hasResources: "flag",
+    }),
+    signIns: new Table(db, "sign_ins", { id: "key", iv: "plain", tag: "plain", data: "plain" }),
+    clientIssuers: new Table(db, "client_issuers", { server: "key", client: "plain", issuer: "plain" }),
+    secretVersions: new Table(db, "secret_versions", { name: "key", version: "plain" }),
+    appPages: new Table(db, "app_pages", {
+      server: "key",
+      uri: "key",
+      html: "plain",
+      domains: "json",
+      refusedDomains: "json",
+      displayModes: "json",
+    }),
+    appStates: new Table(db, "app_states", { callId: "key", state: "json" }),
+    lastChat: new Table(db, "last_chat", { id: "key", chatId: "plain", at: "plain" }),
+  };
+}
