@@ -6,7 +6,7 @@ import { WIRES } from "../e2e/providers/endpoint.ts";
 import type { Wire } from "../e2e/providers/wire.ts";
 import { toolNames } from "../electron/core/context/tool-names.ts";
 import { adaptSchema } from "../electron/core/models/schemas/adapt.ts";
-import { DIALECTS } from "../electron/core/models/schemas/dialects.ts";
+import { SCHEMA_SUPPORT } from "../electron/core/models/schemas/support.ts";
 import { messageOf } from "../shared/errors.ts";
 import type { JsonObject } from "../shared/json.ts";
 import { PROVIDER_TYPES, type ProviderType } from "../shared/settings.ts";
@@ -15,7 +15,7 @@ function outcome(type: ProviderType, name: string, schema: JsonObject): "unchang
   // The built-in model has no endpoint. It runs on llama.cpp, as Ollama does.
   const wire = WIRES.find((it) => it.type === (type === "builtin" ? "ollama" : type)) as Wire;
   try {
-    const adapted = adaptSchema(schema, DIALECTS[type]);
+    const adapted = adaptSchema(schema, SCHEMA_SUPPORT[type]);
     if ("fault" in adapted) throw new Error(`Its schema ${adapted.fault}.`);
     wire.checkTool(name, adapted.schema);
     return isDeepStrictEqual(adapted.schema, schema) ? "unchanged" : "adapted";

@@ -1,6 +1,6 @@
 import { hash } from "node:crypto";
 import type { IncomingHttpHeaders } from "node:http";
-import type { RemoteType } from "../../electron/core/models/providers.ts";
+import type { RemoteType } from "../../electron/core/models/endpoint.ts";
 
 // biome-ignore lint/suspicious/noExplicitAny: a request is untrusted JSON until its endpoint has checked it.
 export type Sent = any;

@@ -8,7 +8,11 @@ const SIGNATURES: [string, RegExp][] = [
   ["application/pdf", /^(\xef\xbb\xbf)?\s*%PDF-/],
 ];
 
-/** The type of an image or a PDF, by its first bytes. Names and labels are often wrong. */
+/**
+ * The type of an image or a PDF, by its first bytes. Names and labels are often wrong.
+ * Not `file-type`: version 21 takes a CSV that starts with `GIFT_CARD` for a GIF, which would then go unmasked, misses
+ * a PDF that starts with white space, and has no synchronous form for the masker.
+ */
 export function mediaTypeOf(bytes: Uint8Array): string | undefined {
   const start = String.fromCharCode(...bytes.subarray(0, 32));
   return SIGNATURES.find(([, signature]) => signature.test(start))?.[0];

@@ -1,4 +1,5 @@
 import { existsSync, statSync } from "node:fs";
+import { dirname } from "node:path";
 import writeFileAtomic from "write-file-atomic";
 import { messageOf } from "../../../shared/errors.ts";
 import type { FileProblem } from "../../../shared/server.ts";
@@ -7,6 +8,8 @@ import { type Edit, editDocument } from "./edits.ts";
 import { DocumentError } from "./jsonc.ts";
 
 const SAVING_MS = 200;
+// Editors save in several steps, and a half-saved file must not stop the servers.
+const SETTLE_MS = 120;
 
 export function problemIn(path: string, error: unknown): FileProblem {
   return { path, ...(error instanceof DocumentError && error.place), message: messageOf(error) };
@@ -137,4 +140,25 @@ export class ConfigFile<T> {
     // An existing file keeps its mode. A new one may come to hold a key.
     writeFileAtomic.sync(this.path, text, existsSync(this.path) ? {} : { mode: 0o600 });
   }
+}
+
+/** Reloads files of one folder when they are saved, replaced or removed. Resolves to what ends the watch. */
+export async function watchFiles(files: { path: string; reload(): void }[]): Promise<() => Promise<void>> {
+  const { watch } = await import("chokidar");
+  const paths = files.map(({ path }) => path);
+  const folders = paths.map((path) => dirname(path));
+  let timer: NodeJS.Timeout | undefined;
+  const reloadSoon = (): void => {
+    clearTimeout(timer);
+    timer = setTimeout(() => {
+      for (const file of files) file.reload();
+    }, SETTLE_MS);
+  };
+  const watcher = watch(folders, { depth: 0, ignored: (path) => !paths.includes(path) && !folders.includes(path) })
+    .on("all", reloadSoon)
+    .on("error", (error) => console.error("Cannot watch the configuration files:", error));
+  return () => {
+    clearTimeout(timer);
+    return watcher.close();
+  };
 }

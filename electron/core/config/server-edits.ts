@@ -1,5 +1,6 @@
 import type { Request } from "../../../shared/ipc.ts";
 import { isJsonObject } from "../../../shared/json.ts";
+import { SAMPLE_SERVERS } from "../../../shared/samples.ts";
 import type { Diagnostic, Sandbox } from "../../../shared/server.ts";
 import type { Edit } from "./edits.ts";
 import { DocumentError } from "./jsonc.ts";
@@ -71,4 +72,16 @@ export function checkServers(text: string): Diagnostic[] {
     if (!(error instanceof DocumentError)) throw error;
     return [{ offset: error.offset ?? 0, severity: "error", message: error.message }];
   }
+}
+
+/** Adds the sample servers that are missing. A person's own entry of the same name is left alone. */
+export function sampleEdits({ section, servers }: ServersFile): Edit[] {
+  return SAMPLE_SERVERS.flatMap((sample): Edit[] => {
+    const script = `\${foyer:samples}/${sample}.js`;
+    if (servers.some(({ parsed }) => "entry" in parsed && parsed.entry.args.includes(script))) return [];
+    let name = sample;
+    while (servers.some((server) => server.name === name)) name = `sample-${name}`;
+    const env = { ELECTRON_RUN_AS_NODE: "1", SAMPLE_DATA: "${foyer:home}/samples" };
+    return [[[...section, name], { command: "${foyer:node}", args: [script], env }]];
+  });
 }

@@ -6,8 +6,7 @@ import { openHost, scratchHome } from "../../../e2e/support/host.ts";
 import { joinCommandLine, splitCommandLine } from "./command-line.ts";
 import { ConfigFile } from "./config-file.ts";
 import { serversJsonSchema, settingsJsonSchema } from "./json-schemas.ts";
-import { sampleEdits } from "./samples.ts";
-import { checkServers, removalEdits, switchEdits } from "./server-edits.ts";
+import { checkServers, removalEdits, sampleEdits, switchEdits } from "./server-edits.ts";
 import { allowsTool } from "./server-entry.ts";
 import { parseServers } from "./servers-file.ts";
 

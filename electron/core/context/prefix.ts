@@ -3,7 +3,7 @@ import type { Tool } from "../../../shared/server.ts";
 import type { ProviderType } from "../../../shared/settings.ts";
 import type { ServerTool } from "../mcp/connection/servers.ts";
 import { adaptSchema } from "../models/schemas/adapt.ts";
-import { DIALECTS } from "../models/schemas/dialects.ts";
+import { SCHEMA_SUPPORT } from "../models/schemas/support.ts";
 import type { OfferedTool, Prefix } from "../store/turns.ts";
 import type { ServerGuide } from "./guides.ts";
 import { fitGuides } from "./guides.ts";
@@ -68,7 +68,7 @@ function sendable(tools: NamedTool[], type: ProviderType, places: number, notice
   const offered: NamedTool[] = [];
   const surplus: NamedTool[] = [];
   for (const tool of tools) {
-    const adapted = offered.length < places && adaptSchema(tool.definition.inputSchema, DIALECTS[type]);
+    const adapted = offered.length < places && adaptSchema(tool.definition.inputSchema, SCHEMA_SUPPORT[type]);
     if (!adapted) surplus.push(tool);
     else if ("fault" in adapted)
       notices.push(

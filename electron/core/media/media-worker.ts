@@ -1,9 +1,9 @@
 import { parentPort } from "node:worker_threads";
-import type { Job, Reading } from "./jobs.ts";
+import type { MediaFile, Reading } from "./worker-queue.ts";
 
-async function read({ kind, bytes }: Job): Promise<Reading> {
+async function read({ kind, bytes }: MediaFile): Promise<Reading> {
   if (kind === "pdf") return (await import("./pdf-text.ts")).pdfText(bytes);
   return (await import("./scale-image.ts")).scaleImage(bytes);
 }
 
-parentPort?.on("message", async (job: Job) => parentPort?.postMessage(await read(job)));
+parentPort?.on("message", async (file: MediaFile) => parentPort?.postMessage(await read(file)));

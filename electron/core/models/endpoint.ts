@@ -1,12 +1,30 @@
+import type { ProviderType } from "../../../shared/settings.ts";
 import type { Masker } from "../base/masker.ts";
 import type { Fetch } from "../base/network.ts";
 import { secretsAmong } from "../base/recognise-secrets.ts";
 import type { Provider } from "../config/settings.ts";
 import { expand, expandValues, VariableError, type VariableSources } from "../config/variables.ts";
 import { ModelError } from "./model.ts";
-import type { Endpoint, RemoteType } from "./providers.ts";
 
-export interface Outside {
+export type RemoteType = Exclude<ProviderType, "builtin">;
+
+/** A provider's settings, with variables expanded and the address complete. */
+export interface Endpoint {
+  name: string;
+  type: RemoteType;
+  baseUrl: string;
+  /** Empty rather than absent, because the SDKs would look for an absent key in the environment. */
+  apiKey: string;
+  headers: Record<string, string>;
+  fetch: Fetch;
+}
+
+export interface ModelSetup extends Endpoint {
+  modelId: string;
+  contextWindow: number;
+}
+
+export interface EndpointServices {
   variables: VariableSources;
   fetch: Fetch;
   masker: Masker;
@@ -50,7 +68,7 @@ function fetchFor(type: RemoteType, written: URL, fetch: Fetch): Fetch {
 export async function resolveEndpoint(
   name: string,
   provider: Provider & { type: RemoteType },
-  { variables, fetch, masker }: Outside,
+  { variables, fetch, masker }: EndpointServices,
 ): Promise<Endpoint> {
   const { type } = provider;
   const misconfigured = (reason: string): ModelError =>
@@ -77,4 +95,23 @@ export async function resolveEndpoint(
 
   const baseUrl = url.origin + apiPath(type, url.pathname);
   return { name, type, baseUrl, apiKey, headers, fetch: fetchFor(type, url, fetch) };
+}
+
+function credentials({ type, apiKey }: Endpoint): Record<string, string> {
+  if (type === "anthropic") return { "x-api-key": apiKey, "anthropic-version": "2023-06-01" };
+  if (type === "google") return { "x-goog-api-key": apiKey };
+  return apiKey ? { authorization: `Bearer ${apiKey}` } : {};
+}
+
+/** A request outside the AI SDK, with the endpoint's headers and no others. It fails in the shape that the SDK does. */
+export async function send(endpoint: Endpoint, url: string, init: RequestInit): Promise<Response> {
+  const headers = new Headers({ "content-type": "application/json", ...credentials(endpoint) });
+  for (const [name, value] of Object.entries(endpoint.headers)) headers.set(name, value);
+  const response = await endpoint.fetch(url, { ...init, headers: Object.fromEntries(headers) });
+  if (response.ok) return response;
+  throw Object.assign(new Error(response.statusText), {
+    statusCode: response.status,
+    responseHeaders: Object.fromEntries(response.headers),
+    responseBody: await response.text(),
+  });
 }

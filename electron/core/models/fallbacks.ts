@@ -3,12 +3,12 @@ import { filterImages, imagesIn, withoutReplay } from "./messages.ts";
 import { type Model, ModelError, type ModelRequest } from "./model.ts";
 import { withoutLimits } from "./schemas/keywords.ts";
 
-const MAX_CONCESSIONS = 10;
+const MAX_FALLBACKS = 10;
 const MAX_QUOTE = 200;
 const MIN_OUTPUT_TOKENS = 1_024;
 
 /** Something that a request can go without. */
-interface Concession {
+interface Fallback {
   apply(request: ModelRequest): ModelRequest;
   /** Finishes the sentence "The model refused …". Absent when the person loses nothing. */
   loss?: string;
@@ -36,7 +36,7 @@ function withLooseSchemas(request: ModelRequest): ModelRequest {
 }
 
 /** In order of preference. */
-const CONCESSIONS: [RegExp, Concession][] = [
+const FALLBACKS: [RegExp, Fallback][] = [
   [ABOUT_GRAMMAR, { apply: withLooseSchemas }],
   [ABOUT_IMAGES, { apply: withNewestImages, loss: "this chat's older images, so those were left out" }],
   [ABOUT_IMAGES, { apply: (it) => withoutImages(it), loss: "images, so it was sent none" }],
@@ -47,7 +47,7 @@ const CONCESSIONS: [RegExp, Concession][] = [
 ];
 
 /** Providers point at a schema that they refuse by the tool's name or by its position. */
-function withholdNamedTool(objection: string, { tools }: ModelRequest): Concession[] {
+function withholdNamedTool(objection: string, { tools }: ModelRequest): Fallback[] {
   if (!/schema|parameters/i.test(objection)) return [];
   const position = /function_declarations\[(\d+)/.exec(objection) ?? /\btools[.[](\d+)/.exec(objection);
   const words = objection.split(/[^\w-]+/);
@@ -58,15 +58,15 @@ function withholdNamedTool(objection: string, { tools }: ModelRequest): Concessi
 }
 
 /** OpenRouter wants credit for the longest answer that the model could give. Half is left for the steps to come. */
-function shortenAnswer(objection: string): Concession[] {
+function shortenAnswer(objection: string): Fallback[] {
   const maxOutputTokens = Math.floor(Number(/can only afford (\d+)/.exec(objection)?.[1] ?? 0) / 2);
   if (maxOutputTokens < MIN_OUTPUT_TOKENS) return [];
   const loss = `an answer of full length, so it was limited to ${maxOutputTokens} tokens`;
   return [{ apply: (it) => ({ ...it, maxOutputTokens }), loss }];
 }
 
-function concessionFor(objection: string, refused: ModelRequest): Concession | undefined {
-  const general = CONCESSIONS.filter(([topic]) => topic.test(objection)).map(([, concession]) => concession);
+function fallbackFor(objection: string, refused: ModelRequest): Fallback | undefined {
+  const general = FALLBACKS.filter(([topic]) => topic.test(objection)).map(([, fallback]) => fallback);
   const candidates = [...shortenAnswer(objection), ...withholdNamedTool(objection, refused), ...general];
   return candidates.find(({ apply }) => !isDeepStrictEqual(apply(refused), refused));
 }
@@ -75,31 +75,30 @@ function concessionFor(objection: string, refused: ModelRequest): Concession | u
  * No provider says reliably what a model takes, and what it refuses once would be refused in every later request.
  * So when a refusal names something that can be spared, this asks again without it, and keeps to what worked.
  */
-export function conceding(model: Model): Model {
-  const made: Concession[] = [];
+export function withFallbacks(model: Model): Model {
+  const kept: Fallback[] = [];
   return {
     async *step(request, signal) {
-      const tried: { concession: Concession; objection: string }[] = [];
-      let reduced = made.reduce((it, { apply }) => apply(it), request);
+      const tried: { fallback: Fallback; objection: string }[] = [];
+      let reduced = kept.reduce((it, { apply }) => apply(it), request);
       for (let isAccepted = false; ; ) {
         try {
           for await (const event of model.step(reduced, signal)) {
             isAccepted = true;
-            for (const { concession, objection } of tried.splice(0)) {
-              made.push(concession);
+            for (const { fallback, objection } of tried.splice(0)) {
+              kept.push(fallback);
               const said = objection.slice(0, MAX_QUOTE).trim().toWellFormed();
-              if (concession.loss)
-                yield { type: "notice", text: `The model refused ${concession.loss}. It said: ${said}` };
+              if (fallback.loss) yield { type: "notice", text: `The model refused ${fallback.loss}. It said: ${said}` };
             }
             yield event;
           }
           return;
         } catch (error) {
           const objection = error instanceof ModelError && !isAccepted ? error.objection : undefined;
-          const concession = objection && tried.length < MAX_CONCESSIONS && concessionFor(objection, reduced);
-          if (!concession) throw error;
-          tried.push({ concession, objection });
-          reduced = concession.apply(reduced);
+          const fallback = objection && tried.length < MAX_FALLBACKS && fallbackFor(objection, reduced);
+          if (!fallback) throw error;
+          tried.push({ fallback, objection });
+          reduced = fallback.apply(reduced);
         }
       }
     },

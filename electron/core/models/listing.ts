@@ -1,9 +1,9 @@
 import { isJsonObject, type Json, type JsonObject, optionalText } from "../../../shared/json.ts";
 import type { ListedModel } from "../../../shared/settings.ts";
-import { send } from "./http.ts";
+import type { Endpoint, RemoteType } from "./endpoint.ts";
+import { send } from "./endpoint.ts";
 import { ModelError } from "./model.ts";
 import { explainProviderError } from "./provider-errors.ts";
-import type { Endpoint, RemoteType } from "./providers.ts";
 
 const TIMEOUT_MS = 30_000;
 

@@ -2,19 +2,27 @@ import type { Usage } from "../../../shared/chat.ts";
 import type { ListedModel, ProviderType } from "../../../shared/settings.ts";
 import { ConfigError, type ConfigFile } from "../config/config-file.ts";
 import type { Provider, Settings } from "../config/settings.ts";
-import { adapting } from "./adapting.ts";
 import { costOf, hasPrice } from "./cost.ts";
-import { type Outside, resolveEndpoint } from "./endpoint.ts";
-import { conceding } from "./fallbacks.ts";
+import { type EndpointServices, type ModelSetup, type RemoteType, resolveEndpoint } from "./endpoint.ts";
+import { withFallbacks } from "./fallbacks.ts";
 import { listModels } from "./listing.ts";
 import { type Model, ModelError, type ModelRequest } from "./model.ts";
-import { ADAPTERS, defaultContextWindow, FALLBACK_CONTEXT_WINDOW } from "./providers.ts";
-import { DIALECTS } from "./schemas/dialects.ts";
-import { watched } from "./watched.ts";
+import { defaultContextWindow, FALLBACK_CONTEXT_WINDOW } from "./providers.ts";
+import { withAdaptedSchemas } from "./schemas/adapt.ts";
+import { SCHEMA_SUPPORT } from "./schemas/support.ts";
+import { withWatchdog } from "./watchdog.ts";
 
 // A model may reason, or a laptop read a long chat, for many minutes without a word.
 const IDLE_SECONDS = 900;
 const TEST_IDLE_SECONDS = 120;
+
+const ADAPTERS: Record<RemoteType, () => Promise<{ createModel(setup: ModelSetup): Model }>> = {
+  anthropic: () => import("./adapters/anthropic.ts"),
+  openai: () => import("./adapters/openai.ts"),
+  google: () => import("./adapters/google.ts"),
+  "openai-compatible": () => import("./adapters/openai-compatible.ts"),
+  ollama: () => import("./adapters/ollama.ts"),
+};
 
 const TEST_REQUEST: ModelRequest = {
   system: "This is a test of the connection.",
@@ -28,7 +36,7 @@ interface BuiltinModels {
   close(): Promise<void> | void;
 }
 
-interface ModelServices extends Outside {
+interface ModelServices extends EndpointServices {
   builtin?: BuiltinModels;
 }
 
@@ -64,10 +72,11 @@ export class Models {
 
   async #connect(name: string, provider: Provider, modelId: string): Promise<Model> {
     const { type, contextWindow = defaultContextWindow(type, modelId), idleSeconds = IDLE_SECONDS } = provider;
-    if (type === "builtin") return adapting(this.#builtin.model(modelId, { contextWindow }), DIALECTS[type]);
+    if (type === "builtin")
+      return withAdaptedSchemas(this.#builtin.model(modelId, { contextWindow }), SCHEMA_SUPPORT[type]);
     const setup = { ...(await resolveEndpoint(name, { ...provider, type }, this.#services)), modelId, contextWindow };
     const adapter = (await ADAPTERS[type]()).createModel(setup);
-    return adapting(conceding(watched(adapter, setup, idleSeconds)), DIALECTS[type]);
+    return withAdaptedSchemas(withFallbacks(withWatchdog(adapter, setup, idleSeconds)), SCHEMA_SUPPORT[type]);
   }
 
   /** Providers repeat a wrong key in their complaint about it. */

@@ -1,9 +1,9 @@
 import { messageOf } from "../../../shared/errors.ts";
 import { networkFaultOf } from "../base/network.ts";
+import type { ModelSetup, RemoteType } from "./endpoint.ts";
 import { ModelError } from "./model.ts";
-import type { ModelSetup, RemoteType } from "./providers.ts";
 
-export type ProviderPlace = Pick<ModelSetup, "name" | "type" | "baseUrl" | "modelId">;
+export type ProviderContext = Pick<ModelSetup, "name" | "type" | "baseUrl" | "modelId">;
 
 /** An HTTP failure as the AI SDK reports it, or an error from the middle of a stream. */
 interface Failure {
@@ -32,7 +32,7 @@ const MORE_ROOM: Partial<Record<RemoteType, string>> = {
   "openai-compatible": 'give the model a larger context on its server, and the same "contextWindow" in Settings',
 };
 
-export function brokeOff(name: string): ModelError {
+export function streamCutShort(name: string): ModelError {
   return new ModelError("network", `The answer from ${name} broke off before its end. Continue to ask again.`, 0);
 }
 
@@ -54,7 +54,7 @@ function wordsIn(body: string): string | undefined {
   }
 }
 
-function explainRefusal(failure: Failure, { name, type, baseUrl, modelId }: ProviderPlace): ModelError {
+function explainRefusal(failure: Failure, { name, type, baseUrl, modelId }: ProviderContext): ModelError {
   const { responseHeaders = {}, responseBody = "", message, code } = failure;
   const status = failure.statusCode ?? (Number(code) >= 400 && Number(code) < 600 ? Number(code) : undefined);
   const words = wordsIn(responseBody) || message || "nothing";
@@ -103,7 +103,7 @@ function explainRefusal(failure: Failure, { name, type, baseUrl, modelId }: Prov
 }
 
 /** Turns whatever a provider threw, or sent in the middle of a stream, into a plain message with a way forward. */
-export function explainProviderError(error: unknown, place: ProviderPlace): ModelError {
+export function explainProviderError(error: unknown, place: ProviderContext): ModelError {
   if (error instanceof ModelError) return error;
   const { name, baseUrl } = place;
   const fault = networkFaultOf(error);
@@ -114,7 +114,7 @@ export function explainProviderError(error: unknown, place: ProviderPlace): Mode
     return new ModelError("network", `Cannot reach ${name} at ${baseUrl}: ${fault.reason}. ${advice}`, wait);
   }
   if (fault) return new ModelError("network", `The connection to ${name} was lost: ${fault.reason}.`, 0);
-  if (CUT_SHORT.test(messageOf(error))) return brokeOff(name);
+  if (CUT_SHORT.test(messageOf(error))) return streamCutShort(name);
   // The SDK's own message is a dump of its schema.
   if (error instanceof Error && /^AI_(TypeValidation|JSONParse)Error$/.test(error.name)) {
     const { value, text = JSON.stringify(value) } = error as { value?: unknown; text?: string };

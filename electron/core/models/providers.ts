@@ -1,32 +1,4 @@
 import type { ProviderType } from "../../../shared/settings.ts";
-import type { Fetch } from "../base/network.ts";
-import type { Model } from "./model.ts";
-
-export type RemoteType = Exclude<ProviderType, "builtin">;
-
-/** A provider's settings, with variables expanded and the address complete. */
-export interface Endpoint {
-  name: string;
-  type: RemoteType;
-  baseUrl: string;
-  /** Empty rather than absent, because the SDKs would look for an absent key in the environment. */
-  apiKey: string;
-  headers: Record<string, string>;
-  fetch: Fetch;
-}
-
-export interface ModelSetup extends Endpoint {
-  modelId: string;
-  contextWindow: number;
-}
-
-export const ADAPTERS: Record<RemoteType, () => Promise<{ createModel(setup: ModelSetup): Model }>> = {
-  anthropic: () => import("./adapters/anthropic.ts"),
-  openai: () => import("./adapters/openai.ts"),
-  google: () => import("./adapters/google.ts"),
-  "openai-compatible": () => import("./adapters/openai-compatible.ts"),
-  ollama: () => import("./adapters/ollama.ts"),
-};
 
 const STILL_IMAGES = ["image/png", "image/jpeg", "image/webp"];
 

@@ -1,17 +1,17 @@
 import { createParser } from "eventsource-parser";
 import { parseJson } from "../../../shared/json.ts";
 import type { Fetch } from "../base/network.ts";
+import type { Endpoint } from "./endpoint.ts";
 import { ModelError } from "./model.ts";
-import type { Endpoint } from "./providers.ts";
 
 /** Servers send usage, or even more of the answer, after a finish reason. It follows at once. */
-const AFTERWORD_MS = 2_000;
+const TRAILING_EVENTS_MS = 2_000;
 
 /** Whether the answer is over after an event. With "likely" it is over unless more follows soon. */
 export type Ending = "no" | "likely" | "yes";
 
 /** How an adapter's servers stray from their format. Each function gives the data of the events to pass on. */
-export interface Mender {
+export interface EventNormaliser {
   event(data: string): { data: string[]; ending: Ending };
   /** For a server that sends its answer in one piece. Undefined when `body` is no answer. */
   whole?(body: unknown): string[] | undefined;
@@ -33,25 +33,25 @@ async function peek(reader: Reader): Promise<Buffer> {
 }
 
 /**
- * The whole body again, through `mender` if there is one. It ends at the last event, because the SDKs wait for the
+ * The whole body again, through `normaliser` if there is one. It ends at the last event, because the SDKs wait for the
  * socket to close and some servers never close it. It is one stage, since each stage costs time for every token.
  */
-function resumed(first: Uint8Array, reader: Reader, mender?: Mender): ReadableStream<Uint8Array> {
+function replayBody(first: Uint8Array, reader: Reader, normaliser?: EventNormaliser): ReadableStream<Uint8Array> {
   const decoder = new TextDecoder();
   let frames = "";
   let ending: Ending = "no";
   const hangUp = (): Promise<void> => reader.cancel().catch(() => {});
   const parser = createParser({
     onEvent(event) {
-      if (ending === "yes" || !mender) return;
-      const mended = mender.event(event.data);
-      frames += mended.data.map(toFrame).join("");
-      ending = mended.ending;
+      if (ending === "yes" || !normaliser) return;
+      const normalised = normaliser.event(event.data);
+      frames += normalised.data.map(toFrame).join("");
+      ending = normalised.ending;
     },
   });
   const pass = (chunk: Uint8Array, output: ReadableStreamDefaultController<Uint8Array>): boolean => {
-    if (mender) parser.feed(decoder.decode(chunk, { stream: true }));
-    const passed = mender ? Buffer.from(frames) : chunk;
+    if (normaliser) parser.feed(decoder.decode(chunk, { stream: true }));
+    const passed = normaliser ? Buffer.from(frames) : chunk;
     frames = "";
     if (passed.length > 0) output.enqueue(passed);
     if (ending === "yes") void hangUp();
@@ -60,7 +60,7 @@ function resumed(first: Uint8Array, reader: Reader, mender?: Mender): ReadableSt
   return new ReadableStream({
     start: (output) => void pass(first, output),
     async pull(output) {
-      const afterword = ending === "likely" ? setTimeout(hangUp, AFTERWORD_MS) : undefined;
+      const trailingTimer = ending === "likely" ? setTimeout(hangUp, TRAILING_EVENTS_MS) : undefined;
       try {
         for (;;) {
           const { done, value } = await reader.read();
@@ -68,7 +68,7 @@ function resumed(first: Uint8Array, reader: Reader, mender?: Mender): ReadableSt
           if (pass(value, output)) return;
         }
       } finally {
-        clearTimeout(afterword);
+        clearTimeout(trailingTimer);
       }
     },
     cancel: (reason) => reader.cancel(reason),
@@ -84,13 +84,16 @@ export function parseOrUndefined(text: string): unknown {
 }
 
 /** For a format whose last event says so in its "type". */
-export function endingAt(lastType: RegExp, mend = (data: string): string[] => [data]): () => Mender {
+export function endingAt(lastType: RegExp, normalise = (data: string): string[] => [data]): () => EventNormaliser {
   const isLast = (data: string): boolean => lastType.test(String((parseOrUndefined(data) as { type?: unknown })?.type));
-  return () => ({ event: (data) => ({ data: mend(data), ending: isLast(data) ? "yes" : "no" }) });
+  return () => ({ event: (data) => ({ data: normalise(data), ending: isLast(data) ? "yes" : "no" }) });
 }
 
 /** An endpoint's `fetch` for answers. It says what an HTTP 200 holds when that is not the stream that was asked for. */
-export function streamingFetch({ name, type, baseUrl, fetch }: Endpoint, createMender?: () => Mender): Fetch {
+export function streamingFetch(
+  { name, type, baseUrl, fetch }: Endpoint,
+  createNormaliser?: () => EventNormaliser,
+): Fetch {
   const wrongAddress = (what: string): ModelError =>
     new ModelError("setup", `${name} answered at ${baseUrl} with ${what}. Check the provider's address and type.`);
   return async (url, init) => {
@@ -99,16 +102,16 @@ export function streamingFetch({ name, type, baseUrl, fetch }: Endpoint, createM
     const reader = response.body.getReader();
     const first = await peek(reader);
     const start = first.toString().trimStart();
-    const mender = createMender?.();
+    const normaliser = createNormaliser?.();
     const isStream = type === "ollama" ? start.startsWith("{") : /^[:deir]/.test(start);
-    if (isStream || !start) return new Response(resumed(first, reader, mender), response);
+    if (isStream || !start) return new Response(replayBody(first, reader, normaliser), response);
     if (start.startsWith("<")) throw wrongAddress("a web page, not a model's answer");
     if (!/^[[{]/.test(start)) throw wrongAddress(`"${start.slice(0, 80).trim().toWellFormed()}", not a model's answer`);
 
-    const responseBody = await new Response(resumed(first, reader)).text();
+    const responseBody = await new Response(replayBody(first, reader)).text();
     const [parsed] = [parseOrUndefined(responseBody)].flat() as ({ error?: { code?: unknown } } | undefined)[];
     if (parsed?.error) throw Object.assign(new Error("error"), { responseBody, code: parsed.error.code });
-    const events = mender?.whole?.(parsed);
+    const events = normaliser?.whole?.(parsed);
     if (!events) throw wrongAddress("JSON that is not a streamed answer");
     return new Response(events.map(toFrame).join(""), response);
   };

@@ -8,10 +8,10 @@ import type {
 } from "@ai-sdk/provider";
 import type { ModelContent } from "../../../../shared/content.ts";
 import type { JsonObject } from "../../../../shared/json.ts";
+import type { Endpoint } from "../endpoint.ts";
 import { isImage, textOf } from "../messages.ts";
 import type { AnswerPart, ModelMessage, ModelRequest, StepEvent, ToolResult } from "../model.ts";
-import type { Endpoint } from "../providers.ts";
-import { type Mender, streamingFetch } from "../streams.ts";
+import { type EventNormaliser, streamingFetch } from "../streams.ts";
 
 type SdkContent =
   { type: "text"; text: string } | { type: "file"; mediaType: string; data: { type: "data"; data: string } };
@@ -31,7 +31,7 @@ const OPENAI_LIMITS = ["max_messages", "reasoning_deadline_exceeded"];
 
 export function connectionOf(
   endpoint: Endpoint,
-  createMender?: () => Mender,
+  createNormaliser?: () => EventNormaliser,
 ): {
   baseURL: string;
   apiKey: string;
@@ -43,7 +43,7 @@ export function connectionOf(
     baseURL: baseUrl,
     apiKey,
     headers,
-    fetch: streamingFetch(endpoint, createMender) as typeof globalThis.fetch,
+    fetch: streamingFetch(endpoint, createNormaliser) as typeof globalThis.fetch,
   };
 }
 

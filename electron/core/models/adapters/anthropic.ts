@@ -2,8 +2,8 @@ import { createAnthropic } from "@ai-sdk/anthropic";
 import type { LanguageModelV4CallOptions } from "@ai-sdk/provider";
 import { isJsonObject } from "../../../../shared/json.ts";
 import { mayHoldExactNumber } from "../../../../shared/numbers.ts";
+import type { ModelSetup } from "../endpoint.ts";
 import type { Model, ModelMessage } from "../model.ts";
-import type { ModelSetup } from "../providers.ts";
 import { endingAt, parseOrUndefined } from "../streams.ts";
 import { callOptions, connectionOf, sdkStep } from "./ai-sdk.ts";
 
@@ -41,8 +41,8 @@ function withArgumentsAsDelta(data: string): string[] {
 }
 
 export function createModel(setup: ModelSetup): Model {
-  const mender = endingAt(/^message_stop$/, withArgumentsAsDelta);
-  const model = createAnthropic(connectionOf(setup, mender)).languageModel(setup.modelId);
+  const normaliser = endingAt(/^message_stop$/, withArgumentsAsDelta);
+  const model = createAnthropic(connectionOf(setup, normaliser)).languageModel(setup.modelId);
   return {
     step(request, signal) {
       const options = callOptions(request);

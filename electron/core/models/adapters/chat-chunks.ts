@@ -1,5 +1,5 @@
 import { isJsonObject, type Json, type JsonObject } from "../../../../shared/json.ts";
-import { type Mender, parseOrUndefined } from "../streams.ts";
+import { type EventNormaliser, parseOrUndefined } from "../streams.ts";
 import type { CallFragments } from "./call-fragments.ts";
 
 const DONE = "[DONE]";
@@ -8,10 +8,10 @@ const FINISH = JSON.stringify({ choices: [{ delta: {}, finish_reason: "stop" }] 
 const objectsIn = (list: Json | undefined): JsonObject[] => (Array.isArray(list) ? list.filter(isJsonObject) : []);
 
 /** Brings what compatible servers send into the form of Chat Completions' stream, and keeps its calls from the SDK. */
-export function chatChunks(fragments: CallFragments): Mender {
+export function chatChunks(fragments: CallFragments): EventNormaliser {
   let hasFinishReason = false;
 
-  function mend(chunk: JsonObject): string {
+  function normalise(chunk: JsonObject): string {
     if (chunk.error)
       return JSON.stringify({ error: isJsonObject(chunk.error) ? chunk.error : { message: chunk.error } });
     const choices = objectsIn(chunk.choices).map((choice) => {
@@ -31,15 +31,15 @@ export function chatChunks(fragments: CallFragments): Mender {
     event(data) {
       if (data.trim() === DONE) return { data: missingFinish(), ending: "yes" };
       const chunk = parseOrUndefined(data);
-      const mended = isJsonObject(chunk) ? [mend(chunk)] : data.trim() ? [data] : [];
-      return { data: mended, ending: hasFinishReason ? "likely" : "no" };
+      const normalised = isJsonObject(chunk) ? [normalise(chunk)] : data.trim() ? [data] : [];
+      return { data: normalised, ending: hasFinishReason ? "likely" : "no" };
     },
     whole(body) {
       const [choice] = isJsonObject(body) ? objectsIn(body.choices) : [];
       if (!isJsonObject(body) || !choice || !isJsonObject(choice.message)) return undefined;
       const calls = objectsIn(choice.message.tool_calls).map((call, index) => ({ ...call, index }));
       return [
-        mend({ ...body, choices: [{ ...choice, delta: { ...choice.message, tool_calls: calls } }] }),
+        normalise({ ...body, choices: [{ ...choice, delta: { ...choice.message, tool_calls: calls } }] }),
         ...missingFinish(),
       ];
     },

@@ -1,10 +1,10 @@
 import { createGoogle, type GoogleLanguageModelOptions } from "@ai-sdk/google";
 import { isJsonObject, type Json } from "../../../../shared/json.ts";
 import { mayHoldExactNumber } from "../../../../shared/numbers.ts";
+import type { ModelSetup } from "../endpoint.ts";
 import { withImagesAfterResults } from "../messages.ts";
 import type { Model, ModelRequest } from "../model.ts";
-import type { ModelSetup } from "../providers.ts";
-import { type Ending, type Mender, parseOrUndefined } from "../streams.ts";
+import { type Ending, type EventNormaliser, parseOrUndefined } from "../streams.ts";
 import { callOptions, connectionOf, sdkStep } from "./ai-sdk.ts";
 
 const CANNOT_THINK = /gemini-(1|2\.0)|gemma-[1-3]/;
@@ -23,7 +23,7 @@ function withTextArguments(chunk: Chunk): string {
 }
 
 /** The format has no last event. Some gateways even say STOP on empty chunks while the model is still thinking. */
-function endingAfterFinishReason(): Mender {
+function endingAfterFinishReason(): EventNormaliser {
   let hasBegun = false;
   let ending: Ending = "no";
   return {

@@ -1,8 +1,8 @@
 import type { ChatRequest, ChatResponse, Message, Tool } from "ollama";
-import { send } from "../http.ts";
+import type { ModelSetup } from "../endpoint.ts";
+import { send } from "../endpoint.ts";
 import { isImage, textOf, withImagesAfterResults } from "../messages.ts";
 import type { Model, ModelMessage, ModelRequest, StepEvent } from "../model.ts";
-import type { ModelSetup } from "../providers.ts";
 import { parseOrUndefined, streamingFetch } from "../streams.ts";
 
 // The package's types lag behind the server.

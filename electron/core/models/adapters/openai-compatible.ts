@@ -1,9 +1,9 @@
 import { createOpenAICompatible, type MetadataExtractor } from "@ai-sdk/openai-compatible";
 import type { LanguageModelV4CallOptions } from "@ai-sdk/provider";
 import { isJsonObject, type Json, type JsonObject } from "../../../../shared/json.ts";
+import type { ModelSetup } from "../endpoint.ts";
 import { withImagesAfterResults } from "../messages.ts";
 import type { Model, StepEvent } from "../model.ts";
-import type { ModelSetup } from "../providers.ts";
 import { callOptions, connectionOf, sdkStep } from "./ai-sdk.ts";
 import { CallFragments, type StreamedCall } from "./call-fragments.ts";
 import { chatChunks } from "./chat-chunks.ts";

@@ -1,7 +1,7 @@
 import { createOpenAI, type OpenAILanguageModelResponsesOptions } from "@ai-sdk/openai";
 import { fingerprint } from "../../base/fingerprint.ts";
+import type { ModelSetup } from "../endpoint.ts";
 import type { Model } from "../model.ts";
-import type { ModelSetup } from "../providers.ts";
 import { endingAt } from "../streams.ts";
 import { callOptions, connectionOf, sdkStep } from "./ai-sdk.ts";
 

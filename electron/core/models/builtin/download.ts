@@ -12,7 +12,7 @@ const STALL_MS = 120_000;
 
 export type RemoteFile = Pick<CatalogueEntry, "name" | "repository" | "revision" | "file" | "bytes" | "sha256">;
 
-interface Transfer {
+interface DownloadOptions {
   fetch: Fetch;
   signal: AbortSignal;
   onProgress: (bytes: number) => void;
@@ -60,7 +60,11 @@ function startOf({ status, headers }: Response, url: URL, offset: number): numbe
   throw new DownloadError(`${url.host} answered with HTTP ${status}. ${advice}`);
 }
 
-async function receive(remote: RemoteFile, part: string, { fetch, signal, onProgress }: Transfer): Promise<void> {
+async function receive(
+  remote: RemoteFile,
+  part: string,
+  { fetch, signal, onProgress }: DownloadOptions,
+): Promise<void> {
   const url = addressOf(remote);
   const offset = sizeOf(part);
   const request = new AbortController();
@@ -117,22 +121,22 @@ function explain(error: unknown): string {
 }
 
 /** Fetches what is still missing. The file gets its name only once its checksum is right. */
-export async function downloadFile(remote: RemoteFile, path: string, transfer: Transfer): Promise<void> {
+export async function downloadFile(remote: RemoteFile, path: string, options: DownloadOptions): Promise<void> {
   const part = partialPath(path);
   try {
     await mkdir(dirname(path), { recursive: true });
     const missing = remote.bytes - sizeOf(part);
     if (missing > 0) {
       await requireSpace(dirname(path), missing);
-      await receive(remote, part, transfer);
+      await receive(remote, part, options);
     }
-    if ((await checksumOf(part, transfer.signal)) !== remote.sha256) {
+    if ((await checksumOf(part, options.signal)) !== remote.sha256) {
       await rm(part);
       throw new DownloadError("What arrived does not match its checksum, and was deleted. Try again.");
     }
     await rename(part, path);
   } catch (cause) {
-    transfer.signal.throwIfAborted();
+    options.signal.throwIfAborted();
     throw new Error(`Cannot download ${remote.name}. ${explain(cause)}`, { cause });
   }
 }

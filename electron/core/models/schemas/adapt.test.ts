@@ -3,15 +3,15 @@ import { describe, expect, test } from "vitest";
 import { WIRES } from "../../../../e2e/providers/endpoint.ts";
 import { checkAgainst } from "../../base/schema-check.ts";
 import { adaptSchema } from "./adapt.ts";
-import { DIALECTS } from "./dialects.ts";
+import { SCHEMA_SUPPORT } from "./support.ts";
 
 const SEEDED = { seed: 20_260_101, numRuns: 300 };
 const STRING = { type: "string" };
 const object = (properties, rest = {}) => ({ type: "object", properties, ...rest });
-const adapt = (schema, type = "openai-compatible") => adaptSchema(schema, DIALECTS[type]);
+const adapt = (schema, type = "openai-compatible") => adaptSchema(schema, SCHEMA_SUPPORT[type]);
 const field = (schema, type?) => adapt(object({ a: schema }), type).schema.properties.a;
 
-test.each(Object.keys(DIALECTS))("%s gets an ordinary schema as it is", (type) => {
+test.each(Object.keys(SCHEMA_SUPPORT))("%s gets an ordinary schema as it is", (type) => {
   const schema = object(
     {
       code: { type: "string", pattern: "^[A-Z]{2,3}$", maxLength: 3, description: "A code" },

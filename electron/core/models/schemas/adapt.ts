@@ -1,9 +1,10 @@
 import { isDeepStrictEqual } from "node:util";
-import { type JsonObject, nestsDeeperThan, parseJson } from "../../../../shared/json.ts";
+import { isJsonObject, type JsonObject, nestsDeeperThan, parseJson } from "../../../../shared/json.ts";
+import { type Model, ModelError, type ModelMessage, type ModelTool } from "../model.ts";
 import { chooseAliases, renameInSchema, renameInValue } from "./aliases.ts";
-import type { Dialect } from "./dialects.ts";
 import { repairAndInline, repairAroundReferences } from "./references.ts";
 import { admitsObjects, flattenRoot } from "./root.ts";
+import type { SchemaSupport } from "./support.ts";
 
 const MAX_CHARACTERS = 200_000;
 const MAX_NESTING = 64;
@@ -19,8 +20,8 @@ export interface AdaptedSchema {
 /** `fault` finishes the sentence "Its schema …". */
 export type Adaptation = AdaptedSchema | { fault: string };
 
-function withLegalKeys(repaired: JsonObject, dialect: Dialect): AdaptedSchema {
-  const aliases = chooseAliases(repaired, dialect.key);
+function withLegalKeys(repaired: JsonObject, support: SchemaSupport): AdaptedSchema {
+  const aliases = chooseAliases(repaired, support.key);
   const flat = flattenRoot(repaired);
   if (aliases.size === 0) return { schema: flat, forward: (values) => values, restore: (input) => input };
   const schema = flattenRoot(renameInSchema(repaired, aliases));
@@ -38,24 +39,63 @@ function withLegalKeys(repaired: JsonObject, dialect: Dialect): AdaptedSchema {
   };
 }
 
-function adapt(original: JsonObject, dialect: Dialect): Adaptation {
-  if (dialect.followsReferences && !("$ref" in original)) {
-    const adapted = withLegalKeys(repairAroundReferences(original, dialect), dialect);
+function adapt(original: JsonObject, support: SchemaSupport): Adaptation {
+  if (support.followsReferences && !("$ref" in original)) {
+    const adapted = withLegalKeys(repairAroundReferences(original, support), support);
     if (isDeepStrictEqual(adapted.schema, original)) return { ...adapted, schema: original };
   }
-  const inlined = repairAndInline(original, dialect);
+  const inlined = repairAndInline(original, support);
   if (!inlined) return { fault: "has too many parts" };
-  return admitsObjects(inlined) ? withLegalKeys(inlined, dialect) : { fault: "does not describe an object" };
+  return admitsObjects(inlined) ? withLegalKeys(inlined, support) : { fault: "does not describe an object" };
 }
 
 /**
  * A tool's input schema in a form that a provider takes. It may admit more than the original, against which
  * arguments are still checked. A schema that the provider takes as it is comes back equal.
  */
-export function adaptSchema(original: JsonObject, dialect: Dialect): Adaptation {
-  const adapted = adapt(original, dialect);
+export function adaptSchema(original: JsonObject, support: SchemaSupport): Adaptation {
+  const adapted = adapt(original, support);
   if ("fault" in adapted) return adapted;
   if (nestsDeeperThan(adapted.schema, MAX_NESTING)) return { fault: `nests deeper than ${MAX_NESTING} levels` };
   const isTooLong = JSON.stringify(adapted.schema).length > MAX_CHARACTERS;
   return isTooLong ? { fault: "is longer than 200,000 characters" } : adapted;
+}
+
+/** Half of a surrogate pair anywhere, even in a key or a tool's description, makes a provider refuse the request. */
+function wellFormed<T>(value: T): T {
+  if (typeof value === "string") return value.toWellFormed() as T;
+  if (Array.isArray(value)) return value.map(wellFormed) as T;
+  if (!isJsonObject(value)) return value;
+  return Object.fromEntries(Object.entries(value).map(([key, item]) => [key.toWellFormed(), wellFormed(item)])) as T;
+}
+
+function adaptTool({ name, inputSchema }: ModelTool, support: SchemaSupport): AdaptedSchema {
+  const adapted = adaptSchema(inputSchema, support);
+  if (!("fault" in adapted)) return adapted;
+  // Such tools are withheld when a turn begins, so the provider's type has changed since.
+  throw new ModelError("setup", `The schema of ${name} ${adapted.fault}. Continue to go on without that tool.`);
+}
+
+/** Gives `model` schemas that its provider takes, so that the rest of Foyer sees only tools' own schemas and arguments. */
+export function withAdaptedSchemas(model: Model, support: SchemaSupport): Model {
+  return {
+    async *step(request, signal) {
+      const adapted = new Map(request.tools.map((tool) => [tool.name, adaptTool(tool, support)]));
+      const tools = request.tools.map((tool) => ({ ...tool, inputSchema: adapted.get(tool.name)?.schema ?? {} }));
+      const messages = request.messages.map((message): ModelMessage => {
+        if (message.role !== "assistant") return message;
+        const parts = message.parts.map((part) =>
+          part.type === "call"
+            ? { ...part, arguments: adapted.get(part.name)?.forward(part.arguments) ?? part.arguments }
+            : part,
+        );
+        return { ...message, parts };
+      });
+      for await (const event of model.step(wellFormed({ ...request, tools, messages }), signal)) {
+        yield event.type === "call"
+          ? { ...event, input: adapted.get(event.name)?.restore(event.input) ?? event.input }
+          : event;
+      }
+    },
+  };
 }

@@ -1,6 +1,5 @@
 import { isJsonObject, type Json, type JsonObject } from "../../../../shared/json.ts";
 import { isJsonNumber, numberText, toDouble } from "../../../../shared/numbers.ts";
-import type { Dialect } from "./dialects.ts";
 import {
   HOLDS_LIST,
   HOLDS_MAP,
@@ -12,6 +11,7 @@ import {
   withNote,
   without,
 } from "./structure.ts";
+import type { SchemaSupport } from "./support.ts";
 
 const TYPES: Json[] = ["object", "array", "string", "number", "integer", "boolean", "null"];
 const COUNTS = ["minLength", "maxLength", "minItems", "maxItems"];
@@ -81,7 +81,7 @@ function fitsGrammar(pattern: string): boolean {
   return !/[{}]/.test(body.replace(/\{\d\d?(,\d?\d?)?\}/g, ""));
 }
 
-function needsWords(keyword: string, schema: JsonObject, { feedsGrammar }: Dialect): boolean {
+function needsWords(keyword: string, schema: JsonObject, { feedsGrammar }: SchemaSupport): boolean {
   const value = schema[keyword];
   if (keyword === "pattern") {
     const pattern = String(value);
@@ -101,7 +101,7 @@ function withPlainChoices(schema: JsonObject): JsonObject {
 }
 
 /** Puts one schema's own keywords, not those of the schemas inside it, into a form that the provider takes. */
-export function repairKeywords(original: JsonObject, dialect: Dialect): JsonObject {
+export function repairKeywords(original: JsonObject, support: SchemaSupport): JsonObject {
   const wellShaped = Object.entries(modernised(original)).filter(([keyword, value]) => isWellShaped(keyword, value));
   const schema = withObjectsOnly(Object.fromEntries(wellShaped));
 
@@ -115,14 +115,14 @@ export function repairKeywords(original: JsonObject, dialect: Dialect): JsonObje
   const names = schema.propertyNames;
   if (!isJsonObject(names) || (names.type ?? "string") !== "string") delete schema.propertyNames;
 
-  const worded = Object.entries(schema).filter(([keyword]) => needsWords(keyword, schema, dialect));
+  const worded = Object.entries(schema).filter(([keyword]) => needsWords(keyword, schema, support));
   const kept = without(
     schema,
     worded.map(([keyword]) => keyword),
   );
   const note = `(${worded.map(([keyword, value]) => `${keyword}: ${isJsonNumber(value) ? numberText(value) : value}`).join(", ")})`;
   const repaired = worded.length > 0 ? withNote(kept, note) : kept;
-  return dialect.needsPlainChoices ? withPlainChoices(repaired) : repaired;
+  return support.needsPlainChoices ? withPlainChoices(repaired) : repaired;
 }
 
 /** The last resort for a grammar that does not compile, since llama.cpp does not say which tool is at fault. */

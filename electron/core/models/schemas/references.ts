@@ -1,8 +1,8 @@
 import { unescape as unescapeUri } from "node:querystring";
 import { isJsonObject, type Json, type JsonObject } from "../../../../shared/json.ts";
-import type { Dialect } from "./dialects.ts";
 import { repairKeywords } from "./keywords.ts";
 import { DEFINITIONS, listAt, mapSubschemas, objectAt, without } from "./structure.ts";
+import type { SchemaSupport } from "./support.ts";
 
 /** Each is tried in turn, because references that fan out grow exponentially. */
 const REFERENCE_DEPTHS = [12, 6, 3, 2, 1];
@@ -21,10 +21,10 @@ function resolve(root: JsonObject, reference: Json | undefined): JsonObject | un
 }
 
 /** Repairs a schema, keeping the references that point at its own definitions. */
-export function repairAroundReferences(root: JsonObject, dialect: Dialect): JsonObject {
+export function repairAroundReferences(root: JsonObject, support: SchemaSupport): JsonObject {
   const visit = (schema: JsonObject): JsonObject => {
     const isKept = /^#(\/(\$defs|definitions)\/[^/]+)?$/.test(String(schema.$ref)) && resolve(root, schema.$ref);
-    return mapSubschemas(repairKeywords(isKept ? schema : without(schema, ["$ref"]), dialect), visit);
+    return mapSubschemas(repairKeywords(isKept ? schema : without(schema, ["$ref"]), support), visit);
   };
   return visit(root);
 }
@@ -36,7 +36,7 @@ function merged(target: JsonObject, siblings: JsonObject): JsonObject {
   return result;
 }
 
-function inlineTo(depth: number, root: JsonObject, dialect: Dialect): JsonObject | undefined {
+function inlineTo(depth: number, root: JsonObject, support: SchemaSupport): JsonObject | undefined {
   let count = 0;
   const visit = (schema: JsonObject, open: JsonObject[]): JsonObject => {
     if (++count > MAX_SUBSCHEMAS) return {};
@@ -45,15 +45,15 @@ function inlineTo(depth: number, root: JsonObject, dialect: Dialect): JsonObject
     if (target && !open.includes(target) && open.length <= depth) return visit(merged(target, own), [...open, target]);
     // Where recursion or the depth ends the inlining, the value keeps only its type.
     const stub: JsonObject = target?.type ? { type: target.type } : {};
-    return mapSubschemas(repairKeywords({ ...stub, ...own }, dialect), (inner) => visit(inner, open));
+    return mapSubschemas(repairKeywords({ ...stub, ...own }, support), (inner) => visit(inner, open));
   };
   const inlined = visit(root, [root]);
   return count > MAX_SUBSCHEMAS ? undefined : inlined;
 }
 
 /** Repairs a schema and writes out its references. Undefined when even one level of them is too much. */
-export function repairAndInline(root: JsonObject, dialect: Dialect): JsonObject | undefined {
+export function repairAndInline(root: JsonObject, support: SchemaSupport): JsonObject | undefined {
   return REFERENCE_DEPTHS.values()
-    .map((depth) => inlineTo(depth, root, dialect))
+    .map((depth) => inlineTo(depth, root, support))
     .find(Boolean);
 }

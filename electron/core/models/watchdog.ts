@@ -2,7 +2,7 @@ import { nestsDeeperThan } from "../../../shared/json.ts";
 import { fingerprint } from "../base/fingerprint.ts";
 import { MAX_NESTING } from "../base/limits.ts";
 import { type Model, ModelError, type StepEvent } from "./model.ts";
-import { brokeOff, explainProviderError, type ProviderPlace } from "./provider-errors.ts";
+import { explainProviderError, type ProviderContext, streamCutShort } from "./provider-errors.ts";
 import { parseOrUndefined } from "./streams.ts";
 
 /** Some gateways send a call twice. One id with the same arguments is one call. */
@@ -15,7 +15,7 @@ function isRepeat(event: StepEvent, seen: Set<string>): boolean {
 }
 
 /** Holds an adapter to the contract of `Model`: it finishes or fails plainly, gives each call once, and never hangs. */
-export function watched(model: Model, place: ProviderPlace, idleSeconds: number): Model {
+export function withWatchdog(model: Model, provider: ProviderContext, idleSeconds: number): Model {
   return {
     async *step(request, signal) {
       const hangUp = new AbortController();
@@ -27,12 +27,12 @@ export function watched(model: Model, place: ProviderPlace, idleSeconds: number)
           if (event.type !== "progress" && !isRepeat(event, calls)) yield event;
           if (event.type === "finish") return;
         }
-        throw brokeOff(place.name);
+        throw streamCutShort(provider.name);
       } catch (error) {
         signal.throwIfAborted();
-        if (!hangUp.signal.aborted) throw explainProviderError(error, place);
+        if (!hangUp.signal.aborted) throw explainProviderError(error, provider);
         const advice = 'Continue to ask again, or raise its "idleSeconds" in settings.json.';
-        throw new ModelError("network", `${place.name} sent nothing for ${idleSeconds} s. ${advice}`);
+        throw new ModelError("network", `${provider.name} sent nothing for ${idleSeconds} s. ${advice}`);
       } finally {
         clearTimeout(timer);
         // The provider would otherwise go on writing, and charging for, an answer that nobody reads.

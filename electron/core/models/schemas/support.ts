@@ -1,7 +1,7 @@
 import type { ProviderType } from "../../../../shared/settings.ts";
 
 /** How a provider's idea of JSON Schema falls short of the standard. */
-export interface Dialect {
+export interface SchemaSupport {
   /** What a property may be called. */
   key: RegExp;
   /** It follows `$ref` into the schema's own definitions. */
@@ -15,14 +15,14 @@ export interface Dialect {
 const IDENTIFIER = /^[a-zA-Z_]\w{0,63}$/;
 const ANY_KEY = /^/;
 
-export const LLAMA_CPP: Dialect = {
+export const LLAMA_CPP: SchemaSupport = {
   key: ANY_KEY,
   followsReferences: false,
   feedsGrammar: true,
   needsPlainChoices: false,
 };
 
-export const DIALECTS: Record<ProviderType, Dialect> = {
+export const SCHEMA_SUPPORT: Record<ProviderType, SchemaSupport> = {
   anthropic: { key: /^[\w.-]{1,64}$/, followsReferences: true, feedsGrammar: false, needsPlainChoices: false },
   openai: { key: ANY_KEY, followsReferences: true, feedsGrammar: false, needsPlainChoices: false },
   google: { key: IDENTIFIER, followsReferences: false, feedsGrammar: false, needsPlainChoices: true },
