@@ -95,9 +95,9 @@ export async function play(scenario: Scenario): Promise<void> {
       connection.tools.map(({ name, inputSchema }) => ({ name, arguments: requiredArguments(inputSchema) }));
     for (const { name, arguments: values } of planned) await call(name, values);
     for (const { uri } of (await host.servers.resources()).resources)
-      await (await connection.ready()).library.read(uri);
+      await (await connection.ready()).resourcesAndPrompts.readResource(uri);
     for (const { name } of (await host.servers.prompts()).prompts)
-      await (await connection.ready()).library.prompt(name, {}).catch(() => {});
+      await (await connection.ready()).resourcesAndPrompts.getPrompt(name, {}).catch(() => {});
   } finally {
     await host.close();
     rmSync(home, { recursive: true });

@@ -132,9 +132,9 @@ export function createHost(ports: Ports): Host {
     clientMetadataUrl: () => files.settings.value.clientMetadataUrl,
     questions,
     sample: (...request) => sample({ models, questions, store }, ...request),
-    onLibraryChanged: (server, uri) =>
+    onResourcesOrPromptsChanged: (server, uri) =>
       uri ? attachments.markChanged({ server, uri }) : events.emit({ type: "library_changed", server }),
-    introduce: (connection) => trust.claims.meet(connection),
+    recordTools: (connection) => trust.claims.meet(connection),
     followMasking: (connection, said) => followMasking({ store, claims: trust.claims, masker }, connection, said),
     reaper: new Reaper(),
     tables: store,

@@ -185,9 +185,9 @@ test("a previewed prompt is sent with its roles, and cache hints are honoured", 
   await say({ promptId: id, text: "fn main() {}" });
   expect(lastSent()).toEqual(["user: Review my rust code.", "assistant: Gladly. Show it to me.", "user: fn main() {}"]);
 
-  const { library } = await host.servers.get("box").ready();
+  const { resourcesAndPrompts } = await host.servers.get("box").ready();
   expect(
-    await library.completions({
+    await resourcesAndPrompts.completions({
       server: "box",
       of: { uriTemplate: "note://by-day/{day}" },
       argument: "day",
@@ -195,7 +195,7 @@ test("a previewed prompt is sent with its roles, and cache hints are honoured", 
     }),
   ).toEqual(["tuesday", "thursday"]);
   for (const _time of [1, 2])
-    expect((await library.read("note://cached")).blocks).toMatchObject([{ text: "Read 1 times." }]);
+    expect((await resourcesAndPrompts.readResource("note://cached")).blocks).toMatchObject([{ text: "Read 1 times." }]);
 });
 
 test("the model reads resources only where that is turned on, and then with approval", async () => {

@@ -20,7 +20,7 @@ export class ResourcesApi {
 
   /** The server's result as it sent it, and a text for each of its parts. */
   async read(server: string, uri: string): Promise<{ result: JsonObject; texts: string[] }> {
-    const result = await (await this.#host.servers.get(server).ready()).library.readRaw(uri);
+    const result = await (await this.#host.servers.get(server).ready()).resourcesAndPrompts.readRawResource(uri);
     const { blocks } = resourceContent(result);
     return {
       result,
@@ -30,7 +30,10 @@ export class ResourcesApi {
 
   async preview(server: string, uri: string): Promise<Preview> {
     const { servers, models } = this.#host;
-    return previewContent(await (await servers.get(server).ready()).library.read(uri), models.contextWindow(null));
+    return previewContent(
+      await (await servers.get(server).ready()).resourcesAndPrompts.readResource(uri),
+      models.contextWindow(null),
+    );
   }
 
   async expand(uriTemplate: string, values: Record<string, string>): Promise<string> {
@@ -46,6 +49,6 @@ export class ResourcesApi {
   }
 
   async completions(request: Request<"completions.get">): Promise<string[]> {
-    return (await this.#host.servers.get(request.server).ready()).library.completions(request);
+    return (await this.#host.servers.get(request.server).ready()).resourcesAndPrompts.completions(request);
   }
 }

@@ -6,7 +6,7 @@ import type { AppPage } from "../store/tables.ts";
 import { pageOf } from "./page.ts";
 
 export async function readResource(servers: Servers, server: string, uri: string): Promise<JsonObject> {
-  return (await servers.get(server).ready()).library.readRaw(uri);
+  return (await servers.get(server).ready()).resourcesAndPrompts.readRawResource(uri);
 }
 
 /** The server's current page. The last one is kept, and stands in while the server is starting, down or removed. */

@@ -24,14 +24,14 @@ export async function followTask(
     const connection = servers.find(server);
     let obstacle = `The server "${server}" is no longer set up.`;
     try {
-      const link = await connection?.ready(signal);
+      const client = await connection?.ready(signal);
       const onContact = (): void => {
         lastContact = Date.now();
       };
-      const ending = await link?.caller.follow({ id, chatId, taskId: taskId ?? "", signal, onProgress, onContact });
+      const ending = await client?.caller.follow({ id, chatId, taskId: taskId ?? "", signal, onProgress, onContact });
       if (ending && ending.status !== "lost") return await results.record(call, "in_task", ending);
       obstacle = ending?.reason ?? obstacle;
-      await link?.check();
+      await client?.check();
     } catch (error) {
       obstacle = messageOf(error);
     }

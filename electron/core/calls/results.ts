@@ -4,7 +4,7 @@ import type { Tool } from "../../../shared/server.ts";
 import type { Masker } from "../base/masker.ts";
 import type { PreparedContent } from "../context/excerpt.ts";
 import { prepareContent, resultBudget } from "../context/excerpt.ts";
-import type { Ending } from "../mcp/requests/caller.ts";
+import type { CallEnd } from "../mcp/requests/caller.ts";
 import { toolContent } from "../mcp/requests/content.ts";
 import { maskPdfs } from "../media/mask-pdfs.ts";
 import type { Models } from "../models/models.ts";
@@ -35,7 +35,7 @@ export class Results {
   }
 
   /** Returns the server's result if there is one. A halt is left to whoever halted the call. */
-  async record(call: ServerCall, from: "running" | "in_task", ending: Ending): Promise<JsonObject | undefined> {
+  async record(call: ServerCall, from: "running" | "in_task", ending: CallEnd): Promise<JsonObject | undefined> {
     const { config, masker } = this.#services;
     // While the call still counts as running, since an edit of the files by now may be its work.
     config.catchUp();

@@ -9,7 +9,7 @@ import { prepareText } from "../context/excerpt.ts";
 import type { Toolbox } from "../context/toolbox.ts";
 import { toolboxOf } from "../context/toolbox.ts";
 import type { Connection } from "../mcp/connection/connection.ts";
-import type { Link } from "../mcp/connection/server-client.ts";
+import type { ServerClient } from "../mcp/connection/server-client.ts";
 import type { Servers } from "../mcp/connection/servers.ts";
 import type { Scope, Scopes } from "../scope/scope.ts";
 import type { CallChanges, ServerCall, StoredCall } from "../store/calls.ts";
@@ -67,10 +67,10 @@ export class Sender {
     const { store, servers, events, scopes, results } = this.#services;
     const { server } = call.target;
     let connection: Connection;
-    let link: Link;
+    let client: ServerClient;
     try {
       connection = servers.get(server);
-      link = await connection.ready(signal);
+      client = await connection.ready(signal);
     } catch (error) {
       if (signal.aborted) return undefined;
       const state = servers.find(server)?.describe().state;
@@ -89,7 +89,7 @@ export class Sender {
 
     if (!this.#commitToSending(scope, call)) return undefined;
     const onProgress = (progress: CallProgress): void => events.emit({ type: "progress", callId: call.id, progress });
-    const delivery = await link.caller.call({ ...call, tool, signal, onProgress });
+    const delivery = await client.caller.call({ ...call, tool, signal, onProgress });
 
     if (delivery.status === "in_task") {
       store.calls.advance(call.id, "running", { status: "in_task", taskId: delivery.taskId });
@@ -100,7 +100,7 @@ export class Sender {
     store.calls.advance(call.id, "running", { status: "approved", startedAt: null });
     if (delivery.needs !== "connection") return this.#awaitSignIn(call, delivery.needs.message, delivery.needs.scopes);
     if (!mayResend) return this.#failUnsent(call, delivery.problem);
-    await link.check();
+    await client.check();
     return this.#sendToServer(call, signal, false);
   }
 

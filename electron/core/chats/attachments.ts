@@ -56,8 +56,14 @@ export class Attachments {
 
   async #read({ server, uri }: Address, kind: "resource" | "pinned"): Promise<Found> {
     try {
-      const { library } = await this.#services.servers.get(server).ready();
-      return { kind, server, uri, content: await library.read(uri), name: library.nameOf(uri) };
+      const { resourcesAndPrompts } = await this.#services.servers.get(server).ready();
+      return {
+        kind,
+        server,
+        uri,
+        content: await resourcesAndPrompts.readResource(uri),
+        name: resourcesAndPrompts.nameOf(uri),
+      };
     } catch (error) {
       throw new Error(`Cannot attach ${uri} from "${server}": ${messageOf(error)}`);
     }
@@ -65,7 +71,10 @@ export class Attachments {
 
   /** The messages are kept, so that what is sent is what was previewed. */
   async previewPrompt({ server, name, values }: Request<"prompts.get">): Promise<Responses["prompts.get"]> {
-    const messages = await (await this.#services.servers.get(server).ready()).library.prompt(name, values);
+    const messages = await (await this.#services.servers.get(server).ready()).resourcesAndPrompts.getPrompt(
+      name,
+      values,
+    );
     const id = newId();
     this.#previews.set(id, { server, name, messages });
     for (const old of [...this.#previews.keys()].slice(0, -KEPT_PREVIEWS)) this.#previews.delete(old);

@@ -6,8 +6,8 @@ import { settlesWithin } from "../base/waiting.ts";
 import type { Entry } from "../config/server-entry.ts";
 import { parseEntry } from "../config/servers-file.ts";
 import { expand, secretNamesIn, type VariableSources, withInputs } from "../config/variables.ts";
-import { secretsOfEntry } from "../mcp/connection/launch.ts";
 import type { Servers } from "../mcp/connection/servers.ts";
+import { secretsOfEntry } from "../mcp/launch/launch.ts";
 import type { Secrets } from "../secrets/secrets.ts";
 import type { Files } from "./guarded-files.ts";
 

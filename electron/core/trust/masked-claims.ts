@@ -3,8 +3,8 @@ import type { Tool } from "../../../shared/server.ts";
 import { fingerprint } from "../base/fingerprint.ts";
 import { Masker } from "../base/masker.ts";
 import type { Catalogue } from "../mcp/catalogue/listing.ts";
-import { maskProse } from "../mcp/catalogue/mask-prose.ts";
 import type { Connection } from "../mcp/connection/connection.ts";
+import { maskProse } from "../mcp/requests/mask-prose.ts";
 import type { Store } from "../store/store.ts";
 import type { ServerClaims } from "./server-claims.ts";
 

@@ -101,15 +101,15 @@ test("a server gets its own cursors, addresses and state back, and its questions
     { resources: {}, prompts: {} },
   );
   const host = besideOther({ url });
-  const { library } = await host.servers.get("box").ready();
-  const [listed] = await library.resources();
+  const { resourcesAndPrompts } = await host.servers.get("box").ready();
+  const [listed] = await resourcesAndPrompts.resources();
   expect(listed.uri).toBe("x://report?token=[secret]");
-  const reading = library.read(listed.uri);
+  const reading = resourcesAndPrompts.readResource(listed.uri);
   await expect.poll(() => host.questions.list()).toMatchObject([{ message: "Use [secret]?" }]);
   await host.questions.reply(host.questions.list()[0].id, { action: "accept", content: {} });
   expect((await reading).blocks).toMatchObject([{ text: "[secret]" }]);
   expect(received).toMatchObject([{ uri }, { uri, requestState: KEY, inputResponses: { [KEY]: {} } }]);
-  await expect(library.prompt("any", {})).rejects.toThrow("Refused [secret]");
+  await expect(resourcesAndPrompts.getPrompt("any", {})).rejects.toThrow("Refused [secret]");
 });
 
 test("a request for the model that a server sends by itself is masked", async () => {

@@ -3,7 +3,7 @@ import * as fc from "fast-check";
 import { expect, test } from "vitest";
 import { foyer, openHost, scratchHome } from "../../../../e2e/support/host.ts";
 import { NO_KEYCHAIN } from "../../../../e2e/support/keychain.ts";
-import { resolveLaunch } from "../../mcp/connection/launch.ts";
+import { resolveLaunch } from "../../mcp/launch/launch.ts";
 import { withValuesReplaced, writtenValues } from "../entry-secrets.ts";
 import { entrySchema } from "../server-entry.ts";
 

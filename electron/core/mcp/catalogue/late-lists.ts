@@ -20,7 +20,7 @@ export class LateLists {
   }
 
   /** Throws if the list is not there in a moment. A late list of another `version` is out of date. */
-  async promptly<T>(kind: string, version: number, load: () => Promise<T>): Promise<T> {
+  async listWithoutWaiting<T>(kind: string, version: number, load: () => Promise<T>): Promise<T> {
     const known = this.#late.get(kind);
     const isKept = known?.version === version && known.keptUntil > Date.now();
     const late = isKept ? known : { version, list: load(), keptUntil: Number.POSITIVE_INFINITY };

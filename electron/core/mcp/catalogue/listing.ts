@@ -1,13 +1,10 @@
-import type { Client } from "@modelcontextprotocol/client";
 import { isJsonObject, type Json, type JsonObject, nestsDeeperThan, optionalText } from "../../../../shared/json.ts";
 import { toDouble } from "../../../../shared/numbers.ts";
 import type { Tool } from "../../../../shared/server.ts";
 import { MAX_NESTING, MAX_PAGES, MAX_TOOLS, TOO_DEEP } from "../../base/limits.ts";
 import { yieldToEventLoop } from "../../base/slices.ts";
-import { SignInNeeded } from "../connection/failure.ts";
-import { NO_TIMEOUT } from "../connection/handshake.ts";
-import { payloadOf } from "../transport/normalise.ts";
-import { headerFault } from "./header-annotations.ts";
+import { SignInNeeded } from "../errors.ts";
+import type { Session } from "../transport/session.ts";
 
 const UNDECLARED_MS = 2_000;
 const MAX_INSTRUCTIONS = 16_000;
@@ -44,10 +41,36 @@ export interface Catalogue {
   hasResources: boolean;
 }
 
-interface Traits {
+interface ServerTraits {
   mirrorsHeaders: boolean;
   /** It runs tools as the tasks of 2025-11-25. */
   hasTasks: boolean;
+}
+
+const ANNOTATION = "x-mcp-header";
+const HEADER_NAME = /^[\w!#$%&'*+.^`|~-]+$/;
+const DATA_KEYWORDS = new Set(["const", "default", "enum", "examples"]);
+
+/** Why a tool's `x-mcp-header` annotations cannot be honoured. MCP then bars the tool on Streamable HTTP. */
+function headerFault(inputSchema: Json | undefined): string | undefined {
+  const seen = new Set<string>();
+  const isUsable = (schema: Json | undefined, place: "root" | "property" | "elsewhere"): boolean => {
+    if (Array.isArray(schema)) return schema.every((item) => isUsable(item, "elsewhere"));
+    if (!isJsonObject(schema)) return true;
+    if (ANNOTATION in schema) {
+      const header = schema[ANNOTATION];
+      if (place !== "property" || typeof header !== "string" || !HEADER_NAME.test(header)) return false;
+      if (!["string", "integer", "boolean"].includes(schema.type as string) || seen.has(header.toLowerCase()))
+        return false;
+      seen.add(header.toLowerCase());
+    }
+    return Object.entries(schema).every(([keyword, value]) =>
+      keyword === "properties" && isJsonObject(value)
+        ? Object.values(value).every((property) => isUsable(property, place === "elsewhere" ? place : "property"))
+        : DATA_KEYWORDS.has(keyword) || isUsable(value, "elsewhere"),
+    );
+  };
+  return isUsable(inputSchema, "root") ? undefined : `was set aside: its ${ANNOTATION} annotations are not valid`;
 }
 
 function repairedSchema(name: string, schema: Json | undefined, warnings: string[]): JsonObject {
@@ -68,7 +91,7 @@ function viewFields(meta: Json | undefined): Pick<Tool, "view" | "visibility"> {
 }
 
 /** Repairs what it can, and sets aside a tool that it cannot use, with a warning. */
-function readTools(items: Json[], { mirrorsHeaders, hasTasks }: Traits): Pick<Catalogue, "tools" | "warnings"> {
+function readTools(items: Json[], { mirrorsHeaders, hasTasks }: ServerTraits): Pick<Catalogue, "tools" | "warnings"> {
   const tools = new Map<string, Tool>();
   const warnings: string[] = [];
   for (const item of items) {
@@ -107,26 +130,26 @@ function readTools(items: Json[], { mirrorsHeaders, hasTasks }: Traits): Pick<Ca
 
 /** `freshMs` is how long the list holds if no notice comes. */
 export async function listTools(
-  client: Client,
+  session: Session,
   signal: AbortSignal,
   hadTools: boolean,
 ): Promise<Catalogue & { freshMs: number }> {
-  const { tools, tasks, resources } = client.getServerCapabilities() ?? {};
+  const { tools, tasks, resources } = session.capabilities;
   // Some servers have tools without declaring them, so all are asked, and only those known to have some must answer.
   const mustAnswer = hadTools || Boolean(tools);
-  const options = { signal, timeout: mustAnswer ? NO_TIMEOUT : UNDECLARED_MS };
-  const ask = async (params: JsonObject) => payloadOf(await client.request({ method: "tools/list", params }, options));
+  const options = { signal, timeout: mustAnswer ? undefined : UNDECLARED_MS };
+  const ask = (params: JsonObject) => session.request("tools/list", params, options);
   const { value, ttlMs } = await listAll(ask, "tools", MAX_TOOLS).catch((error) => {
     if (mustAnswer || signal.aborted || error instanceof SignInNeeded) throw error;
     return { value: [], ttlMs: 0 };
   });
   await yieldToEventLoop();
-  const isModern = client.getProtocolEra() === "modern";
+  const { isModern } = session;
   const traits = {
-    mirrorsHeaders: isModern && Boolean(client.transport?.hasPerRequestStream),
+    mirrorsHeaders: isModern && Boolean(session.transport.hasPerRequestStream),
     hasTasks: !isModern && Boolean(tasks?.requests?.tools?.call),
   };
-  const instructions = (client.getInstructions() ?? "").trim().slice(0, MAX_INSTRUCTIONS);
+  const instructions = session.instructions.trim().slice(0, MAX_INSTRUCTIONS);
   // Without a session, nothing else would show that a server has been updated.
   const freshMs = isModern && tools && !tools.listChanged ? ttlMs : Number.POSITIVE_INFINITY;
   return { ...readTools(value, traits), instructions, hasResources: Boolean(resources), freshMs };

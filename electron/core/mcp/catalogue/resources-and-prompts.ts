@@ -6,8 +6,7 @@ import type { Request } from "../../../../shared/ipc.ts";
 import { isJsonObject, type Json, type JsonObject } from "../../../../shared/json.ts";
 import { MAX_RESOURCES } from "../../base/limits.ts";
 import { promptMessages, resourceContent } from "../requests/content.ts";
-import type { Errand } from "../requests/operation.ts";
-import type { Exchange } from "../requests/requester.ts";
+import type { Operation, Requester } from "../requests/requester.ts";
 import { rpcCodeOf } from "../transport/http-errors.ts";
 import { readPrompts, readResources, readTemplates } from "./items.ts";
 import { LateLists } from "./late-lists.ts";
@@ -20,19 +19,19 @@ const MAX_COMPLETIONS = 100;
 export type Lists = { resources: Resource[]; templates: ResourceTemplate[]; prompts: Prompt[] };
 export type ListKind = keyof Lists;
 
-interface LibraryOptions {
+interface ResourcesAndPromptsOptions {
   name: string;
-  exchange: Exchange;
-  life: AbortSignal;
+  requester: Requester;
+  lifetime: AbortSignal;
   capabilities(): ServerCapabilities;
   seconds(): number;
-  /** A list that `promptly` gave up on has come. */
+  /** A list that `listWithoutWaiting` gave up on has come. */
   onLateList(): void;
 }
 
 /** One server's resources and prompts, kept for as long as its hints allow and no notice says otherwise. */
-export class Library {
-  readonly #options: LibraryOptions;
+export class ResourcesAndPrompts {
+  readonly #options: ResourcesAndPromptsOptions;
   readonly #cache = new LRUCache<string, JsonObject | Json[]>({
     maxSize: CACHE_CHARACTERS,
     sizeCalculation: (value) => JSON.stringify(value).length,
@@ -42,21 +41,21 @@ export class Library {
   #names = new Map<string, string>();
   readonly #late: LateLists;
 
-  constructor(options: LibraryOptions) {
+  constructor(options: ResourcesAndPromptsOptions) {
     this.#options = options;
     this.#late = new LateLists(options.onLateList);
   }
 
-  forget(): void {
+  invalidate(): void {
     this.#epoch++;
     this.#cache.clear();
   }
 
-  async #ask<T>(seconds: number, work: (errand: Errand) => Promise<T>): Promise<T> {
-    const { exchange, life } = this.#options;
-    return exchange.run({ signal: life, seconds }, (errand) =>
-      work(errand).catch((error) => {
-        if (errand.hasTimedOut) throw new Error(`The server did not answer within ${seconds} seconds.`);
+  async #ask<T>(seconds: number, work: (operation: Operation) => Promise<T>): Promise<T> {
+    const { requester, lifetime } = this.#options;
+    return requester.run({ signal: lifetime, seconds }, (operation) =>
+      work(operation).catch((error) => {
+        if (operation.hasTimedOut) throw new Error(`The server did not answer within ${seconds} seconds.`);
         throw error;
       }),
     );
@@ -76,9 +75,10 @@ export class Library {
   }
 
   async #list(capability: "resources" | "prompts", method: string, key: string): Promise<Json[]> {
-    const { exchange, capabilities } = this.#options;
+    const { requester, capabilities } = this.#options;
     if (!capabilities()[capability]) return [];
-    const load = (errand: Errand) => listAll((params) => exchange.send(method, params, errand), key, MAX_RESOURCES);
+    const load = (operation: Operation) =>
+      listAll((params) => requester.send(method, params, operation), key, MAX_RESOURCES);
     return this.#cached(method, () => this.#ask(LIST_SECONDS, load)).catch((error) => {
       if (rpcCodeOf(error) !== METHOD_NOT_FOUND) throw error;
       return [];
@@ -103,8 +103,8 @@ export class Library {
   }
 
   /** One of the three lists, for someone who would rather go without it for now than wait. */
-  promptly<Kind extends ListKind>(kind: Kind): Promise<Lists[Kind]> {
-    return this.#late.promptly(kind, this.#epoch, () => this[kind]() as Promise<Lists[Kind]>);
+  listWithoutWaiting<Kind extends ListKind>(kind: Kind): Promise<Lists[Kind]> {
+    return this.#late.listWithoutWaiting(kind, this.#epoch, () => this[kind]() as Promise<Lists[Kind]>);
   }
 
   /** Its name in the last listing, else its address. */
@@ -113,38 +113,40 @@ export class Library {
   }
 
   /** The MCP result. One that took a person's input is never kept. */
-  readRaw(uri: string): Promise<JsonObject> {
-    const { exchange, seconds } = this.#options;
+  readRawResource(uri: string): Promise<JsonObject> {
+    const { requester, seconds } = this.#options;
     return this.#cached(`read:${uri}`, async () => {
-      const { result, neededInput } = await this.#ask(seconds(), (errand) =>
-        exchange.complete("resources/read", { uri }, errand),
+      const { result, neededInput } = await this.#ask(seconds(), (operation) =>
+        requester.sendWithInput("resources/read", { uri }, operation),
       );
       return { value: result, ttlMs: neededInput ? 0 : result.ttlMs };
     });
   }
 
-  async read(uri: string): Promise<Content> {
-    return resourceContent(await this.readRaw(uri));
+  async readResource(uri: string): Promise<Content> {
+    return resourceContent(await this.readRawResource(uri));
   }
 
-  async prompt(name: string, values: Record<string, string>): Promise<PromptMessage[]> {
-    const { exchange, seconds } = this.#options;
+  async getPrompt(name: string, values: Record<string, string>): Promise<PromptMessage[]> {
+    const { requester, seconds } = this.#options;
     const params = { name, arguments: Object.fromEntries(Object.entries(values).filter(([, value]) => value)) };
-    const { result } = await this.#ask(seconds(), (errand) => exchange.complete("prompts/get", params, errand));
+    const { result } = await this.#ask(seconds(), (operation) =>
+      requester.sendWithInput("prompts/get", params, operation),
+    );
     const messages = promptMessages(result.messages);
     if (messages.length === 0) throw new Error(`The prompt "${name}" has no messages.`);
     return messages;
   }
 
   async completions({ of, argument, values }: Request<"completions.get">): Promise<string[]> {
-    const { exchange, capabilities } = this.#options;
+    const { requester, capabilities } = this.#options;
     if (!capabilities().completions) return [];
     const ref: JsonObject =
       "prompt" in of ? { type: "ref/prompt", name: of.prompt } : { type: "ref/resource", uri: of.uriTemplate };
     const { [argument]: value = "", ...others } = values;
     const params = { ref, argument: { name: argument, value }, context: { arguments: others } };
-    const { completion } = await this.#ask(LIST_SECONDS, (errand) =>
-      exchange.send("completion/complete", params, errand),
+    const { completion } = await this.#ask(LIST_SECONDS, (operation) =>
+      requester.send("completion/complete", params, operation),
     );
     const found = isJsonObject(completion) && Array.isArray(completion.values) ? completion.values : [];
     return [...new Set(found.filter((item) => typeof item === "string"))].slice(0, MAX_COMPLETIONS);

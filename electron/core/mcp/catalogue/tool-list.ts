@@ -1,11 +1,11 @@
 import { setTimeout as sleep } from "node:timers/promises";
-import type { Client } from "@modelcontextprotocol/client";
 import { messageOf } from "../../../../shared/errors.ts";
 import { fingerprint, fingerprintOnce } from "../../base/fingerprint.ts";
 import type { Masker } from "../../base/masker.ts";
 import { mapInSlices, yieldToEventLoop } from "../../base/slices.ts";
+import { maskDefinition } from "../requests/mask-prose.ts";
+import type { Session } from "../transport/session.ts";
 import { type Catalogue, listTools } from "./listing.ts";
-import { maskDefinition } from "./mask-prose.ts";
 
 const LIST_MS = 30_000;
 const FIRST_RETRY_MS = 1_000;
@@ -15,18 +15,18 @@ const MIN_FRESH_MS = 60_000;
 
 interface ToolListOptions {
   masker: Masker;
-  /** Aborts when the link ends. */
-  life: AbortSignal;
-  client(): Client;
-  /** Resolves when the link's first listing is over. */
+  /** Aborts when the client ends. */
+  lifetime: AbortSignal;
+  session(): Session;
+  /** Resolves when the client's first listing is over. */
   opened(): Promise<unknown>;
   /** Resolves when no call is running. */
   idle(): Promise<void>;
-  /** `said` is a new listing before it was masked. */
-  onCatalogue(catalogue: Catalogue, toolsVersion: string, said?: Catalogue): Promise<void>;
+  /** `unmasked` is a new listing before it was masked. */
+  onCatalogue(catalogue: Catalogue, toolsVersion: string, unmasked?: Catalogue): Promise<void>;
 }
 
-/** Keeps one server's tools up to date for as long as its link lives. */
+/** Keeps one server's tools up to date for as long as its client lives. */
 export class ToolList {
   readonly #options: ToolListOptions;
   #listing: Promise<void> = Promise.resolve();
@@ -43,7 +43,7 @@ export class ToolList {
   async list(signal: AbortSignal): Promise<void> {
     const { masker } = this.#options;
     const hadTools = Boolean(this.#catalogue?.tools.length);
-    const { tools, freshMs, ...rest } = await listTools(this.#options.client(), signal, hadTools);
+    const { tools, freshMs, ...rest } = await listTools(this.#options.session(), signal, hadTools);
     await masker.catchUp();
     const masked = await mapInSlices(tools, (tool) => maskDefinition(tool, masker));
     this.#version = fingerprint(await mapInSlices(masked, fingerprintOnce));
@@ -54,8 +54,8 @@ export class ToolList {
     await yieldToEventLoop();
   }
 
-  async #announce(catalogue: Catalogue, said?: Catalogue): Promise<void> {
-    if (!this.#options.life.aborted) await this.#options.onCatalogue(catalogue, this.#version, said);
+  async #announce(catalogue: Catalogue, unmasked?: Catalogue): Promise<void> {
+    if (!this.#options.lifetime.aborted) await this.#options.onCatalogue(catalogue, this.#version, unmasked);
   }
 
   /** However many notices arrive during one listing, one more follows it. */
@@ -65,7 +65,7 @@ export class ToolList {
     this.#staleAt = Number.POSITIVE_INFINITY;
     this.#listing = Promise.all([this.#options.opened(), this.#listing]).then(() => {
       this.#isQueued = false;
-      const signal = AbortSignal.any([this.#options.life, AbortSignal.timeout(LIST_MS)]);
+      const signal = AbortSignal.any([this.#options.lifetime, AbortSignal.timeout(LIST_MS)]);
       return this.list(signal).catch((error) => void this.#retry(error));
     });
   }
@@ -76,7 +76,7 @@ export class ToolList {
 
   /** The server may only be busy with a call, which ending it would lose. */
   async #retry(error: unknown): Promise<void> {
-    const [catalogue, { life: signal, masker, idle }] = [this.#catalogue, this.#options];
+    const [catalogue, { lifetime: signal, masker, idle }] = [this.#catalogue, this.#options];
     if (!catalogue || signal.aborted) return;
     const cause = masker.mask(messageOf(error)).slice(0, 300);
     const warning = `Its tools may have changed but could not be listed, so these are the earlier ones. ${cause}`;

@@ -39,7 +39,7 @@ test("a result of an unknown type, or that asks for nothing, is invalid, and its
   }
   expect(count("tools/call")).toBe(3);
   expect((await write({ content: [] })).status).toBe("succeeded");
-  await expect(box.link.library.read("x://a")).rejects.toThrow('"task"');
+  await expect(box.client.resourcesAndPrompts.readResource("x://a")).rejects.toThrow('"task"');
 });
 
 test("before 2026-07-28 a field named resultType is only data", async () => {
@@ -64,11 +64,11 @@ test("tools that no notice covers are listed again once stale, and after a heade
   for (const version of ["v1", "v2", "v2"]) {
     vi.setSystemTime(Date.now() + 70_000);
     await host.servers.prepare(new AbortController().signal);
-    await box.link.tools.listed();
+    await box.client.tools.listed();
     expect(box.tools[0].description).toBe(version);
   }
   expect((await write()).status).toBe("failed");
-  await box.link.tools.listed();
+  await box.client.tools.listed();
   expect([box.tools[0].description, count("tools/call")]).toEqual(["v3", 1]);
 });
 

@@ -4,9 +4,9 @@ import { remoteServer } from "../../../../e2e/fixtures/remote.ts";
 import { callByHand, foyer, oddServer, openHost, scratchHome, scriptedModel } from "../../../../e2e/support/host.ts";
 import { readCalls, stdioFixture } from "../../../../e2e/support/servers.ts";
 import { entrySchema } from "../../config/server-entry.ts";
-import { PROBE_MS } from "./handshake.ts";
-import { launchIdentity } from "./launch-identity.ts";
-import { Link } from "./server-client.ts";
+import { launchIdentity } from "../launch/identity.ts";
+import { PROBE_MS } from "../transport/handshake.ts";
+import { ServerClient } from "./server-client.ts";
 
 afterEach(() => {
   vi.restoreAllMocks();
@@ -99,7 +99,7 @@ test("a wrong path is named even when the probe got no answer in time", async ()
 test("a time limit with a fraction works, and a fault in Foyer's own start-up fails the server", async () => {
   const { box } = setUp({ ...oddServer(), startTimeoutSeconds: 16.1 });
   await box.ready();
-  vi.spyOn(Link.prototype, "open").mockRejectedValueOnce(new Error("Unforeseen"));
+  vi.spyOn(ServerClient.prototype, "open").mockRejectedValueOnce(new Error("Unforeseen"));
   box.restart();
   await expect(box.ready()).rejects.toThrow("Unforeseen");
   await box.ready();
@@ -129,11 +129,11 @@ test("a server that exits after listing is not reported as ready, and is sent no
   expect(await foyer(home, ["servers", "--json"])).toMatchObject(report);
 
   const { box } = setUp(oddServer({ exitAfter: "ping" }, home.log), home);
-  const link = await box.ready();
+  const client = await box.ready();
   await box.check();
-  await expect.poll(() => link.isOpen).toBe(false);
+  await expect.poll(() => client.isOpen).toBe(false);
   const request = { id: "c", chatId: null, tool: box.tools[0], arguments: {}, signal: new AbortController().signal };
-  expect(await link.caller.call({ ...request, onProgress() {} })).toMatchObject({ status: "refused" });
+  expect(await client.caller.call({ ...request, onProgress() {} })).toMatchObject({ status: "refused" });
   expect((await box.ready()).isOpen).toBe(true);
 });
 

@@ -10,29 +10,29 @@ import type { ParsedEntry } from "../../config/servers-file.ts";
 import { secretNamesIn } from "../../config/variables.ts";
 import type { ServerCache } from "../../store/tables.ts";
 import type { Catalogue } from "../catalogue/listing.ts";
+import { resourceTools } from "../catalogue/resource-tools.ts";
 import { Account, type AccountServices } from "../oauth/account.ts";
-import { resourceTools } from "../requests/resource-tools.ts";
-import type { Breakdown, Link, LinkServices } from "./server-client.ts";
-import { ServerLog } from "./server-log.ts";
+import { ServerLog } from "../transport/server-log.ts";
+import type { ClientFailure, ServerClient, ServerClientServices } from "./server-client.ts";
 
 const MAX_LOCAL_RETRIES = 5;
 const MAX_BACKOFF_MS = 30_000;
 const STABLE_AFTER_MS = 30_000;
 const OUTPUT_POLL_MS = 300;
 
-export interface ConnectionServices extends LinkServices, AccountServices {
+export interface ConnectionServices extends ServerClientServices, AccountServices {
   /** Whether a server that fails is started again unasked. A command has no use for that. */
   restartsServers: boolean;
   /** Records a server's tools unless it is known. It is awaited before the server counts as ready, and before a turn. */
-  introduce(connection: Connection): Promise<void>;
-  /** Keeps what a person accepted of a server when only the masking of what it `said` has changed. */
-  followMasking(connection: Connection, said: Catalogue): void;
+  recordTools(connection: Connection): Promise<void>;
+  /** Keeps what a person accepted of a server when only the masking of its listing has changed. */
+  followMasking(connection: Connection, unmasked: Catalogue): void;
 }
 
 type State =
   | { status: "stopped" }
   | { status: "connecting"; since: number; firstLogId: number; done: Promise<void> }
-  | { status: "ready"; since: number; link: Link }
+  | { status: "ready"; since: number; client: ServerClient }
   | { status: "failed" | "needs_login"; failure: ServerFailure; retryAt: number | null };
 
 /** One entry of servers.json: its state, its tools, and when to try again. */
@@ -44,11 +44,11 @@ export class Connection {
   readonly #watched = new Map<string, string[]>();
   #parsed: ParsedEntry;
   #state: State = { status: "stopped" };
-  #known: ServerCache | undefined;
+  #cached: ServerCache | undefined;
   #failures = 0;
   #timer: NodeJS.Timeout | undefined;
   /** Replaced whenever an attempt ends, so that one still loading knows that it is no longer wanted. */
-  #attempt: { link?: Link } = {};
+  #attempt: { client?: ServerClient } = {};
   #previousEnded: Promise<unknown> = Promise.resolve();
 
   constructor(name: string, parsed: ParsedEntry, services: ConnectionServices) {
@@ -57,8 +57,8 @@ export class Connection {
     this.#services = services;
     this.log = new ServerLog(services.masker);
     this.account = new Account(name, services);
-    const recalled = services.tables.serverCaches.get(name);
-    if (recalled?.launch === this.launchFingerprint) this.#known = recalled;
+    const stored = services.tables.serverCaches.get(name);
+    if (stored?.launch === this.launchFingerprint) this.#cached = stored;
   }
 
   get entry(): Entry | undefined {
@@ -80,7 +80,7 @@ export class Connection {
 
   /** Every tool that the server has, or had when it last ran. */
   get allTools(): Tool[] {
-    const { tools = [], hasResources } = this.#known ?? {};
+    const { tools = [], hasResources } = this.#cached ?? {};
     if (!hasResources || !this.entry?.modelReadsResources) return tools;
     return [...tools, ...resourceTools.filter(({ name }) => !tools.some((tool) => tool.name === name))];
   }
@@ -91,12 +91,12 @@ export class Connection {
   }
 
   /** Only while the server is ready. */
-  get link(): Link | undefined {
-    return this.#state.status === "ready" ? this.#state.link : undefined;
+  get client(): ServerClient | undefined {
+    return this.#state.status === "ready" ? this.#state.client : undefined;
   }
 
   get instructions(): string {
-    return this.#known?.instructions ?? "";
+    return this.#cached?.instructions ?? "";
   }
 
   /** A server's own log hides even a password that is an ordinary word. */
@@ -109,7 +109,7 @@ export class Connection {
   async watch(chatId: string, uris: string[]): Promise<void> {
     if (String(this.#watched.get(chatId) ?? []) === String(uris)) return;
     this.#watched.set(chatId, uris);
-    await this.#attempt.link?.resubscribe();
+    await this.#attempt.client?.resubscribe();
   }
 
   /**
@@ -117,7 +117,7 @@ export class Connection {
    * are taken to hold what they did last time, so compare again once it is ready.
    */
   fingerprintOf(tool: Tool): string {
-    return fingerprint([this.launchFingerprint, this.#known?.identity, rounded(tool)]);
+    return fingerprint([this.launchFingerprint, this.#cached?.identity, rounded(tool)]);
   }
 
   #publicState(): ServerState {
@@ -136,7 +136,7 @@ export class Connection {
     if (state.status === "stopped") return { status: "connecting", since: Date.now(), stderr: [] };
     if (state.status === "connecting")
       return { status: "connecting", since: state.since, stderr: this.log.output(state.firstLogId) };
-    return state.status === "ready" ? { status: "ready", protocol: state.link.session.protocol } : state;
+    return state.status === "ready" ? { status: "ready", protocol: state.client.session.protocol } : state;
   }
 
   describe(): Server {
@@ -145,7 +145,7 @@ export class Connection {
     return {
       name: this.name,
       target: entry ? describeTarget(entry) : "",
-      transport: this.#known?.dialect === "sse" ? "sse" : transport,
+      transport: this.#cached?.dialect === "sse" ? "sse" : transport,
       state: this.#publicState(),
       signIn: this.account.state,
       secrets: secretNamesIn(entry),
@@ -155,12 +155,12 @@ export class Connection {
       sandbox: entry?.sandbox ?? null,
       toolCount: this.tools.length,
       toolsVersion: fingerprint([
-        this.#known?.toolsVersion,
+        this.#cached?.toolsVersion,
         entry?.disabledTools,
         entry?.enabledTools,
         entry?.modelReadsResources,
       ]),
-      warnings: [...(("entry" in this.#parsed && this.#parsed.warnings) || []), ...(this.#known?.warnings ?? [])],
+      warnings: [...(("entry" in this.#parsed && this.#parsed.warnings) || []), ...(this.#cached?.warnings ?? [])],
     };
   }
 
@@ -174,7 +174,7 @@ export class Connection {
   update(parsed: ParsedEntry): boolean {
     const [launch, wasDisabled] = [this.launchFingerprint, this.entry?.disabled];
     this.#parsed = parsed;
-    if (launch !== this.launchFingerprint) this.#known = undefined;
+    if (launch !== this.launchFingerprint) this.#cached = undefined;
     else if (wasDisabled === this.entry?.disabled) return false;
     this.#failures = 0;
     void this.stop();
@@ -195,7 +195,7 @@ export class Connection {
         if (this.#attempt === attempt) this.#failUnforeseen(error);
       }),
     });
-    // A first `npx` run can take minutes, and its output is the only sign of life.
+    // A first `npx` run can take minutes, and its output is the only sign of lifetime.
     let shown = this.log.lastId;
     this.#timer = setInterval(() => {
       if (shown !== this.log.lastId) this.#services.onChange();
@@ -203,42 +203,42 @@ export class Connection {
     }, OUTPUT_POLL_MS);
   }
 
-  async #connect(entry: Entry, attempt: { link?: Link }): Promise<void> {
+  async #connect(entry: Entry, attempt: { client?: ServerClient }): Promise<void> {
     // The old process may hold a port or a lock that the new one needs.
-    const [{ Link }] = await Promise.all([import("./server-client.ts"), this.#previousEnded]);
+    const [{ ServerClient }] = await Promise.all([import("./server-client.ts"), this.#previousEnded]);
     if (this.#attempt !== attempt) return;
-    const link = new Link({
+    const client = new ServerClient({
       ...this.#services,
       name: this.name,
       entry,
       log: this.log,
       account: this.account,
-      remembered: this.#known?.dialect,
+      remembered: this.#cached?.dialect,
       callSeconds: () => this.callSeconds,
       watchedUris: () => [...new Set([...this.#watched.values()].flat())],
-      onCatalogue: (catalogue, source, said) =>
-        this.#learn({ ...catalogue, ...source, server: this.name, launch: this.launchFingerprint }, said),
+      onCatalogue: (catalogue, source, unmasked) =>
+        this.#saveCache({ ...catalogue, ...source, server: this.name, launch: this.launchFingerprint }, unmasked),
       onSecret: (secret) => this.hide(secret),
-      onBroken: (breakdown) => this.#fail(breakdown),
+      onFailure: (failure) => this.#fail(failure),
     });
-    attempt.link = link;
-    if (!(await link.open())) return;
-    await this.#introduce();
+    attempt.client = client;
+    if (!(await client.open())) return;
+    await this.#recordTools();
     if (this.#attempt !== attempt) return;
-    this.log.add("foyer", `Ready, speaking ${link.session.protocol}.`);
-    this.#enter({ status: "ready", since: Date.now(), link });
+    this.log.add("foyer", `Ready, speaking ${client.session.protocol}.`);
+    this.#enter({ status: "ready", since: Date.now(), client });
   }
 
   /** If this fails, as on a full disk, each of its tools asks until a later turn has made up for it. */
-  async #introduce(): Promise<void> {
-    await this.#services.introduce(this).catch((error) => this.log.add("foyer", messageOf(error)));
+  async #recordTools(): Promise<void> {
+    await this.#services.recordTools(this).catch((error) => this.log.add("foyer", messageOf(error)));
   }
 
-  async #learn(known: ServerCache, said?: Catalogue): Promise<void> {
-    this.#known = known;
+  async #saveCache(cached: ServerCache, unmasked?: Catalogue): Promise<void> {
+    this.#cached = cached;
     try {
-      if (said) this.#services.followMasking(this, said);
-      this.#services.tables.serverCaches.put(known);
+      if (unmasked) this.#services.followMasking(this, unmasked);
+      this.#services.tables.serverCaches.put(cached);
     } catch (error) {
       this.log.add("foyer", `The tools could not be saved for the next launch: ${error}`);
     }
@@ -253,7 +253,7 @@ export class Connection {
     this.#fail({ failure: { step: "command", reason, fix, stderr: [] }, needsLogin: false, isTransient: false });
   }
 
-  #fail({ failure, needsLogin, isTransient }: Breakdown): void {
+  #fail({ failure, needsLogin, isTransient }: ClientFailure): void {
     if (this.#state.status === "ready" && Date.now() - this.#state.since > STABLE_AFTER_MS) this.#failures = 0;
     const delay = Math.min(1_000 * 2 ** this.#failures++, MAX_BACKOFF_MS);
     const isWorthIt = isTransient && (!this.entry?.command || this.#failures <= MAX_LOCAL_RETRIES);
@@ -263,11 +263,12 @@ export class Connection {
     this.#enter({ status: needsLogin ? "needs_login" : "failed", failure, retryAt });
     if (retryAt) this.#timer = setTimeout(() => this.start(), delay);
     // An update may have changed which revision it speaks.
-    if (failure.step === "handshake" && this.#known?.dialect) void this.#learn({ ...this.#known, dialect: undefined });
+    if (failure.step === "handshake" && this.#cached?.dialect)
+      void this.#saveCache({ ...this.#cached, dialect: undefined });
   }
 
   #endAttempt(): void {
-    this.#previousEnded = Promise.allSettled([this.#previousEnded, this.#attempt.link?.close()]).then(() => {});
+    this.#previousEnded = Promise.allSettled([this.#previousEnded, this.#attempt.client?.close()]).then(() => {});
     this.#attempt = {};
   }
 
@@ -280,14 +281,14 @@ export class Connection {
   /** Also finds out afresh which revision the server speaks, in case it was updated. */
   restart(): void {
     this.#failures = 0;
-    if (this.#known) this.#known.dialect = undefined;
+    if (this.#cached) this.#cached.dialect = undefined;
     void this.stop();
     this.start();
   }
 
   /** After sleep, a dead connection still looks alive, and a wait for the next try is out of date. */
   async check(): Promise<void> {
-    await this.link?.check();
+    await this.client?.check();
     if (this.#state.status === "failed" && this.#state.retryAt) this.start();
   }
 
@@ -297,37 +298,37 @@ export class Connection {
     while (this.#state.status === "connecting" && Date.now() < deadline) {
       if (!(await settlesWithin(this.#state.done, deadline - Date.now(), signal))) return;
     }
-    if (this.link) await settlesWithin(this.link.tools.listed(), Math.max(ms, 2_000), signal);
+    if (this.client) await settlesWithin(this.client.tools.listed(), Math.max(ms, 2_000), signal);
   }
 
   /** Readies the server for a turn, without making every turn wait for one that is slow or keeps failing. */
   async prepare(graceMs: number, signal: AbortSignal): Promise<void> {
     const state = this.#state;
     const hasFailed = this.#failures > 0;
-    if (state.status === "stopped" || (state.status === "failed" && state.retryAt && this.#known)) this.start();
-    this.link?.tools.refreshIfStale();
-    const patience = this.#known ? (hasFailed ? 2_000 : graceMs) : hasFailed ? 0 : this.#startMs;
+    if (state.status === "stopped" || (state.status === "failed" && state.retryAt && this.#cached)) this.start();
+    this.client?.tools.refreshIfStale();
+    const patience = this.#cached ? (hasFailed ? 2_000 : graceMs) : hasFailed ? 0 : this.#startMs;
     await this.settle(patience, signal);
-    if (this.link) await this.#introduce();
+    if (this.client) await this.#recordTools();
   }
 
   get #startMs(): number {
-    // A little longer than the link's own limit, whose failure says more than a silent wait.
+    // A little longer than the client's own limit, whose failure says more than a silent wait.
     return (this.entry?.startTimeoutSeconds ?? 0) * 1_000 + 10_000;
   }
 
   /** A process that has just ended still counts as ready while its last words are read. */
-  get #endingLink(): Link | undefined {
-    return this.link?.isOpen ? undefined : this.link;
+  get #endingClient(): ServerClient | undefined {
+    return this.client?.isOpen ? undefined : this.client;
   }
 
-  /** The live link, starting the server if need be. Throws with the reason when there is none. */
-  async ready(signal?: AbortSignal): Promise<Link> {
-    if (this.#endingLink) await this.#endingLink.check();
+  /** The live client, starting the server if need be. Throws with the reason when there is none. */
+  async ready(signal?: AbortSignal): Promise<ServerClient> {
+    if (this.#endingClient) await this.#endingClient.check();
     this.start();
     await this.settle(this.#startMs, signal);
-    await this.#endingLink?.check();
-    if (this.link) return this.link;
+    await this.#endingClient?.check();
+    if (this.client) return this.client;
     throw new Error(this.whyUnavailable());
   }
 

@@ -4,12 +4,12 @@ import { messageOf } from "../../../../shared/errors.ts";
 import type { ServerFailure } from "../../../../shared/server.ts";
 import { type NetworkFault, networkFaultOf } from "../../base/network.ts";
 import { VariableError } from "../../config/variables.ts";
-import { withSandboxAdvice } from "../sandbox/diagnosis.ts";
+import { causesOf, SignInNeeded, StepError } from "../errors.ts";
+import type { Launch, LocalLaunch } from "../launch/launch.ts";
+import { shebangOf } from "../programs.ts";
+import { SETUP_FAILED } from "../sandbox/plan.ts";
 import { httpStatusOf, quoteOf } from "../transport/http-errors.ts";
-import { shebangOf } from "../transport/programs.ts";
-import { type Ending, ServerEnded } from "../transport/server-process.ts";
-import { causesOf, SignInNeeded, StepError } from "./failure.ts";
-import type { Launch, LocalLaunch } from "./launch.ts";
+import { type ProcessEnd, ServerEnded } from "../transport/server-process.ts";
 
 type Diagnosis = Omit<ServerFailure, "stderr">;
 
@@ -43,7 +43,7 @@ const SYMPTOMS: [RegExp, string][] = [
   ],
 ];
 
-function ofScript(ending: Ending, launch: LocalLaunch): Diagnosis | undefined {
+function ofScript(ending: ProcessEnd, launch: LocalLaunch): Diagnosis | undefined {
   const isNotFound = "error" in ending ? ending.error.code === "ENOENT" : ending.code === 127;
   const shebang = isNotFound ? shebangOf(launch) : undefined;
   if (shebang?.endsWith("\r")) {
@@ -55,7 +55,7 @@ function ofScript(ending: Ending, launch: LocalLaunch): Diagnosis | undefined {
   return { step: "command", reason, fix: "Install it, or correct the script's first line." };
 }
 
-function ofEnding(ending: Ending, { command }: LocalLaunch, output: string[]): Diagnosis {
+function ofEnding(ending: ProcessEnd, { command }: LocalLaunch, output: string[]): Diagnosis {
   if ("error" in ending) {
     if (ending.error.code === "EACCES") {
       const fix = "Make the file executable (chmod +x), or name its interpreter as the command.";
@@ -75,6 +75,30 @@ function ofEnding(ending: Ending, { command }: LocalLaunch, output: string[]): D
       ? "Check that this command starts an MCP server on stdio. Some need an argument such as stdio."
       : "Read its last output, or run the same command in a terminal.");
   return { step: "command", reason: `The server ${how}.`, fix, exitCode: ending.code ?? undefined };
+}
+
+const NO_NAMESPACES =
+  "The system must let bubblewrap create user namespaces. On Ubuntu 24.04 and later, add an AppArmor profile that " +
+  "grants it `userns`; in a container, allow them there.";
+
+/** Blames the sandbox when it could not be made, and otherwise points to it as a likely cause. */
+function withSandboxAdvice(diagnosis: Diagnosis, output: string[]): Diagnosis {
+  const complaint = output.find(
+    (line) => line.startsWith(SETUP_FAILED) || /^(bwrap|apply-seccomp|sandbox-exec): /.test(line),
+  );
+  if (complaint) {
+    const isForbidden = /namespace|uid.map|setgroups|not permitted|permission denied/i.test(complaint);
+    const fix = isForbidden ? NO_NAMESPACES : 'Correct what it names, or the entry\'s "sandbox".';
+    return {
+      step: "command",
+      reason: `The server was not started. ${SETUP_FAILED}${complaint.replace(SETUP_FAILED, "")}`,
+      fix,
+    };
+  }
+  const advice =
+    "It runs in a sandbox, so first check that this lists its script, its working folder, and any registry that it " +
+    "installs from.";
+  return { ...diagnosis, fix: `${advice} ${diagnosis.fix}` };
 }
 
 function ofNetwork({ code, isTls, reason }: NetworkFault, address: string): Diagnosis {
@@ -100,7 +124,7 @@ function ofStatus(status: number, address: string, quote: string): Diagnosis {
   return { step: "handshake", reason, fix: 'Check the path in "url". It usually ends in /mcp or /sse.' };
 }
 
-interface Circumstances {
+interface DiagnosisContext {
   name: string;
   step: "handshake" | "listing" | "network";
   launch: Launch | undefined;
@@ -108,7 +132,7 @@ interface Circumstances {
 }
 
 /** Names the step at which a server failed, and the likely remedy. */
-export function diagnose(error: unknown, { name, step, launch, output }: Circumstances): Diagnosis {
+export function diagnose(error: unknown, { name, step, launch, output }: DiagnosisContext): Diagnosis {
   for (const cause of causesOf(error)) {
     if (cause instanceof StepError) return cause.failure;
     if (cause instanceof VariableError) return { step: "variable", reason: cause.message, fix: cause.fix };

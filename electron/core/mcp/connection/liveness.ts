@@ -1,10 +1,9 @@
 import { SseError } from "@modelcontextprotocol/client";
 import { settlesWithin } from "../../base/waiting.ts";
+import { SignInNeeded } from "../errors.ts";
 import { httpStatusOf, isSessionExpired } from "../transport/http-errors.ts";
-import { isServerError } from "../transport/lenient-transport.ts";
 import { ServerEnded, ServerProcess } from "../transport/server-process.ts";
-import { SignInNeeded } from "./failure.ts";
-import type { Session } from "./handshake.ts";
+import { isServerError, type Session } from "../transport/session.ts";
 
 const HEARTBEAT_MS = 15_000;
 const ANSWER_MS = 10_000;
@@ -12,7 +11,7 @@ const LOCAL_ANSWER_MS = 1_000;
 /** Long enough for parallel calls that were all refused to end. */
 const BUSY_WAIT_MS = 2_000;
 
-export interface Watcher {
+export interface LivenessOptions {
   signal: AbortSignal;
   /** A running call has its own stream and time limit, and may succeed although a heartbeat fails. */
   isBusy(): boolean;
@@ -29,17 +28,16 @@ function isAnswer(error: unknown, { transport }: Session): boolean {
 }
 
 /** Notices when a server goes away, which HTTP does not say unless it is asked. Returns a way to ask now. */
-export function watchLiveness(session: Session, watcher: Watcher): () => Promise<void> {
-  const { client, transport, dialect } = session;
-  const { signal } = watcher;
+export function watchLiveness(session: Session, options: LivenessOptions): () => Promise<void> {
+  const { sdk, transport } = session;
+  const { signal } = options;
   const lost = (error: unknown): void => {
-    if (!signal.aborted) watcher.onLost(error);
+    if (!signal.aborted) options.onLost(error);
   };
-  const ping = (timeout: number): Promise<unknown> =>
-    dialect === "modern" ? client.discover({ signal, timeout }) : client.ping({ signal, timeout });
+  const ping = (timeout: number): Promise<unknown> => session.ping({ signal, timeout });
 
   if (transport instanceof ServerProcess) {
-    client.onclose = () => lost(transport.ending ? new ServerEnded(transport.ending) : new Error("it closed."));
+    sdk.onclose = () => lost(transport.ending ? new ServerEnded(transport.ending) : new Error("it closed."));
     // Only its exit counts against a local server. The question waits for one that is on its way out.
     return async () => {
       if (transport.isOpen) await ping(LOCAL_ANSWER_MS).catch(() => {});
@@ -53,8 +51,8 @@ export function watchLiveness(session: Session, watcher: Watcher): () => Promise
       await ping(ANSWER_MS);
     } catch (error) {
       if (isAnswer(error, session)) return;
-      if (!watcher.isBusy()) return lost(error);
-      askingAgain ??= watcher.idle().then(() => {
+      if (!options.isBusy()) return lost(error);
+      askingAgain ??= options.idle().then(() => {
         askingAgain = undefined;
         return signal.aborted ? undefined : ask();
       });
@@ -70,9 +68,9 @@ export function watchLiveness(session: Session, watcher: Watcher): () => Promise
     return asking;
   };
 
-  client.onclose = () => lost(new Error("it closed."));
+  sdk.onclose = () => lost(new Error("it closed."));
   // On HTTP+SSE the session ends with its stream.
-  client.onerror = (error) => (error instanceof SseError ? lost(error) : void check());
+  sdk.onerror = (error) => (error instanceof SseError ? lost(error) : void check());
   const heartbeat = setInterval(check, HEARTBEAT_MS);
   signal.addEventListener("abort", () => clearInterval(heartbeat));
   return check;

@@ -38,7 +38,7 @@ describe.each([
     await scriptedModel(home, () => ({ text: "赤と青と緑" }));
     const host = openHost(home);
     const box = host.servers.get("box");
-    const { library } = await box.ready();
+    const { resourcesAndPrompts } = await box.ready();
     const call = (tool: string, values = {}) => callByHand(host, "box", tool, values);
     expect(box.describe()).toMatchObject({
       state: { protocol },
@@ -64,13 +64,13 @@ describe.each([
     expect(host.store.calls.get(hanging.call.id).status).toBe("cancelled");
     await expect.poll(() => readLog(home.log)).toContainEqual({ event: "cancelled", tool: "hang" });
 
-    expect(await library.templates()).toMatchObject([{ variables: ["day"] }]);
+    expect(await resourcesAndPrompts.templates()).toMatchObject([{ variables: ["day"] }]);
     const of = { uriTemplate: "note://{day}" };
-    expect(await library.completions({ of, argument: "day", values: { day: "mon", week: "7" } })).toEqual([
+    expect(await resourcesAndPrompts.completions({ of, argument: "day", values: { day: "mon", week: "7" } })).toEqual([
       "monday",
       "7",
     ]);
-    expect(await library.prompt("echo", { topic: "rust" })).toMatchObject([
+    expect(await resourcesAndPrompts.getPrompt("echo", { topic: "rust" })).toMatchObject([
       { content: { blocks: [{ text: "Use echo on rust." }] } },
     ]);
     await expectListsToChange(host);
@@ -81,7 +81,7 @@ describe.each([
     expect(host.store.chats.get(chatId).pins).toMatchObject([{ sent: expect.any(String) }]);
     await call("edit_note", { text: "Ship it." });
     await expect.poll(() => host.store.chats.get(chatId).pins).toMatchObject([{ sent: null }]);
-    expect((await library.read("note://today")).blocks).toMatchObject([{ text: "Ship it." }]);
+    expect((await resourcesAndPrompts.readResource("note://today")).blocks).toMatchObject([{ text: "Ship it." }]);
     expect(box.log.after(0).filter(({ kind }) => kind === "log")).toMatchObject([
       { text: 'warning notes: {"note":"Ship it."}' },
     ]);

@@ -10,68 +10,70 @@ import { joinCommandLine } from "../../config/command-line.ts";
 import type { Entry } from "../../config/server-entry.ts";
 import type { VariableSources } from "../../config/variables.ts";
 import type { Catalogue } from "../catalogue/listing.ts";
-import { Library } from "../catalogue/resources-and-prompts.ts";
+import { runResourceTool } from "../catalogue/resource-tools.ts";
+import { ResourcesAndPrompts } from "../catalogue/resources-and-prompts.ts";
 import { ToolList } from "../catalogue/tool-list.ts";
+import { causesOf, SignInNeeded, StepError } from "../errors.ts";
+import { type Launch, resolveLaunch, resolveRoots } from "../launch/launch.ts";
 import type { Account } from "../oauth/account.ts";
 import { Authorizer } from "../oauth/authorizer.ts";
 import { Caller } from "../requests/caller.ts";
 import type { InputServices } from "../requests/input.ts";
-import { Exchange } from "../requests/requester.ts";
+import { Requester } from "../requests/requester.ts";
+import { openSession } from "../transport/handshake.ts";
 import type { Reaper } from "../transport/process-tree.ts";
+import type { ServerLog } from "../transport/server-log.ts";
 import { ServerEnded, ServerProcess } from "../transport/server-process.ts";
+import type { HandshakeMode, Session } from "../transport/session.ts";
 import { diagnose } from "./diagnosis.ts";
-import { causesOf, SignInNeeded, StepError } from "./failure.ts";
-import { type Dialect, openSession, type Session } from "./handshake.ts";
-import { type Launch, resolveLaunch, resolveRoots } from "./launch.ts";
 import { watchLiveness } from "./liveness.ts";
-import type { ServerLog } from "./server-log.ts";
 import { Subscription } from "./subscription.ts";
 
 const SUBSCRIBE_MS = 2_000;
 
-export interface LinkServices extends InputServices {
+export interface ServerClientServices extends InputServices {
   variables: VariableSources;
   fetch: Fetch;
   reaper: Reaper;
   /** Knows the secrets that must not reach a model even if a server repeats them. */
   masker: Masker;
   /** Without `uri`, the server's lists changed. */
-  onLibraryChanged(server: string, uri?: string): void;
+  onResourcesOrPromptsChanged(server: string, uri?: string): void;
 }
 
-export interface Breakdown {
+export interface ClientFailure {
   failure: ServerFailure;
   needsLogin: boolean;
   /** Trying again unchanged could help. */
   isTransient: boolean;
 }
 
-export interface LinkOptions extends LinkServices {
+export interface ServerClientOptions extends ServerClientServices {
   name: string;
   entry: Entry;
   log: ServerLog;
   account: Account;
-  remembered: Dialect | undefined;
+  remembered: HandshakeMode | undefined;
   /** These two can change while the server runs. */
   callSeconds(): number;
   watchedUris(): string[];
   onCatalogue(
     catalogue: Catalogue,
-    source: { dialect: Dialect; identity: string; toolsVersion: string },
-    said?: Catalogue,
+    source: { dialect: HandshakeMode; identity: string; toolsVersion: string },
+    unmasked?: Catalogue,
   ): Promise<void>;
   onSecret(secret: string): void;
-  onBroken(breakdown: Breakdown): void;
+  onFailure(failure: ClientFailure): void;
 }
 
-/** One life of a connection, from starting the server to losing it. Loaded on first use, with the SDK. */
-export class Link {
+/** Talks to one run of a server, from starting it to losing it. Loaded on first use, with the SDK. */
+export class ServerClient {
   readonly tools: ToolList;
-  readonly library: Library;
+  readonly resourcesAndPrompts: ResourcesAndPrompts;
   readonly caller: Caller;
-  readonly #options: LinkOptions;
-  readonly #life = new AbortController();
-  readonly #exchange: Exchange;
+  readonly #options: ServerClientOptions;
+  readonly #lifetime = new AbortController();
+  readonly #requester: Requester;
   readonly #firstLogId: number;
   #launch: Launch | undefined;
   #roots: JsonObject[] = [];
@@ -81,44 +83,44 @@ export class Link {
   #opening: Promise<unknown> = Promise.resolve();
   #closing: Promise<void> | undefined;
 
-  constructor(options: LinkOptions) {
+  constructor(options: ServerClientOptions) {
     this.#options = options;
     this.#firstLogId = options.log.lastId;
     const { name, callSeconds: seconds, masker } = options;
-    const life = this.#life.signal;
-    const client = () => this.session.client;
-    const exchange = new Exchange({
+    const lifetime = this.#lifetime.signal;
+    const session = () => this.session;
+    const requester = new Requester({
       ...options,
-      life,
-      client,
+      lifetime,
+      session,
       roots: () => this.#roots,
     });
-    this.#exchange = exchange;
+    this.#requester = requester;
     this.tools = new ToolList({
       masker,
-      life,
-      client,
+      lifetime,
+      session,
       opened: () => this.#opening,
-      idle: () => exchange.idle(),
-      onCatalogue: (catalogue, toolsVersion, said) => {
-        const source = { dialect: this.session.bestDialect, identity: this.#launch?.identity ?? "", toolsVersion };
-        return options.onCatalogue(catalogue, source, said);
+      idle: () => requester.idle(),
+      onCatalogue: (catalogue, toolsVersion, unmasked) => {
+        const source = { dialect: this.session.preferredMode, identity: this.#launch?.identity ?? "", toolsVersion };
+        return options.onCatalogue(catalogue, source, unmasked);
       },
     });
-    this.library = new Library({
+    this.resourcesAndPrompts = new ResourcesAndPrompts({
       name,
-      exchange,
-      life,
+      requester,
+      lifetime,
       seconds,
-      capabilities: () => client().getServerCapabilities() ?? {},
-      onLateList: () => options.onLibraryChanged(name),
+      capabilities: () => session().capabilities,
+      onLateList: () => options.onResourcesOrPromptsChanged(name),
     });
     this.caller = new Caller({
-      exchange,
-      library: this.library,
+      requester,
+      runResourceTool: (tool, values) => runResourceTool(this.resourcesAndPrompts, tool, values),
       seconds,
       masker,
-      session: () => this.session,
+      session,
       isOpen: () => this.isOpen,
       onToolOutdated: () => this.tools.refresh(),
     });
@@ -129,13 +131,13 @@ export class Link {
     return this.#session;
   }
 
-  /** False from the moment that a process is known to have ended, which is a little before `onBroken` says why. */
+  /** False from the moment that a process is known to have ended, which is a little before `onFailure` says why. */
   get isOpen(): boolean {
     const transport = this.#session?.transport;
-    return !this.#life.signal.aborted && (!(transport instanceof ServerProcess) || transport.isOpen);
+    return !this.#lifetime.signal.aborted && (!(transport instanceof ServerProcess) || transport.isOpen);
   }
 
-  /** Resolves to whether the server is ready. If it is not, `onBroken` has been told why. */
+  /** Resolves to whether the server is ready. If it is not, `onFailure` has been told why. */
   open(): Promise<boolean> {
     const opening = this.#open();
     this.#opening = opening;
@@ -144,9 +146,12 @@ export class Link {
 
   async #open(): Promise<boolean> {
     const { startTimeoutSeconds } = this.#options.entry;
-    const signal = AbortSignal.any([this.#life.signal, AbortSignal.timeout(Math.ceil(startTimeoutSeconds * 1_000))]);
+    const signal = AbortSignal.any([
+      this.#lifetime.signal,
+      AbortSignal.timeout(Math.ceil(startTimeoutSeconds * 1_000)),
+    ]);
     try {
-      this.#session = await this.#greet(signal);
+      this.#session = await this.#openSession(signal);
       this.#watch(this.#session);
       await this.resubscribe();
       await this.tools.list(signal);
@@ -157,12 +162,12 @@ export class Link {
       const reason = `The server did not ${task} within ${startTimeoutSeconds} seconds.`;
       const fix =
         'Check that it speaks MCP and is not waiting for input. If it is only slow, raise "startTimeoutSeconds".';
-      this.#break(signal.aborted ? new StepError(step, reason, fix) : error, step);
+      this.#fail(signal.aborted ? new StepError(step, reason, fix) : error, step);
     }
-    return !this.#life.signal.aborted;
+    return !this.#lifetime.signal.aborted;
   }
 
-  async #greet(signal: AbortSignal): Promise<Session> {
+  async #openSession(signal: AbortSignal): Promise<Session> {
     const { entry, variables, account, fetch, masker, onSecret } = this.#options;
     // The home's other keys are read while the server starts.
     void masker.catchUp();
@@ -180,18 +185,18 @@ export class Link {
       protocol: entry.protocol,
       startMs: entry.startTimeoutSeconds * 1_000,
       hasRoots: this.#roots.length > 0,
-      onRequest: (request, cancelled) => this.#exchange.answerServer(request, cancelled),
-      onNotification: (notification) => this.#notice(notification),
+      onRequest: (request, cancelled, callId) => this.#requester.answerServer(request, cancelled, callId),
+      onNotification: (notification) => this.#onNotification(notification),
     });
   }
 
   #watch(session: Session): void {
-    const { signal } = this.#life;
+    const { signal } = this.#lifetime;
     const check = watchLiveness(session, {
       signal,
-      isBusy: () => this.#exchange.isBusy,
-      idle: () => this.#exchange.idle(),
-      onLost: (error) => this.#break(error, "network"),
+      isBusy: () => this.#requester.isBusy,
+      idle: () => this.#requester.idle(),
+      onLost: (error) => this.#fail(error, "network"),
     });
     this.#check = check;
     this.#subscription = new Subscription(session, { signal, onGap: () => this.refresh(), onDropped: check });
@@ -200,32 +205,32 @@ export class Link {
   /** Drops all that is known of the server's lists and resources. */
   refresh(): void {
     this.tools.refresh();
-    this.#libraryChanged();
+    this.#invalidateResourcesAndPrompts();
   }
 
-  #notice({ method, params = {} }: Notification): void {
+  #onNotification({ method, params = {} }: Notification): void {
     if (method === "notifications/tools/list_changed") this.tools.refresh();
-    else if (method.endsWith("/list_changed")) this.#libraryChanged();
-    else if (method === "notifications/resources/updated") this.#libraryChanged(String(params.uri));
+    else if (method.endsWith("/list_changed")) this.#invalidateResourcesAndPrompts();
+    else if (method === "notifications/resources/updated") this.#invalidateResourcesAndPrompts(String(params.uri));
     else if (method === "notifications/message") {
       const text = typeof params.data === "string" ? params.data : JSON.stringify(params.data);
       this.#options.log.add("log", `${[params.level, params.logger].filter(Boolean).join(" ")}: ${text}`);
     }
   }
 
-  #libraryChanged(uri?: string): void {
-    this.library.forget();
-    this.#options.onLibraryChanged(this.#options.name, uri);
+  #invalidateResourcesAndPrompts(uri?: string): void {
+    this.resourcesAndPrompts.invalidate();
+    this.#options.onResourcesOrPromptsChanged(this.#options.name, uri);
   }
 
   /** Call it when the watched resources change. */
   async resubscribe(): Promise<void> {
-    const covering = this.#subscription?.cover(this.#options.watchedUris());
-    if (covering) await settlesWithin(covering, SUBSCRIBE_MS, this.#life.signal);
+    const subscribing = this.#subscription?.subscribe(this.#options.watchedUris());
+    if (subscribing) await settlesWithin(subscribing, SUBSCRIBE_MS, this.#lifetime.signal);
   }
 
-  #break(error: unknown, step: "handshake" | "listing" | "network"): void {
-    if (this.#life.signal.aborted) return;
+  #fail(error: unknown, step: "handshake" | "listing" | "network"): void {
+    if (this.#lifetime.signal.aborted) return;
     const { name, log } = this.#options;
     const launch = this.#launch;
     const stderr = log.output(this.#firstLogId);
@@ -234,7 +239,7 @@ export class Link {
     const isMissing = error instanceof ServerEnded && "error" in error.ending;
     const needsLogin = causesOf(error).some((cause) => cause instanceof SignInNeeded);
     void this.close();
-    this.#options.onBroken({
+    this.#options.onFailure({
       failure,
       needsLogin,
       isTransient: !isMissing && !/file|variable|sign-in/.test(failure.step),
@@ -246,7 +251,7 @@ export class Link {
   }
 
   close(): Promise<void> {
-    this.#life.abort();
+    this.#lifetime.abort();
     this.#closing ??= this.#opening.then(() => this.#session?.transport.close());
     return this.#closing;
   }

@@ -40,7 +40,7 @@ describe.each([
     expect(names()).toEqual(names().toSorted());
     // Neither fixture has templates, and on 2026-07-28 HTTP says so with a 404.
     expect(await host.servers.resources()).toMatchObject({ resources: { length: 5 }, problems: [] });
-    expect((await (await box.ready()).library.read("fixture://readme")).blocks[0]).toMatchObject({
+    expect((await (await box.ready()).resourcesAndPrompts.readResource("fixture://readme")).blocks[0]).toMatchObject({
       type: "resource",
       uri: "fixture://readme",
     });

@@ -6,8 +6,8 @@ import type { ServersOverview, Tool } from "../../../../shared/server.ts";
 import type { ConfigFile } from "../../config/config-file.ts";
 import type { ServersFile } from "../../config/servers-file.ts";
 import type { ListKind, Lists } from "../catalogue/resources-and-prompts.ts";
+import { resolveLaunch } from "../launch/launch.ts";
 import { Connection, type ConnectionServices } from "./connection.ts";
-import { resolveLaunch } from "./launch.ts";
 
 // A command's servers have only just been started, so what they said last time may be out of date.
 const COMMAND_GRACE_MS = 3_000;
@@ -104,7 +104,7 @@ export class Servers {
     if (!account.challenge.resourceMetadataUrl) await connection.ready().catch(() => {});
     await account.signIn(launch, scopes);
     // What a server offers can depend on who asks, and with which scopes.
-    connection.link?.refresh();
+    connection.client?.refresh();
     connection.start();
   }
 
@@ -153,9 +153,9 @@ export class Servers {
       if (!this.#startsAll) await connection.settle(COMMAND_GRACE_MS);
       if (connection.status === "disabled") return [];
       try {
-        const library = connection.link?.library;
-        if (!library) throw new Error(connection.whyUnavailable());
-        return await (this.#startsAll ? library.promptly(kind) : library[kind]());
+        const resourcesAndPrompts = connection.client?.resourcesAndPrompts;
+        if (!resourcesAndPrompts) throw new Error(connection.whyUnavailable());
+        return await (this.#startsAll ? resourcesAndPrompts.listWithoutWaiting(kind) : resourcesAndPrompts[kind]());
       } catch (error) {
         problems.push({ server: connection.name, message: connection.log.masker.mask(messageOf(error)) });
         return [];

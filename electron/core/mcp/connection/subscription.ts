@@ -1,5 +1,5 @@
 import { setTimeout as sleep } from "node:timers/promises";
-import type { Session } from "./handshake.ts";
+import type { Session } from "../transport/session.ts";
 
 const ANSWER_MS = 10_000;
 const AFTER_DROP_MS = 1_000;
@@ -26,12 +26,12 @@ export class Subscription {
   }
 
   /** Resolves once changes to the lists and to these resources will be heard of, or the server has refused. */
-  async cover(wanted: string[]): Promise<void> {
-    const { client, dialect } = this.#session;
+  async subscribe(wanted: string[]): Promise<void> {
+    const { sdk, isModern, capabilities } = this.#session;
     const before = this.#uris;
-    const uris = client.getServerCapabilities()?.resources?.subscribe ? wanted : [];
+    const uris = capabilities.resources?.subscribe ? wanted : [];
     this.#uris = uris;
-    if (dialect === "modern") {
+    if (isModern) {
       const [previous, opened] = [this.#stream, Promise.withResolvers<void>()];
       this.#stream = new AbortController();
       void this.#listen(AbortSignal.any([this.#subscriber.signal, this.#stream.signal]), opened.resolve);
@@ -41,14 +41,14 @@ export class Subscription {
     }
     const options = { timeout: ANSWER_MS };
     await Promise.allSettled([
-      ...uris.filter((uri) => !before.includes(uri)).map((uri) => client.subscribeResource({ uri }, options)),
-      ...before.filter((uri) => !uris.includes(uri)).map((uri) => client.unsubscribeResource({ uri }, options)),
+      ...uris.filter((uri) => !before.includes(uri)).map((uri) => sdk.subscribeResource({ uri }, options)),
+      ...before.filter((uri) => !uris.includes(uri)).map((uri) => sdk.unsubscribeResource({ uri }, options)),
     ]);
   }
 
   async #listen(signal: AbortSignal, onOpened: () => void): Promise<void> {
-    const { client } = this.#session;
-    const { tools, resources, prompts } = client.getServerCapabilities() ?? {};
+    const { sdk, capabilities } = this.#session;
+    const { tools, resources, prompts } = capabilities;
     const filter = {
       ...(tools?.listChanged && { toolsListChanged: true }),
       ...(resources?.listChanged && { resourcesListChanged: true }),
@@ -56,7 +56,7 @@ export class Subscription {
       ...(this.#uris.length > 0 && { resourceSubscriptions: this.#uris }),
     };
     for (let round = 0; Object.keys(filter).length > 0 && !signal.aborted; round++) {
-      const stream = await client.listen(filter, { signal, timeout: ANSWER_MS }).catch(() => null);
+      const stream = await sdk.listen(filter, { signal, timeout: ANSWER_MS }).catch(() => null);
       onOpened();
       if (stream && round > 0) this.#subscriber.onGap();
       await stream?.closed;

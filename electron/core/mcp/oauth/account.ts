@@ -8,8 +8,8 @@ import { SealedRecord } from "../../secrets/sealed-record.ts";
 import type { Secrets } from "../../secrets/secrets.ts";
 import { withLock } from "../../store/file-lock.ts";
 import type { Tables } from "../../store/tables.ts";
-import { StepError } from "../connection/failure.ts";
-import type { RemoteLaunch } from "../connection/launch.ts";
+import { StepError } from "../errors.ts";
+import type { RemoteLaunch } from "../launch/launch.ts";
 import type { Authority, Challenge } from "./discovery.ts";
 import type { Credentials } from "./grants.ts";
 

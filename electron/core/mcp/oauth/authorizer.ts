@@ -1,8 +1,8 @@
 import { extractWWWAuthenticateParams } from "@modelcontextprotocol/client";
 import { messageOf } from "../../../../shared/errors.ts";
 import { type Fetch, networkFaultOf } from "../../base/network.ts";
-import { SignInNeeded, StepError } from "../connection/failure.ts";
-import type { RemoteLaunch } from "../connection/launch.ts";
+import { SignInNeeded, StepError } from "../errors.ts";
+import type { RemoteLaunch } from "../launch/launch.ts";
 import type { Account } from "./account.ts";
 import { scopesIn } from "./discovery.ts";
 import { type Credentials, grantToClient, isRefusal, mayRunUnattended, refresh } from "./grants.ts";

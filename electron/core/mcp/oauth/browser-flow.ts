@@ -5,7 +5,7 @@ import {
   validateAuthorizationResponseIssuer,
 } from "@modelcontextprotocol/client";
 import { type Fetch, isLoopback } from "../../base/network.ts";
-import type { RemoteLaunch } from "../connection/launch.ts";
+import type { RemoteLaunch } from "../launch/launch.ts";
 import { listenForCallback } from "./callback.ts";
 import type { Authority } from "./discovery.ts";
 import { type Credentials, configuredClient, redeemCode } from "./grants.ts";

@@ -11,7 +11,7 @@ import {
   refreshAuthorization,
 } from "@modelcontextprotocol/client";
 import type { Fetch } from "../../base/network.ts";
-import type { RemoteLaunch } from "../connection/launch.ts";
+import type { RemoteLaunch } from "../launch/launch.ts";
 import { type Authority, scopesIn } from "./discovery.ts";
 
 const MAX_EARLY_MS = 30_000;

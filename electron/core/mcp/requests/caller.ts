@@ -5,15 +5,12 @@ import { isJsonObject, type JsonObject } from "../../../../shared/json.ts";
 import type { Tool } from "../../../../shared/server.ts";
 import type { Masker } from "../../base/masker.ts";
 import { networkFaultOf } from "../../base/network.ts";
-import type { Library } from "../catalogue/resources-and-prompts.ts";
-import { LaterRoundFailed, SignInNeeded, StepError } from "../connection/failure.ts";
-import type { Session } from "../connection/handshake.ts";
+import { LaterRoundFailed, SignInNeeded, StepError } from "../errors.ts";
 import { httpStatusOf, isSessionExpired, quoteOf, rpcCodeOf } from "../transport/http-errors.ts";
-import { isServerError, lossOf } from "../transport/lenient-transport.ts";
+import { isServerError, ResponseLost, type Session } from "../transport/session.ts";
 import { elicitation, InputDeclined, InputRefused } from "./input.ts";
-import type { Errand } from "./operation.ts";
-import { type Exchange, UnknownResultType, UnusableResult } from "./requester.ts";
-import { runResourceTool } from "./resource-tools.ts";
+import type { Operation } from "./requester.ts";
+import { type Requester, UnknownResultType, UnusableResult } from "./requester.ts";
 import { pollTask, taskIdIn } from "./tasks.ts";
 
 const HEADER_MISMATCH = -32020;
@@ -21,35 +18,35 @@ const URL_ELICITATION_REQUIRED = -32042;
 const TASK_LIFETIME_MS = 24 * 3_600_000;
 const CANCEL_SECONDS = 3;
 
-interface Purpose {
+interface CallContext {
   id: string;
   chatId: string | null;
   signal: AbortSignal;
   onProgress(progress: CallProgress): void;
 }
 
-export interface CallRequest extends Purpose {
+export interface CallRequest extends CallContext {
   tool: Tool;
   arguments: JsonObject;
 }
 
-export interface TaskRequest extends Purpose {
+export interface TaskRequest extends CallContext {
   taskId: string;
   onContact(): void;
 }
 
-export type Ending =
+export type CallEnd =
   | { status: "answered"; result: JsonObject }
   | { status: "failed" | "outcome_unknown"; problem: CallProblem }
   | { status: "cancelled" };
 
 export type Delivery =
-  | Ending
+  | CallEnd
   | { status: "in_task"; taskId: string }
   /** The server provably did not run it, and may once it is connected or signed in to again. */
   | { status: "refused"; problem: CallProblem; needs: "connection" | SignInNeeded };
 
-function failed(message: string): Ending {
+function failed(message: string): CallEnd {
   return { status: "failed", problem: { kind: "protocol_error", message } };
 }
 
@@ -58,7 +55,8 @@ function refused(message: string, needs: "connection" | SignInNeeded = "connecti
 }
 
 function explain(error: unknown, session: Session): Delivery {
-  const [loss, status, fault] = [lossOf(error), httpStatusOf(error), networkFaultOf(error)];
+  const loss = error instanceof ResponseLost && error.loss;
+  const [status, fault] = [httpStatusOf(error), networkFaultOf(error)];
 
   if (loss === "too_large") return failed(`${messageOf(error)} The tool did run; ask it for less.`);
   const isNotMcp = error instanceof SdkError && error.code === SdkErrorCode.ClientHttpUnexpectedContent;
@@ -94,7 +92,7 @@ function explain(error: unknown, session: Session): Delivery {
 }
 
 /** A call that asks for a task may be cancelled only through that task, so Stop gives its handle a moment to come. */
-function lingering(signal: AbortSignal): AbortSignal {
+function withCancelGrace(signal: AbortSignal): AbortSignal {
   const later = new AbortController();
   const abort = (): void => later.abort(signal.reason);
   signal.addEventListener("abort", () =>
@@ -104,12 +102,13 @@ function lingering(signal: AbortSignal): AbortSignal {
 }
 
 interface CallerOptions {
-  exchange: Exchange;
-  library: Library;
+  requester: Requester;
   masker: Masker;
   session(): Session;
   isOpen(): boolean;
   seconds(): number;
+  /** Answers the tools that Foyer adds for a server's resources. */
+  runResourceTool(tool: Tool, values: JsonObject): Promise<JsonObject>;
   /** The server expected other headers than the tool's definition calls for. */
   onToolOutdated(): void;
 }
@@ -128,29 +127,29 @@ export class Caller {
     return "problem" in delivery ? { ...delivery, problem: masker.maskAll(delivery.problem) } : delivery;
   }
 
-  async #send({ tool, arguments: values, onProgress }: CallRequest, errand: Errand): Promise<Delivery> {
-    const { exchange, library, session } = this.#options;
-    if (tool.readsResources) return { status: "answered", result: await runResourceTool(library, tool, values) };
+  async #send({ tool, arguments: values, onProgress }: CallRequest, operation: Operation): Promise<Delivery> {
+    const { requester, runResourceTool, session } = this.#options;
+    if (tool.readsResources) return { status: "answered", result: await runResourceTool(tool, values) };
     if (!this.#options.isOpen()) return refused("The server ended before the call was sent.");
-    const { client, dialect } = session();
-    const wantsLog = dialect === "modern" && client.getServerCapabilities()?.logging;
+    const { isModern, capabilities } = session();
+    const wantsLog = isModern && capabilities.logging;
     const params = {
       arguments: values,
       ...(tool.runsAsTask && { task: { ttl: TASK_LIFETIME_MS } }),
       ...(wantsLog && { _meta: { "io.modelcontextprotocol/logLevel": "info" } }),
     };
     const onprogress = ({ progress, total, message }: CallProgress): void => {
-      errand.extend();
+      operation.extend();
       onProgress({ progress, total, message: message && this.#options.masker.mask(message).slice(0, 500) });
     };
-    const { result } = await exchange.complete("tools/call", params, errand, { tool, onprogress });
-    const taskId = taskIdIn(result, dialect === "modern", Boolean(tool.runsAsTask));
+    const { result } = await requester.sendWithInput("tools/call", params, operation, { tool, onprogress });
+    const taskId = taskIdIn(result, isModern, Boolean(tool.runsAsTask));
     return taskId ? { status: "in_task", taskId } : { status: "answered", result };
   }
 
   /** On 2025-11-25 a server can refuse a call until the person has been to some pages. Returns whether they have. */
-  async #visitsPagesFor(error: unknown, errand: Errand): Promise<boolean> {
-    const { exchange } = this.#options;
+  async #visitsPagesFor(error: unknown, operation: Operation): Promise<boolean> {
+    const { requester } = this.#options;
     if (!isServerError(error) || error.code !== URL_ELICITATION_REQUIRED) return false;
     const pages = isJsonObject(error.data) && Array.isArray(error.data.elicitations) ? error.data.elicitations : [];
     const message = "When you have finished in your browser, send this form and Foyer makes the call again.";
@@ -159,7 +158,7 @@ export class Caller {
       elicitation({ message, requestedSchema: {} }),
     ];
     for (const step of steps) {
-      if (!(await errand.pausedFor(exchange.confirm(step, errand)))) return false;
+      if (!(await operation.pausedFor(requester.confirm(step, operation)))) return false;
     }
     return true;
   }
@@ -168,11 +167,11 @@ export class Caller {
   call(request: CallRequest): Promise<Delivery> {
     const { id: callId, chatId, signal } = request;
     const seconds = this.#options.seconds();
-    const options = { callId, chatId, seconds, signal: request.tool.runsAsTask ? lingering(signal) : signal };
-    return this.#options.exchange.run(options, async (errand) => {
+    const options = { callId, chatId, seconds, signal: request.tool.runsAsTask ? withCancelGrace(signal) : signal };
+    return this.#options.requester.run(options, async (operation) => {
       try {
-        const delivery = await this.#send(request, errand).catch(async (error) => {
-          if (await this.#visitsPagesFor(error, errand)) return this.#send(request, errand);
+        const delivery = await this.#send(request, operation).catch(async (error) => {
+          if (await this.#visitsPagesFor(error, operation)) return this.#send(request, operation);
           throw error;
         });
         if (delivery.status !== "in_task" || signal.reason !== "stop") return delivery;
@@ -181,7 +180,7 @@ export class Caller {
       } catch (error) {
         if (signal.aborted) return { status: "cancelled" };
         if (rpcCodeOf(error) === HEADER_MISMATCH) this.#options.onToolOutdated();
-        if (!errand.hasTimedOut) return this.#explain(error);
+        if (!operation.hasTimedOut) return this.#explain(error);
         const message = `Timed out: no answer or progress for ${seconds} seconds ("timeoutSeconds" in servers.json).`;
         return { status: "outcome_unknown", problem: { kind: "timeout", message } };
       }
@@ -189,9 +188,9 @@ export class Caller {
   }
 
   async #cancel(callId: string, taskId: string): Promise<void> {
-    const { exchange } = this.#options;
+    const { requester } = this.#options;
     const options = { callId, signal: new AbortController().signal, seconds: CANCEL_SECONDS };
-    await exchange.run(options, (errand) => exchange.send("tasks/cancel", { taskId }, errand)).catch(() => {});
+    await requester.run(options, (operation) => requester.send("tasks/cancel", { taskId }, operation)).catch(() => {});
   }
 
   /** `lost` means that the task may still be there, for a later connection to follow. */
@@ -202,12 +201,12 @@ export class Caller {
     signal,
     onProgress,
     onContact,
-  }: TaskRequest): Promise<Ending | { status: "lost"; reason: string }> {
-    const { exchange, session, seconds } = this.#options;
-    return exchange.run({ callId, chatId, signal, seconds: seconds() }, async (errand) => {
-      errand.taskId = taskId;
+  }: TaskRequest): Promise<CallEnd | { status: "lost"; reason: string }> {
+    const { requester, session, seconds } = this.#options;
+    return requester.run({ callId, chatId, signal, seconds: seconds() }, async (operation) => {
+      operation.taskId = taskId;
       try {
-        const end = await pollTask(exchange, errand, session().dialect === "modern", (message) => {
+        const end = await pollTask(requester, operation, session().isModern, (message) => {
           onContact();
           onProgress({ progress: 0, message: message?.slice(0, 500) });
         });

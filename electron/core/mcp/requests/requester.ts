@@ -1,27 +1,16 @@
 import { setTimeout as sleep } from "node:timers/promises";
-import {
-  type Client,
-  RELATED_TASK_META_KEY,
-  type RequestOptions,
-  type Tool as SdkTool,
-} from "@modelcontextprotocol/client";
-import { z } from "zod";
+import { RELATED_TASK_META_KEY } from "@modelcontextprotocol/client";
 import { isJsonObject, type Json, type JsonObject, nestsDeeperThan } from "../../../../shared/json.ts";
 import type { QuestionBody } from "../../../../shared/question.ts";
-import type { Tool } from "../../../../shared/server.ts";
 import { MAX_NESTING, TOO_DEEP } from "../../base/limits.ts";
 import type { Masker } from "../../base/masker.ts";
 import { yieldToEventLoop } from "../../base/slices.ts";
-import { maskDefinition } from "../catalogue/mask-prose.ts";
-import { NO_TIMEOUT } from "../connection/handshake.ts";
-import { currentCallId } from "../transport/lenient-transport.ts";
-import { payloadOf } from "../transport/normalise.ts";
+import type { SendOptions, Session } from "../transport/session.ts";
 import { answerInput, InputRefused, type InputServices } from "./input.ts";
-import { Errand, type ErrandOptions } from "./operation.ts";
+import { maskDefinition, maskQuestion } from "./mask-prose.ts";
 
 const MAX_ROUNDS = 50;
 const IDLE_ROUND_MS = 250;
-const ANY_RESULT = z.looseObject({});
 
 export class UnusableResult extends Error {}
 
@@ -50,63 +39,104 @@ function handlesIn(method: string, result: JsonObject, isModern: boolean): JsonO
   return Object.fromEntries(Object.entries(result).filter(([key]) => fields.includes(key)));
 }
 
-/** The page that a question opens is the server's own, and may need the token in its address. */
-function maskQuestion(request: JsonObject, masker: Masker): JsonObject {
-  if (!isJsonObject(request.params)) return request;
-  const { url, requestedSchema, ...rest } = request.params;
-  const form = requestedSchema && { requestedSchema: maskDefinition(requestedSchema, masker) };
-  return { ...request, params: { ...masker.maskAll(rest), ...(url ? { url } : {}), ...(form || {}) } };
+/** One thing that Foyer wants of a server, over however many requests. Its clock stops while a person thinks. */
+export class Operation {
+  readonly callId: string | null;
+  readonly chatId: string | null;
+  /** Aborts when the caller gives up, time runs out, or the operation is over. */
+  readonly signal: AbortSignal;
+  taskId: string | undefined;
+  hasTimedOut = false;
+  readonly #controller = new AbortController();
+  readonly #timer: NodeJS.Timeout;
+  #pauses = 0;
+
+  constructor({ callId = null, chatId = null, signal, seconds }: OperationOptions) {
+    this.callId = callId;
+    this.chatId = chatId;
+    this.signal = AbortSignal.any([signal, this.#controller.signal]);
+    this.#timer = setTimeout(() => {
+      if (this.isPaused) return;
+      this.hasTimedOut = true;
+      this.#controller.abort("The time limit passed.");
+    }, seconds * 1_000);
+  }
+
+  get isPaused(): boolean {
+    return this.#pauses > 0;
+  }
+
+  /** Starts the time limit again. */
+  extend(): void {
+    if (!this.signal.aborted) this.#timer.refresh();
+  }
+
+  async pausedFor<T>(answer: Promise<T>): Promise<T> {
+    this.#pauses++;
+    return answer.finally(() => {
+      this.#pauses--;
+      this.extend();
+    });
+  }
+
+  end(): void {
+    clearTimeout(this.#timer);
+    this.#controller.abort("It is over.");
+  }
 }
 
-interface ExchangeOptions extends InputServices {
+interface OperationOptions {
+  callId?: string | null;
+  chatId?: string | null;
+  signal: AbortSignal;
+  seconds: number;
+}
+
+interface RequesterOptions extends InputServices {
   name: string;
   masker: Masker;
-  /** Aborts when the link ends. */
-  life: AbortSignal;
-  client(): Client;
+  /** Aborts when the client ends. */
+  lifetime: AbortSignal;
+  session(): Session;
   roots(): JsonObject[];
 }
 
-interface Sending {
-  /** Makes the request a `tools/call` of this tool. */
-  tool?: Tool;
-  onprogress?: RequestOptions["onprogress"];
-}
+type CallOptions = Pick<SendOptions, "tool" | "onprogress">;
 
 /** Foyer's requests to one server, and that server's questions in return. */
-export class Exchange {
-  readonly #options: ExchangeOptions;
-  readonly #errands = new Set<Errand>();
+export class Requester {
+  readonly #options: RequesterOptions;
+  readonly #operations = new Set<Operation>();
   /** The addresses that had a key masked, so that the server gets its own back. Null where two look the same. */
   readonly #uris = new Map<string, string | null>();
   #idle = Promise.withResolvers<void>();
 
-  constructor(options: ExchangeOptions) {
+  constructor(options: RequesterOptions) {
     this.#options = options;
   }
 
   get isBusy(): boolean {
-    return this.#errands.size > 0;
+    return this.#operations.size > 0;
   }
 
   /** Earlier revisions have no `resultType`, so there a field of that name is only data. */
   get #isModern(): boolean {
-    return this.#options.client().getProtocolEra() === "modern";
+    return this.#options.session().isModern;
   }
 
-  /** Resolves when no errand is running. */
+  /** Resolves when no operation is running. */
   async idle(): Promise<void> {
     while (this.isBusy) await this.#idle.promise;
   }
 
-  async run<T>(options: ErrandOptions, work: (errand: Errand) => Promise<T>): Promise<T> {
-    const errand = new Errand(options);
-    this.#errands.add(errand);
+  async run<T>(options: OperationOptions, work: (operation: Operation) => Promise<T>): Promise<T> {
+    const operation = new Operation(options);
+    this.#operations.add(operation);
     try {
-      return await work(errand);
+      return await work(operation);
     } finally {
-      this.#errands.delete(errand);
-      errand.end();
+      this.#operations.delete(operation);
+      operation.end();
       if (!this.isBusy) {
         this.#idle.resolve();
         this.#idle = Promise.withResolvers();
@@ -115,34 +145,20 @@ export class Exchange {
   }
 
   /** One request, and its result as the server sent it but for secrets. */
-  async send(
-    method: string,
-    params: JsonObject,
-    errand: Errand,
-    { tool, onprogress }: Sending = {},
-  ): Promise<JsonObject> {
-    const client = this.#options.client();
-    // The SDK would cancel a finished request when the errand's own signal aborts later.
+  async send(method: string, params: JsonObject, operation: Operation, call?: CallOptions): Promise<JsonObject> {
+    const session = this.#options.session();
+    // The SDK would cancel a finished request when the operation's own signal aborts later.
     const pending = new AbortController();
-    const abort = (): void => pending.abort(errand.signal.reason);
-    errand.signal.throwIfAborted();
+    const abort = (): void => pending.abort(operation.signal.reason);
+    operation.signal.throwIfAborted();
     // Progress and errors are masked as they come, with no time to look for new keys.
     void this.#options.masker.catchUp();
-    errand.signal.addEventListener("abort", abort);
-    const options = { signal: pending.signal, timeout: NO_TIMEOUT, onprogress };
-    // With a definition the SDK mirrors arguments into headers and never resends. Foyer checks the output itself.
-    const toolDefinition = { name: tool?.name, inputSchema: tool?.inputSchema } as SdkTool;
+    operation.signal.addEventListener("abort", abort);
     const uri = typeof params.uri === "string" && this.#uris.get(params.uri);
-    const request = (): Promise<object> =>
-      tool
-        ? client.callTool({ ...params, name: tool.name }, { ...options, toolDefinition })
-        : client.request({ method, params: uri ? { ...params, uri } : params }, ANY_RESULT, options);
-    const answer = errand.callId ? currentCallId.run(errand.callId, request) : request();
-    const result = payloadOf(
-      await answer
-        .catch((error) => this.#throwMasked(error))
-        .finally(() => errand.signal.removeEventListener("abort", abort)),
-    );
+    const result = await session
+      .request(method, uri ? { ...params, uri } : params, { ...call, signal: pending.signal, callId: operation.callId })
+      .catch((error) => this.#throwMasked(error))
+      .finally(() => operation.signal.removeEventListener("abort", abort));
     // Parsing, masking and storing a large result would add up to a stall.
     await yieldToEventLoop();
     if (nestsDeeperThan(result, MAX_NESTING)) throw new UnusableResult(`The server's answer ${TOO_DEEP}.`);
@@ -167,48 +183,48 @@ export class Exchange {
   }
 
   /** Sends a request, and again with answers for as long as the server asks for them. */
-  async complete(
+  async sendWithInput(
     method: string,
     params: JsonObject,
-    errand: Errand,
-    sending?: Sending,
+    operation: Operation,
+    call?: CallOptions,
   ): Promise<{ result: JsonObject; neededInput: boolean }> {
     let more: JsonObject = {};
     for (let round = 0; round < MAX_ROUNDS; round++) {
-      const result = await this.send(method, { ...params, ...more }, errand, sending);
+      const result = await this.send(method, { ...params, ...more }, operation, call);
       if (!this.#isModern || result.resultType !== "input_required") return { result, neededInput: round > 0 };
       const { inputRequests, requestState } = result;
-      const inputResponses = await this.answerAll(inputRequests, errand);
+      const inputResponses = await this.answerAll(inputRequests, operation);
       const isEmpty = Object.keys(inputResponses).length === 0;
-      if (isEmpty) await sleep(IDLE_ROUND_MS, undefined, { signal: errand.signal });
+      if (isEmpty) await sleep(IDLE_ROUND_MS, undefined, { signal: operation.signal });
       more = { ...(!isEmpty && { inputResponses }), ...(typeof requestState === "string" && { requestState }) };
     }
     throw new InputRefused(`The server still wanted more input after ${MAX_ROUNDS} rounds.`);
   }
 
-  async answerAll(requests: Json | undefined, errand: Errand): Promise<JsonObject> {
+  async answerAll(requests: Json | undefined, operation: Operation): Promise<JsonObject> {
     const answers: [string, JsonObject][] = [];
     for (const [key, request] of Object.entries(isJsonObject(requests) ? requests : {})) {
       answers.push([
         key,
-        await errand.pausedFor(this.#answer(isJsonObject(request) ? request : {}, errand, errand.signal)),
+        await operation.pausedFor(this.#answer(isJsonObject(request) ? request : {}, operation, operation.signal)),
       ]);
     }
     return Object.fromEntries(answers);
   }
 
   /** Returns whether the person accepted. */
-  async confirm(body: QuestionBody, { callId, chatId, signal }: Errand): Promise<boolean> {
+  async confirm(body: QuestionBody, { callId, chatId, signal }: Operation): Promise<boolean> {
     const { name: server, questions, masker } = this.#options;
     const shown = "message" in body ? { ...body, message: masker.mask(body.message) } : body;
     return (await questions.ask({ server, callId, chatId }, shown, signal)).action === "accept";
   }
 
-  async #answer(request: JsonObject, errand: Errand | undefined, signal: AbortSignal): Promise<JsonObject> {
-    const { name: server, life, roots, masker } = this.#options;
+  async #answer(request: JsonObject, operation: Operation | undefined, signal: AbortSignal): Promise<JsonObject> {
+    const { name: server, lifetime, roots, masker } = this.#options;
     await masker.catchUp();
-    const asker = { server, callId: errand?.callId ?? null, chatId: errand?.chatId ?? null };
-    const signals = [signal, life, ...(errand ? [errand.signal] : [])];
+    const asker = { server, callId: operation?.callId ?? null, chatId: operation?.chatId ?? null };
+    const signals = [signal, lifetime, ...(operation ? [operation.signal] : [])];
     return answerInput(maskQuestion(request, masker), asker, AbortSignal.any(signals), {
       ...this.#options,
       roots: roots(),
@@ -219,18 +235,18 @@ export class Exchange {
    * A request of the server's own, on a handshake revision. Over HTTP it comes on its call's stream, and for a task it
    * names that. On a pipe nothing says whose it is, so it goes to the latest call that is not already asking.
    */
-  async answerServer(request: JsonObject, signal: AbortSignal): Promise<JsonObject> {
+  async answerServer(request: JsonObject, signal: AbortSignal, streamCallId: string | undefined): Promise<JsonObject> {
     const meta = isJsonObject(request.params) && isJsonObject(request.params._meta) ? request.params._meta : {};
     const related = meta[RELATED_TASK_META_KEY];
-    const all = [...this.#errands];
+    const all = [...this.#operations];
     const calls = all.filter(({ callId }) => callId);
-    const errand =
+    const operation =
       calls.find(({ taskId }) => taskId && isJsonObject(related) && taskId === related.taskId) ??
-      calls.find(({ callId }) => callId === currentCallId.getStore()) ??
+      calls.find(({ callId }) => callId === streamCallId) ??
       calls.findLast(({ isPaused }) => !isPaused) ??
       calls.at(-1);
     // Every clock stops, since the guess may be wrong and the server may do nothing else meanwhile.
-    const result = await all.reduce((answer, each) => each.pausedFor(answer), this.#answer(request, errand, signal));
+    const result = await all.reduce((answer, each) => each.pausedFor(answer), this.#answer(request, operation, signal));
     return related ? { ...result, _meta: { [RELATED_TASK_META_KEY]: related } } : result;
   }
 }

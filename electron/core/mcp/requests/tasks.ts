@@ -1,10 +1,8 @@
 import { setTimeout as sleep } from "node:timers/promises";
 import { isJsonObject, type JsonObject, optionalText } from "../../../../shared/json.ts";
 import { toDouble } from "../../../../shared/numbers.ts";
-import { isServerError } from "../transport/lenient-transport.ts";
-import { asResult } from "../transport/normalise.ts";
-import type { Errand } from "./operation.ts";
-import type { Exchange } from "./requester.ts";
+import { asResult, isServerError } from "../transport/session.ts";
+import type { Operation, Requester } from "./requester.ts";
 
 const [MIN_POLL_MS, DEFAULT_POLL_MS, MAX_POLL_MS] = [100, 1_000, 60_000];
 
@@ -25,19 +23,19 @@ function failure(...causes: (string | false | undefined)[]): TaskEnd {
 
 /** Polls a task to its end, answering its questions. It only reads, so it can be repeated after any break. */
 export async function pollTask(
-  exchange: Exchange,
-  errand: Errand,
+  requester: Requester,
+  operation: Operation,
   isModern: boolean,
   onStatus: (message: string | undefined) => void,
 ): Promise<TaskEnd> {
-  const { taskId = "", signal } = errand;
+  const { taskId = "", signal } = operation;
   const answered = new Set<string>();
   let wasRefused = false;
   for (;;) {
-    const task = await exchange.send("tasks/get", { taskId }, errand);
+    const task = await requester.send("tasks/get", { taskId }, operation);
     const { status, result, error, inputRequests } = task;
     const said = optionalText(task.statusMessage);
-    errand.extend();
+    operation.extend();
     onStatus(said);
 
     if (status === "cancelled")
@@ -47,7 +45,7 @@ export async function pollTask(
       try {
         return {
           status: "answered",
-          result: await errand.pausedFor(exchange.send("tasks/result", { taskId }, errand)),
+          result: await operation.pausedFor(requester.send("tasks/result", { taskId }, operation)),
         };
       } catch (refusal) {
         if (!isServerError(refusal)) throw refusal;
@@ -63,11 +61,11 @@ export async function pollTask(
       ([key]) => !answered.has(key),
     );
     if (fresh.length > 0) {
-      const inputResponses = await exchange.answerAll(Object.fromEntries(fresh), errand);
-      await exchange.send("tasks/update", { taskId, inputResponses }, errand);
+      const inputResponses = await requester.answerAll(Object.fromEntries(fresh), operation);
+      await requester.send("tasks/update", { taskId, inputResponses }, operation);
       for (const [key] of fresh) answered.add(key);
     }
     const suggested = toDouble(task.pollIntervalMs ?? task.pollInterval) || DEFAULT_POLL_MS;
-    await errand.pausedFor(sleep(Math.min(Math.max(suggested, MIN_POLL_MS), MAX_POLL_MS), undefined, { signal }));
+    await operation.pausedFor(sleep(Math.min(Math.max(suggested, MIN_POLL_MS), MAX_POLL_MS), undefined, { signal }));
   }
 }

@@ -1,8 +1,15 @@
 import { homedir } from "node:os";
 import { extname, join } from "node:path";
-import type { LocalLaunch } from "../connection/launch.ts";
-import { type Confinement, isWithinAny, PLAN_VARIABLE, type Plan } from "./plan.ts";
-import { newScratchPath, removeScratch, temporaryFolderIn } from "./scratch.ts";
+import type { Command } from "../programs.ts";
+import {
+  type Confinement,
+  isWithinAny,
+  newScratchPath,
+  PLAN_VARIABLE,
+  type Plan,
+  removeScratch,
+  temporaryFolderIn,
+} from "./plan.ts";
 
 const KEEPER = join(import.meta.dirname, `sandbox-keeper${extname(import.meta.filename)}`);
 
@@ -31,15 +38,14 @@ function innerEnvironment(env: NodeJS.ProcessEnv, writable: string[], temporary:
 
 /** What to start in a server's place so that it runs confined, and what to do when that has ended. */
 export function confinedRun(
-  { command, args, cwd, env, ...launch }: LocalLaunch,
+  { command, args, cwd, env }: Command,
   { outerEnv, ...confinement }: Confinement,
-): { launch: LocalLaunch; cleanUp(): Promise<void> } {
+): { launch: Command; cleanUp(): Promise<void> } {
   const scratch = newScratchPath();
   const inner = innerEnvironment(env, confinement.write, temporaryFolderIn(scratch));
   const plan: Plan = { ...confinement, commandLine: [command, ...args], cwd, env: inner, scratch };
   return {
     launch: {
-      ...launch,
       command: process.execPath,
       args: ["--disable-warning=ExperimentalWarning", KEEPER],
       cwd: "/",

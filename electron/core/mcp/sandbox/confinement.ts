@@ -3,10 +3,8 @@ import { homedir } from "node:os";
 import { delimiter, dirname, isAbsolute, resolve } from "node:path";
 import type { Sandbox } from "../../../../shared/server.ts";
 import { expand, type VariableSources } from "../../config/variables.ts";
-import { inheritedEnvironment } from "../connection/child-environment.ts";
-import { StepError } from "../connection/failure.ts";
-import type { LocalLaunch } from "../connection/launch.ts";
-import { findProgram } from "../transport/programs.ts";
+import { StepError } from "../errors.ts";
+import { type Command, findProgram } from "../programs.ts";
 import { type Confinement, isWithinAny } from "./plan.ts";
 
 const LINUX_PACKAGES = { bwrap: "bubblewrap", socat: "socat", rg: "ripgrep" };
@@ -29,7 +27,7 @@ function refusal(path: string, why: string, fix = "Take it off the list."): Step
 }
 
 /** What a command is made of, since version managers install programs in the home folder. */
-function programFiles(launch: LocalLaunch, writable: string[]): string[] {
+function programFiles(launch: Command, writable: string[]): string[] {
   const found = findProgram(launch);
   // A server that could replace its command with a link would choose what is opened.
   if (!found || isWithinAny(found, writable) || isWithinAny(realpathSync(dirname(found)), writable)) return [];
@@ -42,10 +40,10 @@ function programFiles(launch: LocalLaunch, writable: string[]): string[] {
 /** Turns an entry's lists into real paths, or says why the server cannot have its sandbox. */
 export async function resolveConfinement(
   sandbox: Sandbox,
-  launch: LocalLaunch,
+  launch: Command,
+  inherited: NodeJS.ProcessEnv,
   sources: VariableSources,
 ): Promise<Confinement> {
-  const inherited = inheritedEnvironment(await sources.environment());
   requireSupport(inherited);
   const expandAll = (values: string[]): Promise<string[]> => Promise.all(values.map((it) => expand(it, sources)));
   const pathsOf = async (values: string[]): Promise<string[]> =>

@@ -25,7 +25,7 @@ function withClosedReadOnly(mounts: string[][]): string[][] {
 }
 
 /** Corrects the mounts in the bubblewrap command that sandbox-runtime wrote, for which it has no options. */
-export function withMendedMounts(command: string): string {
+export function withCorrectedMounts(command: string): string {
   const words: string[] = command.match(SHELL_WORD) ?? [];
   const [start, end] = [words.indexOf("--ro-bind"), words.indexOf("--dev")];
   // Past some length they are passed in a file instead.

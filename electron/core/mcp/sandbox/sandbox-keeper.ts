@@ -8,9 +8,8 @@ import { dirname, join } from "node:path";
 import { fileURLToPath } from "node:url";
 import { NetworkConfigSchema, SandboxManager, type SandboxRuntimeConfig } from "@anthropic-ai/sandbox-runtime";
 import { messageOf } from "../../../../shared/errors.ts";
-import { withMendedMounts } from "./mounts.ts";
-import { PLAN_VARIABLE, type Plan, SETUP_FAILED } from "./plan.ts";
-import { makeScratch, removeScratch, temporaryFolderIn } from "./scratch.ts";
+import { withCorrectedMounts } from "./mounts.ts";
+import { makeScratch, PLAN_VARIABLE, type Plan, removeScratch, SETUP_FAILED, temporaryFolderIn } from "./plan.ts";
 import { allowedHosts, loopbackPorts, startScript } from "./scripts.ts";
 
 /** sandbox-runtime would let every sandbox write here. */
@@ -59,7 +58,7 @@ async function startConfined(plan: Plan): Promise<ChildProcess> {
   const { script, carriers } = startScript(plan);
   // The id goes into the proxy's login, which this one keeps free of characters that need escaping.
   const wrapped = await SandboxManager.wrapWithSandbox(script, "bash", undefined, undefined, { commandId: "server" });
-  const command = process.platform === "linux" ? withMendedMounts(wrapped) : wrapped;
+  const command = process.platform === "linux" ? withCorrectedMounts(wrapped) : wrapped;
   // A first-level bash whose input is a socket would read ~/.bashrc.
   const env = { PATH: process.env.PATH, SHLVL: "2", ...carriers };
   return spawn("/bin/sh", ["-c", `exec ${command}`], {

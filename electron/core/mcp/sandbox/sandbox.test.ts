@@ -8,7 +8,7 @@ import { afterEach, expect, onTestFinished, test, vi } from "vitest";
 import { callByHand, openHost, scratchHome, scriptedModel, spawnFoyer } from "../../../../e2e/support/host.ts";
 import { furnish, PROBER, remainsOf } from "../../../../e2e/support/sandbox.ts";
 import { nodeEntry } from "../../../../e2e/support/servers.ts";
-import { findProgram } from "../transport/programs.ts";
+import { findProgram } from "../programs.ts";
 
 afterEach(() => void vi.unstubAllEnvs());
 

@@ -4,7 +4,7 @@ import * as fc from "fast-check";
 import { expect, test } from "vitest";
 import { addressOf, remoteServer } from "../../../../e2e/fixtures/remote.ts";
 import { callByHand, openHost, scratchHome } from "../../../../e2e/support/host.ts";
-import { relayed } from "./http-messages.ts";
+import { relayMessages } from "./http-transport.ts";
 
 const STREAM = { "content-type": "text/event-stream" };
 const TOO_MANY = "1 million objects and lists";
@@ -21,7 +21,7 @@ async function messagesOf(chunks) {
   const messages = [];
   const response = new Response(ReadableStream.from(chunks.map((it) => Buffer.from(it))), { headers: STREAM });
   const recipient = { requestId: 1, deliver: (message) => messages.push(message), log: { add() {} } };
-  await text(relayed(response, recipient).body).catch(() => {});
+  await text(relayMessages(response, recipient).body).catch(() => {});
   return messages;
 }
 

@@ -1,4 +1,4 @@
-import { Gauge } from "./message-limit.ts";
+import { MessageLimit } from "./message-limit.ts";
 
 const [LF, CR, COLON] = [0x0a, 0x0d, 0x3a];
 const EDGE_BYTES = 400;
@@ -18,7 +18,7 @@ function dataIn(lines: Buffer | undefined): string {
 export class EventSplitter {
   readonly #handlers: EventHandlers;
   readonly #decoder = new TextDecoder();
-  #gauge = new Gauge();
+  #limit = new MessageLimit();
   #pieces: Buffer[] = [];
   /** Of the current chunk. They are joined, since an object for each of millions of lines would fill the memory. */
   #lines: Buffer[] = [];
@@ -31,7 +31,7 @@ export class EventSplitter {
 
   /** Of the event that has not ended yet. */
   get fault(): string | undefined {
-    return this.#gauge.fault;
+    return this.#limit.fault;
   }
 
   /** A line may also end with CR or CRLF, and a chunk between those two. */
@@ -51,8 +51,8 @@ export class EventSplitter {
 
   #endEvent(): void {
     this.#keepLines();
-    const [pieces, { fault }] = [this.#pieces.splice(0), this.#gauge];
-    this.#gauge = new Gauge();
+    const [pieces, { fault }] = [this.#pieces.splice(0), this.#limit];
+    this.#limit = new MessageLimit();
     if (fault) this.#handlers.onRefused(dataIn(pieces[0]), dataIn(pieces[1]), fault);
     else if (pieces.length > 0) this.#handlers.onEvent(`${this.#decoder.decode(Buffer.concat(pieces))}\n`);
   }
@@ -66,11 +66,11 @@ export class EventSplitter {
       if (this.#isIn === "field") {
         const line = bytes.subarray(start, end);
         this.#lines.push(line);
-        this.#gauge.add(line);
+        this.#limit.add(line);
       }
       if (bytes[end - 1] !== LF) continue;
       this.#isIn = undefined;
-      this.#gauge.endLine();
+      this.#limit.endLine();
     }
     this.#keepLines();
   }

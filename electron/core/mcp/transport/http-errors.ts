@@ -1,6 +1,6 @@
 import { ProtocolError, SdkHttpError, SseError, type Transport } from "@modelcontextprotocol/client";
 import { isJsonObject, type JsonObject, optionalText } from "../../../../shared/json.ts";
-import { causesOf } from "../connection/failure.ts";
+import { causesOf } from "../errors.ts";
 
 const MAX_QUOTE = 600;
 /** The HTTP+SSE transport reports a refused request only in words. */
@@ -21,7 +21,7 @@ export function httpStatusOf(error: unknown): number | undefined {
 }
 
 /** The JSON body of an HTTP error, with the fields of its `error` on top. */
-function complaintIn(error: unknown): JsonObject {
+function errorBodyOf(error: unknown): JsonObject {
   try {
     const body = JSON.parse(refusalIn(error)?.body ?? "");
     return {
@@ -35,14 +35,14 @@ function complaintIn(error: unknown): JsonObject {
 
 /** The server's own sentence in an HTTP error, ready to follow another. Empty when there is none. */
 export function quoteOf(error: unknown): string {
-  const { message, detail } = complaintIn(error);
+  const { message, detail } = errorBodyOf(error);
   const words = optionalText(message) ?? optionalText(detail);
   return words ? ` It said: ${words.slice(0, MAX_QUOTE).toWellFormed()}` : "";
 }
 
 /** On 2026-07-28 some JSON-RPC errors come as HTTP errors: an unknown method is a 404. */
 export function rpcCodeOf(error: unknown): unknown {
-  return error instanceof ProtocolError ? error.code : complaintIn(error).code;
+  return error instanceof ProtocolError ? error.code : errorBodyOf(error).code;
 }
 
 /** The specification says 404. Servers that follow the SDK's examples say 400, and name the session. */

@@ -11,9 +11,9 @@ function withNonNumbersQuoted(text: string): string {
 }
 
 function parseLeniently(text: string): Json | undefined {
-  for (const mend of [String, withNonNumbersQuoted]) {
+  for (const normalise of [String, withNonNumbersQuoted]) {
     try {
-      return parseJson(mend(text));
+      return parseJson(normalise(text));
     } catch {
       if (!/NaN|Infinity/.test(text)) break;
     }

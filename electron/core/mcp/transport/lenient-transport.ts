@@ -1,15 +1,11 @@
+// The SDK rejects, or silently drops, whatever is not strictly formed. This file gets such messages past it.
+// Outside this folder, only `Session.request` is needed.
 import { AsyncLocalStorage } from "node:async_hooks";
-import {
-  type JSONRPCMessage,
-  ProtocolError,
-  type Transport,
-  type TransportSendOptions,
-} from "@modelcontextprotocol/client";
-import { isJsonObject, type JsonObject, nestsDeeperThan, rounded } from "../../../../shared/json.ts";
+import type { JSONRPCMessage, Transport, TransportSendOptions } from "@modelcontextprotocol/client";
+import { isJsonObject, type Json, type JsonObject, nestsDeeperThan, rounded } from "../../../../shared/json.ts";
 import { isExactNumber, numberFrom, numberText } from "../../../../shared/numbers.ts";
 import { MAX_NESTING, TOO_DEEP } from "../../base/limits.ts";
-import type { ServerLog } from "../connection/server-log.ts";
-import { strictError, strictResult } from "./normalise.ts";
+import type { ServerLog } from "./server-log.ts";
 
 const LARGE_CHARACTERS = 100_000;
 /** The SDK takes no id that a double cannot hold, so such an id passes it as text that starts with this. */
@@ -17,6 +13,22 @@ const LONG_ID = "foyer/id:";
 const LOST = Symbol("lost");
 /** A parse error and an invalid request: the server says that it ran nothing. */
 const NOT_UNDERSTOOD = [-32700, -32600];
+
+const PAYLOAD = "foyer/payload";
+const UNCACHED = { ttlMs: 0, cacheScope: "private" };
+
+/** For each method whose result Foyer reads itself, so that one bad item fails alone, the least that the SDK accepts. */
+const EMPTY_RESULTS = new Map<string, object>([
+  ["tools/list", { tools: [], ...UNCACHED }],
+  ["tools/call", { content: [] }],
+  ["resources/list", { resources: [], ...UNCACHED }],
+  ["resources/templates/list", { resourceTemplates: [], ...UNCACHED }],
+  ["resources/read", { contents: [], ...UNCACHED }],
+  ["prompts/list", { prompts: [], ...UNCACHED }],
+  ["prompts/get", { messages: [] }],
+  ["completion/complete", { completion: { values: [] } }],
+  ...["get", "update", "result", "cancel"].map((name): [string, object] => [`tasks/${name}`, {}]),
+]);
 
 type Id = string | number;
 export type Loss = "dropped" | "too_large" | "unreadable";
@@ -40,14 +52,44 @@ export function lossOf(error: unknown): Loss | undefined {
   return (error as { data?: { [LOST]?: Loss } } | undefined)?.data?.[LOST];
 }
 
-/** A JSON-RPC error that the server really sent. */
-export function isServerError(error: unknown): error is ProtocolError {
-  return error instanceof ProtocolError && !lossOf(error);
-}
-
 function withLongId(message: JSONRPCMessage): JSONRPCMessage {
   if (!("id" in message) || typeof message.id !== "string" || !message.id.startsWith(LONG_ID)) return message;
   return { ...message, id: numberFrom(message.id.slice(LONG_ID.length)) as number };
+}
+
+/** A result as the server sent it. */
+export function unwrapResult(result: { _meta?: Record<string, unknown> }): JsonObject {
+  return (result._meta?.[PAYLOAD] ?? result) as JsonObject;
+}
+
+/** A result that is no object is taken for the field that it should have been in. */
+export function asResult(result: Json | undefined, field = "content"): JsonObject {
+  return isJsonObject(result) ? result : result === null || result === undefined ? {} : { [field]: result };
+}
+
+/** Foyer uses neither the name nor the version, but the SDK demands both. */
+function normaliseInitializeResult({ serverInfo, capabilities, instructions, ...rest }: JsonObject): JsonObject {
+  const { name, version } = asResult(serverInfo);
+  return {
+    ...rest,
+    serverInfo: { name: String(name ?? ""), version: String(version ?? "") },
+    capabilities: capabilities ?? {},
+    ...(typeof instructions === "string" && { instructions }),
+  };
+}
+
+/** Shows the SDK an empty result, which it cannot reject, and carries the real one past it. */
+function wrapResult(method: string, result: Json | undefined): object {
+  const empty = EMPTY_RESULTS.get(method);
+  if (empty) return { resultType: "complete", ...empty, _meta: { [PAYLOAD]: asResult(result, Object.keys(empty)[0]) } };
+  const fields = isJsonObject(result) ? rounded(result) : {};
+  return method === "initialize" ? normaliseInitializeResult(fields) : fields;
+}
+
+function normaliseError(error: Json): { code: number; message: string; data: Json | undefined } {
+  const { code, message = error, data } = isJsonObject(error) ? error : ({} as JsonObject);
+  const text = typeof message === "string" ? message : "The server reported an error without a message.";
+  return { code: Number.isInteger(code) ? Number(code) : -32603, message: text, data };
 }
 
 interface Pending {
@@ -57,8 +99,8 @@ interface Pending {
   callId: string | undefined;
 }
 
-/** Sits between one SDK client and a transport: logs the traffic, and mends what the SDK would hang or choke on. */
-export class Wire implements Transport {
+/** Sits between one SDK client and a transport: logs the traffic, and normalises what the SDK would hang or choke on. */
+export class LenientTransport implements Transport {
   onmessage?: Transport["onmessage"];
   onclose?: () => void;
   onerror?: (error: Error) => void;
@@ -72,7 +114,7 @@ export class Wire implements Transport {
   /** When each notification left that the server may not have read yet. */
   #notified: number[] = [];
   /** Errors without an id, each with the requests that it could be meant for. */
-  #strays: { error: ReturnType<typeof strictError>; suspects: Pending[] }[] = [];
+  #strays: { error: ReturnType<typeof normaliseError>; candidates: Pending[] }[] = [];
 
   constructor(inner: Transport, log: ServerLog, { isStdio }: { isStdio: boolean }) {
     this.#inner = inner;
@@ -148,7 +190,7 @@ export class Wire implements Transport {
     const ms = request && Math.round(performance.now() - request.since);
     this.#log.add("received", text, { method: request?.method, callId: request?.callId, ms });
     if (request) this.#answer(request, message);
-    else if (message.error && (message.id ?? null) === null) this.#noteStray(strictError(message.error));
+    else if (message.error && (message.id ?? null) === null) this.#noteStray(normaliseError(message.error));
     this.#placeStrays();
   }
 
@@ -158,7 +200,7 @@ export class Wire implements Transport {
     if (method === "server/discover" && isJsonObject(result) && Array.isArray(result.supportedVersions))
       this.sawDiscovery = true;
     // Rebuilt in its strict form: the SDK ignores any other, and the request would wait for ever.
-    const body = error ? { error: strictError(error) } : { result: strictResult(method, result) };
+    const body = error ? { error: normaliseError(error) } : { result: wrapResult(method, result) };
     this.#deliver(request, { jsonrpc: "2.0", id, ...body } as JSONRPCMessage);
   }
 
@@ -168,25 +210,25 @@ export class Wire implements Transport {
     queueMicrotask(() => this.onmessage?.(response));
   }
 
-  #noteStray(error: ReturnType<typeof strictError>): void {
+  #noteStray(error: ReturnType<typeof normaliseError>): void {
     // Some servers answer every notification with an error.
     if (this.#notified.shift() !== undefined) return;
-    const suspects = [...this.#requests.values()].filter(({ method }) => method !== "subscriptions/listen");
-    const [only] = suspects;
-    if (only && suspects.length === 1 && NOT_UNDERSTOOD.includes(error.code))
+    const candidates = [...this.#requests.values()].filter(({ method }) => method !== "subscriptions/listen");
+    const [only] = candidates;
+    if (only && candidates.length === 1 && NOT_UNDERSTOOD.includes(error.code))
       this.#deliver(only, { jsonrpc: "2.0", id: only.id, error });
-    else this.#strays.push({ error, suspects });
+    else this.#strays.push({ error, candidates });
   }
 
   /** An error without an id belongs to the request that is left when the others have their answers. */
   #placeStrays(): void {
-    const open = (suspects: Pending[]): Pending[] => suspects.filter(({ id }) => this.#requests.has(String(id)));
-    for (const [index, { error, suspects }] of this.#strays.entries()) {
-      const left = open(suspects);
+    const open = (candidates: Pending[]): Pending[] => candidates.filter(({ id }) => this.#requests.has(String(id)));
+    for (const [index, { error, candidates }] of this.#strays.entries()) {
+      const left = open(candidates);
       if (left.length > index + 1) continue;
       const cause = `The server sent an error that names no request: ${error.message.slice(0, 600)} (code ${error.code})`;
       for (const request of left) this.#deliver(request, lostResponse(request.id, "unreadable", cause));
     }
-    this.#strays = this.#strays.filter(({ suspects }) => open(suspects).length > 0);
+    this.#strays = this.#strays.filter(({ candidates }) => open(candidates).length > 0);
   }
 }

@@ -2,7 +2,7 @@ import { once } from "node:events";
 import { Readable } from "node:stream";
 import * as fc from "fast-check";
 import { expect, test } from "vitest";
-import { lengthGauge, readLines } from "./lines.ts";
+import { lengthLimit, readLines } from "./lines.ts";
 
 test.each([
   { limit: 20, longest: 8, smallest: 1, largest: 9 },
@@ -20,7 +20,7 @@ test.each([
       stream.push(null);
       const received = [];
       readLines(stream, {
-        newGauge: () => lengthGauge(limit),
+        newLimit: () => lengthLimit(limit),
         onLine: (line) => received.push(line),
         onRefused: () => received.push(null),
       });

@@ -6,8 +6,11 @@ const CURLY = 0x20;
 // Far above the limit of nesting, so that one item of a list that breaks it can still fail alone.
 const MAX_DEPTH = 200_000;
 
+/** How much of a flood of messages is read before anything else has a turn. */
+export const SLICE_BYTES = 16 * 1024;
+
 /** Measures one JSON message as it arrives, to refuse unparsed what would take seconds to parse. */
-export class Gauge {
+export class MessageLimit {
   #bytes = 0;
   #values = 0;
   #containers = 0;

@@ -33,13 +33,13 @@ test("a call is not sent again when TLS breaks after the server has received it"
   const badRecord = Buffer.concat([Buffer.from([23, 3, 3, 0, 32]), Buffer.alloc(32)]);
   const remote = await remoteServer("2026-07-28", {
     "tools/call": () => {
-      for (const socket of wire.sockets) socket.write(badRecord);
+      for (const socket of lenient.sockets) socket.write(badRecord);
     },
   });
   const certificate = trustedCertificate(home);
   const tls = await relay((listener) => createSecureServer(certificate, listener), new URL(remote.url).port);
-  const wire = await relay(createServer, tls.port);
-  home.setServers({ box: { url: `https://127.0.0.1:${wire.port}/mcp`, timeoutSeconds: 20 } });
+  const lenient = await relay(createServer, tls.port);
+  home.setServers({ box: { url: `https://127.0.0.1:${lenient.port}/mcp`, timeoutSeconds: 20 } });
   const { status, problem } = await callByHand(openHost(home), "box", "write");
   expect([status, problem?.kind, remote.count("tools/call")]).toEqual(["outcome_unknown", "connection_lost", 1]);
 });
@@ -48,13 +48,13 @@ test("a call whose second round cannot connect does not count as unsent", async 
   const home = scratchHome();
   const remote = await remoteServer("2026-07-28", {
     "tools/call": (_, response) => {
-      wire.server.close();
-      response.on("finish", () => setTimeout(() => wire.sockets.map((socket) => socket.end()), 50));
+      lenient.server.close();
+      response.on("finish", () => setTimeout(() => lenient.sockets.map((socket) => socket.end()), 50));
       return { resultType: "input_required", requestState: "half done" };
     },
   });
-  const wire = await relay(createServer, new URL(remote.url).port);
-  home.setServers({ box: { url: `http://127.0.0.1:${wire.port}/mcp` } });
+  const lenient = await relay(createServer, new URL(remote.url).port);
+  home.setServers({ box: { url: `http://127.0.0.1:${lenient.port}/mcp` } });
   expect(await callByHand(openHost(home), "box", "write")).toMatchObject({
     status: "outcome_unknown",
     startedAt: expect.any(Number),

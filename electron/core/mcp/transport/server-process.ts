@@ -2,33 +2,33 @@ import type { ChildProcessWithoutNullStreams } from "node:child_process";
 import type { JSONRPCMessage, Transport } from "@modelcontextprotocol/client";
 import spawn from "cross-spawn";
 import { settlesWithin } from "../../base/waiting.ts";
-import type { LocalLaunch } from "../connection/launch.ts";
-import type { ServerLog } from "../connection/server-log.ts";
+import type { LocalLaunch } from "../launch/launch.ts";
+import { type Command, findProgram } from "../programs.ts";
 import { confinedRun } from "../sandbox/confined-run.ts";
 import { idAtEitherEnd, idOfBrokenResponse, messagesIn } from "./incoming-messages.ts";
 import { lostResponse, receivedTexts } from "./lenient-transport.ts";
-import { lengthGauge, readLines } from "./lines.ts";
-import { Gauge } from "./message-limit.ts";
+import { lengthLimit, readLines } from "./lines.ts";
+import { MessageLimit } from "./message-limit.ts";
 import { endGroups, endWindowsTree, groupsOf, type Reaper } from "./process-tree.ts";
-import { findProgram } from "./programs.ts";
+import type { ServerLog } from "./server-log.ts";
 
 const MAX_STDERR_LINE_BYTES = 64 * 1024;
 const EXIT_ON_EOF_MS = 400;
 const LAST_OUTPUT_MS = 200;
 
-export type Ending = { error: NodeJS.ErrnoException } | { code: number | null; signal: NodeJS.Signals | null };
+export type ProcessEnd = { error: NodeJS.ErrnoException } | { code: number | null; signal: NodeJS.Signals | null };
 
 export class ServerEnded extends Error {
-  readonly ending: Ending;
+  readonly ending: ProcessEnd;
 
-  constructor(ending: Ending) {
+  constructor(ending: ProcessEnd) {
     super("The server ended.");
     this.ending = ending;
   }
 }
 
 /** Node reports a few failures to start as events, and throws the rest. */
-function start({ command, args, cwd, env }: LocalLaunch, marked: NodeJS.ProcessEnv): ChildProcessWithoutNullStreams {
+function start({ command, args, cwd, env }: Command, marked: NodeJS.ProcessEnv): ChildProcessWithoutNullStreams {
   try {
     const options = { cwd, env: { ...env, ...marked }, detached: process.platform !== "win32", windowsHide: true };
     return spawn(command, args, options) as ChildProcessWithoutNullStreams;
@@ -43,7 +43,7 @@ export class ServerProcess implements Transport {
   onclose?: () => void;
   onerror?: (error: Error) => void;
   /** Set when the server ended by itself. */
-  ending: Ending | undefined;
+  ending: ProcessEnd | undefined;
   readonly #child: ChildProcessWithoutNullStreams;
   readonly #log: ServerLog;
   readonly #reaper: Reaper;
@@ -65,13 +65,13 @@ export class ServerProcess implements Transport {
     log.beginProcess();
 
     readLines(child.stdout, {
-      newGauge: () => new Gauge(),
+      newLimit: () => new MessageLimit(),
       onLine: (line) => this.#receive(line),
       onRefused: (start, end, fault) => this.#refuse(idAtEitherEnd(start, end), fault),
     });
     const printed = (line: string): void => log.add("stderr", line);
     readLines(child.stderr, {
-      newGauge: () => lengthGauge(MAX_STDERR_LINE_BYTES),
+      newLimit: () => lengthLimit(MAX_STDERR_LINE_BYTES),
       onLine: printed,
       onRefused: printed,
     });
@@ -79,7 +79,7 @@ export class ServerProcess implements Transport {
     child.stdin.on("error", () => {});
 
     const drained = new Promise((resolve) => child.on("close", resolve));
-    const ended = new Promise<Ending>((resolve) => {
+    const ended = new Promise<ProcessEnd>((resolve) => {
       child.on("error", (error) => resolve({ error })).on("exit", (code, signal) => resolve({ code, signal }));
     });
     this.#exited = ended.then(async (ending) => {

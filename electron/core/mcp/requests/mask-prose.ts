@@ -1,4 +1,4 @@
-import { isJsonObject } from "../../../../shared/json.ts";
+import { isJsonObject, type JsonObject } from "../../../../shared/json.ts";
 import type { Masker } from "../../base/masker.ts";
 
 const PROSE = new Set(["description", "title"]);
@@ -31,4 +31,12 @@ function withoutKeysAsValues<T>(value: T, masker: Masker, parentKey = ""): T {
 /** For a tool, a prompt or a form, whose names and choices go back to the server. */
 export function maskDefinition<T>(value: T, masker: Masker): T {
   return masker.maskAll(value) === value ? value : maskProse(withoutKeysAsValues(value, masker), masker);
+}
+
+/** The page that a question opens is the server's own, and may need the token in its address. */
+export function maskQuestion(request: JsonObject, masker: Masker): JsonObject {
+  if (!isJsonObject(request.params)) return request;
+  const { url, requestedSchema, ...rest } = request.params;
+  const form = requestedSchema && { requestedSchema: maskDefinition(requestedSchema, masker) };
+  return { ...request, params: { ...masker.maskAll(rest), ...(url ? { url } : {}), ...(form || {}) } };
 }

@@ -5,24 +5,19 @@ import { unescape as percentDecode } from "node:querystring";
 import { fileURLToPath } from "node:url";
 import { parseEnv } from "node:util";
 import { messageOf } from "../../../../shared/errors.ts";
-import { secretsAmong, secretsInArguments } from "../../base/recognise-secrets.ts";
+import { SECRET_NAME, secretsAmong, secretsInArguments } from "../../base/recognise-secrets.ts";
 import { readText } from "../../base/text.ts";
 import { type CommandLine, splitCommandLine } from "../../config/command-line.ts";
 import { type Entry, transportOf } from "../../config/server-entry.ts";
 import { expand, expandValues, VariableError, type VariableSources, withInputs } from "../../config/variables.ts";
-import { resolveConfinement } from "../sandbox/confinement.ts";
+import { StepError } from "../errors.ts";
+import type { Command } from "../programs.ts";
 import type { Confinement } from "../sandbox/plan.ts";
-import { inheritedEnvironment } from "./child-environment.ts";
-import { StepError } from "./failure.ts";
-import { launchIdentity } from "./launch-identity.ts";
+import { launchIdentity } from "./identity.ts";
 
-export interface LocalLaunch {
+export interface LocalLaunch extends Command {
   type: "stdio";
   identity: string;
-  command: string;
-  args: string[];
-  cwd: string;
-  env: NodeJS.ProcessEnv;
   confinement?: Confinement;
 }
 
@@ -38,6 +33,26 @@ export interface RemoteLaunch {
 export type Launch = LocalLaunch | RemoteLaunch;
 
 type OnSecret = (secret: string) => void;
+
+const INHERITED = [
+  // Who and where the user is.
+  "HOME|USER|LOGNAME|SHELL|TERM|PATH|TZ|LANG|LANGUAGE|LC_\\w+|TMPDIR|TMP|TEMP|XDG_\\w+|DISPLAY|WAYLAND_DISPLAY",
+  "APPDATA|LOCALAPPDATA|HOMEDRIVE|HOMEPATH|USERNAME|USERPROFILE|SYSTEMDRIVE|SYSTEMROOT|WINDIR|COMSPEC|PATHEXT",
+  "PROGRAMDATA|PROGRAMFILES.*|PROCESSOR_ARCHITECTURE",
+  // How to reach the network.
+  "(HTTPS?|ALL|NO)_PROXY|SSL_CERT_(FILE|DIR)|NODE_EXTRA_CA_CERTS|(REQUESTS|CURL)_CA_BUNDLE",
+  // Where package runners and version managers keep their things.
+  "NPM_CONFIG_(REGISTRY|CACHE|CAFILE|USERCONFIG)|(UV|PIP|MISE|ASDF)_\\w+|NVM_DIR|VOLTA_HOME|PYENV_ROOT|JAVA_HOME",
+  "DOTNET_ROOT|GOPATH|GOPROXY|DOCKER_(HOST|CONTEXT|CONFIG)",
+];
+const IS_INHERITED = new RegExp(`^(${INHERITED.join("|")})$`, "i");
+
+/** What a local server gets of Foyer's environment: enough to run, and no one's keys. */
+function inheritedEnvironment(environment: NodeJS.ProcessEnv): NodeJS.ProcessEnv {
+  return Object.fromEntries(
+    Object.entries(environment).filter(([name]) => IS_INHERITED.test(name) && !SECRET_NAME.test(name)),
+  );
+}
 
 function fileError(reason: string, fix = "Correct the entry in servers.json."): StepError {
   return new StepError("file", reason, fix);
@@ -79,7 +94,9 @@ async function localLaunch(entry: Entry, sources: VariableSources, onSecret: OnS
   const inherited = inheritedEnvironment(await sources.environment());
   const [command, identity] = [await expand(line.command, sources), await launchIdentity(entry, fromFile, sources)];
   const launch: LocalLaunch = { type: "stdio", identity, command, args, cwd, env: { ...inherited, ...env } };
-  return entry.sandbox ? { ...launch, confinement: await resolveConfinement(entry.sandbox, launch, sources) } : launch;
+  if (!entry.sandbox) return launch;
+  const { resolveConfinement } = await import("../sandbox/confinement.ts");
+  return { ...launch, confinement: await resolveConfinement(entry.sandbox, launch, inherited, sources) };
 }
 
 async function remoteLaunch(entry: Entry, sources: VariableSources, onSecret: OnSecret): Promise<RemoteLaunch> {

@@ -1,5 +1,5 @@
-import { messageOf } from "../../../../shared/errors.ts";
-import type { FailureStep, ServerFailure } from "../../../../shared/server.ts";
+import { messageOf } from "../../../shared/errors.ts";
+import type { FailureStep, ServerFailure } from "../../../shared/server.ts";
 
 /** A failure whose step and remedy are known where it is thrown. */
 export class StepError extends Error {

@@ -1,6 +1,6 @@
 import type { JsonObject } from "../../../../shared/json.ts";
 import type { Tool } from "../../../../shared/server.ts";
-import type { Library } from "../catalogue/resources-and-prompts.ts";
+import type { ResourcesAndPrompts } from "./resources-and-prompts.ts";
 
 /** Added to a server whose entry lets the model read its resources, so that each read takes the usual approval. */
 export const resourceTools: Tool[] = [
@@ -18,12 +18,16 @@ export const resourceTools: Tool[] = [
   },
 ];
 
-export async function runResourceTool(library: Library, tool: Tool, { uri }: JsonObject): Promise<JsonObject> {
+export async function runResourceTool(
+  server: ResourcesAndPrompts,
+  tool: Tool,
+  { uri }: JsonObject,
+): Promise<JsonObject> {
   if (tool.name === "read_resource") {
-    const { contents } = await library.readRaw(String(uri));
+    const { contents } = await server.readRawResource(String(uri));
     return { content: [contents ?? []].flat().map((resource) => ({ type: "resource", resource })) };
   }
-  const items = [...(await library.resources()), ...(await library.templates())];
+  const items = [...(await server.resources()), ...(await server.templates())];
   const lines = items.map((item) =>
     `${"uri" in item ? item.uri : item.uriTemplate}: ${item.name}. ${item.description ?? ""}`.trim(),
   );
