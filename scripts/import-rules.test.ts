@@ -40,6 +40,9 @@ const FORBIDDEN = [
   ["electron/core/scope/scope.ts", "../calls/call.ts"],
   ["electron/core/calls/own-tools/tool.ts", "../../agent/run.ts"],
   ["renderer/features/chat/view.tsx", "../../shell/frame.tsx"],
+  ["renderer/features/chat/view.tsx", "../rules/form.tsx"],
+  ["renderer/features/chat/list/row.tsx", "../../apps/panel.tsx"],
+  ["renderer/bridge/request.ts", "../ui/toasts.tsx"],
   ["renderer/state/chats.ts", "../features/chat/view.tsx"],
   ["renderer/ui/button.tsx", "../state/chats.ts"],
   ["renderer/bridge/request.ts", "../state/chats.ts"],
@@ -56,6 +59,7 @@ const ALLOWED = [
   ["config/samples/orders.ts", "node:sqlite"],
   ["electron/core/api/chats.ts", "../host.ts"],
   ["electron/core/calls/sender.ts", "../scope/scope.ts"],
+  ["renderer/features/chat/list/row.tsx", "../composer/send.ts"],
   ["renderer/shell/frame.tsx", "../features/chat/view.tsx"],
   ["renderer/features/chat/view.tsx", "../../state/chats.ts"],
 ];
@@ -67,7 +71,7 @@ const FORMS = [
 ];
 
 /** Lints a project of these files, and gives the lines that were refused for what they import. */
-function refusedIn(files: Map<string, string[]>) {
+function refusedIn(rule, files: Map<string, string[]>) {
   const project = mkdtempSync(join(tmpdir(), "foyer-lint-"));
   onTestFinished(() => rmSync(project, { recursive: true }));
   for (const path of ["biome.json", "scripts/lint"]) cpSync(fromRoot(path), join(project, path), { recursive: true });
@@ -79,7 +83,7 @@ function refusedIn(files: Map<string, string[]>) {
   const flags = ["--vcs-enabled=false", "--reporter=github", "--max-diagnostics=none"];
   const { stdout } = spawnSync(process.execPath, [biome, "lint", ...flags], { cwd: project, encoding: "utf8" });
   const found = stdout.matchAll(
-    /^::error title=(?:plugin|\S+noImportCycles),file=.*?foyer-lint-\w+\/(.+?),line=(\d+)/gm,
+    new RegExp(`^::error title=\\S*${rule},file=.*?foyer-lint-\\w+/(.+?),line=(\\d+)`, "gm"),
   );
   return [...new Set(Array.from(found, ([, file, line]) => `${file}: ${files.get(file)[line - 1]}`))].sort();
 }
@@ -88,9 +92,18 @@ test("the linter refuses each import that breaks the layers, in any form, and no
   const linesOf = (cases) => cases.flatMap(([file, specifier]) => FORMS.map((form) => [file, form(specifier)]));
   const files = new Map();
   for (const [file, line] of linesOf([...FORBIDDEN, ...ALLOWED])) files.set(file, [...(files.get(file) ?? []), line]);
-  expect(refusedIn(files)).toEqual(
+  expect(refusedIn("plugin", files)).toEqual(
     linesOf(FORBIDDEN)
       .map((pair) => pair.join(": "))
       .sort(),
   );
+});
+
+test("the linter refuses a circle, even of types", () => {
+  const [a, b] = ['import type { B } from "./b.ts";', 'import type { A } from "./a.ts";'];
+  const files = new Map([
+    ["shared/a.ts", [a, "export type A = { b?: B };"]],
+    ["shared/b.ts", [b, "export type B = { a?: A };"]],
+  ]);
+  expect(refusedIn("noImportCycles", files)).toEqual([`shared/a.ts: ${a}`, `shared/b.ts: ${b}`]);
 });
