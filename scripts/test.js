@@ -43,6 +43,11 @@ function runStep(step, extraArgs, electron) {
   }
 }
 
+/** @param {number} start */
+function secondsSince(start) {
+  return `${Math.round((performance.now() - start) / 1000)} s`;
+}
+
 await runScript(() => {
   const [selection, ...extraArgs] = process.argv.slice(2);
   const chosen = (selection?.split(",") ?? Object.keys(steps).filter((name) => !steps[name]?.isExtra)).map((name) => {
@@ -55,14 +60,18 @@ await runScript(() => {
 
   const total = { passed: 0, failed: 0 };
   const failedSteps = [];
+  const times = [];
   for (const [index, { name, step }] of chosen.entries()) {
     console.log(`\n== ${name}`);
+    const start = performance.now();
     const { passed, failed } = runStep(step, index === chosen.length - 1 ? extraArgs : [], executable);
+    times.push(`${name} ${secondsSince(start)}`);
     total.passed += passed;
     total.failed += failed;
     if (failed > 0) failedSteps.push(name);
   }
 
+  console.log(`\nTimes: ${times.join(", ")}; ${secondsSince(0)} in all`);
   if (failedSteps.length > 0) console.log(`\nFailed steps: ${failedSteps.join(", ")}`);
   console.log(`\n${total.passed} passed, ${total.failed} failed`);
   process.exitCode = failedSteps.length > 0 ? 1 : 0;

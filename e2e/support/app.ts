@@ -77,7 +77,9 @@ export class Foyer {
     if (servers) this.writeServers(servers);
     if (settings) this.writeSettings(settings);
     const { executable, flags } = electronRuntime();
-    const env = { ...process.env, ...QUICK_START, ...extraEnv, FOYER_HOME: this.home };
+    // Foyer runs the login shell, whose profile may be slow or hold keys. macOS needs the real home for its keychain.
+    const user = process.platform === "linux" ? { HOME: this.scratch } : {};
+    const env = { ...process.env, ...QUICK_START, ...user, ...extraEnv, FOYER_HOME: this.home };
     const app = await _electron.launch({ executablePath: executable, args: [...flags, root], env });
     this.#running = { app, page: await app.firstWindow() };
     this.page.on("pageerror", (error) => this.pageErrors.push(error.message));
