@@ -9,7 +9,7 @@ import { targets } from "./targets.js";
  * @property {string[]} command A script and its arguments.
  * @property {"electron"} [node] Runs on Electron's Node, as the app does, rather than on this one.
  * @property {boolean} [needsDisplay]
- * @property {boolean} [isExtra] Runs only when it is named, because it downloads a lot, takes long or writes a file.
+ * @property {boolean} [isExtra] Runs only when it is named, because it downloads a lot or takes long.
  * @property {(electron: string) => NodeJS.ProcessEnv} [prepare] Installs what it needs, and gives its variables.
  * @property {{ variable: string, counts: (report: any) => Counts }} [report] The variable that tells a test runner
  *   where to write its JSON report, and how to read that report.
@@ -55,7 +55,6 @@ export const steps = {
   conformance: vitest("conformance"),
   interop: { ...vitest("interop"), isExtra: true, prepare: prepareInterop },
   faults: { ...vitest("unit"), isExtra: true, prepare: () => ({ FOYER_FAULTS: "full" }) },
-  fixture: { command: [fromRoot("e2e/faults/write-version-1.ts")], node: "electron", isExtra: true },
   e2e: playwright("playwright.config.ts"),
   install: { ...playwright("e2e/install/playwright.config.ts"), isExtra: true },
 };

@@ -1,3 +1,4 @@
+import distance from "damerau-levenshtein";
 import type { Json } from "../../../shared/json.ts";
 import { entrySchema } from "./server-entry.ts";
 
@@ -5,11 +6,7 @@ const FIELDS = Object.keys(entrySchema.shape);
 
 /** Whether they are the same but for one letter that is added, left out, changed or swapped with the next. */
 function isNear(a: string, b: string): boolean {
-  const at = a.split("").findIndex((letter, index) => letter !== b[index]);
-  if (at < 0) return b.length - a.length <= 1;
-  const isSwap = a[at] === b[at + 1] && a[at + 1] === b[at];
-  const skips = [[1, 0], [0, 1], isSwap ? [2, 2] : [1, 1]] as const;
-  return skips.some(([inA, inB]) => a.slice(at + inA) === b.slice(at + inB));
+  return Math.abs(a.length - b.length) <= 1 && distance(a, b).steps <= 1;
 }
 
 /** Other hosts have keys of their own, so an unknown one is remarked on only when it is nearly a missing field. */

@@ -1,5 +1,6 @@
-import { closeSync, existsSync, openSync, readSync, statSync } from "node:fs";
+import { closeSync, openSync, readSync } from "node:fs";
 import { delimiter, resolve } from "node:path";
+import which from "which";
 
 export interface Command {
   command: string;
@@ -8,10 +9,13 @@ export interface Command {
   env: NodeJS.ProcessEnv;
 }
 
-/** The file that a command names, as a POSIX system would look for it. */
+/** The program that a command names. Relative paths start at the command's folder, which `which` does not know. */
 export function findProgram({ command, cwd, env }: Omit<Command, "args">): string | undefined {
-  const folders = command.includes("/") ? [""] : (env.PATH ?? "").split(delimiter);
-  return folders.map((it) => resolve(cwd, it, command)).find((path) => existsSync(path) && statSync(path).isFile());
+  const path = (env.PATH ?? "")
+    .split(delimiter)
+    .map((folder) => resolve(cwd, folder))
+    .join(delimiter);
+  return which.sync(command.includes("/") ? resolve(cwd, command) : command, { path, nothrow: true }) ?? undefined;
 }
 
 /** The `#!` line of a command that is a script. The system blames the script when that line is at fault. */
