@@ -50,10 +50,16 @@ export interface Chat {
   title: string;
   /** It stays at the top of the list. */
   isPinned: boolean;
-  /** The model chosen for this chat; null follows the default. */
+  /** The name of its project, which may be gone. */
+  project: string | null;
+  /** The only providers that may see it, by the projects that it has left. Null is no limit. */
+  providers: string[] | null;
+  /** The model chosen for this chat; null follows its project, and then the default. */
   model: string | null;
   /** What this chat does without, beyond what servers.json switches off. */
   switchedOff: Switch[];
+  /** The servers that it could reach when it was narrowed, so that it gains no later one. Null while nothing is off. */
+  knownServers: string[] | null;
   pins: Pin[];
   /** Came with an imported chat, and are not read until the person keeps them. */
   importedPins: Pin[];

@@ -2,6 +2,7 @@ import type { BuiltinModel } from "./builtin.ts";
 import type { Call, CallProgress } from "./call.ts";
 import type { Chat, Message } from "./chat.ts";
 import type { Queue } from "./drafts.ts";
+import type { ProjectsOverview } from "./project.ts";
 import type { Question } from "./question.ts";
 import type { ServersOverview } from "./server.ts";
 import type { SettingsOverview } from "./settings.ts";
@@ -11,6 +12,7 @@ import type { TrustOverview } from "./trust.ts";
 export type HostEvent =
   | { type: "servers"; servers: ServersOverview }
   | { type: "settings"; settings: SettingsOverview }
+  | { type: "projects"; projects: ProjectsOverview }
   | { type: "trust"; trust: TrustOverview }
   | { type: "builtin"; models: BuiltinModel[] }
   | { type: "chat"; chat: Chat }

@@ -13,10 +13,12 @@ import { type DesktopResponses, desktopRequests } from "./ipc-desktop.ts";
 import { type DraftResponses, draftRequests } from "./ipc-drafts.ts";
 import { id, inChat, messageFields, name, none, resource, text } from "./ipc-fields.ts";
 import { type HistoryResponses, historyRequests } from "./ipc-history.ts";
+import { projectRequests } from "./ipc-projects.ts";
 import { type SecretResponses, secretRequests } from "./ipc-secrets.ts";
 import { type TrustResponses, trustRequests } from "./ipc-trust.ts";
 import type { JsonObject } from "./json.ts";
 import { priceSchema } from "./price-schema.ts";
+import type { ProjectsOverview } from "./project.ts";
 import type { Question } from "./question.ts";
 import type { Diagnostic, LogEntry, ServersOverview, Tool } from "./server.ts";
 import {
@@ -52,7 +54,7 @@ export const requestSchemas = {
   "app.openLink": z.strictObject({ url: z.string().max(8_000) }),
   "app.copy": z.strictObject({ text: z.string() }),
   /** Creates the file when it is missing and opens it in the system's editor. */
-  "app.openConfig": z.strictObject({ file: z.enum(["servers", "settings", "rules"]) }),
+  "app.openConfig": z.strictObject({ file: z.enum(["servers", "settings", "rules", "projects"]) }),
 
   "chats.list": z.strictObject({ limit: z.int().positive() }),
   "chat.page": z.strictObject({ chatId: id, before: id.optional(), after: id.optional(), around: id.optional() }),
@@ -62,6 +64,8 @@ export const requestSchemas = {
   "chat.send": z.strictObject({
     chatId: id.nullable(),
     ...messageFields,
+    /** Only for a chat that begins. */
+    project: name.optional(),
     model: name.optional(),
     switchedOff: switchedOff.optional(),
     spendingCap: dollars.optional(),
@@ -71,9 +75,10 @@ export const requestSchemas = {
   "chat.setModel": z.strictObject({ chatId: id, model: name.nullable() }),
   "chat.setSwitchedOff": z.strictObject({ chatId: id, switchedOff }),
   "chat.setSpendingCap": z.strictObject({ chatId: id, spendingCap: dollars.nullable() }),
-  /** `model` and `switchedOff` describe a chat that has not begun. Rejects when no model is set up. */
+  /** `project`, `model` and `switchedOff` describe a chat that has not begun. Rejects when no model is set up. */
   "chat.context": z.strictObject({
     chatId: id.nullable(),
+    project: name.optional(),
     model: name.optional(),
     switchedOff: switchedOff.optional(),
   }),
@@ -136,6 +141,7 @@ export const requestSchemas = {
   ...secretRequests,
   ...viewRequests,
   ...trustRequests,
+  ...projectRequests,
   ...draftRequests,
   ...desktopRequests,
   ...historyRequests,
@@ -187,6 +193,7 @@ export interface Responses extends Record<Exclude<Channel, keyof FeatureResponse
     servers: ServersOverview;
     settings: SettingsOverview;
     trust: TrustOverview;
+    projects: ProjectsOverview;
     lastChatId: string | null;
   }>;
   "diagnostics.get": string;

@@ -11,7 +11,7 @@ const plainScalar = z.union([z.string(), z.number(), z.boolean(), z.null()]);
 const scalar = z
   .custom<Scalar>((value) => isExactNumber(value) || plainScalar.safeParse(value).success)
   .meta({ type: ["string", "number", "boolean", "null"] });
-const folder = z
+export const folderSchema = z
   .string()
   .regex(/^(\/|(~|\$\{userHome\})($|[\\/])|[A-Za-z]:[\\/]|\\\\)/, "Write a full path, or start with ~");
 const host = z
@@ -22,7 +22,7 @@ const condition = z.union(
   [
     z.strictObject({ equals: scalar }),
     z.strictObject({ oneOf: z.array(scalar).min(1) }),
-    z.strictObject({ under: folder.describe("A folder. Symbolic links and .. are resolved") }),
+    z.strictObject({ under: folderSchema.describe("A folder. Symbolic links and .. are resolved") }),
     z.strictObject({ host: host.describe("The host of a URL. It takes * and a port") }),
   ],
   'Write exactly one of "equals", "oneOf", "under" or "host"',

@@ -35,7 +35,7 @@ export function describeWarning({ rule, action, message }: RuleWarning): string 
 
 export function describeChange({ kind, server, name, before }: Change): string {
   const how = before === null ? "added" : "changed";
-  if (kind === "rules") return `${name} was edited outside Foyer to allow more`;
+  if (kind === "rules" || kind === "projects") return `${name} was edited outside Foyer to allow more`;
   if (kind === "tool") return `The server "${server}" has ${how} the tool "${name}"`;
   if (kind === "instructions") return `The server "${server}" has changed its instructions`;
   return `The ${kind} "${name}" was ${how} while a tool call was running`;

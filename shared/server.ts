@@ -67,6 +67,8 @@ export interface Server {
   /** The model is offered tools to list and read this server's resources. */
   modelReadsResources: boolean;
   sandbox: Sandbox | null;
+  /** Only a rule that names it and a tool lets a call run unasked. */
+  isProduction: boolean;
   toolCount: number;
   /** Changes whenever the tools do. */
   toolsVersion: string;

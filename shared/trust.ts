@@ -23,6 +23,12 @@ export interface Flow {
   to: string;
 }
 
+/** What a chat had read before it was moved: `outside` any project, or in another `project`. */
+export type CarriedFrom = "outside" | "project";
+
+/** What let a source's content pass to a call's server. `person` is a decision on that one call. */
+export type FlowGrant = "person" | "chat" | "project" | "rule" | "allow_flag";
+
 export interface Rules {
   rules: Rule[];
   flows: Flow[];
@@ -51,7 +57,7 @@ export interface TrustOverview {
 export interface Change {
   /** Names this very version, so that accepting it cannot accept a later one. */
   id: string;
-  kind: "rules" | "server" | "provider" | "tool" | "instructions";
+  kind: "rules" | "projects" | "server" | "provider" | "tool" | "instructions";
   server: string | null;
   /** Of the file, server, provider or tool. */
   name: string;

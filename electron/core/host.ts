@@ -112,6 +112,7 @@ export function createHost(ports: Ports): Host {
   const config = new GuardedFiles(home, store);
   const { files } = config;
   files.settings.onChange(() => events.emit({ type: "settings", settings: settingsOverview(files.settings) }));
+  files.projects.onChange(() => events.emit({ type: "projects", projects: config.projectsOverview() }));
 
   const masker: Masker = new Masker({ learn: () => homeSecrets.learn() });
   const log = new LogFile(home, () => withEntrySecrets(masker, files.servers.value));
@@ -131,7 +132,7 @@ export function createHost(ports: Ports): Host {
     openLink: ports.openLink,
     clientMetadataUrl: () => files.settings.value.clientMetadataUrl,
     questions,
-    sample: (...request) => sample({ models, questions, store }, ...request),
+    sample: (...request) => sample({ models, questions, scopes }, ...request),
     onResourcesOrPromptsChanged: (server, uri) =>
       uri ? attachments.markChanged({ server, uri }) : events.emit({ type: "library_changed", server }),
     recordTools: (connection) => trust.claims.meet(connection),
@@ -147,7 +148,7 @@ export function createHost(ports: Ports): Host {
   const models: Models = new Models(files.settings, { ...outside, builtin });
   const trust: Trust = new Trust({ store, servers, events, config });
 
-  const scopes = new Scopes(store, config, ports.allowed ?? []);
+  const scopes: Scopes = new Scopes(store, config, ports.allowed ?? []);
   const rulings = new Rulings(store, trust);
   const results = new Results({ store, config, models, masker });
   const sender = new Sender({ store, servers, events, scopes, rulings, results });
@@ -171,7 +172,7 @@ export function createHost(ports: Ports): Host {
   });
 
   const attachments: Attachments = new Attachments({ store, servers, masker });
-  const conversations = new Conversations({ store, models, runner, attachments });
+  const conversations = new Conversations({ store, scopes, models, runner, attachments });
   const queues = new Queues(store, events, conversations);
   const branches = new Branches({ store, models, runner, attachments, conversations });
   const housekeeping = new Housekeeping({ store, events, runner, handCalls });

@@ -9,6 +9,7 @@ export function coreHandlers({
   drafts,
   calls,
   trust,
+  projects,
   servers,
   resources,
   settings,
@@ -66,6 +67,11 @@ export function coreHandlers({
     "trust.accept": ({ ids }) => trust.accept(ids),
     "trust.editRules": (change) => trust.editRules(change),
     "trust.readOnlyRules": ({ server }) => trust.readOnlyRules(server),
+
+    "projects.save": (request) => projects.save(request.settings, request.previousName),
+    "projects.remove": ({ name }) => projects.remove(name),
+    "projects.editRights": ({ name, ...change }) => projects.editRights(name, change),
+    "chat.move": ({ chatId, project }) => projects.moveChat(chatId, project),
 
     "servers.tools": ({ server }) => servers.toolsOf(server),
     "servers.log": ({ server, after }) => servers.log(server, after),

@@ -10,7 +10,7 @@ import type { Asker, Questions } from "../mcp/requests/questions.ts";
 import { readMedia } from "../media/read-media.ts";
 import type { ModelMessage } from "../models/model.ts";
 import type { Models } from "../models/models.ts";
-import type { Store } from "../store/store.ts";
+import type { Scopes } from "../scope/scope.ts";
 
 const DEFAULT_MAX_TOKENS = 1_000;
 
@@ -22,7 +22,7 @@ async function toModelMessage({ role, content: received }: PromptMessage): Promi
 
 /** Lets a server use the model, with a person reviewing the request and then the reply. It never sees the chat. */
 export async function sample(
-  { models, questions, store }: { models: Models; questions: Questions; store: Store },
+  { models, questions, scopes }: { models: Models; questions: Questions; scopes: Scopes },
   params: JsonObject,
   asker: Asker,
   signal: AbortSignal,
@@ -33,7 +33,7 @@ export async function sample(
   const system = optionalText(params.systemPrompt) ?? "";
   const maxTokens = toDouble(params.maxTokens) > 0 ? toDouble(params.maxTokens) : DEFAULT_MAX_TOKENS;
   try {
-    const model = models.choose(asker.chatId && store.chats.get(asker.chatId).model);
+    const model = models.choose(scopes.of(asker.chatId).model);
     const consent = await questions.ask(
       asker,
       { kind: "sampling_request", model, system, messages, maxTokens },

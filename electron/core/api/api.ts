@@ -6,6 +6,7 @@ import { CallsApi } from "./calls.ts";
 import { ChatsApi } from "./chats.ts";
 import { DraftsApi } from "./drafts.ts";
 import { HomeApi } from "./home.ts";
+import { ProjectsApi } from "./projects.ts";
 import { ResourcesApi } from "./resources.ts";
 import { SecretsApi } from "./secrets.ts";
 import { ServersApi } from "./servers.ts";
@@ -29,6 +30,7 @@ export interface Api extends Pick<Host, "goLive" | "close"> {
   drafts: DraftsApi;
   calls: CallsApi;
   trust: TrustApi;
+  projects: ProjectsApi;
   servers: ServersApi;
   resources: ResourcesApi;
   settings: SettingsApi;
@@ -46,6 +48,7 @@ export function apiOf(host: Host): Api {
     drafts: new DraftsApi(host),
     calls: new CallsApi(host),
     trust: new TrustApi(host),
+    projects: new ProjectsApi(host),
     servers: new ServersApi(host),
     resources: new ResourcesApi(host),
     settings: new SettingsApi(host),

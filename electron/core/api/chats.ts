@@ -104,7 +104,7 @@ export class ChatsApi {
   }
 
   setSwitchedOff(chatId: string, switchedOff: Switch[]): void {
-    this.#host.store.chats.setSwitchedOff(chatId, switchedOff);
+    this.#host.store.chats.setSwitchedOff(chatId, switchedOff, this.#host.scopes.of(chatId).offered);
   }
 
   setSpendingCap(chatId: string, dollars: number | null): void {

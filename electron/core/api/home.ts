@@ -9,6 +9,7 @@ const EMPTY_FILES = {
   servers: '{\n  "mcpServers": {}\n}\n',
   settings: '{\n  "providers": {}\n}\n',
   rules: '{\n  "rules": [],\n  "flows": []\n}\n',
+  projects: '{\n  "projects": {}\n}\n',
 };
 
 export type ConfigName = keyof typeof EMPTY_FILES;
@@ -23,7 +24,7 @@ export class HomeApi {
 
   /** What a window starts from. */
   snapshot(): Responses["app.snapshot"] {
-    const { store, events, servers, files, trust } = this.#host;
+    const { store, events, servers, files, trust, config } = this.#host;
     const [latest] = store.chats.list(1);
     const remembered = store.lastChat.get(ONLY);
     // A chat that a command has used since then is the last one.
@@ -32,6 +33,7 @@ export class HomeApi {
       servers: servers.overview(),
       settings: settingsOverview(files.settings),
       trust: trust.overview(),
+      projects: config.projectsOverview(),
       lastChatId: isCurrent ? remembered.chatId : (latest?.id ?? null),
     });
   }

@@ -1,3 +1,4 @@
+import { fingerprintOnce } from "../base/fingerprint.ts";
 import type { Ruling, Situation } from "../policy/decide.ts";
 import { decide, restriction } from "../policy/decide.ts";
 import type { Scope } from "../scope/scope.ts";
@@ -37,6 +38,13 @@ export class Rulings {
       locate,
       hasChatGrant: scope.grants.some(
         (grant) => grant.server === server && grant.tool === call.tool && grant.fingerprint === call.fingerprint,
+      ),
+      isConfirmedRead: (scope.project?.reads ?? []).some(
+        (read) =>
+          read.server === server &&
+          read.tool === call.tool &&
+          call.definition !== null &&
+          read.definition === fingerprintOnce(call.definition),
       ),
       changed: change ? (change.kind === "tool" ? "tool" : "instructions") : null,
       repeatsUnknownOutcome: false,

@@ -3,6 +3,7 @@ import type { TurnRunner } from "../agent/turn-runner.ts";
 import { cancelCall } from "../calls/call.ts";
 import { resultBudget } from "../context/excerpt.ts";
 import type { Models } from "../models/models.ts";
+import type { Scopes } from "../scope/scope.ts";
 import { oneLine } from "../store/chats.ts";
 import type { Store } from "../store/store.ts";
 import type { Attachments, Draft, Gathered } from "./attachments.ts";
@@ -12,6 +13,7 @@ const TITLE_LENGTH = 60;
 
 interface ConversationServices {
   store: Store;
+  scopes: Scopes;
   models: Models;
   runner: TurnRunner;
   attachments: Attachments;
@@ -56,22 +58,23 @@ export class Conversations {
 
   /** Resolves once the message is stored. Calls that were waiting in the chat are cancelled. `alongside` joins that commit. */
   async send(draft: Draft, alongside?: () => void): Promise<Chat> {
-    const { store, models } = this.#services;
-    const { chatId, text, model, switchedOff, spendingCap } = draft;
+    const { store, scopes, models } = this.#services;
+    const { chatId, text, project, model, switchedOff, spendingCap } = draft;
     if (isEmpty(draft)) throw new Error("The message is empty.");
-    const chosen = chatId ? store.chats.get(chatId).model : null;
+    const scope = chatId ? scopes.of(chatId) : scopes.ofNewChat({ project });
+    if (scope.closed) throw new Error(scope.closed);
     const gathered = await this.#services.attachments.gather(
       draft,
-      resultBudget(models.contextWindow(model ?? chosen)),
+      resultBudget(models.contextWindow(model ?? scope.model)),
     );
     const parts: Part[] = text.trim() ? [...gathered.parts, { type: "text", text }] : gathered.parts;
 
     const id = this.#services.runner.proceed(() => {
-      const id = chatId ?? store.chats.create(titleFrom(text.trim() || (gathered.parts[0]?.name ?? "")));
+      const id = chatId ?? store.chats.create(titleFrom(text.trim() || (gathered.parts[0]?.name ?? "")), project);
       this.beginWith(id, gathered, parts);
       alongside?.();
       if (model) store.chats.setModel(id, model);
-      if (switchedOff) store.chats.setSwitchedOff(id, switchedOff);
+      if (switchedOff) store.chats.setSwitchedOff(id, switchedOff, scope.offered);
       if (spendingCap) store.chats.setSpendingCap(id, spendingCap);
       return id;
     });

@@ -7,6 +7,15 @@ import { parseDocument } from "./jsonc.ts";
 /** A path of keys and indexes, and its new value; undefined removes it. */
 export type Edit = [JSONPath, unknown];
 
+/** As an edit's value, it gives the property another key and leaves what it holds alone. */
+export class NewKey {
+  readonly key: string;
+
+  constructor(key: string) {
+    this.key = key;
+  }
+}
+
 function endOf({ offset, length }: Node): number {
   return offset + length;
 }
@@ -71,6 +80,10 @@ function applyEdit(text: string, [path, value]: Edit): string {
   const root = parseDocument(text) as Node;
   const node = findNodeAtLocation(root, path);
   if (value === undefined) return node?.parent ? remove(text, node.parent.type === "array" ? node : node.parent) : text;
+  if (value instanceof NewKey) {
+    const key = node?.parent?.children?.[0];
+    return key ? text.slice(0, key.offset) + JSON.stringify(value.key) + text.slice(endOf(key)) : text;
+  }
   if (node)
     return (
       text.slice(0, node.offset) + layout(text).write(value, indentAt(text, node.offset)) + text.slice(endOf(node))

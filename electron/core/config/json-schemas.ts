@@ -1,5 +1,6 @@
 import { z } from "zod";
 import type { JsonObject } from "../../../shared/json.ts";
+import { projectsSchema } from "./projects-file.ts";
 import { rulesSchema } from "./rules-file.ts";
 import { entrySchema } from "./server-entry.ts";
 import { settingsSchema } from "./settings.ts";
@@ -20,6 +21,10 @@ export function serversJsonSchema(): JsonObject {
 
 export function rulesJsonSchema(): JsonObject {
   return toJsonSchema("Foyer's rules.json", rulesSchema);
+}
+
+export function projectsJsonSchema(): JsonObject {
+  return toJsonSchema("Foyer's projects.json", projectsSchema);
 }
 
 export function settingsJsonSchema(): JsonObject {

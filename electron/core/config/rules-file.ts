@@ -18,10 +18,13 @@ export const rulesSchema = z.strictObject({
   flows: z.array(flowSchema).max(MAX_ITEMS).default([]),
 });
 
-export interface RulesChange {
-  add?: Rules;
-  remove?: Rules;
+/** Items to put into and take out of some of a value's lists. */
+export interface ListsChange<T> {
+  add?: Partial<T>;
+  remove?: Partial<T>;
 }
+
+export type RulesChange = ListsChange<Rules>;
 
 /** Parsing drops such a key without a word, and with it a condition or a denial. */
 function refuseLostKeys(node: Node | undefined, text: string): void {
@@ -41,11 +44,17 @@ function restoreDigits(node: Node | undefined, text: string): void {
   for (const child of node?.children ?? []) restoreDigits(child, text);
 }
 
-export function parseRules(text: string): Rules {
+/** For a file that holds rules, of which no key and no digit may be lost. */
+export function parseExactly<T>(text: string, schema: z.ZodType<T>): T {
   const root = parseDocument(text);
   restoreDigits(root, text);
-  const { rules, flows } = parseWithSchema(text, rulesSchema, root);
+  const value = parseWithSchema(text, schema, root);
   refuseLostKeys(root, text);
+  return value;
+}
+
+export function parseRules(text: string): Rules {
+  const { rules, flows } = parseExactly(text, rulesSchema);
   return { rules, flows };
 }
 
@@ -61,26 +70,41 @@ function plan<T>(items: T[], added: T[] = [], removed: T[] = []): { gone: number
   return { gone, fresh: [...wanted.values()] };
 }
 
-export function changedRules(current: Rules, { add, remove }: RulesChange): Rules {
-  const changed = <T>(items: T[], added?: T[], removed?: T[]): T[] => {
-    const { gone, fresh } = plan(items, added, removed);
+type Lists<Key extends string> = Record<Key, unknown[]>;
+
+export function changedLists<Key extends string, T extends Lists<Key>>(
+  current: T,
+  keys: readonly Key[],
+  { add, remove }: ListsChange<Lists<Key>>,
+): T {
+  const changed = keys.map((key) => {
+    const { gone, fresh } = plan(current[key], add?.[key], remove?.[key]);
     const indexes = new Set(gone);
-    return [...items.filter((_, index) => !indexes.has(index)), ...fresh];
-  };
-  return {
-    rules: changed(current.rules, add?.rules, remove?.rules),
-    flows: changed(current.flows, add?.flows, remove?.flows),
-  };
+    return [key, [...current[key].filter((_, index) => !indexes.has(index)), ...fresh]];
+  });
+  return { ...current, ...Object.fromEntries(changed) };
 }
 
 /** The same change as edits of the file, which keep its comments. */
-export function rulesEdits(current: Rules, { add, remove }: RulesChange): Edit[] {
-  return LISTS.flatMap((list) => {
-    const { gone, fresh } = plan<object>(current[list], add?.[list], remove?.[list]);
-    const end = current[list].length - gone.length;
+export function listEdits<Key extends string>(
+  current: Lists<Key>,
+  keys: readonly Key[],
+  { add, remove }: ListsChange<Lists<Key>>,
+): Edit[] {
+  return keys.flatMap((key) => {
+    const { gone, fresh } = plan(current[key], add?.[key], remove?.[key]);
+    const end = current[key].length - gone.length;
     return [
-      ...gone.toReversed().map((index): Edit => [[list, index], undefined]),
-      ...fresh.map((item, index): Edit => [[list, end + index], item]),
+      ...gone.toReversed().map((index): Edit => [[key, index], undefined]),
+      ...fresh.map((item, index): Edit => [[key, end + index], item]),
     ];
   });
+}
+
+export function changedRules(current: Rules, change: RulesChange): Rules {
+  return changedLists(current, LISTS, change);
+}
+
+export function rulesEdits(current: Rules, change: RulesChange): Edit[] {
+  return listEdits(current, LISTS, change);
 }

@@ -54,6 +54,10 @@ export const entrySchema = z.object({
     .default(false)
     .describe("Offers the model tools to list and read the server's resources"),
   sandbox: sandboxSchema.optional().describe("Confines a local server. It never starts without its sandbox"),
+  production: z
+    .boolean()
+    .default(false)
+    .describe("A call runs unasked only under a rule that names this server and the tool in full"),
   protocol: z.enum(["auto", "legacy", "2026-07-28"]).default("auto").describe("The revision of MCP to speak"),
   disabled: z.boolean().default(false).describe("Keeps the entry without starting it"),
   disabledTools: z.array(text).default([]).describe("Tools that are neither offered nor run. * stands for any text"),
@@ -66,6 +70,7 @@ export type Entry = z.infer<typeof entrySchema>;
 
 /** The settings that a running server depends on. The others apply without a restart. */
 export function launchSettings({
+  production,
   disabled,
   disabledTools,
   enabledTools,

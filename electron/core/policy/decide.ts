@@ -1,6 +1,7 @@
 import type { Decider } from "../../../shared/call.ts";
+import type { Project } from "../../../shared/project.ts";
 import { describeRule, describeSources } from "../../../shared/rule-text.ts";
-import type { Flow, Rule, Rules } from "../../../shared/trust.ts";
+import type { CarriedFrom, Flow, FlowGrant, Rule, Rules } from "../../../shared/trust.ts";
 import { matchesWildcard, wildcard } from "../base/wildcard.ts";
 import { type Fit, fitOf, type RuledCall } from "./conditions.ts";
 import type { Locate } from "./folders.ts";
@@ -13,8 +14,15 @@ export interface Situation extends Rules {
   rulesProblem: string | null;
   /** The person chose "Allow for this chat" for the tool as it is now defined. */
   hasChatGrant: boolean;
+  /** The person confirmed for the project that the tool, as it is now defined, only reads. */
+  isConfirmedRead: boolean;
   /** Flows that were granted for this chat alone. */
   chatFlows: Flow[];
+  project: Pick<Project, "name" | "flows" | "share"> | null;
+  /** The sources that the chat had read before it was moved. */
+  carried: ReadonlyMap<string, CarriedFrom>;
+  /** The servers that are marked as production. */
+  production: string[];
   /** The running command's `--allow` patterns. */
   allowed: string[];
   /** What differs from what the person accepted. */
@@ -66,12 +74,20 @@ function restrictionBy(rules: Rule[], fitOfRule: (rule: Rule) => Fit): Ruling | 
   return { action: "ask", reason: `This call ${fit === "nearly" ? "nearly " : ""}matches ${named}` };
 }
 
-function allowance({ rules, call, hasChatGrant, allowed }: Situation, fit: (rule: Rule) => Fit): Ruling | undefined {
-  const rule = rules.find((it) => it.action === "allow" && fit(it) === "yes");
-  if (rule) return { action: "allow", decidedBy: "rule", reason: `Allowed by the rule: ${describeRule(rule)}.` };
-  if (hasChatGrant) return { action: "allow", decidedBy: "chat_grant", reason: "You allowed this tool for this chat." };
-  const pattern = allowed.find((it) => it === `${call.server}/${call.tool}` || fitsPattern(it, call));
-  return pattern ? { action: "allow", decidedBy: "allow_flag", reason: `Allowed by --allow ${pattern}.` } : undefined;
+function allowance(situation: Situation, fit: (rule: Rule) => Fit): Ruling | undefined {
+  const { rules, call, project, allowed } = situation;
+  const allow = (decidedBy: Decider, reason: string): Ruling => ({ action: "allow", decidedBy, reason });
+  const isProduction = situation.production.includes(call.server);
+  const mayCover = ({ server, tool }: Rule): boolean => !isProduction || !`${server}${tool}`.includes("*");
+  const rule = rules.find((it) => it.action === "allow" && mayCover(it) && fit(it) === "yes");
+  if (rule) return allow("rule", `Allowed by the rule: ${describeRule(rule)}.`);
+  if (!isProduction && situation.hasChatGrant) return allow("chat_grant", "You allowed this tool for this chat.");
+  if (!isProduction && situation.isConfirmedRead)
+    return allow("rule", `You confirmed for the project ${project?.name} that this tool only reads.`);
+  const pattern = allowed.find(
+    (it) => it === `${call.server}/${call.tool}` || (!isProduction && fitsPattern(it, call)),
+  );
+  return pattern ? allow("allow_flag", `Allowed by --allow ${pattern}.`) : undefined;
 }
 
 /** `--allow` opens flows among the servers that it names. Where a wildcard names one, only into the tools that it allows. */
@@ -86,14 +102,25 @@ const flowTests = memoize<Flow[], Record<keyof Flow, (name: string) => boolean>[
   new WeakMap(),
 );
 
-/** The sources that the chat had read from, and that the call's server may not receive unasked. */
-export function ungrantedSources({ call, flows, chatFlows, allowed }: Situation): string[] {
-  const inward = flowTests(flows).filter(({ to }) => to(call.server));
-  const isGranted = (source: string): boolean =>
-    inward.some(({ from }) => from(source)) ||
-    chatFlows.some(({ from, to }) => from === source && to === call.server) ||
-    opensFlow(allowed, source, call);
-  return call.sources.filter((source) => source !== call.server && !isGranted(source));
+/** For each other source that the chat had read from, what lets the call's server receive it unasked, if anything. */
+export function flowGrants(situation: Situation): Map<string, FlowGrant | undefined> {
+  const { call, flows, chatFlows, project, carried, allowed } = situation;
+  const inward = (list: Flow[] = []) => flowTests(list).filter(({ to }) => to(call.server));
+  const [byRules, byProject] = [inward(flows), inward(project?.flows)];
+  const shared = project?.share.includes(call.server) ? project.share : [];
+  const grantOf = (source: string): FlowGrant | undefined => {
+    // A move opens no flow: the new project never saw this content, and the old one's servers bounded rules.json.
+    const origin = carried.get(source);
+    if (origin !== "project" && byRules.some(({ from }) => from(source))) return "rule";
+    if (!origin && (shared.includes(source) || byProject.some(({ from }) => from(source)))) return "project";
+    if (chatFlows.some(({ from, to }) => from === source && to === call.server)) return "chat";
+    return opensFlow(allowed, source, call) ? "allow_flag" : undefined;
+  };
+  return new Map(call.sources.filter((source) => source !== call.server).map((source) => [source, grantOf(source)]));
+}
+
+export function ungrantedSources(situation: Situation): string[] {
+  return [...flowGrants(situation)].flatMap(([source, grant]) => (grant ? [] : source));
 }
 
 export function decide(situation: Situation): Ruling {
@@ -112,6 +139,8 @@ export function decide(situation: Situation): Ruling {
   if (restricted) return restricted;
   if (changed) return ask(CHANGED[changed]);
   const allowed = allowance(situation, fit);
+  if (!allowed && situation.production.includes(call.server))
+    return ask(`${call.server} is production, and no rule that names it and this tool allows this call.`);
   if (!allowed) return ask("No rule allows this call.");
   const sources = ungrantedSources(situation);
   if (sources.length === 0) return allowed;

@@ -1,32 +1,49 @@
 import type { Chat, Switch } from "../../../shared/chat.ts";
-import type { Flow, Rules } from "../../../shared/trust.ts";
+import type { Project } from "../../../shared/project.ts";
+import { bothAdmit, chatSwitches } from "../../../shared/reach.ts";
+import type { CarriedFrom, Flow, Rules } from "../../../shared/trust.ts";
 import { ConfigError } from "../config/config-file.ts";
+import { findProject } from "../config/projects-file.ts";
 import type { Settings } from "../config/settings.ts";
 import type { Grant } from "../store/grants.ts";
 import type { Store } from "../store/store.ts";
 import type { GuardedFiles } from "../trust/guarded-files.ts";
 
-/** Everything that bounds a turn or a call. The request and the ruling read this, and no setting or rule besides. */
+/**
+ * Everything that bounds a turn or a call. The request and the ruling read this, and no setting or rule besides.
+ * `rules` are those of rules.json and of the project, whereas `flows` are only those of rules.json.
+ */
 export interface Scope extends Rules, Pick<Settings, "reasoningEffort" | "toolMode" | "pinnedTools" | "stepLimit"> {
-  /** The chat's own choice. Null follows the default. */
+  project: Project | null;
+  /** Why the chat can only be read: its project is gone. It then reaches no server and no provider. */
+  closed: string | null;
+  /** The chat's own choice, else its project's. Null follows the default. */
   model: string | null;
+  /** The only providers that may receive anything. Null is no limit. */
+  providers: string[] | null;
   /** The person's addition to the system prompt. */
   instructions: string | undefined;
-  /** The servers and tools that it does without, beyond those that servers.json switches off. */
+  /** The servers that are on and in its project, among which the chat's switches choose. */
+  offered: string[];
+  /** The servers and tools that it does without, by its switches or its project, beyond what servers.json switches off. */
   switchedOff: Switch[];
-  /** Why rules.json cannot be read. Its last accepted deny rules still hold. */
+  /** The servers that are marked as production. */
+  production: string[];
+  /** Why the rules cannot be read. The last accepted deny rules still hold. */
   rulesProblem: string | null;
   /** What the person allowed for this chat alone. */
   grants: Grant[];
   chatFlows: Flow[];
+  /** The sources that the chat had read before it was moved. */
+  carried: ReadonlyMap<string, CarriedFrom>;
   /** The running command's `--allow` patterns. */
   allowed: string[];
   spendingCap: number | null;
 }
 
-type ChatChoices = Pick<Chat, "model" | "switchedOff" | "spendingCap">;
+type ChatChoices = Pick<Chat, "project" | "providers" | "model" | "switchedOff" | "knownServers" | "spendingCap">;
 
-/** Makes a scope from the files, the chat and the command's flags. */
+/** Makes a scope from the files, the chat's project, the chat and the command's flags. */
 export class Scopes {
   readonly #store: Store;
   readonly #config: GuardedFiles;
@@ -43,25 +60,49 @@ export class Scopes {
    * an edit, so get the scope before a transaction that might be rolled back. A null `chatId` is outside any chat.
    */
   of(chatId: string | null): Scope {
-    const { chats, grants } = this.#store;
+    const { chats, grants, sources } = this.#store;
     if (chatId === null) return this.ofNewChat({});
-    return { ...this.ofNewChat(chats.get(chatId)), grants: grants.of(chatId), chatFlows: grants.flows(chatId) };
+    return {
+      ...this.ofNewChat(chats.get(chatId)),
+      grants: grants.of(chatId),
+      chatFlows: grants.flows(chatId),
+      carried: sources.carried(chatId),
+    };
   }
 
-  ofNewChat({ model = null, switchedOff = [], spendingCap = null }: Partial<ChatChoices>): Scope {
+  ofNewChat(chat: Partial<ChatChoices>): Scope {
     this.#config.catchUp();
-    const { settings, rules } = this.#config.files;
+    const { settings, rules, projects, servers } = this.#config.files;
     const { systemPrompt, reasoningEffort, toolMode, pinnedTools, stepLimit } = settings.value;
+    const { project: projectName = null, switchedOff = [], knownServers = null } = chat;
+    const project = findProject(projects.value, projectName) ?? null;
+    const isGone = projectName !== null && !project;
+    const problem = rules.problem ?? (project && projects.problem);
+
+    const entries = servers.value.servers.map(({ name, parsed }) => ({ name, ...("entry" in parsed && parsed.entry) }));
+    const isInside = ({ name }: { name: string }): boolean => !isGone && (project?.servers.includes(name) ?? true);
+    const inside = entries.filter(isInside);
+    const names = (found: { name: string }[]): string[] => found.map(({ name }) => name);
     return {
-      ...rules.value,
-      rulesProblem: rules.problem && new ConfigError(rules.problem).message,
+      project,
+      closed: isGone ? `This chat's project, "${projectName}", is gone. Move the chat to go on with it.` : null,
+      rules: project ? [...rules.value.rules, ...project.rules] : rules.value.rules,
+      flows: rules.value.flows,
+      rulesProblem: problem && new ConfigError(problem).message,
       grants: [],
       chatFlows: [],
+      carried: new Map(),
       allowed: this.#allowed,
-      model,
-      switchedOff,
-      spendingCap,
-      instructions: systemPrompt,
+      model: chat.model ?? project?.model ?? null,
+      providers: isGone ? [] : bothAdmit(chat.providers, project?.providers),
+      offered: names(inside.filter(({ disabled }) => !disabled)),
+      switchedOff: [
+        ...chatSwitches({ switchedOff, knownServers }, names(inside)),
+        ...entries.filter((entry) => !isInside(entry)).map(({ name }) => ({ server: name, tool: null })),
+      ],
+      production: names(entries.filter(({ production }) => production)),
+      spendingCap: chat.spendingCap ?? null,
+      instructions: [systemPrompt, project?.instructions].filter((text) => text?.trim()).join("\n\n") || undefined,
       reasoningEffort,
       toolMode,
       pinnedTools,

@@ -1,21 +1,17 @@
 import type { Chat, Pin, Switch, TurnStatus } from "../../../shared/chat.ts";
-import { type Database, fromJson, newId } from "./database.ts";
+import { type Database, fromJson, newId, toJson } from "./database.ts";
 import type { SearchIndex } from "./search-index.ts";
 
-interface Row
-  extends Omit<Chat, "status" | "error" | "notices" | "switchedOff" | "pins" | "importedPins" | "isPinned"> {
+type JsonField = "error" | "notices" | "switchedOff" | "knownServers" | "providers" | "pins" | "importedPins";
+
+interface Row extends Omit<Chat, JsonField | "status" | "isPinned">, Record<JsonField, string | null> {
   isPinned: number;
-  importedPins: string;
-  pins: string;
-  switchedOff: string;
   status: TurnStatus | null;
-  error: string | null;
-  notices: string | null;
 }
 
 const SELECT = `
-  SELECT chats.id, title, chats.model, switched_off AS switchedOff, pins, spending_cap AS spendingCap,
-    is_pinned AS isPinned, imported_pins AS importedPins, status, error, notices,
+  SELECT chats.id, title, project, providers, chats.model, switched_off AS switchedOff, known_servers AS knownServers,
+    pins, spending_cap AS spendingCap, is_pinned AS isPinned, imported_pins AS importedPins, status, error, notices,
     chats.created_at AS createdAt, updated_at AS updatedAt
   FROM chats LEFT JOIN turns ON turns.id = turn_id WHERE deleted_at ISNULL`;
 const LATEST_FIRST = "ORDER BY updated_at DESC, chats.rowid DESC";
@@ -23,10 +19,12 @@ const LATEST_FIRST = "ORDER BY updated_at DESC, chats.rowid DESC";
 function toChat(row: Row): Chat {
   return {
     ...row,
-    switchedOff: JSON.parse(row.switchedOff),
+    providers: fromJson(row.providers),
+    switchedOff: fromJson(row.switchedOff) ?? [],
+    knownServers: fromJson(row.knownServers),
     isPinned: Boolean(row.isPinned),
-    importedPins: JSON.parse(row.importedPins),
-    pins: JSON.parse(row.pins),
+    importedPins: fromJson(row.importedPins) ?? [],
+    pins: fromJson(row.pins) ?? [],
     status: row.status ?? "done",
     error: fromJson(row.error),
     notices: fromJson(row.notices) ?? [],
@@ -49,17 +47,17 @@ export class Chats {
     this.#db = db;
   }
 
-  create(named: string): string {
+  create(named: string, project: string | null = null): string {
     const title = oneLine(named) || "Untitled";
     const id = newId();
     const now = Date.now();
-    this.#db.insert("chats", { id, title, created_at: now, updated_at: now });
+    this.#db.insert("chats", { id, title, project, created_at: now, updated_at: now });
     this.#index.add({ chatId: id, messageId: null, contentId: null }, title);
     return id;
   }
 
   /** Takes over an imported chat's settings. It goes to the top of the list, where the person will look for it. */
-  adopt(id: string, chat: Omit<Chat, "importedPins">): void {
+  adopt(id: string, chat: Omit<Chat, "importedPins" | "project" | "providers" | "knownServers">): void {
     this.#db.run(
       `UPDATE chats SET is_pinned = ?, model = ?, switched_off = ?, imported_pins = ?, spending_cap = ?, created_at = ?
        WHERE id = ?`,
@@ -124,9 +122,27 @@ export class Chats {
     this.announce(id);
   }
 
-  setSwitchedOff(id: string, switchedOff: Switch[]): void {
-    this.#db.run("UPDATE chats SET switched_off = ? WHERE id = ?", JSON.stringify(switchedOff), id);
+  /** `offered` are the servers among which the person chose. */
+  setSwitchedOff(id: string, switchedOff: Switch[], offered: string[]): void {
+    const sql = "UPDATE chats SET switched_off = ?, known_servers = ? WHERE id = ?";
+    this.#db.run(sql, JSON.stringify(switchedOff), toJson(switchedOff.length > 0 ? offered : null), id);
     this.announce(id);
+  }
+
+  setProject(id: string, project: string | null, providers: string[] | null): void {
+    this.#db.run("UPDATE chats SET project = ?, providers = ? WHERE id = ?", project, toJson(providers), id);
+    this.announce(id);
+  }
+
+  /** Deleted chats count, since they may be restored. */
+  anyIn(project: string): boolean {
+    return Boolean(this.#db.get("SELECT 1 FROM chats WHERE project = ?", project));
+  }
+
+  renameProject(from: string, to: string): void {
+    this.#db.run("UPDATE chats SET project = ? WHERE project = ?", to, from);
+    for (const row of this.#db.all<Row>(`${SELECT} AND project = ?`, to))
+      this.#db.announce({ type: "chat", chat: toChat(row) });
   }
 
   setPins(id: string, pins: Pin[]): void {

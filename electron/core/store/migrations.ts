@@ -239,7 +239,19 @@ export const migrations: string[] = [
 
   DROP TABLE memory;
 
-  CREATE TABLE blank_rules (id INTEGER PRIMARY KEY CHECK (id = 1), since REAL NOT NULL) STRICT;
+  CREATE TABLE accepted_projects (id INTEGER PRIMARY KEY CHECK (id = 1), projects TEXT NOT NULL) STRICT;
+  -- Only a new home accepts the projects.json that it first finds.
+  INSERT INTO accepted_projects SELECT 1, '[]' FROM accepted_rules;
+  ALTER TABLE chats ADD project TEXT;
+  ALTER TABLE chats ADD providers TEXT;
+  ALTER TABLE chats ADD known_servers TEXT;
+  CREATE INDEX chats_by_project ON chats (project, updated_at) WHERE project NOTNULL;
+  UPDATE chats SET known_servers = (
+    SELECT json_group_array(value ->> 'name') FROM entry_ledgers, json_each(accepted) WHERE kind = 'server'
+  ) WHERE switched_off != '[]';
+  ALTER TABLE sources ADD carried_from TEXT;
+
+  CREATE TABLE blank_files (kind TEXT PRIMARY KEY, since REAL NOT NULL) STRICT;
   CREATE TABLE masked_claims (server TEXT PRIMARY KEY, claims TEXT NOT NULL) STRICT;
   CREATE TABLE secret_versions (name TEXT PRIMARY KEY, version TEXT NOT NULL) STRICT;
   CREATE TABLE imports (chat_id TEXT PRIMARY KEY REFERENCES chats ON DELETE CASCADE, owner TEXT NOT NULL) STRICT;

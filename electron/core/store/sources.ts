@@ -1,3 +1,4 @@
+import type { CarriedFrom } from "../../../shared/trust.ts";
 import type { Database } from "./database.ts";
 
 /** Every source whose content has entered a chat, on any branch. Nothing takes one out again. */
@@ -9,7 +10,21 @@ export class Sources {
   }
 
   add(chatId: string, source: string): void {
-    this.#db.run("INSERT OR IGNORE INTO sources VALUES (?, ?)", chatId, source);
+    this.#db.run("INSERT OR IGNORE INTO sources (chat_id, source) VALUES (?, ?)", chatId, source);
+  }
+
+  /** For a chat that is being moved. What was once read in a project stays marked so. */
+  carryOver(chatId: string, from: CarriedFrom): void {
+    this.#db.run(
+      "UPDATE sources SET carried_from = ? WHERE chat_id = ? AND carried_from IS NOT 'project'",
+      from,
+      chatId,
+    );
+  }
+
+  carried(chatId: string): Map<string, CarriedFrom> {
+    const sql = 'SELECT source, carried_from AS "from" FROM sources WHERE chat_id = ? AND carried_from NOTNULL';
+    return new Map(this.#db.all<{ source: string; from: CarriedFrom }>(sql, chatId).map((it) => [it.source, it.from]));
   }
 
   of(chatId: string): string[] {

@@ -1,5 +1,6 @@
 import type { OpenView } from "../../../shared/ipc-apps.ts";
 import type { JsonObject } from "../../../shared/json.ts";
+import type { Project } from "../../../shared/project.ts";
 import type { Tool } from "../../../shared/server.ts";
 import type { Rules } from "../../../shared/trust.ts";
 import type { Database } from "./database.ts";
@@ -27,6 +28,8 @@ export interface EntryLedger {
   isSuspect: boolean;
 }
 
+export type AcceptedProject = Project & { isGone?: true };
+
 /** What an entry's server said last time. It holds only while the entry's launch settings do. */
 export interface ServerCache {
   server: string;
@@ -53,8 +56,9 @@ export interface AppPage extends Pick<OpenView, "domains" | "refusedDomains" | "
 export interface Tables {
   /** rules.json as it was last accepted. */
   acceptedRules: Table<Rules & { id: typeof ONLY }, [typeof ONLY]>;
-  /** When rules.json was first found empty or missing, for as long as it stays so. */
-  blankRules: Table<{ id: typeof ONLY; since: number }, [typeof ONLY]>;
+  acceptedProjects: Table<{ id: typeof ONLY; projects: AcceptedProject[] }, [typeof ONLY]>;
+  /** When a file of rights was first found empty or missing, for as long as it stays so. */
+  blankFiles: Table<{ kind: string; since: number }, [kind: string]>;
   entryLedgers: Table<EntryLedger, [kind: EntryLedger["kind"]]>;
   /** The masked forms of a server's tools and instructions, by the fingerprint of what it said. */
   maskedClaims: Table<{ server: string; claims: Record<string, Tool | string> }, [server: string]>;
@@ -73,7 +77,8 @@ export interface Tables {
 export function openTables(db: Database): Tables {
   return {
     acceptedRules: new Table(db, "accepted_rules", { id: "key", rules: "json", flows: "json" }),
-    blankRules: new Table(db, "blank_rules", { id: "key", since: "plain" }),
+    acceptedProjects: new Table(db, "accepted_projects", { id: "key", projects: "json" }),
+    blankFiles: new Table(db, "blank_files", { kind: "key", since: "plain" }),
     entryLedgers: new Table(db, "entry_ledgers", {
       kind: "key",
       accepted: "json",

@@ -14,6 +14,7 @@ import { useSettled } from "../../ui/use-settled.ts";
 const HELD_ENTRY = "Until you accept it, the last accepted version applies, if there is one.";
 const MEANWHILE: Record<Change["kind"], string> = {
   rules: "Until you accept it, the rules below apply.",
+  projects: "What the edit takes away applies already. What it adds does not, until you accept it.",
   server: HELD_ENTRY,
   provider: HELD_ENTRY,
   tool: "Until you accept it, every call of this tool asks.",

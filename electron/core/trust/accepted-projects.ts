@@ -1,0 +1,82 @@
+import type { Project } from "../../../shared/project.ts";
+import { bothAdmit } from "../../../shared/reach.ts";
+import { findProject, NO_RIGHTS } from "../config/projects-file.ts";
+import { restrictionsIn } from "../policy/widening.ts";
+import type { Store } from "../store/store.ts";
+import type { AcceptedProject } from "../store/tables.ts";
+import { ONLY } from "../store/tables.ts";
+import { judgeRules, ruleLines } from "./accepted-rules.ts";
+import type { RightsFile, Verdict } from "./rights-guard.ts";
+
+function common<T>(written: T[], accepted: T[]): T[] {
+  const known = new Set(accepted.map((item) => JSON.stringify(item)));
+  return written.filter((item) => known.has(JSON.stringify(item)));
+}
+
+function withoutAllowances(project: Project): Project {
+  return { ...project, ...NO_RIGHTS, rules: restrictionsIn(project) };
+}
+
+/** What an edit takes away goes at once, and what it adds waits. A new project may narrow, but grants nothing yet. */
+function judgeProject(written: Project, accepted = withoutAllowances(written)): Verdict<Project> {
+  const rulesOf = ({ rules, flows }: Project) => ({ rules, flows });
+  const rules = judgeRules(rulesOf(written), rulesOf(accepted));
+  const bounds = {
+    servers: common(written.servers, accepted.servers),
+    share: common(written.share, accepted.share),
+    reads: common(written.reads, accepted.reads),
+    providers: bothAdmit(written.providers, accepted.providers) ?? undefined,
+  };
+  const isWider = (["servers", "share", "reads", "providers"] as const).some(
+    (key) => bounds[key]?.length !== written[key]?.length,
+  );
+  return {
+    accepted: { ...written, ...bounds, ...rules.accepted },
+    inForce: { ...written, ...bounds, ...rules.inForce },
+    isHeld: isWider || rules.isHeld,
+  };
+}
+
+function linesOf(project: Project): string[] {
+  const { name, servers, providers, share, reads } = project;
+  const lines = [
+    ...servers.map((server) => `use the server ${server}`),
+    ...(providers?.map((provider) => `send chats to the provider ${provider}`) ?? ["send chats to any provider"]),
+    ...share.map((source) => `share with ${source}`),
+    ...reads.map(
+      ({ server, tool, definition }) => `count ${server}/${tool} as only reading (${definition.slice(0, 6)})`,
+    ),
+    ...ruleLines(project),
+  ];
+  return [`Project ${name}`, ...lines.map((line) => `  ${line}`)];
+}
+
+export function acceptedProjects({ acceptedProjects: table, chats }: Store): RightsFile<AcceptedProject[]> {
+  /** While chats remain in a project that is gone, so do its limits, or deleting and remaking it would lift them. */
+  const withGone = (present: Project[], accepted: AcceptedProject[]): AcceptedProject[] => [
+    ...present,
+    ...accepted
+      .filter(({ name }) => !findProject(present, name) && chats.anyIn(name))
+      .map((project) => ({ ...withoutAllowances(project), isGone: true as const })),
+  ];
+  return {
+    kind: "projects",
+    none: [],
+    load: () => table.get(ONLY)?.projects,
+    save: (projects) => table.put({ id: ONLY, projects }),
+    judge(written, accepted) {
+      const verdicts = written.map((project) => judgeProject(project, findProject(accepted, project.name)));
+      return {
+        accepted: withGone(
+          verdicts.map((it) => it.accepted),
+          accepted,
+        ),
+        inForce: verdicts.map((it) => it.inForce),
+        isHeld: verdicts.some((it) => it.isHeld),
+      };
+    },
+    accept: withGone,
+    inForce: (accepted) => accepted.filter(({ isGone }) => !isGone),
+    asText: (projects) => projects.flatMap(linesOf).join("\n"),
+  };
+}

@@ -1,0 +1,50 @@
+import { rounded } from "../../../shared/json.ts";
+import { describeFlow, describeRule } from "../../../shared/rule-text.ts";
+import type { Rule, Rules } from "../../../shared/trust.ts";
+import { changedRules, NO_RULES } from "../config/rules-file.ts";
+import { addsAllowance, allowsMore, restrictionsIn } from "../policy/widening.ts";
+import type { Store } from "../store/store.ts";
+import { ONLY } from "../store/tables.ts";
+import { locate } from "./locate.ts";
+import type { RightsFile, Verdict } from "./rights-guard.ts";
+
+export function ruleLines({ rules, flows }: Rules): string[] {
+  return [...rules.map(describeRule), ...flows.map(describeFlow)];
+}
+
+/** An earlier Foyer accepted long numbers rounded. Such a rule would allow a neighbour of the id that the file names. */
+function roundedAllowances({ rules }: Rules): Rule[] {
+  const written = new Set(rules.map((rule) => JSON.stringify(rule)));
+  return rules
+    .filter(({ action }) => action === "allow")
+    .map((rule) => JSON.stringify(rounded(rule)))
+    .filter((text) => !written.has(text))
+    .map((text) => JSON.parse(text));
+}
+
+export function judgeRules(written: Rules, accepted: Rules): Verdict<Rules> {
+  if (!allowsMore(written, accepted, locate)) return { accepted: written, inForce: written, isHeld: false };
+  // Restrictions of both versions hold. An edit that only lifts some need not wait to revoke what it revokes.
+  const [base, other] = addsAllowance(written, accepted, locate) ? [accepted, written] : [written, accepted];
+  const inForce = changedRules(base, {
+    add: { rules: restrictionsIn(other) },
+    remove: { rules: roundedAllowances(written) },
+  });
+  return { accepted, inForce, isHeld: true };
+}
+
+export function acceptedRules({ acceptedRules: table }: Store): RightsFile<Rules> {
+  return {
+    kind: "rules",
+    none: NO_RULES,
+    load() {
+      const row = table.get(ONLY);
+      return row && { rules: row.rules, flows: row.flows };
+    },
+    save: (rules) => table.put({ id: ONLY, ...rules }),
+    judge: judgeRules,
+    accept: (written) => written,
+    inForce: (accepted) => accepted,
+    asText: (rules) => ruleLines(rules).join("\n"),
+  };
+}
