@@ -5,8 +5,10 @@ import { ChatOverlays } from "../features/chat/list/chat-overlays.tsx";
 import { WorkspaceSuggestions } from "../features/chat/welcome.tsx";
 import { useConversation } from "../state/conversation.ts";
 import { useNavigation } from "../state/navigation.ts";
+import { useProductionServers } from "../state/servers.ts";
 import { ErrorBoundary } from "../ui/error-boundary.tsx";
 import { onDemand } from "../ui/on-demand.tsx";
+import { ProductionContext } from "../ui/server-name.tsx";
 import { type Slots, SlotsContext } from "../ui/slots.ts";
 import { Toasts } from "../ui/toasts.tsx";
 import { Frame } from "./frame.tsx";
@@ -50,25 +52,28 @@ const views = {
 export function App(): ReactNode {
   const view = useNavigation((state) => state.view);
   const CurrentView = views[view];
+  const production = useProductionServers();
 
   return (
     <SlotsContext value={slots}>
-      <Frame>
-        <Sidebar />
-        <main className="view">
-          <ErrorBoundary key={view}>
-            <CurrentView />
-          </ErrorBoundary>
-          {view !== "chat" && (
-            <div className="dock view-dock">
-              <QuestionDock chatId={null} />
-              <ApprovalDock chatId={null} />
-            </div>
-          )}
-        </main>
-        <ChatOverlays />
-        <Toasts />
-      </Frame>
+      <ProductionContext value={production}>
+        <Frame>
+          <Sidebar />
+          <main className="view">
+            <ErrorBoundary key={view}>
+              <CurrentView />
+            </ErrorBoundary>
+            {view !== "chat" && (
+              <div className="dock view-dock">
+                <QuestionDock chatId={null} />
+                <ApprovalDock chatId={null} />
+              </div>
+            )}
+          </main>
+          <ChatOverlays />
+          <Toasts />
+        </Frame>
+      </ProductionContext>
     </SlotsContext>
   );
 }

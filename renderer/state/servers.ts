@@ -1,5 +1,6 @@
 import { useCallback } from "react";
 import { create } from "zustand";
+import { useShallow } from "zustand/react/shallow";
 import type { Responses } from "../../shared/ipc.ts";
 import type { Server, ServerState, ServersOverview } from "../../shared/server.ts";
 import { request } from "../bridge/request.ts";
@@ -7,6 +8,10 @@ import { type Loaded, useLoaded } from "../bridge/use-loaded.ts";
 import type { Tone } from "../ui/callout.tsx";
 
 export const useServers = create<ServersOverview>(() => ({ path: "", problem: null, servers: [] }));
+
+export function useProductionServers(): string[] {
+  return useServers(useShallow(({ servers }) => servers.filter((it) => it.isProduction).map(({ name }) => name)));
+}
 
 export function isDown({ state }: Server): boolean {
   return state.status === "failed" || state.status === "needs_login";

@@ -1,10 +1,10 @@
 import { type ReactNode, useState } from "react";
 import { plural } from "../../../shared/format.ts";
-import { revealHidden } from "../../../shared/hidden-characters.ts";
 import type { Server } from "../../../shared/server.ts";
 import { isDown, SERVER_STATUS } from "../../state/servers.ts";
 import { showServer, useServersPage } from "../../state/servers-page.ts";
 import { useTrust } from "../../state/trust.ts";
+import { ServerName } from "../../ui/server-name.tsx";
 import { Spinner } from "../../ui/states.tsx";
 import { ServerDetails } from "./server-details.tsx";
 
@@ -23,7 +23,9 @@ function ServerRow({ server, isShown }: { server: Server; isShown: boolean }): R
         <span className="row toned" data-tone={tone}>
           {status === "connecting" ? <Spinner /> : <span className="dot" />}
         </span>
-        <span className="truncate">{revealHidden(server.name)}</span>
+        <span className="truncate">
+          <ServerName name={server.name} />
+        </span>
         <span className="hint truncate">
           {status === "ready" ? `${label} · ${hasChanged ? "changed" : plural(server.toolCount, "tool")}` : label}
         </span>

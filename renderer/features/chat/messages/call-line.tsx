@@ -12,6 +12,7 @@ import { CallOutcome, CallProgressBar } from "../../../ui/calls/call-outcome.tsx
 import { decidingRule, outcomeOf } from "../../../ui/calls/outcome.ts";
 import { Step } from "../../../ui/calls/step.tsx";
 import { HiddenBadge } from "../../../ui/hidden-text.tsx";
+import { ServerName } from "../../../ui/server-name.tsx";
 import { Spinner } from "../../../ui/states.tsx";
 
 /** Only an outcome that needs attention gets words and colour. */
@@ -31,7 +32,11 @@ export function CallLine({ call }: { call: Call }): ReactNode {
               {isWorking ? <Spinner /> : <Icon />}
             </span>
             <span className="call-name truncate">
-              {call.target.kind === "server" && <span className="muted">{revealHidden(call.target.server)} </span>}
+              {call.target.kind === "server" && (
+                <span className="muted">
+                  <ServerName name={call.target.server} />{" "}
+                </span>
+              )}
               {revealHidden(call.tool)}
             </span>
             <span className="call-summary truncate">{summarise(call.arguments)}</span>
