@@ -63,6 +63,8 @@ export interface SavedDraft extends UnsentMessage {
   switchedOff: Switch[];
   /** Likewise. */
   spendingCap?: number;
+  /** Likewise. */
+  project?: string;
 }
 
 /** A null `chatId` is the new chat, and a null `draft` an empty one. */

@@ -7,6 +7,7 @@ import { followChats } from "../state/chats.ts";
 import { showConversation } from "../state/conversation.ts";
 import { followInbox } from "../state/inbox.ts";
 import { openChat, showView } from "../state/navigation.ts";
+import { useProjects } from "../state/projects.ts";
 import { useServers } from "../state/servers.ts";
 import { useSettings } from "../state/settings.ts";
 import { useTrust } from "../state/trust.ts";
@@ -16,10 +17,11 @@ export async function start(): Promise<void> {
   followActivity();
   const app = createMirror({
     fetch: () => request("app.snapshot", {}),
-    adopt({ servers, settings, trust, lastChatId }) {
+    adopt({ servers, settings, trust, projects, lastChatId }) {
       useServers.setState(servers);
       useSettings.setState(settings);
       useTrust.setState(trust);
+      useProjects.setState(projects);
       showConversation(lastChatId);
     },
     apply(events) {
@@ -27,6 +29,7 @@ export async function start(): Promise<void> {
         if (event.type === "servers") useServers.setState(event.servers);
         if (event.type === "settings") useSettings.setState(event.settings);
         if (event.type === "trust") useTrust.setState(event.trust);
+        if (event.type === "projects") useProjects.setState(event.projects);
         if (event.type === "show" && event.chatId) openChat(event.chatId);
         if (event.type === "show" && !event.chatId) showView("inbox");
       }
