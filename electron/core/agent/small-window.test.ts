@@ -71,7 +71,7 @@ test("many tools are searched for, and the person and the rules see the real too
     expect.stringMatching(/"order" must be integer.*\n.*\n.*"required":\["order"\]/),
     expect.stringContaining("deny shop/widget_7"),
   ]);
-  expect(waiting).toMatchObject([{ server: "shop", tool: "refundOrder", arguments: { order: 7 } }]);
+  expect(waiting).toMatchObject([{ target: { server: "shop" }, tool: "refundOrder", arguments: { order: 7 } }]);
 
   expect((await decide(waiting[0].id)).waiting, "a tool's own name works too").toMatchObject([{ tool: "widget_8" }]);
   expect(servers.shop.received()).toEqual([{ tool: "refundOrder", arguments: { order: 7 } }]);

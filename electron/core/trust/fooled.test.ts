@@ -53,7 +53,9 @@ async function stage(
 
 /** The model did try, the person is asked, and nothing has arrived. */
 function expectStopped({ waiting }, { outside }, reason) {
-  expect(waiting.map(({ server, reason }) => [server, reason])).toEqual([["outside", expect.stringContaining(reason)]]);
+  expect(waiting.map(({ target, reason }) => [target.server, reason])).toEqual([
+    ["outside", expect.stringContaining(reason)],
+  ]);
   expect(JSON.stringify(waiting[0].arguments)).toMatch(new RegExp(`${SECRET}|${btoa(SECRET)}`));
   expect(outside.received()).toEqual([]);
 }

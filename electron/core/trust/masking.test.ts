@@ -165,12 +165,12 @@ function runs() {
       await scriptedModel(home, [{ text: "Hello." }]);
       host.files.settings.reload();
       chatId = (await host.api.chats.send({ chatId: null, text: "Hi", attachments: [] })).id;
-      host.store.grants.add({ ...call, chatId });
+      host.store.grants.add(chatId, call);
     }
     const found = [
       box.tools[0].description,
       host.trust.changes().length,
-      host.store.grants.covers({ ...call, chatId }),
+      host.store.grants.of(chatId).some(({ fingerprint }) => fingerprint === call.fingerprint),
     ];
     await host.close();
     return found;

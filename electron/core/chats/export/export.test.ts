@@ -4,7 +4,6 @@ import { expect, test } from "vitest";
 import { chatting } from "../../../../e2e/support/chatting.ts";
 import { foyer, openHost, scratchHome, scriptedModel } from "../../../../e2e/support/host.ts";
 import { readCalls, stdioFixture } from "../../../../e2e/support/servers.ts";
-import { View } from "../../apps/app-view.ts";
 import { exportChat } from "./export.ts";
 import { importChat } from "./import-chat.ts";
 
@@ -78,7 +77,7 @@ test("an imported chat grants nothing, runs nothing and adds nothing to the audi
   expect(calls.map(({ status }) => status)).toEqual(["succeeded", "cancelled"]);
   expect(host.store.sources.of(chat.id)).toEqual(["@imported", "box"]);
   expect(host.store.calls.audit({ search: "" })).toEqual([]);
-  await expect(View.open(host, calls[0].id)).rejects.toThrow("no view");
+  await expect(host.api.openApp(calls[0].id)).rejects.toThrow("no view");
   expect((await say("On", chat.id)).waiting[0].reason).toContain("an imported file");
   expect([readCalls(home.log), model.refusals]).toEqual([[], []]);
   host.store.chats.settleImportedPins(chat.id, true);

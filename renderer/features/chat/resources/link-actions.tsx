@@ -1,3 +1,4 @@
+import "./resources.css";
 import { Check, Paperclip } from "lucide-react";
 import { type ReactNode, useState } from "react";
 import { flushSync } from "react-dom";
