@@ -37,7 +37,7 @@ test("pasted text and the form both end in a preview, where nothing hides", asyn
   await expect(box).toHaveValue(/^run-notes/);
 
   await paste(`\`\`\`json\n${JSON.stringify({ mcpServers: { box: stdioFixture("modern") } })}\n\`\`\``);
-  await expect(preview(foyer)).toContainText("modern.ts");
+  await expect(preview(foyer)).toContainText("modern.js");
   await foyer.button("Add 1 server").click();
   await expect(foyer.serverRow("box")).toContainText("Ready");
 
