@@ -70,7 +70,7 @@ const FORMS = [
   (specifier) => `await import("${specifier}");`,
 ];
 
-/** Lints a project of these files, and gives the lines that were refused for what they import. */
+/** Lints a project of these files, and gives the lines that a rule refused. */
 function refusedIn(rule, files: Map<string, string[]>) {
   const project = mkdtempSync(join(tmpdir(), "foyer-lint-"));
   onTestFinished(() => rmSync(project, { recursive: true }));
@@ -106,4 +106,9 @@ test("the linter refuses a circle, even of types", () => {
     ["shared/b.ts", [b, "export type B = { a?: A };"]],
   ]);
   expect(refusedIn("noImportCycles", files)).toEqual([`shared/a.ts: ${a}`, `shared/b.ts: ${b}`]);
+});
+
+test("the linter refuses a property test that is not awaited", () => {
+  const files = new Map([["shared/a.test.ts", ["fc.assert(a, b);", "await fc.assert(a);", "fc.integer();"]]]);
+  expect(refusedIn("plugin", files)).toEqual(["shared/a.test.ts: fc.assert(a, b);"]);
 });

@@ -11,10 +11,10 @@ test("a window returns to its display, or to the middle of the primary one once 
   expect(placeWindow(saved, LAPTOP, [LAPTOP])).toEqual({ x: 0, y: 125, width: 1440, height: 675 });
 });
 
-test("whatever was saved, the window is wholly on a display, and then stays there", () => {
+test("whatever was saved, the window is wholly on a display, and then stays there", async () => {
   const number = fc.integer({ min: -4_000, max: 4_000 });
   const saved = fc.option(fc.record({ x: number, y: number, width: number, height: number }));
-  fc.assert(
+  await fc.assert(
     fc.property(saved, (bounds) => {
       const placed = placeWindow(bounds, LAPTOP, [LAPTOP, LEFT]);
       const { x, y, width, height } = placed;

@@ -10,14 +10,14 @@ function knowing(...secrets: string[]) {
   return masker;
 }
 
-test("a key is masked however colours and hidden characters split it, and the text around it stays", () => {
+test("a key is masked however colours and hidden characters split it, and the text around it stays", async () => {
   const gap = fc.constantFrom("", "", "\u001b[1;31m", "\u001b[m\u001b[K", "\u200b", "\u{e0041}", "\\u001b[0m");
   const around = fc.array(fc.oneof(gap, fc.constantFrom(" ", "é", "\n", "😀"))).map((parts) => parts.join(""));
   const split = fc
     .array(gap, { minLength: KEY.length - 1, maxLength: KEY.length - 1 })
     .map((gaps) => [...KEY].map((character, index) => character + (gaps[index] ?? "")).join(""));
   const masker = knowing(KEY);
-  fc.assert(
+  await fc.assert(
     fc.property(fc.array(fc.tuple(around, split)), around, (pieces, end) => {
       const expected = pieces.map(([before]) => `${before}[secret]`).join("") + end;
       expect(masker.mask(pieces.flat().join("") + end)).toBe(expected);

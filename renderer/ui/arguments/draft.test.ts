@@ -39,9 +39,9 @@ test("an untouched form gives back exactly the values it was given, whatever the
   );
 });
 
-test("a number keeps its digits from JSON to the form and back, wherever it stands", () => {
+test("a number keeps its digits from JSON to the form and back, wherever it stands", async () => {
   const numbers = fc.tuple(fc.bigInt({ min: 10n ** 18n, max: 10n ** 30n }), fc.constantFrom("", ".25"));
-  fc.assert(
+  await fc.assert(
     fc.property(numbers, ([digits, fraction]) => {
       const text = `{"sql":"","limit":N,"level":N,"tags":[{"id":-N}]}`.replaceAll("N", digits + fraction);
       const back = inOtherMode(inOtherMode({ mode: "json", text }, schema), schema);

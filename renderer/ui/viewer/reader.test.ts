@@ -57,7 +57,7 @@ test("a match shows even deep in a long value inside a closed branch", () => {
   expect(show({ words: "9)", step: -1 })).toMatchObject({ current: "9)", matches: { count: 30, index: 29, row: 299 } });
 });
 
-test("wrapping loses nothing, splits no character, and marks a match across rows", () => {
+test("wrapping loses nothing, splits no character, and marks a match across rows", async () => {
   const line = fc.string({ unit: fc.constantFrom("a", "b", ".", "😀"), maxLength: 30 });
   const lines = fc.array(line, { maxLength: 8 }).map((it) => [...it, "end"]);
   const property = fc.property(
@@ -74,7 +74,7 @@ test("wrapping loses nothing, splits no character, and marks a match across rows
       expect([matches.count, current]).toEqual([text.split("a.").length - 1, text.includes("a.") ? "a." : ""]);
     },
   );
-  fc.assert(property, { seed: 1 });
+  await fc.assert(property, { seed: 1 });
 });
 
 test("a server's name for a resource suggests only a plain file name", () => {
