@@ -26,8 +26,8 @@ test("each type of provider is listed, tested and saved, and its key stays in th
   const form = foyer.page.getByRole("form", { name: /^(New provider|Edit)/ });
 
   const presets = { Anthropic: anthropic, OpenAI: openai, Google: google, OpenRouter: compatible, Ollama: ollama };
-  for (const [preset, wire] of Object.entries(presets)) {
-    const { provider } = await serve(wire);
+  for (const [preset, format] of Object.entries(presets)) {
+    const { provider } = await serve(format);
     await foyer.button("Add provider").click();
     await form.getByLabel("Provider").selectOption(preset);
     await form.getByLabel("Base URL").fill(provider.baseUrl);

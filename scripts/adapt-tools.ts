@@ -2,8 +2,8 @@
 // CORPUS is a JSON file that maps server names to their tools, or a folder that holds one as catalogue.json.
 import { isDeepStrictEqual } from "node:util";
 import { readCatalogue } from "../e2e/bench/corpus.ts";
-import { WIRES } from "../e2e/providers/endpoint.ts";
-import type { Wire } from "../e2e/providers/wire.ts";
+import type { ApiFormat } from "../e2e/providers/api-format.ts";
+import { API_FORMATS } from "../e2e/providers/endpoint.ts";
 import { toolNames } from "../electron/core/context/tool-names.ts";
 import { adaptSchema } from "../electron/core/models/schemas/adapt.ts";
 import { SCHEMA_SUPPORT } from "../electron/core/models/schemas/support.ts";
@@ -13,11 +13,11 @@ import { PROVIDER_TYPES, type ProviderType } from "../shared/settings.ts";
 
 function outcome(type: ProviderType, name: string, schema: JsonObject): "unchanged" | "adapted" | "failed" {
   // The built-in model has no endpoint. It runs on llama.cpp, as Ollama does.
-  const wire = WIRES.find((it) => it.type === (type === "builtin" ? "ollama" : type)) as Wire;
+  const format = API_FORMATS.find((it) => it.type === (type === "builtin" ? "ollama" : type)) as ApiFormat;
   try {
     const adapted = adaptSchema(schema, SCHEMA_SUPPORT[type]);
     if ("fault" in adapted) throw new Error(`Its schema ${adapted.fault}.`);
-    wire.checkTool(name, adapted.schema);
+    format.checkTool(name, adapted.schema);
     return isDeepStrictEqual(adapted.schema, schema) ? "unchanged" : "adapted";
   } catch (error) {
     console.error(`${type}: ${name}: ${messageOf(error)}`);

@@ -1,5 +1,5 @@
-import { checkTool } from "./schema-rules.ts";
 import {
+  type ApiFormat,
   demand,
   demandDistinct,
   demandImage,
@@ -8,8 +8,8 @@ import {
   namedSse,
   type Sent,
   sign,
-  type Wire,
-} from "./wire.ts";
+} from "./api-format.ts";
+import { checkTool } from "./schema-rules.ts";
 
 const failure = (status: number, type: string, message: string): HttpReply => ({
   status,
@@ -56,7 +56,7 @@ function checkThinking({ thinking, messages, max_tokens }: Sent): void {
   );
 }
 
-export const anthropic: Wire = {
+export const anthropic: ApiFormat = {
   type: "anthropic",
   model: "claude-sonnet-4-5",
   basePath: "/v1",

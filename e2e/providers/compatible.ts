@@ -1,7 +1,16 @@
 import { parseJson } from "../../shared/json.ts";
 import { faultIn } from "../support/chat-request.ts";
+import {
+  type ApiFormat,
+  dataUrlParts,
+  demand,
+  demandImage,
+  type HttpReply,
+  halves,
+  type Sent,
+  sse,
+} from "./api-format.ts";
 import { checkTool } from "./schema-rules.ts";
-import { dataUrlParts, demand, demandImage, type HttpReply, halves, type Sent, sse, type Wire } from "./wire.ts";
 
 const failure = (code: number, message: string): HttpReply => ({ status: code, body: { error: { code, message } } });
 
@@ -14,7 +23,7 @@ export const chatChunk = (delta: object, finish_reason: string | null = null): s
   sse({ id: "chatcmpl-1", choices: [{ index: 0, delta, finish_reason }] });
 
 /** Chat Completions, as strict as llama.cpp and a gateway to the other providers together. */
-export const compatible: Wire = {
+export const compatible: ApiFormat = {
   type: "openai-compatible",
   model: "maker/open-model",
   basePath: "/v1",

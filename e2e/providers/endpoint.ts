@@ -6,13 +6,13 @@ import type { Provider } from "../../electron/core/config/settings.ts";
 import { messageOf } from "../../shared/errors.ts";
 import { numberFrom } from "../../shared/numbers.ts";
 import { anthropic } from "./anthropic.ts";
+import { type ApiFormat, demand, type HttpReply, type Said, type Sent } from "./api-format.ts";
 import { compatible } from "./compatible.ts";
 import { google } from "./google.ts";
 import { ollama } from "./ollama.ts";
 import { openai } from "./openai.ts";
-import { demand, type HttpReply, type Said, type Sent, type Wire } from "./wire.ts";
 
-export const WIRES: Wire[] = [anthropic, openai, google, compatible, ollama];
+export const API_FORMATS: ApiFormat[] = [anthropic, openai, google, compatible, ollama];
 export const KEY = "right-key";
 
 /** In place of its end, a stream can report an error, just stop, lose its socket, or stay open and silent. Or it lingers after it. */
@@ -20,7 +20,7 @@ export type Reply =
   (Said & { ending?: "error" | "stop" | "drop" | "hang" | "linger" }) | HttpReply | { frames: string[] };
 
 export interface FakeProvider {
-  wire: Wire;
+  format: ApiFormat;
   origin: string;
   provider: Provider;
   /** Played in order. With none left, the answer is "OK". */
@@ -47,32 +47,32 @@ function send(response: ServerResponse, { status, body, headers }: HttpReply): v
   response.end(isText ? body : JSON.stringify(body));
 }
 
-async function play(response: ServerResponse, wire: Wire, reply: Reply, request: Sent): Promise<void> {
+async function play(response: ServerResponse, format: ApiFormat, reply: Reply, request: Sent): Promise<void> {
   if ("status" in reply) return send(response, reply);
-  response.writeHead(200, { "content-type": wire.type === "ollama" ? "application/x-ndjson" : "text/event-stream" });
+  response.writeHead(200, { "content-type": format.type === "ollama" ? "application/x-ndjson" : "text/event-stream" });
   if ("frames" in reply) return void response.end(reply.frames.join(""));
-  const { body, end } = wire.stream(reply, request);
+  const { body, end } = format.stream(reply, request);
   await new Promise((flushed) => response.write(body.join(""), flushed));
   if (reply.ending === "drop") response.destroy();
-  else if (reply.ending === "error") response.end(wire.overloadedFrame);
+  else if (reply.ending === "error") response.end(format.overloadedFrame);
   else if (reply.ending === "linger") response.write(end.join(""));
   else if (reply.ending !== "hang") response.end(reply.ending ? "" : end.join(""));
 }
 
 /** An endpoint on loopback that speaks a provider's format, and refuses what that provider refuses. */
-export async function startProvider(wire: Wire): Promise<FakeProvider> {
+export async function startProvider(format: ApiFormat): Promise<FakeProvider> {
   async function answer(incoming: IncomingMessage, response: ServerResponse): Promise<void> {
     const [path = ""] = (incoming.url ?? "").split("?");
     const body = await text(incoming);
     fake.headers.push(incoming.headers);
-    const isList = incoming.method === "GET" && path === wire.listRoute;
-    if (!isList && !wire.chatRoute.test(path)) return send(response, { status: 404, body: "404 page not found" });
-    if (wire.keyIn(incoming.headers) !== KEY) return send(response, wire.failures.wrongKey);
-    if (isList) return send(response, { status: 200, body: wire.list });
+    const isList = incoming.method === "GET" && path === format.listRoute;
+    if (!isList && !format.chatRoute.test(path)) return send(response, { status: 404, body: "404 page not found" });
+    if (format.keyIn(incoming.headers) !== KEY) return send(response, format.failures.wrongKey);
+    if (isList) return send(response, { status: 200, body: format.list });
     const request = parseStrictly(body);
     fake.requests.push(request);
-    wire.check(request);
-    await play(response, wire, fake.replies.shift() ?? { text: "OK" }, request);
+    format.check(request);
+    await play(response, format, fake.replies.shift() ?? { text: "OK" }, request);
   }
 
   const server = createServer((incoming, response) => {
@@ -80,7 +80,7 @@ export async function startProvider(wire: Wire): Promise<FakeProvider> {
     response.on("close", () => fake.open--);
     answer(incoming, response).catch((error) => {
       fake.refusals.push(messageOf(error));
-      send(response, wire.invalid(messageOf(error)));
+      send(response, format.invalid(messageOf(error)));
     });
   });
   // An idle socket closing just as the client reuses it would look like a network fault.
@@ -88,9 +88,9 @@ export async function startProvider(wire: Wire): Promise<FakeProvider> {
   await once(server.listen(0, "127.0.0.1"), "listening");
   const origin = `http://127.0.0.1:${(server.address() as AddressInfo).port}`;
   const fake: FakeProvider = {
-    wire,
+    format,
     origin,
-    provider: { type: wire.type, baseUrl: origin + wire.basePath, apiKey: KEY },
+    provider: { type: format.type, baseUrl: origin + format.basePath, apiKey: KEY },
     replies: [],
     requests: [],
     headers: [],

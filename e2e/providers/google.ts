@@ -1,5 +1,5 @@
-import { checkTool } from "./schema-rules.ts";
 import {
+  type ApiFormat,
   demand,
   demandDistinct,
   demandImage,
@@ -8,8 +8,8 @@ import {
   type Sent,
   sign,
   sse,
-  type Wire,
-} from "./wire.ts";
+} from "./api-format.ts";
+import { checkTool } from "./schema-rules.ts";
 
 const SKIP_VALIDATION = "skip_thought_signature_validator";
 
@@ -51,7 +51,7 @@ function checkTurn({ role, parts }: Sent, before: Sent): void {
   );
 }
 
-export const google: Wire = {
+export const google: ApiFormat = {
   type: "google",
   model: "gemini-3-flash-preview",
   basePath: "/v1beta",

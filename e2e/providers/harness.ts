@@ -16,8 +16,8 @@ import type {
 import { Models } from "../../electron/core/models/models.ts";
 import type { ModelContent } from "../../shared/content.ts";
 import { parseJson } from "../../shared/json.ts";
+import type { ApiFormat } from "./api-format.ts";
 import { type FakeProvider, startProvider } from "./endpoint.ts";
-import type { Wire } from "./wire.ts";
 
 export const PNG = "iVBORw0KGgoAAAANSUhEUgAAAAEAAAABCAYAAAAfFcSJAAAADUlEQVR42mNk+M9QDwADhgGAWjR9awAAAABJRU5ErkJggg==";
 export const IMAGE: ModelContent = { type: "image", mimeType: "image/png", data: PNG };
@@ -39,8 +39,8 @@ export function modelsFor(providers: Record<string, Provider>, fetch: Fetch = cr
   return new Models(settings, { variables, fetch, masker: new Masker() });
 }
 
-export async function fakeProvider(wire: Wire): Promise<FakeProvider> {
-  const fake = await startProvider(wire);
+export async function fakeProvider(format: ApiFormat): Promise<FakeProvider> {
+  const fake = await startProvider(format);
   onTestFinished(() => fake.close());
   return fake;
 }
@@ -85,11 +85,11 @@ export function exchange({ parts }: Heard, ...more: ModelContent[]): ModelMessag
 }
 
 export async function connect(
-  wire: Wire,
+  format: ApiFormat,
   changes: Partial<Provider> = {},
-  modelId = wire.model,
+  modelId = format.model,
 ): Promise<{ fake: FakeProvider; models: Models; model: Model }> {
-  const fake = await fakeProvider(wire);
+  const fake = await fakeProvider(format);
   const models = modelsFor({ acme: { ...fake.provider, ...changes } });
   return { fake, models, model: await models.open(`acme/${modelId}`) };
 }

@@ -1,10 +1,10 @@
+import { type ApiFormat, demand, type HttpReply, halves, type Sent } from "./api-format.ts";
 import { checkTool } from "./schema-rules.ts";
-import { demand, type HttpReply, halves, type Sent, type Wire } from "./wire.ts";
 
 const failure = (status: number, error: string): HttpReply => ({ status, body: { error } });
 const line = (data: object): string => `${JSON.stringify(data)}\n`;
 
-export const ollama: Wire = {
+export const ollama: ApiFormat = {
   type: "ollama",
   model: "qwen3:8b",
   basePath: "",

@@ -1,6 +1,6 @@
 import { parseJson } from "../../shared/json.ts";
-import { checkTool } from "./schema-rules.ts";
 import {
+  type ApiFormat,
   dataUrlParts,
   demand,
   demandDistinct,
@@ -10,8 +10,8 @@ import {
   namedSse,
   type Sent,
   sign,
-  type Wire,
-} from "./wire.ts";
+} from "./api-format.ts";
+import { checkTool } from "./schema-rules.ts";
 
 const failure = (status: number, code: string | null, message: string): HttpReply => ({
   status,
@@ -41,7 +41,7 @@ function checkItem(item: Sent, next: Sent): void {
   );
 }
 
-export const openai: Wire = {
+export const openai: ApiFormat = {
   type: "openai",
   model: "gpt-5.1",
   basePath: "/v1",

@@ -1,6 +1,6 @@
 // What providers refuse in a tool, written apart from the code that adapts tools so that it can test that code.
 import { Ajv2020 } from "ajv/dist/2020.js";
-import { demand, type Sent } from "./wire.ts";
+import { demand, type Sent } from "./api-format.ts";
 
 const isCurrentDraft = new Ajv2020().getSchema("https://json-schema.org/draft/2020-12/schema");
 

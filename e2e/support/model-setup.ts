@@ -3,16 +3,16 @@ import { join } from "node:path";
 import type { Locator } from "@playwright/test";
 import type { Settings } from "../../electron/core/config/settings.ts";
 import { REQUEST } from "../../electron/ipc/channels.ts";
+import type { ApiFormat } from "../providers/api-format.ts";
 import { type FakeProvider, startProvider } from "../providers/endpoint.ts";
-import type { Wire } from "../providers/wire.ts";
 import { test as base, expect, type Foyer } from "./app.ts";
 
 /** Adds `serve`, which starts a provider on loopback for the length of a test. */
-export const test = base.extend<{ serve: (wire: Wire) => Promise<FakeProvider> }>({
+export const test = base.extend<{ serve: (format: ApiFormat) => Promise<FakeProvider> }>({
   serve: async ({ afterwards }, use) => {
     const started: FakeProvider[] = [];
-    await use(async (wire) => {
-      const fake = await startProvider(wire);
+    await use(async (format) => {
+      const fake = await startProvider(format);
       afterwards(fake.close);
       started.push(fake);
       return fake;

@@ -1,6 +1,6 @@
 import { describe, expect, test } from "vitest";
 import { anthropic } from "../../../e2e/providers/anthropic.ts";
-import { WIRES } from "../../../e2e/providers/endpoint.ts";
+import { API_FORMATS } from "../../../e2e/providers/endpoint.ts";
 import { fakeProvider } from "../../../e2e/providers/harness.ts";
 import { ollama } from "../../../e2e/providers/ollama.ts";
 import { openai } from "../../../e2e/providers/openai.ts";
@@ -9,19 +9,19 @@ import { readCalls, stdioFixture } from "../../../e2e/support/servers.ts";
 
 const WRITE = { name: "box__write_note", arguments: { text: "a" } };
 
-async function setUp(wires, settings = {}) {
+async function setUp(formats, settings = {}) {
   const home = scratchHome();
-  const fakes = await Promise.all(wires.map(fakeProvider));
-  const providers = Object.fromEntries(fakes.map(({ wire, provider }) => [wire.type, provider]));
+  const fakes = await Promise.all(formats.map(fakeProvider));
+  const providers = Object.fromEntries(fakes.map(({ format, provider }) => [format.type, provider]));
   home.setServers({ box: stdioFixture("modern", { log: home.log }) });
   home.write("settings.json", { providers, ...settings });
   const { api } = openHost(home, { allowed: ["box/*"] });
-  const say = async ({ wire }, chatId = null) => {
+  const say = async ({ format }, chatId = null) => {
     const { id } = await api.chats.send({
       chatId,
       text: "Go",
       attachments: [],
-      model: `${wire.type}/${wire.model}`,
+      model: `${format.type}/${format.model}`,
     });
     await api.chats.paused(id);
     return api.chats.page(id);
@@ -30,7 +30,10 @@ async function setUp(wires, settings = {}) {
 }
 
 test("one chat passes through every provider and back, calling tools at each", async () => {
-  const { fakes, say, received } = await setUp(WIRES, { reasoningEffort: "low", systemPrompt: "Answer in Welsh." });
+  const { fakes, say, received } = await setUp(API_FORMATS, {
+    reasoningEffort: "low",
+    systemPrompt: "Answer in Welsh.",
+  });
   let chatId = null;
   for (const fake of [...fakes, ...fakes]) {
     fake.replies.push({ reasoning: "Write twice.", calls: [WRITE, WRITE] }, { reasoning: "Done.", text: "Written." });
@@ -39,20 +42,20 @@ test("one chat passes through every provider and back, calling tools at each", a
     chatId = chat.id;
   }
   expect(received()).toHaveLength(20);
-  for (const { wire, requests, refusals } of fakes) {
+  for (const { format, requests, refusals } of fakes) {
     expect(refusals).toEqual([]);
-    expect(wire.contents(requests[1])).toMatchObject({ reasoning: ["Write twice."], effort: expect.anything() });
+    expect(format.contents(requests[1])).toMatchObject({ reasoning: ["Write twice."], effort: expect.anything() });
     expect(JSON.stringify(requests[0])).toMatch(/assistant in Foyer.*Answer in Welsh\./);
   }
 });
 
-describe.each(WIRES)("$type", (wire) => {
+describe.each(API_FORMATS)("$type", (format) => {
   test("no call runs from an answer that did not end properly, and the chat goes on", async () => {
     const {
       fakes: [fake],
       say,
       received,
-    } = await setUp([wire]);
+    } = await setUp([format]);
     let chatId = null;
     for (const fault of [{ isTooLong: true }, { ending: "error" }, { ending: "stop" }]) {
       fake.replies.push({ reasoning: "Hm.", text: "Writing.", calls: [WRITE], ...fault });

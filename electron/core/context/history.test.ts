@@ -1,6 +1,6 @@
 import * as fc from "fast-check";
 import { expect, test } from "vitest";
-import { WIRES } from "../../../e2e/providers/endpoint.ts";
+import { API_FORMATS } from "../../../e2e/providers/endpoint.ts";
 import { fakeProvider, hear, IMAGE, modelsFor, SEARCH } from "../../../e2e/providers/harness.ts";
 import { toModelMessages } from "./history.ts";
 
@@ -30,7 +30,7 @@ const move = fc.oneof(fc.record({ role: fc.constant("user"), text, attached: fc.
   weight: 2,
   arbitrary: fc.record({
     role: fc.constant("assistant"),
-    wire: fc.nat(WIRES.length - 1),
+    format: fc.nat(API_FORMATS.length - 1),
     prefixId: fc.constantFrom("A", "A", "B"),
     reasoning: fc.constantFrom("", "Let me see."),
     text,
@@ -62,11 +62,16 @@ function addAnswer(history, model, heard, { calls, prefixId, cutAfter }) {
 }
 
 test("any history, from any mix of providers and cut at any point, is accepted by every provider", async () => {
-  const fakes = await Promise.all(WIRES.map(fakeProvider));
-  const models = modelsFor(Object.fromEntries(fakes.map(({ wire, provider }) => [wire.type, provider])));
-  const nameOf = ({ wire }) => `${wire.type}/${wire.model}`;
+  const fakes = await Promise.all(API_FORMATS.map(fakeProvider));
+  const models = modelsFor(Object.fromEntries(fakes.map(({ format, provider }) => [format.type, provider])));
+  const nameOf = ({ format }) => `${format.type}/${format.model}`;
   const ask = async (fake, history, prefixId) => {
-    const messages = toModelMessages(history, { type: fake.wire.type, model: nameOf(fake), prefixId, window: 32_768 });
+    const messages = toModelMessages(history, {
+      type: fake.format.type,
+      model: nameOf(fake),
+      prefixId,
+      window: 32_768,
+    });
     const heard = await hear(await models.open(nameOf(fake)), { system: prefixId, messages, reasoningEffort: "low" });
     // A request that only passed when asked again has failed.
     expect(fake.refusals.splice(0)).toEqual([]);
@@ -79,7 +84,7 @@ test("any history, from any mix of providers and cut at any point, is accepted b
     for (const next of moves) {
       if (next.role === "user") addQuestion(history, next);
       else {
-        const fake = fakes[next.wire];
+        const fake = fakes[next.format];
         fake.replies = [
           {
             reasoning: next.reasoning,
@@ -94,7 +99,8 @@ test("any history, from any mix of providers and cut at any point, is accepted b
   });
   await fc.assert(property, { seed: 20_260_101, numRuns: 60 });
   // Leaving all reasoning out would also be accepted.
-  for (const { wire, requests } of fakes) expect(requests.flatMap((it) => wire.contents(it).reasoning)).not.toEqual([]);
+  for (const { format, requests } of fakes)
+    expect(requests.flatMap((it) => format.contents(it).reasoning)).not.toEqual([]);
 }, 300_000);
 
 test("reasoning goes back only to the model that finished it, under the same prefix", () => {

@@ -1,5 +1,5 @@
 import { describe, expect, onTestFinished, test, vi } from "vitest";
-import { KEY, WIRES } from "../../../e2e/providers/endpoint.ts";
+import { API_FORMATS, KEY } from "../../../e2e/providers/endpoint.ts";
 import {
   connect,
   exchange,
@@ -17,23 +17,23 @@ import { ModelError } from "./model.ts";
 const search = (query: string) => ({ name: SEARCH.name, arguments: { query } });
 const texts = (items, type) => items.filter((it) => it.type === type && it.text).map((it) => it.text);
 
-describe.each(WIRES)("$type", (wire) => {
+describe.each(API_FORMATS)("$type", (format) => {
   test("streams reasoning and text in pieces, and counts tokens", async () => {
-    const { fake, model } = await connect(wire);
+    const { fake, model } = await connect(format);
     fake.replies.push({ reasoning: "Hm, so.", text: "Héllo 😀" });
     const { events } = await hear(model);
     expect(texts(events, "reasoning")).toEqual(["Hm,", " so."]);
     expect(texts(events, "text")).toEqual(["Hél", "lo 😀"]);
-    const usage = { input: 100, output: 20, cacheRead: 60, cacheWrite: wire.type === "anthropic" ? 10 : 0 };
+    const usage = { input: 100, output: 20, cacheRead: 60, cacheWrite: format.type === "anthropic" ? 10 : 0 };
     expect(events.at(-1)).toEqual({ type: "finish", reason: "complete", usage });
   });
 
   test("takes parallel calls, and sends them back with their reasoning and results", async () => {
-    const { fake, model } = await connect(wire);
+    const { fake, model } = await connect(format);
     fake.replies.push({ reasoning: "Look twice.", text: "Looking.", calls: [search("a"), search("b")] });
     const first = await hear(model, { reasoningEffort: "low" });
     await hear(model, { messages: [user("Hello"), ...exchange(first)], reasoningEffort: "low" });
-    expect(wire.contents(fake.requests[1])).toMatchObject({
+    expect(format.contents(fake.requests[1])).toMatchObject({
       schemas: [SEARCH.inputSchema],
       arguments: [{ query: "a" }, { query: "b" }],
       results: ["Result 1", "Result 2"],
@@ -43,7 +43,7 @@ describe.each(WIRES)("$type", (wire) => {
   });
 
   test("keeps a long id's digits in a schema, in a call and in the history", async () => {
-    const { fake, model } = await connect(wire);
+    const { fake, model } = await connect(format);
     const id = JSON.rawJSON("1834567890123456789");
     const tools = [
       { ...SEARCH, inputSchema: { type: "object", properties: { "a[b]": { type: "integer", default: id } } } },
@@ -51,46 +51,46 @@ describe.each(WIRES)("$type", (wire) => {
     fake.replies.push({ calls: [{ name: SEARCH.name, arguments: { id } }] });
     const first = await hear(model, { tools });
     await hear(model, { tools, messages: [user("Hello"), ...exchange(first)] });
-    const { schemas, arguments: sent } = wire.contents(fake.requests[1]);
+    const { schemas, arguments: sent } = format.contents(fake.requests[1]);
     expect(JSON.stringify([first.parts[0].arguments, ...sent])).toBe(JSON.stringify([{ id }, { id }]));
     expect(JSON.stringify(schemas)).toContain('"default":1834567890123456789');
   });
 
   test("sends images in messages and results as images, never as text", async () => {
-    const { fake, model } = await connect(wire);
+    const { fake, model } = await connect(format);
     fake.replies.push({ calls: [search("a"), search("b")] });
     const first = await hear(model, { messages: [user("See", IMAGE)] });
     await hear(model, { messages: [user("See", IMAGE), ...exchange(first, IMAGE)] });
-    expect(wire.contents(fake.requests[1]).images).toEqual([PNG, PNG, PNG]);
+    expect(format.contents(fake.requests[1]).images).toEqual([PNG, PNG, PNG]);
     expect(JSON.stringify(fake.requests[1]).split(PNG)).toHaveLength(4);
     expect(fake.refusals).toEqual([]);
   });
 
   test("hides an odd schema's adaptation from the caller, in both directions", async () => {
-    const { fake, model } = await connect(wire);
+    const { fake, model } = await connect(format);
     const either = [{ properties: { "page[size]": { type: "array" } } }, { $ref: "https://example.invalid/schema" }];
     const tools = [{ ...SEARCH, description: "Half \ud83d", inputSchema: { oneOf: either } }];
     await hear(model, { tools });
-    const [sentKey] = Object.keys(wire.contents(fake.requests[0]).schemas[0].properties);
+    const [sentKey] = Object.keys(format.contents(fake.requests[0]).schemas[0].properties);
     fake.replies.push({ calls: [{ name: SEARCH.name, arguments: { [sentKey]: [1] } }] });
     const answer = await hear(model, { tools });
     expect(answer.parts.at(-1).arguments).toEqual({ "page[size]": [1] });
     await hear(model, { tools, messages: [user("Hello"), ...exchange(answer)] });
-    expect(wire.contents(fake.requests[2]).arguments).toEqual([{ [sentKey]: [1] }]);
+    expect(format.contents(fake.requests[2]).arguments).toEqual([{ [sentKey]: [1] }]);
     expect(fake.refusals).toEqual([]);
   });
 
   test("leaves the reasoning effort to the provider unless it is set", async () => {
-    const { fake, model } = await connect(wire);
+    const { fake, model } = await connect(format);
     for (const reasoningEffort of [undefined, ...REASONING_EFFORTS]) await hear(model, { reasoningEffort });
-    const [unset, ...efforts] = fake.requests.map((request) => JSON.stringify(wire.contents(request).effort));
+    const [unset, ...efforts] = fake.requests.map((request) => JSON.stringify(format.contents(request).effort));
     expect(unset).toBeUndefined();
     expect(new Set(efforts.filter(Boolean)).size).toBe(REASONING_EFFORTS.length);
     expect(fake.refusals).toEqual([]);
   });
 
   test("says when an answer ended at the length limit", async () => {
-    const { fake, model } = await connect(wire);
+    const { fake, model } = await connect(format);
     fake.replies.push({ text: "And", isTooLong: true });
     expect((await hear(model)).events.at(-1)).toMatchObject({ type: "finish", reason: "length" });
   });
@@ -98,11 +98,11 @@ describe.each(WIRES)("$type", (wire) => {
   test.each([
     ["wrongKey", "auth", "acme refused the API key. Correct the provider's key."],
     ["quota", "quota", "The quota at acme is used up. Add credit"],
-    ["unknownModel", "unknown_model", `acme has no model "${wire.model}"`],
-    ["contextFull", "context_full", `This chat is too long for ${wire.model}. Start a new one`],
+    ["unknownModel", "unknown_model", `acme has no model "${format.model}"`],
+    ["contextFull", "context_full", `This chat is too long for ${format.model}. Start a new one`],
   ])("explains %s, and does not ask for a retry", async (failure, kind, advice) => {
-    const { fake, model } = await connect(wire);
-    fake.replies.push(wire.failures[failure]);
+    const { fake, model } = await connect(format);
+    fake.replies.push(format.failures[failure]);
     const error = await hear(model).catch((it) => it);
     expect(error).toBeInstanceOf(ModelError);
     expect(error).toMatchObject({ kind, retryAfterMs: undefined, message: expect.stringContaining(advice) });
@@ -111,13 +111,13 @@ describe.each(WIRES)("$type", (wire) => {
   });
 
   test("passes on how long a rate limit lasts", async () => {
-    const { fake, model } = await connect(wire);
-    fake.replies.push(wire.failures.rateLimit);
+    const { fake, model } = await connect(format);
+    fake.replies.push(format.failures.rateLimit);
     await expect(hear(model)).rejects.toMatchObject({ kind: "provider", retryAfterMs: 7_000 });
   });
 
   test("a gateway's error page is a passing fault, neither quoted nor printed", async () => {
-    const { fake, model } = await connect(wire);
+    const { fake, model } = await connect(format);
     const log = vi.spyOn(console, "log");
     onTestFinished(() => log.mockRestore());
     fake.replies.push({ status: 502, body: "<html>nginx</html>" });
@@ -131,7 +131,7 @@ describe.each(WIRES)("$type", (wire) => {
     ["stop", "network", "broke off before its end"],
     ["drop", "network", "was lost"],
   ])("a stream that ends in %s after a call never finishes", async (ending, kind, words) => {
-    const { fake, model } = await connect(wire);
+    const { fake, model } = await connect(format);
     fake.replies.push({ text: "Looking.", calls: [search("a")], ending });
     await expect(hear(model)).rejects.toMatchObject({ kind, retryAfterMs: 0, message: expect.stringContaining(words) });
   });
@@ -141,14 +141,14 @@ describe.each(WIRES)("$type", (wire) => {
     ["plain text", "Server is up", "setup", '"Server is up", not a model'],
     ["a JSON error", { error: "Unexpected endpoint" }, "provider", "It said: Unexpected endpoint"],
   ])("an HTTP 200 with %s is named, and not tried again", async (_name, body, kind, words) => {
-    const { fake, model } = await connect(wire);
+    const { fake, model } = await connect(format);
     fake.replies.push({ status: 200, body });
     const message = expect.stringContaining(words);
     await expect(hear(model)).rejects.toMatchObject({ kind, message, retryAfterMs: undefined });
   });
 
   test("gives up on a provider that stays silent", async () => {
-    const { fake, model } = await connect(wire, { idleSeconds: 0.05 });
+    const { fake, model } = await connect(format, { idleSeconds: 0.05 });
     fake.replies.push({ text: "Well", ending: "hang" });
     await expect(hear(model)).rejects.toMatchObject({
       kind: "network",
@@ -157,14 +157,14 @@ describe.each(WIRES)("$type", (wire) => {
   });
 
   test("ends after its answer, though the socket stays open", async () => {
-    const { fake, model } = await connect(wire);
+    const { fake, model } = await connect(format);
     fake.replies.push({ text: "Yes.", ending: "linger" });
     expect((await hear(model)).events.at(-1)).toMatchObject({ type: "finish", usage: { output: 20 } });
     await expect.poll(() => fake.open).toBe(0);
   });
 
   test("hangs up when stopped", async () => {
-    const { fake, model } = await connect(wire);
+    const { fake, model } = await connect(format);
     fake.replies.push({ text: "Well", ending: "hang" });
     const stop = new AbortController();
     const reading = async () => {
@@ -176,46 +176,46 @@ describe.each(WIRES)("$type", (wire) => {
   });
 
   test("goes on without images when the model refuses them, and says so once", async () => {
-    const { fake, model } = await connect(wire);
-    fake.replies.push(wire.failures.noImages);
+    const { fake, model } = await connect(format);
+    fake.replies.push(format.failures.noImages);
     const messages = [user("See", IMAGE)];
     expect((await hear(model, { messages })).notices).toEqual([expect.stringContaining("refused images")]);
     expect((await hear(model, { messages })).notices).toEqual([]);
-    expect(fake.requests.map((request) => wire.contents(request).images.length)).toEqual([1, 0, 0]);
+    expect(fake.requests.map((request) => format.contents(request).images.length)).toEqual([1, 0, 0]);
   });
 
   test("lists chat models, however the address is written", async () => {
-    const { origin, provider } = await fakeProvider(wire);
-    const version = wire.type === "google" ? "/v1beta" : "/v1";
+    const { origin, provider } = await fakeProvider(format);
+    const version = format.type === "google" ? "/v1beta" : "/v1";
     for (const path of ["", "/", version, `${version}/`]) {
       const unsaved = { ...provider, baseUrl: origin + path };
-      expect(await modelsFor({}).list("acme", unsaved)).toMatchObject([{ id: wire.model }]);
-      await modelsFor({}).test("acme", unsaved, wire.model);
+      expect(await modelsFor({}).list("acme", unsaved)).toMatchObject([{ id: format.model }]);
+      await modelsFor({}).test("acme", unsaved, format.model);
     }
   });
 
   test("a test hangs up at the first word", async () => {
-    const { fake, models } = await connect(wire);
+    const { fake, models } = await connect(format);
     fake.replies.push({ text: "OK", ending: "hang" });
-    await models.test("acme", fake.provider, wire.model);
+    await models.test("acme", fake.provider, format.model);
     await expect.poll(() => fake.open).toBe(0);
   });
 
   test("a list and a test with a wrong key fail plainly, without repeating it", async () => {
-    const { fake, models } = await connect(wire);
+    const { fake, models } = await connect(format);
     const provider = { ...fake.provider, apiKey: "wrong-key-0123456789" };
     const plain = { kind: "auth", message: expect.not.stringContaining("wrong-key-0123456789") };
     await expect(models.list("acme", provider)).rejects.toMatchObject(plain);
-    await expect(models.test("acme", provider, wire.model)).rejects.toMatchObject(plain);
+    await expect(models.test("acme", provider, format.model)).rejects.toMatchObject(plain);
   });
 
   test("takes a key from the environment only when the settings name it", async () => {
     onTestFinished(() => void vi.unstubAllEnvs());
     for (const maker of ["ANTHROPIC", "OPENAI", "GOOGLE_GENERATIVE_AI", "OLLAMA"]) vi.stubEnv(`${maker}_API_KEY`, KEY);
-    const keyless = await connect(wire, { apiKey: undefined, headers: { "x-team": "blue" } });
+    const keyless = await connect(format, { apiKey: undefined, headers: { "x-team": "blue" } });
     await expect(hear(keyless.model)).rejects.toMatchObject({ kind: "auth" });
     expect(keyless.fake.headers).toMatchObject([{ "x-team": "blue" }]);
-    const named = await connect(wire, { apiKey: "${OPENAI_API_KEY}" });
+    const named = await connect(format, { apiKey: "${OPENAI_API_KEY}" });
     expect(texts((await hear(named.model)).parts, "text")).toEqual(["OK"]);
   });
 });

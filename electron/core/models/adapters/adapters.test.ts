@@ -1,11 +1,11 @@
 import { describe, expect, onTestFinished, test, vi } from "vitest";
 import { anthropic } from "../../../../e2e/providers/anthropic.ts";
+import { namedSse, sse } from "../../../../e2e/providers/api-format.ts";
 import { chatChunk, compatible } from "../../../../e2e/providers/compatible.ts";
 import { google } from "../../../../e2e/providers/google.ts";
 import { connect, exchange, hear, modelsFor, SEARCH, user } from "../../../../e2e/providers/harness.ts";
 import { ollama } from "../../../../e2e/providers/ollama.ts";
 import { openai } from "../../../../e2e/providers/openai.ts";
-import { namedSse, sse } from "../../../../e2e/providers/wire.ts";
 
 const CALL = { name: SEARCH.name, arguments: { query: "a" } };
 

@@ -1,7 +1,7 @@
 import { expect, onTestFinished, test, vi } from "vitest";
+import { sse } from "../../../../e2e/providers/api-format.ts";
 import { chatChunk } from "../../../../e2e/providers/compatible.ts";
 import { hear, modelsFor } from "../../../../e2e/providers/harness.ts";
-import { sse } from "../../../../e2e/providers/wire.ts";
 
 const gemini = (parts, finishReason) => sse({ candidates: [{ content: { parts }, finishReason }] });
 

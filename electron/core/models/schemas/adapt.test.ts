@@ -1,6 +1,6 @@
 import * as fc from "fast-check";
 import { describe, expect, test } from "vitest";
-import { WIRES } from "../../../../e2e/providers/endpoint.ts";
+import { API_FORMATS } from "../../../../e2e/providers/endpoint.ts";
 import { checkAgainst } from "../../base/schema-check.ts";
 import { adaptSchema } from "./adapt.ts";
 import { SCHEMA_SUPPORT } from "./support.ts";
@@ -196,7 +196,7 @@ const { junk } = fc.letrec((tie) => ({
   ),
 }));
 
-describe.each(WIRES)("$type", (wire) => {
+describe.each(API_FORMATS)("$type", (format) => {
   test("takes any adapted schema, and arguments come back from it as they went", async () => {
     const property = fc.property(objectCase, fc.boolean(), ({ build, value }, isUnion) => {
       const $defs = {};
@@ -206,8 +206,11 @@ describe.each(WIRES)("$type", (wire) => {
         return { $ref: `#/$defs/${name}` };
       };
       const body = build(define);
-      const { schema, forward, restore } = adapt({ ...(isUnion ? { anyOf: [define(body)] } : body), $defs }, wire.type);
-      wire.checkTool("tool", schema);
+      const { schema, forward, restore } = adapt(
+        { ...(isUnion ? { anyOf: [define(body)] } : body), $defs },
+        format.type,
+      );
+      format.checkTool("tool", schema);
       expect(checkAgainst(schema, forward(value))).toEqual({ status: "valid" });
       expect(JSON.parse(restore(JSON.stringify(forward(value))))).toEqual(value);
     });
@@ -216,9 +219,9 @@ describe.each(WIRES)("$type", (wire) => {
 
   test("takes whatever a malformed schema is adapted to", async () => {
     const property = fc.property(junk, (schema) => {
-      const adapted = adapt(schema, wire.type);
+      const adapted = adapt(schema, format.type);
       fc.pre(!adapted.fault);
-      expect(() => wire.checkTool("tool", adapted.schema)).not.toThrow();
+      expect(() => format.checkTool("tool", adapted.schema)).not.toThrow();
     });
     await fc.assert(property, { ...SEEDED, numRuns: 2_000 });
   });

@@ -30,7 +30,7 @@ export interface Contents {
 }
 
 /** One provider's HTTP interface. Every answer reports 100 tokens in, 60 of them cached, and 20 out. */
-export interface Wire {
+export interface ApiFormat {
   type: RemoteType;
   /** A model that reasons. */
   model: string;
