@@ -33,7 +33,7 @@ export interface DraftedFile extends Estimate {
 }
 
 /** What a call's view wants the model to know. */
-export interface ViewContext {
+export interface AppContext {
   callId: string;
   label: string;
   text: string;
@@ -54,7 +54,7 @@ export interface UnsentMessage {
   prompt: DraftedPrompt | null;
   attachments: DraftedResource[];
   files: DraftedFile[];
-  fromViews: ViewContext[];
+  fromViews: AppContext[];
 }
 
 /** The message that is being written in a chat. */
@@ -104,5 +104,5 @@ interface MessageRequest {
   attachments: Pick<DraftedResource, "server" | "uri" | "isPinned">[];
   fileIds: string[];
   promptId: string | undefined;
-  fromViews: Omit<ViewContext, "label">[];
+  fromViews: Omit<AppContext, "label">[];
 }

@@ -1,16 +1,16 @@
 import { z } from "zod";
 import type { JsonObject } from "./json.ts";
 
-export const MAX_VIEW_STATE_BYTES = 64_000;
+export const MAX_APP_STATE_BYTES = 64_000;
 
 /** The origins that a view may reach, under the names that MCP Apps gives them. */
-export type ViewDomains = Record<"connectDomains" | "resourceDomains" | "frameDomains" | "baseUriDomains", string[]>;
+export type AppDomains = Record<"connectDomains" | "resourceDomains" | "frameDomains" | "baseUriDomains", string[]>;
 
 /** One showing of a call's view. Its call fixes its server and chat, so no request names either. */
-export interface OpenView {
+export interface OpenAppView {
   id: string;
   url: string;
-  domains: ViewDomains;
+  domains: AppDomains;
   /** What it declared that Foyer does not accept as an origin. */
   refusedDomains: string[];
   /** Null when the resource does not say. */
@@ -23,25 +23,25 @@ const id = z.string().min(1).max(200);
 const ofView = z.strictObject({ viewId: id });
 
 export const viewRequests = {
-  "view.open": z.strictObject({ callId: id }),
+  "appView.open": z.strictObject({ callId: id }),
   /** Cancels its calls that still wait for the person. */
-  "view.close": ofView,
+  "appView.close": ofView,
   /** Resolves when the call has been decided and has run, to its MCP result. `arguments` is JSON text. */
-  "view.callTool": ofView.extend({
+  "appView.callTool": ofView.extend({
     requestId: id,
     tool: z.string().max(1_000),
     arguments: z.string().max(4_000_000, "They are longer than the limit of 4 million characters"),
   }),
   /** Has no effect on a call that has been allowed. */
-  "view.withdrawCall": ofView.extend({ requestId: id }),
-  "view.readResource": ofView.extend({ uri: z.string().min(1).max(8_000) }),
+  "appView.withdrawCall": ofView.extend({ requestId: id }),
+  "appView.readResource": ofView.extend({ uri: z.string().min(1).max(8_000) }),
   /** `state` is JSON text. */
-  "view.saveState": ofView.extend({ state: z.string().max(MAX_VIEW_STATE_BYTES) }),
-  "view.log": ofView.extend({ text: z.string().max(20_000) }),
+  "appView.saveState": ofView.extend({ state: z.string().max(MAX_APP_STATE_BYTES) }),
+  "appView.log": ofView.extend({ text: z.string().max(20_000) }),
 };
 
 export interface ViewResponses {
-  "view.open": OpenView;
-  "view.callTool": JsonObject;
-  "view.readResource": JsonObject;
+  "appView.open": OpenAppView;
+  "appView.callTool": JsonObject;
+  "appView.readResource": JsonObject;
 }

@@ -155,7 +155,7 @@ export function createHost(ports: Ports): Host {
   const handCalls = new HandCalls({ store, servers, events, scopes, rulings, sender });
 
   const setups = new TurnSetups({ store, servers, models, claims: trust.claims });
-  const steps = new Steps({ asking: { store, events, masker, models }, setups, servers, scopes, rulings });
+  const steps = new Steps({ modelServices: { store, events, masker, models }, setups, servers, scopes, rulings });
   const runner = new TurnRunner({
     store,
     events,

@@ -9,7 +9,7 @@ import { pickFile, pickSavePath } from "../shell/file-picker.ts";
 import { openLink } from "../shell/links.ts";
 
 type ShellChannel =
-  | Extract<Channel, `${"desktop" | "view"}.${string}` | `${string}.${"pickFile" | "export"}`>
+  | Extract<Channel, `${"desktop" | "appView"}.${string}` | `${string}.${"pickFile" | "export"}`>
   | `app.${"openLink" | "copy" | "openConfig"}`
   | "diagnostics.showLog"
   | "content.save"
@@ -63,16 +63,16 @@ export function shellHandlers({ home, chats, calls, servers, openApp }: Api, des
       return path;
     },
 
-    "view.open": async ({ callId }) => {
+    "appView.open": async ({ callId }) => {
       const view = await openApp(callId);
       const { domains, refusedDomains, displayModes } = view.page;
       return { id: view.id, state: view.state, url: serveView(callId, view), domains, refusedDomains, displayModes };
     },
-    "view.close": ({ viewId }) => closeView(viewId),
-    "view.callTool": (call) => shownView(call.viewId).callTool(call.requestId, call.tool, call.arguments),
-    "view.withdrawCall": ({ viewId, requestId }) => shownView(viewId).withdrawCall(requestId),
-    "view.readResource": ({ viewId, uri }) => shownView(viewId).readResource(uri),
-    "view.saveState": ({ viewId, state }) => shownView(viewId).saveState(JSON.parse(state)),
-    "view.log": ({ viewId, text }) => shownView(viewId).log("log", `View: ${text}`),
+    "appView.close": ({ viewId }) => closeView(viewId),
+    "appView.callTool": (call) => shownView(call.viewId).callTool(call.requestId, call.tool, call.arguments),
+    "appView.withdrawCall": ({ viewId, requestId }) => shownView(viewId).withdrawCall(requestId),
+    "appView.readResource": ({ viewId, uri }) => shownView(viewId).readResource(uri),
+    "appView.saveState": ({ viewId, state }) => shownView(viewId).saveState(JSON.parse(state)),
+    "appView.log": ({ viewId, text }) => shownView(viewId).log("log", `View: ${text}`),
   };
 }

@@ -1,6 +1,6 @@
 import { create } from "zustand";
 import type { Resource } from "../../shared/catalogue.ts";
-import type { SavedDraft, UnsentMessage, ViewContext } from "../../shared/drafts.ts";
+import type { AppContext, SavedDraft, UnsentMessage } from "../../shared/drafts.ts";
 import { resourceKey } from "./resources.ts";
 
 export interface Draft extends SavedDraft {
@@ -47,7 +47,7 @@ export function addToDraft(chatId: string | null, addition: string): void {
 }
 
 /** Replaces whatever the same call's view said before. An empty text withdraws it. */
-export function setViewContext(chatId: string | null, context: ViewContext): void {
+export function setAppContext(chatId: string | null, context: AppContext): void {
   updateDraft(chatId, ({ fromViews }) => {
     const others = fromViews.filter(({ callId }) => callId !== context.callId);
     return { fromViews: context.text === "" ? others : [...others, context] };

@@ -19,7 +19,7 @@ export interface EstimatedRequest {
 }
 
 /** What it takes to put a request to the model and account for it. */
-export interface Asking {
+export interface ModelServices {
   store: Store;
   events: Events;
   masker: Masker;
@@ -28,13 +28,13 @@ export interface Asking {
 
 /** Asks the model once. `commit` stores the whole answer; if anything fails before, what came is kept as incomplete. */
 export async function askModel<T>(
-  asking: Asking,
+  services: ModelServices,
   run: Run,
   setup: TurnSetup,
   { request, estimate }: EstimatedRequest,
   commit: (answer: Answer, requested: RequestedCall[]) => Promise<T>,
 ): Promise<T> {
-  const { store, events, masker, models } = asking;
+  const { store, events, masker, models } = services;
   const { turn, model } = setup;
   await checkSpendingCap(store, models, setup);
   const answer = new Answer(store, events, store.messages.draft(turn, "assistant"));
@@ -42,7 +42,7 @@ export async function askModel<T>(
   const notify = (text: string): void => addNotice(store, setup, masker.mask(text));
   run.answer = answer;
   try {
-    const requested = await withRetries(asking, run, () =>
+    const requested = await withRetries(services, run, () =>
       stream(model.step(request, run.signal), answer, notify, run.signal),
     ).finally(async () => {
       const usage = await priced(models, turn.model, [message.usage]);

@@ -10,7 +10,7 @@ import { BYTES_PER_TOKEN, messageTokens, sum, textTokens } from "../context/toke
 import { transcriptPieces } from "../context/transcript.ts";
 import { loadHistory, weighMessages } from "../context/window-use.ts";
 import type { StoredMessage } from "../store/messages.ts";
-import type { Asking } from "./ask-model.ts";
+import type { ModelServices } from "./ask-model.ts";
 import type { Run } from "./run.ts";
 import { checkSpendingCap, priced } from "./spending.ts";
 import { summarise } from "./summarise.ts";
@@ -27,12 +27,12 @@ const MIN_BYTES = 600;
  * Nothing stored is changed. Returns whether anything could be left out.
  */
 export async function compact(
-  asking: Asking,
+  services: ModelServices,
   run: Run,
   setup: TurnSetup,
   { room, cause }: { room: number; cause: Compaction["cause"] },
 ): Promise<boolean> {
-  const { store } = asking;
+  const { store } = services;
   const history = loadHistory(store, run.chatId);
   const { messages } = history;
   const earlier = messages.map(compactionIn).findLast(Boolean);
@@ -44,7 +44,7 @@ export async function compact(
   const summarises = weights.slice(0, summarised).some(({ now }) => now > 0);
   if (!summarises && weights.slice(0, cleared).every((it) => it.now === it.cleared)) return false;
 
-  const made = summarises ? await summaryFor(asking, run, setup, { history, count: summarised, room }) : undefined;
+  const made = summarises ? await summaryFor(services, run, setup, { history, count: summarised, room }) : undefined;
   const clearedBefore = messages.findIndex(({ id }) => id === earlier?.clearedThrough) + 1;
   const part: Compaction = {
     type: "compaction",
@@ -76,7 +76,7 @@ export async function compact(
 }
 
 async function summaryFor(
-  asking: Asking,
+  services: ModelServices,
   run: Run,
   setup: TurnSetup,
   { history, count, room }: { history: History; count: number; room: number },
@@ -85,18 +85,18 @@ async function summaryFor(
   const bytesOf = (share: number): number => Math.max(MIN_BYTES, Math.floor(room * share * BYTES_PER_TOKEN));
   const bytes = Math.min(MAX_SUMMARY_BYTES, bytesOf(SUMMARY_SHARE));
   const pieces = transcriptPieces(history.messages.slice(0, count), history, bytesOf(PIECE_SHARE));
-  await checkSpendingCap(asking.store, asking.models, setup);
-  asking.events.emit({ type: "compacting", chatId: run.chatId, isCompacting: true });
-  const { summary, usages } = await summarise(asking, run, setup, {
+  await checkSpendingCap(services.store, services.models, setup);
+  services.events.emit({ type: "compacting", chatId: run.chatId, isCompacting: true });
+  const { summary, usages } = await summarise(services, run, setup, {
     earlier: earlier?.summary ?? "",
     pieces,
     bytes,
-  }).finally(() => asking.events.emit({ type: "compacting", chatId: run.chatId, isCompacting: false }));
+  }).finally(() => services.events.emit({ type: "compacting", chatId: run.chatId, isCompacting: false }));
   // In a long turn the summary swallows the very message that the model is working on.
   const asked = history.messages.findLastIndex(({ role }) => role === "user");
   const latest = history.messages[asked];
   const request = asked >= count ? null : latest ? abridged(textOf(latest.parts), bytes) : (earlier?.request ?? null);
-  return { fields: { summary, request }, usage: await priced(asking.models, setup.turn.model, usages) };
+  return { fields: { summary, request }, usage: await priced(services.models, setup.turn.model, usages) };
 }
 
 function requestTokens({ prefix, target }: TurnSetup, history: History): number {

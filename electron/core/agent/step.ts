@@ -13,7 +13,7 @@ import { ModelError } from "../models/model.ts";
 import type { Scope, Scopes } from "../scope/scope.ts";
 import type { Store } from "../store/store.ts";
 import type { Answer } from "./answer.ts";
-import type { Asking, EstimatedRequest } from "./ask-model.ts";
+import type { EstimatedRequest, ModelServices } from "./ask-model.ts";
 import { askModel } from "./ask-model.ts";
 import { compact } from "./compact.ts";
 import type { Run } from "./run.ts";
@@ -26,7 +26,7 @@ interface SizedRequest extends EstimatedRequest {
 }
 
 interface StepServices {
-  asking: Asking;
+  modelServices: ModelServices;
   setups: TurnSetups;
   servers: Servers;
   scopes: Scopes;
@@ -43,38 +43,38 @@ export class Steps {
 
   /** Returns whether the model made calls. */
   async take(run: Run, scope: Scope): Promise<boolean> {
-    const { asking, setups } = this.#services;
+    const { modelServices, setups } = this.#services;
     const setup = await setups.of(run, scope);
-    const build = (): SizedRequest => buildRequest(asking.store, run, setup);
+    const build = (): SizedRequest => buildRequest(modelServices.store, run, setup);
     const ask = (request: SizedRequest): Promise<boolean> =>
-      askModel(asking, run, setup, request, (answer, requested) => this.#commit(setup, answer, requested));
+      askModel(modelServices, run, setup, request, (answer, requested) => this.#commit(setup, answer, requested));
     let sized = build();
     const { room, used } = sized;
     const isFilling = room > 0 && used > room * COMPACTS_AT;
-    if (isFilling && (await compact(asking, run, setup, { room, cause: "filling" }))) sized = build();
+    if (isFilling && (await compact(modelServices, run, setup, { room, cause: "filling" }))) sized = build();
     try {
       return await ask(sized);
     } catch (error) {
       // The window is smaller than Foyer was told, and all that is known of it is that this much did not fit.
       const isFull = error instanceof ModelError && error.kind === "context_full";
-      if (!isFull || !(await compact(asking, run, setup, { room: sized.used, cause: "refused" }))) throw error;
+      if (!isFull || !(await compact(modelServices, run, setup, { room: sized.used, cause: "refused" }))) throw error;
       return ask(build());
     }
   }
 
   /** One transaction holds the answer and a row for each call, already ruled on. */
   async #commit({ turn, prefix, target }: TurnSetup, answer: Answer, requested: RequestedCall[]): Promise<boolean> {
-    const { asking, servers, scopes, rulings } = this.#services;
-    const { store } = asking;
+    const { modelServices, servers, scopes, rulings } = this.#services;
+    const { store } = modelServices;
     const { message } = answer;
-    const occasion = {
+    const context = {
       message,
       prefix,
       sources: store.sources.of(turn.chatId),
       switchedOff: scopes.of(turn.chatId).switchedOff,
       budget: resultBudget(target.window, requested.length),
     };
-    const proposals = await Promise.all(requested.map((it) => propose(servers, occasion, it)));
+    const proposals = await Promise.all(requested.map((it) => propose(servers, context, it)));
     const scope = scopes.of(turn.chatId);
     store.transaction(() => {
       message.parts.push(...proposals.map(({ part }) => part));
@@ -91,9 +91,12 @@ export class Steps {
 
   /** Summarises a whole chat at the person's wish. */
   async compactByHand(run: Run, scope: Scope): Promise<void> {
-    const { asking, setups } = this.#services;
+    const { modelServices, setups } = this.#services;
     const setup = await setups.of(run, scope);
-    await compact(asking, run, setup, { room: buildRequest(asking.store, run, setup).room, cause: "asked" });
+    await compact(modelServices, run, setup, {
+      room: buildRequest(modelServices.store, run, setup).room,
+      cause: "asked",
+    });
   }
 }
 

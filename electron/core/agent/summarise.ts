@@ -1,7 +1,7 @@
 import type { Usage } from "../../../shared/chat.ts";
 import { abridged } from "../context/abridge.ts";
 import { ModelError } from "../models/model.ts";
-import type { Asking } from "./ask-model.ts";
+import type { ModelServices } from "./ask-model.ts";
 import { withRetries } from "./retries.ts";
 import type { Run } from "./run.ts";
 import type { TurnSetup } from "./turn-setup.ts";
@@ -12,7 +12,7 @@ const BYTES_PER_WORD = 8;
 
 /** Folds the pieces of a transcript, one request each, into the `earlier` summary. The result fits `bytes`. */
 export async function summarise(
-  asking: Asking,
+  services: ModelServices,
   run: Run,
   setup: TurnSetup,
   { earlier, pieces, bytes }: { earlier: string; pieces: string[]; bytes: number },
@@ -23,7 +23,7 @@ export async function summarise(
   let summary = abridged(earlier, bytes);
   for (const piece of read) {
     const material = `${summary && `The summary so far:\n${summary}\n\n`}The transcript:\n${piece}`;
-    const { text, usage } = await withRetries(asking, run, () => ask(setup, run, instructions(bytes), material));
+    const { text, usage } = await withRetries(services, run, () => ask(setup, run, instructions(bytes), material));
     usages.push(usage);
     // A small model may say nothing, and then the material's own start and end serve better than nothing.
     summary = abridged(text || material, bytes);

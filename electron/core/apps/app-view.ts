@@ -8,7 +8,7 @@ import type { Servers } from "../mcp/connection/servers.ts";
 import type { Store } from "../store/store.ts";
 import type { AppPage } from "../store/tables.ts";
 import { policyOf } from "./domains.ts";
-import { loadPage, readResource } from "./load.ts";
+import { loadPage, readResource } from "./page.ts";
 
 // A view in a loop must not bury the person in approvals.
 const MAX_OPEN_CALLS = 8;

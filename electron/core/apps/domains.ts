@@ -1,4 +1,4 @@
-import type { ViewDomains } from "../../../shared/ipc-apps.ts";
+import type { AppDomains } from "../../../shared/ipc-apps.ts";
 import { isJsonObject, type Json } from "../../../shared/json.ts";
 
 const MAX_DOMAINS = 50;
@@ -8,7 +8,7 @@ const SOURCE = /^(?:(https?|wss?):\/\/)?(\*\.)?([a-z\d-]+(?:\.[a-z\d-]+)*)(:\d{1
 /** A view makes such addresses itself, so they reach nothing. */
 const LOCAL_SCHEMES = ["data:", "blob:"];
 
-function sourceOf(entry: Json, kind: keyof ViewDomains): string | undefined {
+function sourceOf(entry: Json, kind: keyof AppDomains): string | undefined {
   if (typeof entry !== "string" || entry.length > MAX_LENGTH) return undefined;
   if (LOCAL_SCHEMES.includes(entry)) return kind === "connectDomains" || kind === "resourceDomains" ? entry : undefined;
   const [, scheme = "https", wildcard = "", host, port = "", path = ""] = SOURCE.exec(entry) ?? [];
@@ -19,9 +19,9 @@ function sourceOf(entry: Json, kind: keyof ViewDomains): string | undefined {
 }
 
 /** Reads a resource's `_meta.ui.csp`. An entry that is not plainly an origin is set aside, and the rest still hold. */
-export function declaredDomains(csp: Json | undefined): { domains: ViewDomains; refusedDomains: string[] } {
+export function declaredDomains(csp: Json | undefined): { domains: AppDomains; refusedDomains: string[] } {
   const refused = new Set<string>();
-  const read = (kind: keyof ViewDomains): string[] => {
+  const read = (kind: keyof AppDomains): string[] => {
     const sources = new Set<string>();
     for (const entry of [(isJsonObject(csp) && csp[kind]) || []].flat()) {
       const source = sources.size < MAX_DOMAINS ? sourceOf(entry, kind) : undefined;
@@ -40,7 +40,7 @@ export function declaredDomains(csp: Json | undefined): { domains: ViewDomains; 
 }
 
 /** The specification's restrictive default, widened by the declared origins and nothing else. */
-export function policyOf({ connectDomains, resourceDomains, frameDomains, baseUriDomains }: ViewDomains): string {
+export function policyOf({ connectDomains, resourceDomains, frameDomains, baseUriDomains }: AppDomains): string {
   const directives = {
     "default-src": [],
     "script-src": ["'self'", "'unsafe-inline'", ...resourceDomains],

@@ -1,4 +1,7 @@
+import { messageOf } from "../../../shared/errors.ts";
 import { isJsonObject, type Json, type JsonObject, optionalText } from "../../../shared/json.ts";
+import type { Servers } from "../mcp/connection/servers.ts";
+import type { Store } from "../store/store.ts";
 import type { AppPage } from "../store/tables.ts";
 import { declaredDomains } from "./domains.ts";
 
@@ -18,7 +21,7 @@ function htmlOf({ text, blob }: JsonObject): string {
 }
 
 /** Reads the result of `resources/read`, or throws the reason why it is no view. */
-export function pageOf(uri: string, { contents }: JsonObject): AppPage {
+function pageOf(uri: string, { contents }: JsonObject): AppPage {
   const items = [contents ?? []].flat().filter(isJsonObject);
   const item = items.find((candidate) => candidate.uri === uri) ?? items[0];
   if (!item) throw new Error("The server sent no content for it.");
@@ -34,4 +37,27 @@ export function pageOf(uri: string, { contents }: JsonObject): AppPage {
   const { csp, availableDisplayModes: modes } = objectAt(item._meta, "ui");
   const displayModes = Array.isArray(modes) ? modes.filter((mode) => typeof mode === "string") : null;
   return { html, ...declaredDomains(csp), displayModes };
+}
+
+export async function readResource(servers: Servers, server: string, uri: string): Promise<JsonObject> {
+  return (await servers.get(server).ready()).resourcesAndPrompts.readRawResource(uri);
+}
+
+/** The server's current page. The last one is kept, and stands in while the server is starting, down or removed. */
+export async function loadPage(store: Store, servers: Servers, server: string, uri: string): Promise<AppPage> {
+  if (!uri.startsWith("ui://")) throw new Error("Its address does not start with ui://.");
+  const standIn = servers.find(server)?.status === "ready" ? undefined : store.appPages.get(server, uri);
+  if (standIn) return standIn;
+
+  let result: JsonObject;
+  try {
+    result = await readResource(servers, server, uri);
+  } catch (error) {
+    const kept = store.appPages.get(server, uri);
+    if (kept) return kept;
+    throw new Error(`Foyer could not read ${uri}: ${messageOf(error)}`);
+  }
+  const page = pageOf(uri, result);
+  store.appPages.put({ server, uri, ...page });
+  return page;
 }

@@ -29,7 +29,7 @@ export interface Proposal {
 }
 
 /** What the calls of one answer share. */
-export interface Occasion {
+export interface ProposalContext {
   message: StoredMessage;
   prefix: Prefix;
   /** What the chat had read from. */
@@ -40,8 +40,8 @@ export interface Occasion {
 }
 
 /** Finds the tool that the model named and checks the arguments, before anyone is asked. */
-export async function propose(servers: Servers, occasion: Occasion, requested: RequestedCall): Promise<Proposal> {
-  const { message, prefix, sources, switchedOff, budget } = occasion;
+export async function propose(servers: Servers, context: ProposalContext, requested: RequestedCall): Promise<Proposal> {
+  const { message, prefix, sources, switchedOff, budget } = context;
   const { name, id, input, replay } = requested;
   const origin = { kind: "model", messageId: message.id } as const;
   const call = newCall({
@@ -49,7 +49,7 @@ export async function propose(servers: Servers, occasion: Occasion, requested: R
     turnId: message.turnId,
     origin,
     sources,
-    ...toolNamed(servers, occasion, name),
+    ...toolNamed(servers, context, name),
   });
   const part: Proposal["part"] = { type: "call", callId: call.id, name, providerCallId: id, replay };
   try {
@@ -58,7 +58,7 @@ export async function propose(servers: Servers, occasion: Occasion, requested: R
     if (name === callToolTool.name) {
       const inner = namedCall(call.arguments);
       part.calledName = inner.name;
-      Object.assign(call, toolNamed(servers, occasion, inner.name), { arguments: inner.values });
+      Object.assign(call, toolNamed(servers, context, inner.name), { arguments: inner.values });
     }
     if (!call.definition)
       return { part, call: refused(call, await unknownTool(toolboxOf(servers, switchedOff), call.tool)) };
@@ -78,7 +78,7 @@ export async function propose(servers: Servers, occasion: Occasion, requested: R
 
 function toolNamed(
   servers: Servers,
-  { prefix, switchedOff }: Occasion,
+  { prefix, switchedOff }: ProposalContext,
   name: string,
 ): Pick<StoredCall, "target" | "tool" | "definition" | "fingerprint"> {
   const found = sentTool(prefix, name) ?? (searchesTools(prefix) && toolboxOf(servers, switchedOff).get(name));

@@ -198,7 +198,7 @@ export const migrations: string[] = [
     server TEXT PRIMARY KEY,
     launch TEXT NOT NULL,
     identity TEXT NOT NULL,
-    dialect TEXT,
+    handshake_mode TEXT,
     tools_version TEXT NOT NULL,
     tools TEXT NOT NULL,
     warnings TEXT NOT NULL,

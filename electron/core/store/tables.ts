@@ -1,4 +1,4 @@
-import type { OpenView } from "../../../shared/ipc-apps.ts";
+import type { OpenAppView } from "../../../shared/ipc-apps.ts";
 import type { JsonObject } from "../../../shared/json.ts";
 import type { Project } from "../../../shared/project.ts";
 import type { Tool } from "../../../shared/server.ts";
@@ -36,7 +36,7 @@ export interface ServerCache {
   launch: string;
   /** What its variables came to then. */
   identity: string;
-  dialect?: "auto" | "modern" | "legacy" | "sse";
+  handshakeMode?: "auto" | "modern" | "legacy" | "sse";
   toolsVersion: string;
   tools: Tool[];
   warnings: string[];
@@ -48,7 +48,7 @@ export interface ServerCache {
 export type SealedSignIn = Record<"id" | "iv" | "tag" | "data", string>;
 
 /** A `ui://` resource that is fit to show. */
-export interface AppPage extends Pick<OpenView, "domains" | "refusedDomains" | "displayModes"> {
+export interface AppPage extends Pick<OpenAppView, "domains" | "refusedDomains" | "displayModes"> {
   html: string;
 }
 
@@ -91,7 +91,7 @@ export function openTables(db: Database): Tables {
       server: "key",
       launch: "plain",
       identity: "plain",
-      dialect: "plain",
+      handshakeMode: "plain",
       toolsVersion: "plain",
       tools: "json",
       warnings: "json",

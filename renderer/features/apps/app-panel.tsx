@@ -1,29 +1,38 @@
 import { type Call, serverOf } from "../../../shared/call.ts";
 import "./apps.css";
-import { AppWindow, Globe, Maximize2, Minimize2, RotateCw, TriangleAlert, X } from "lucide-react";
-import { type ReactNode, useState } from "react";
+import {
+  AppWindow,
+  ExternalLink,
+  Globe,
+  Maximize2,
+  MessageSquarePlus,
+  Minimize2,
+  RotateCw,
+  TriangleAlert,
+  X,
+} from "lucide-react";
+import { type ReactNode, useId, useState } from "react";
 import { plural } from "../../../shared/format.ts";
 import { revealHidden } from "../../../shared/hidden-characters.ts";
-import type { OpenView, ViewDomains } from "../../../shared/ipc-apps.ts";
+import type { AppDomains, OpenAppView } from "../../../shared/ipc-apps.ts";
 import { Button, IconButton } from "../../ui/button.tsx";
 import { Callout } from "../../ui/callout.tsx";
 import { Loading } from "../../ui/states.tsx";
 import { VisibleText } from "../../ui/visible-text.tsx";
-import { ConsentBar } from "./consent-bar.tsx";
-import { useApp } from "./use-app.ts";
+import { type PendingConsent, useApp } from "./use-app.ts";
 
-const USES: [keyof ViewDomains, string][] = [
+const USES: [keyof AppDomains, string][] = [
   ["connectDomains", "Connects to"],
   ["resourceDomains", "Loads files from"],
   ["frameDomains", "Embeds"],
 ];
 
 /** The origins on the network that a view can reach. */
-export function originsOf({ domains }: OpenView): string[] {
+export function originsOf({ domains }: OpenAppView): string[] {
   return [...new Set(USES.flatMap(([kind]) => domains[kind]))].filter((source) => source.includes("//"));
 }
 
-export function AppAccess({ view }: { view: OpenView }): ReactNode {
+export function AppAccess({ view }: { view: OpenAppView }): ReactNode {
   const rows = [
     ...USES.map(([kind, label]) => ({ label, entries: view.domains[kind] })),
     { label: "Refused by Foyer", entries: view.refusedDomains },
@@ -47,6 +56,31 @@ interface ShownAppProps {
   onReload(): void;
   onDismiss(): void;
   onFailure(reason: string): void;
+}
+
+/** Not a dialog, so that a view can never take the keyboard or block the window by asking. */
+function ConsentBar({ asked, answer }: PendingConsent): ReactNode {
+  const titleId = useId();
+  const isLink = asked.kind === "link";
+  return (
+    <fieldset className="app-consent" aria-labelledby={titleId}>
+      {isLink ? <ExternalLink /> : <MessageSquarePlus />}
+      <div className="app-consent-text">
+        <p id={titleId} role="status">
+          {isLink ? "This view wants to open " : "This view wants to add to your message"}
+          {isLink && <strong>{asked.destination.place}</strong>}
+        </p>
+        {/* biome-ignore lint/a11y/noNoninteractiveTabindex: a scrolling region must be reachable from the keyboard */}
+        <p className="app-consent-detail mono muted wrap" tabIndex={0}>
+          <VisibleText text={isLink ? asked.destination.url : asked.text} />
+        </p>
+      </div>
+      <Button onClick={() => answer(false)}>Cancel</Button>
+      <Button variant="primary" className="app-consent-agree" onClick={() => answer(true)}>
+        {isLink ? "Open link" : "Add"}
+      </Button>
+    </fieldset>
+  );
 }
 
 /** The border and the server's name are always drawn, so that nothing in a view can pass for Foyer's own. */

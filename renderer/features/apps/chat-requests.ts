@@ -3,7 +3,7 @@ import { type Call, serverOf } from "../../../shared/call.ts";
 import { type Destination, destinationOf } from "../../../shared/destination.ts";
 import { formatCount } from "../../../shared/format.ts";
 import { request } from "../../bridge/request.ts";
-import { addToDraft, setViewContext } from "../../state/drafts.ts";
+import { addToDraft, setAppContext } from "../../state/drafts.ts";
 import type { ToolResult } from "./tool-result.ts";
 
 const MAX_TEXT = 50_000;
@@ -46,7 +46,7 @@ export function answerChatRequests(bridge: AppBridge, { id, chatId, target, tool
     return {};
   };
   bridge.onupdatemodelcontext = async ({ content = [], structuredContent }) => {
-    setViewContext(chatId, {
+    setAppContext(chatId, {
       callId: id,
       label: `${serverOf({ target })} ${tool}`,
       text: textOf(content, structuredContent),

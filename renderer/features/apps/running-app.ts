@@ -2,7 +2,7 @@ import { AppBridge, type McpUiHostContext, PostMessageTransport } from "@modelco
 import { version } from "../../../package.json";
 import { type Call, serverOf } from "../../../shared/call.ts";
 import { messageOf } from "../../../shared/errors.ts";
-import { MAX_VIEW_STATE_BYTES, type OpenView } from "../../../shared/ipc-apps.ts";
+import { MAX_APP_STATE_BYTES, type OpenAppView } from "../../../shared/ipc-apps.ts";
 import { rounded } from "../../../shared/json.ts";
 import { request } from "../../bridge/request.ts";
 import { outcomeOf } from "../../ui/calls/outcome.ts";
@@ -31,7 +31,7 @@ export class RunningApp {
   readonly #frame = document.createElement("iframe");
   readonly #listening = new AbortController();
   readonly #resizes = new ResizeObserver(() => this.#tellContext());
-  readonly #view: OpenView;
+  readonly #view: OpenAppView;
   readonly #handlers: AppHandlers;
   readonly #bridge: AppBridge;
   #call: Call;
@@ -39,7 +39,7 @@ export class RunningApp {
   #isFullSize = false;
   #handshakeTimer?: number;
 
-  constructor(place: HTMLElement, view: OpenView, call: Call, handlers: AppHandlers) {
+  constructor(place: HTMLElement, view: OpenAppView, call: Call, handlers: AppHandlers) {
     this.#view = view;
     this.#call = call;
     this.#handlers = handlers;
@@ -59,7 +59,7 @@ export class RunningApp {
       serverResources: {},
       logging: {},
       sandbox: { csp: view.domains, permissions: {} },
-      viewState: { maxBytes: MAX_VIEW_STATE_BYTES },
+      viewState: { maxBytes: MAX_APP_STATE_BYTES },
       ...inChat,
     };
     // Given a client, the bridge would pass on every call unapproved.

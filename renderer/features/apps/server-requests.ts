@@ -15,7 +15,7 @@ export function ignoreClosed(): void {}
 export function answerServerRequests(bridge: AppBridge, viewId: string): void {
   bridge.oncalltool = async ({ name, arguments: values = {}, _meta }, { mcpReq }) => {
     const requestId = crypto.randomUUID();
-    const withdraw = (): void => void request("view.withdrawCall", { viewId, requestId }).catch(ignoreClosed);
+    const withdraw = (): void => void request("appView.withdrawCall", { viewId, requestId }).catch(ignoreClosed);
     mcpReq.signal.addEventListener("abort", withdraw);
     const progressToken = _meta?.progressToken;
     let progress = 0;
@@ -26,19 +26,19 @@ export function answerServerRequests(bridge: AppBridge, viewId: string): void {
     }, HEARTBEAT_MS);
     try {
       const call = { viewId, requestId, tool: name, arguments: JSON.stringify(values) };
-      return forApp(await request("view.callTool", call)) as unknown as ToolResult;
+      return forApp(await request("appView.callTool", call)) as unknown as ToolResult;
     } finally {
       clearInterval(heartbeat);
     }
   };
   bridge.onreadresource = async ({ uri }) =>
-    forApp(await request("view.readResource", { viewId, uri })) as unknown as ResourceResult;
+    forApp(await request("appView.readResource", { viewId, uri })) as unknown as ResourceResult;
   bridge.onsetviewstate = async ({ state }) => {
-    await request("view.saveState", { viewId, state: JSON.stringify(state) });
+    await request("appView.saveState", { viewId, state: JSON.stringify(state) });
     return {};
   };
   bridge.onloggingmessage = ({ level, data }) => {
     const text = `[${level}] ${typeof data === "string" ? data : JSON.stringify(data)}`;
-    request("view.log", { viewId, text: text.slice(0, MAX_LOG_CHARACTERS) }).catch(ignoreClosed);
+    request("appView.log", { viewId, text: text.slice(0, MAX_LOG_CHARACTERS) }).catch(ignoreClosed);
   };
 }

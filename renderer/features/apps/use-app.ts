@@ -1,7 +1,7 @@
 import { type RefObject, useEffectEvent, useLayoutEffect, useRef, useState } from "react";
 import type { Call } from "../../../shared/call.ts";
 import { messageOf } from "../../../shared/errors.ts";
-import type { OpenView } from "../../../shared/ipc-apps.ts";
+import type { OpenAppView } from "../../../shared/ipc-apps.ts";
 import { request } from "../../bridge/request.ts";
 import { reportFailure } from "../../ui/toasts.tsx";
 import type { ConsentRequest } from "./chat-requests.ts";
@@ -21,7 +21,7 @@ export interface PendingConsent {
 
 interface AppState {
   placeRef: RefObject<HTMLDivElement | null>;
-  view: OpenView | null;
+  view: OpenAppView | null;
   isReady: boolean;
   canBeFullSize: boolean;
   height: number;
@@ -34,13 +34,13 @@ type Callbacks = Pick<AppHandlers, "onFullSize" | "onFailure" | "onDismiss">;
 export function useApp(call: Call, isFullSize: boolean, callbacks: Callbacks): AppState {
   const placeRef = useRef<HTMLDivElement>(null);
   const running = useRef<RunningApp>(null);
-  const [view, setView] = useState<OpenView | null>(null);
+  const [view, setView] = useState<OpenAppView | null>(null);
   const [readiness, setReadiness] = useState({ isReady: false, canBeFullSize: false });
   const [height, setHeight] = useState(lastHeights.get(call.id) ?? FIRST_HEIGHT);
   const [pendingConsent, setPendingConsent] = useState<PendingConsent | null>(null);
 
   const fail = useEffectEvent(callbacks.onFailure);
-  const run = useEffectEvent((opened: OpenView, place: HTMLElement, closed: AbortSignal): RunningApp => {
+  const run = useEffectEvent((opened: OpenAppView, place: HTMLElement, closed: AbortSignal): RunningApp => {
     // A view that is being torn down has no more say in the window.
     const whileOpen =
       <Values extends unknown[]>(report: (...values: Values) => void) =>
@@ -78,7 +78,7 @@ export function useApp(call: Call, isFullSize: boolean, callbacks: Callbacks): A
     const closing = new AbortController();
     const { signal } = closing;
     let started: RunningApp | undefined;
-    const opening = request("view.open", { callId: call.id });
+    const opening = request("appView.open", { callId: call.id });
     opening
       .then((opened) => {
         if (signal.aborted || !placeRef.current) return;
@@ -90,7 +90,7 @@ export function useApp(call: Call, isFullSize: boolean, callbacks: Callbacks): A
       closing.abort();
       running.current = null;
       Promise.all([opening.catch(() => null), started?.close()])
-        .then(([opened]) => opened && request("view.close", { viewId: opened.id }))
+        .then(([opened]) => opened && request("appView.close", { viewId: opened.id }))
         .catch(reportFailure);
     };
   }, [call.id]);

@@ -32,7 +32,7 @@ function last(role: Message["role"]): Message | undefined {
 }
 
 const lastDeleted = (): Chat | undefined => useChatActions.getState().deleted.at(-1);
-const file = { menu: "File", group: "transfer" } as const;
+const file = { menu: "File", group: "import-export" } as const;
 const finding = { menu: "Go", group: "search" } as const;
 const branching = { menu: "Chat", group: "branches" } as const;
 const managing = { menu: "Chat", group: "manage" } as const;

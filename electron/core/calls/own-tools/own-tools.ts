@@ -1,4 +1,4 @@
-import type { Circumstances } from "../../context/prefix.ts";
+import type { PrefixInputs } from "../../context/prefix.ts";
 import type { Prefix } from "../../store/turns.ts";
 import { callToolTool } from "./call-tool.ts";
 import type { OwnTool } from "./own-tool.ts";
@@ -8,7 +8,7 @@ import { searchToolsTool } from "./search-tools.ts";
 const RUNNABLE = [searchToolsTool, readResultTool];
 
 /** What a request offers of Foyer's own tools, by the need that each meets. */
-export const OFFERED_OWN_TOOLS: Circumstances["ownTools"] = {
+export const OFFERED_OWN_TOOLS: PrefixInputs["ownTools"] = {
   forSearching: [searchToolsTool.definition, callToolTool],
   forResults: [readResultTool.definition],
 };

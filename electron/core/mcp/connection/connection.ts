@@ -145,7 +145,7 @@ export class Connection {
     return {
       name: this.name,
       target: entry ? describeTarget(entry) : "",
-      transport: this.#cached?.dialect === "sse" ? "sse" : transport,
+      transport: this.#cached?.handshakeMode === "sse" ? "sse" : transport,
       state: this.#publicState(),
       signIn: this.account.state,
       secrets: secretNamesIn(entry),
@@ -214,7 +214,7 @@ export class Connection {
       entry,
       log: this.log,
       account: this.account,
-      remembered: this.#cached?.dialect,
+      remembered: this.#cached?.handshakeMode,
       callSeconds: () => this.callSeconds,
       watchedUris: () => [...new Set([...this.#watched.values()].flat())],
       onCatalogue: (catalogue, source, unmasked) =>
@@ -264,8 +264,8 @@ export class Connection {
     this.#enter({ status: needsLogin ? "needs_login" : "failed", failure, retryAt });
     if (retryAt) this.#timer = setTimeout(() => this.start(), delay);
     // An update may have changed which revision it speaks.
-    if (failure.step === "handshake" && this.#cached?.dialect)
-      void this.#saveCache({ ...this.#cached, dialect: undefined });
+    if (failure.step === "handshake" && this.#cached?.handshakeMode)
+      void this.#saveCache({ ...this.#cached, handshakeMode: undefined });
   }
 
   #endAttempt(): void {
@@ -282,7 +282,7 @@ export class Connection {
   /** Also finds out afresh which revision the server speaks, in case it was updated. */
   restart(): void {
     this.#failures = 0;
-    if (this.#cached) this.#cached.dialect = undefined;
+    if (this.#cached) this.#cached.handshakeMode = undefined;
     void this.stop();
     this.start();
   }

@@ -59,7 +59,7 @@ export interface ServerClientOptions extends ServerClientServices {
   watchedUris(): string[];
   onCatalogue(
     catalogue: Catalogue,
-    source: { dialect: HandshakeMode; identity: string; toolsVersion: string },
+    source: { handshakeMode: HandshakeMode; identity: string; toolsVersion: string },
     unmasked?: Catalogue,
   ): Promise<void>;
   onSecret(secret: string): void;
@@ -103,7 +103,11 @@ export class ServerClient {
       opened: () => this.#opening,
       idle: () => requester.idle(),
       onCatalogue: (catalogue, toolsVersion, unmasked) => {
-        const source = { dialect: this.session.preferredMode, identity: this.#launch?.identity ?? "", toolsVersion };
+        const source = {
+          handshakeMode: this.session.preferredMode,
+          identity: this.#launch?.identity ?? "",
+          toolsVersion,
+        };
         return options.onCatalogue(catalogue, source, unmasked);
       },
     });

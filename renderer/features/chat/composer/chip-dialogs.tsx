@@ -1,5 +1,5 @@
 import { type ReactNode, useCallback } from "react";
-import type { DraftedFile, ViewContext } from "../../../../shared/drafts.ts";
+import type { AppContext, DraftedFile } from "../../../../shared/drafts.ts";
 import { formatBytes } from "../../../../shared/format.ts";
 import { revealHidden } from "../../../../shared/hidden-characters.ts";
 import { request } from "../../../bridge/request.ts";
@@ -27,7 +27,7 @@ export function FileDialog({ file: { id, name, size }, onClose }: { file: Drafte
   );
 }
 
-export function AppContextDialog({ context, onClose }: { context: ViewContext; onClose(): void }): ReactNode {
+export function AppContextDialog({ context, onClose }: { context: AppContext; onClose(): void }): ReactNode {
   return (
     <Modal title={context.label} subtitle="A view added this. It goes with your next message." onClose={onClose}>
       <div className="stack modal-body">
