@@ -2,7 +2,7 @@ import { type ReactNode, useEffect, useState } from "react";
 import type { Chat, TurnStatus } from "../../shared/chat.ts";
 import type { Question } from "../../shared/question.ts";
 import { onEvents } from "../bridge/events.ts";
-import { titleOf } from "../features/approvals/questions/wording.ts";
+import { titleOf } from "../features/approvals/questions/wording.tsx";
 import { shownChat } from "../state/navigation.ts";
 import { shortcutLabel, WAITING_SHORTCUT } from "../ui/keyboard.ts";
 

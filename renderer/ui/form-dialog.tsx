@@ -6,7 +6,7 @@ import { Modal } from "./modal.tsx";
 
 interface FormDialogProps {
   title: string;
-  subtitle: string;
+  subtitle: ReactNode;
   /** The words on the button that submits. */
   action: string;
   /** Another way to finish, such as removing what the form edits. */

@@ -6,7 +6,7 @@ import { IconButton } from "./button.tsx";
 
 interface ModalProps {
   title: string;
-  subtitle: string;
+  subtitle: ReactNode;
   /** Hides it for a while, with all that it holds. */
   isAside?: boolean;
   onClose(): void;
@@ -53,7 +53,7 @@ export function Modal({ title, subtitle, isAside, onClose, children }: ModalProp
         <h2 id={id} className="truncate">
           {title}
         </h2>
-        <p className="hint truncate" title={subtitle}>
+        <p className="hint truncate" title={typeof subtitle === "string" ? subtitle : undefined}>
           {subtitle}
         </p>
         <IconButton icon={X} label="Close" onClick={onClose} />

@@ -4,7 +4,7 @@ import { plural } from "../../../shared/format.ts";
 import { isWaiting, useInbox } from "../../state/inbox.ts";
 import { shortcutLabel, WAITING_SHORTCUT } from "../../ui/keyboard.ts";
 import { onDemand } from "../../ui/on-demand.tsx";
-import { titleOf } from "./questions/wording.ts";
+import { titleOf } from "./questions/wording.tsx";
 
 const ApprovalDialog = onDemand(async () => (await import("./approval-dialog.tsx")).ApprovalDialog);
 

@@ -12,6 +12,7 @@ import type { Tone } from "../../ui/callout.tsx";
 import { ConfirmDialog } from "../../ui/confirm-dialog.tsx";
 import { FileProblemNotice, OpenFileButton } from "../../ui/file-problem.tsx";
 import { ItemsInPortions } from "../../ui/portions.tsx";
+import { ServerName } from "../../ui/server-name.tsx";
 import { VisibleText } from "../../ui/visible-text.tsx";
 import { FlowForm } from "./flow-form.tsx";
 import { HeldChanges } from "./held-changes.tsx";
@@ -105,7 +106,7 @@ function RuleText({ action, server, tool, when }: Rule): ReactNode {
         {action}
       </span>
       <span className="rules-text">
-        <VisibleText text={`${server}/${tool}`} />
+        <ServerName name={server} />/<VisibleText text={tool} />
         <span className="muted">
           <VisibleText text={describeWhen(when)} />
         </span>
@@ -117,8 +118,8 @@ function RuleText({ action, server, tool, when }: Rule): ReactNode {
 function showFlow({ from, to }: Flow): ReactNode {
   return (
     <span className="rules-text">
-      <VisibleText text={to} /> <span className="muted">may receive from</span>{" "}
-      <VisibleText text={describeSources([from])} />
+      <ServerName name={to} /> <span className="muted">may receive from</span>{" "}
+      <ServerName name={describeSources([from])} />
     </span>
   );
 }

@@ -3,6 +3,7 @@ import type { Sandbox } from "../../../shared/server.ts";
 import { request } from "../../bridge/request.ts";
 import { Field } from "../../ui/field.tsx";
 import { FormDialog } from "../../ui/form-dialog.tsx";
+import { ServerName } from "../../ui/server-name.tsx";
 
 const LISTS: { key: keyof Sandbox; label: string; example: string; hint: string }[] = [
   { key: "read", label: "Folders to read", example: "~/notes", hint: "Include the one that holds its script." },
@@ -39,7 +40,7 @@ export function SandboxForm({ server, sandbox, onClose }: SandboxFormProps): Rea
   return (
     <FormDialog
       title="Sandbox"
-      subtitle={server}
+      subtitle={<ServerName name={server} />}
       action="Save and restart"
       other={sandbox ? { label: "Remove the sandbox", run: () => save(null) } : undefined}
       onSubmit={() => save({ read: linesOf(typed.read), write: linesOf(typed.write), network: linesOf(typed.network) })}

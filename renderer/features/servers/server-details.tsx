@@ -11,6 +11,7 @@ import { Button, IconButton } from "../../ui/button.tsx";
 import { Callout } from "../../ui/callout.tsx";
 import { RemoveButton } from "../../ui/remove-button.tsx";
 import { ReplaceSecrets } from "../../ui/secrets/secret-dialog.tsx";
+import { ServerName } from "../../ui/server-name.tsx";
 import { Switch } from "../../ui/switch.tsx";
 import { Tabs } from "../../ui/tabs.tsx";
 import { reportFailure } from "../../ui/toasts.tsx";
@@ -31,7 +32,9 @@ function Heading({ server }: { server: Server }): ReactNode {
   const signingOut = server.signIn.status === "signed_in" ? " You are signed out of it." : "";
   return (
     <div className="row">
-      <h2 className="truncate">{revealHidden(name)}</h2>
+      <h2 className="truncate">
+        <ServerName name={name} />
+      </h2>
       <span className="badge" data-tone={tone} role="status">
         {label}
       </span>

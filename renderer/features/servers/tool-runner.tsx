@@ -13,6 +13,7 @@ import { Callout, InlineError } from "../../ui/callout.tsx";
 import { CallApp } from "../../ui/calls/call-app.tsx";
 import { CallOutcome, CallProgressBar } from "../../ui/calls/call-outcome.tsx";
 import { isUnderWay } from "../../ui/calls/outcome.ts";
+import { ServerName, useIsProduction } from "../../ui/server-name.tsx";
 import { Spinner } from "../../ui/states.tsx";
 import { reportFailure } from "../../ui/toasts.tsx";
 import { VisibleText } from "../../ui/visible-text.tsx";
@@ -42,6 +43,7 @@ export function ToolRunner({ server, tool }: { server: string; tool: ListedTool 
   const call = useLatestCall(server, tool.name);
   const progress = useActivity((state) => call && state.progressByCall[call.id]);
   const showMessages = useShowMessages(call);
+  const isProduction = useIsProduction(server);
   const isRunning = call !== undefined && isUnderWay(call);
 
   async function start(): Promise<void> {
@@ -70,6 +72,11 @@ export function ToolRunner({ server, tool }: { server: string; tool: ListedTool 
           {isRunning && <Spinner />}
           {isRunning ? "Running" : "Run"}
         </Button>
+        {isProduction && (
+          <span className="muted truncate">
+            on <ServerName name={server} />
+          </span>
+        )}
         {isRunning && (
           <Button onClick={() => request("call.cancel", { callId: call.id }).catch(reportFailure)}>Cancel</Button>
         )}

@@ -2,24 +2,26 @@ import { X } from "lucide-react";
 import { type ReactNode, useState } from "react";
 import { revealHidden } from "../../../shared/hidden-characters.ts";
 import type { Server } from "../../../shared/server.ts";
-import { useServers, useTools } from "../../state/servers.ts";
+import { useProductionServers, useServers, useTools } from "../../state/servers.ts";
 import { setPinned, useSettings } from "../../state/settings.ts";
 import { Button, IconButton } from "../../ui/button.tsx";
 import { InlineError } from "../../ui/callout.tsx";
 import { Field } from "../../ui/field.tsx";
 import { ToolModeField } from "../../ui/models/tool-mode-field.tsx";
 import { Select } from "../../ui/select.tsx";
+import { ServerName } from "../../ui/server-name.tsx";
 import { SettingsSection } from "./settings-form.tsx";
 
 interface ChoiceProps {
   label: string;
   names: string[];
   chosen: string;
+  noteOn?(name: string): string;
   onChoose(name: string): void;
 }
 
-function Choice({ label, names, chosen, onChoose }: ChoiceProps): ReactNode {
-  const options = names.map((name) => [name, revealHidden(name)] as const);
+function Choice({ label, names, chosen, noteOn, onChoose }: ChoiceProps): ReactNode {
+  const options = names.map((name) => [name, revealHidden(name) + (noteOn?.(name) ?? "")] as const);
   return <Select aria-label={label} value={chosen} options={[["", label], ...options]} onChange={onChoose} />;
 }
 
@@ -42,6 +44,7 @@ export function ToolsSection(): ReactNode {
   const mode = useSettings((state) => state.toolMode);
   const pinned = useSettings((state) => state.pinnedTools);
   const servers = useServers((state) => state.servers);
+  const production = useProductionServers();
   const [serverName, setServerName] = useState("");
   const server = servers.find(({ name }) => name === serverName);
   return (
@@ -59,7 +62,10 @@ export function ToolsSection(): ReactNode {
                   <ul className="plain-list row pinned-tools">
                     {[...new Set(pinned)].map((address) => (
                       <li key={address} className="chip">
-                        <span className="truncate">{revealHidden(address)}</span>
+                        <span className="truncate">
+                          <ServerName name={address.slice(0, address.lastIndexOf("/"))} />
+                          {revealHidden(address.slice(address.lastIndexOf("/")))}
+                        </span>
                         <IconButton icon={X} label={`Unpin ${address}`} onClick={() => setPinned(address, false)} />
                       </li>
                     ))}
@@ -70,6 +76,7 @@ export function ToolsSection(): ReactNode {
                     label="Choose a server"
                     names={servers.map(({ name }) => name)}
                     chosen={serverName}
+                    noteOn={(name) => (production.includes(name) ? " (production)" : "")}
                     onChoose={setServerName}
                   />
                   {server && <ToolToPin key={server.name} server={server} />}

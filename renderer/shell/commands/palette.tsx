@@ -5,6 +5,7 @@ import { closeDialog } from "../../state/navigation.ts";
 import { shortcutLabel } from "../../ui/keyboard.ts";
 import { BareModal } from "../../ui/modal.tsx";
 import { SearchList } from "../../ui/search-list.tsx";
+import { ServerName } from "../../ui/server-name.tsx";
 import { runCommand } from "./command.ts";
 import { type PaletteItem, usePaletteItems } from "./palette-items.ts";
 
@@ -20,7 +21,7 @@ function showItem({ icon: Icon, label, kind, shortcut }: PaletteItem): ReactNode
   return (
     <>
       <Icon />
-      <bdi className="truncate">{label}</bdi>
+      <bdi className="truncate">{kind === "Server" ? <ServerName name={label} /> : label}</bdi>
       <span className="hint truncate">{kind}</span>
       {shortcut && <kbd className="shortcut push">{shortcutLabel(shortcut)}</kbd>}
     </>

@@ -10,6 +10,7 @@ import { Button } from "../../../ui/button.tsx";
 import { outcomeOf } from "../../../ui/calls/outcome.ts";
 import { Step } from "../../../ui/calls/step.tsx";
 import { TextInPortions } from "../../../ui/portions.tsx";
+import { ServerName } from "../../../ui/server-name.tsx";
 
 const MAKERS: Record<AuditEntry["madeBy"], string> = {
   model: "Made by the model",
@@ -59,7 +60,9 @@ export function AuditRow({ entry }: { entry: AuditEntry }): ReactNode {
               {clock.format(new Date(entry.time))}
             </time>
             <span className="call-name truncate">
-              <span className="muted">{revealHidden(entry.server)} </span>
+              <span className="muted">
+                <ServerName name={entry.server} />{" "}
+              </span>
               {revealHidden(entry.tool)}
             </span>
             <span className="call-summary truncate">{summarise(entry.arguments)}</span>

@@ -7,7 +7,7 @@ import type { Tone } from "../../../ui/callout.tsx";
 interface InboxRowProps {
   mark: ReactNode;
   tone: Tone;
-  title: string;
+  title: ReactNode;
   detail: string;
   chatId: string | null;
   /** Where it comes from when no chat is involved. */
@@ -34,7 +34,7 @@ export function InboxRow(props: InboxRowProps): ReactNode {
           {mark}
         </span>
         <span className="inbox-text">
-          <strong className="truncate">{revealHidden(title)}</strong>
+          <strong className="truncate">{title}</strong>
           {detail && <span className="muted truncate">{revealHidden(detail.slice(0, 300).toWellFormed())}</span>}
         </span>
         <span className="inbox-origin hint">

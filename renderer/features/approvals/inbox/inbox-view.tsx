@@ -1,7 +1,9 @@
 import { type Call, serverOf } from "../../../../shared/call.ts";
+import { ServerName } from "../../../ui/server-name.tsx";
 import "./inbox.css";
 import { Hand, Inbox, MessageCircleQuestionMark } from "lucide-react";
 import { type ReactNode, useId } from "react";
+import { revealHidden } from "../../../../shared/hidden-characters.ts";
 import type { Question } from "../../../../shared/question.ts";
 import { request } from "../../../bridge/request.ts";
 import { useActivity } from "../../../state/activity.ts";
@@ -14,7 +16,7 @@ import { Crash } from "../../../ui/error-boundary.tsx";
 import { EmptyState, Loading, Spinner } from "../../../ui/states.tsx";
 import { reportFailure } from "../../../ui/toasts.tsx";
 import { chooseQuestion } from "../questions/store.ts";
-import { gistOf, titleOf } from "../questions/wording.ts";
+import { gistOf, QuestionTitle } from "../questions/wording.tsx";
 import { InboxRow } from "./inbox-row.tsx";
 
 function openCall({ chatId, target }: Call): void {
@@ -37,11 +39,16 @@ function cancelTask({ id, chatId, origin }: Call): Promise<unknown> {
 
 function CallRow({ call }: { call: Call }): ReactNode {
   const status = useActivity(({ progressByCall }) => progressByCall[call.id]?.message);
+  const server = serverOf(call);
   return (
     <InboxRow
       mark={isTask(call) ? <Spinner /> : <Hand />}
       tone={isTask(call) ? "neutral" : "accent"}
-      title={`${serverOf(call) ?? "Foyer"} · ${call.tool}`}
+      title={
+        <>
+          {server === null ? "Foyer" : <ServerName name={server} />} · {revealHidden(call.tool)}
+        </>
+      }
       detail={status || summarise(call.arguments)}
       chatId={call.chatId}
       otherOrigin="Run by hand"
@@ -60,7 +67,7 @@ function QuestionRow({ question }: { question: Question }): ReactNode {
     <InboxRow
       mark={<MessageCircleQuestionMark />}
       tone="accent"
-      title={titleOf(question)}
+      title={<QuestionTitle question={question} />}
       detail={gistOf(question)}
       chatId={question.chatId}
       otherOrigin="Outside any chat"

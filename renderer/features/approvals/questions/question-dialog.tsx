@@ -5,13 +5,12 @@ import type { Question } from "../../../../shared/question.ts";
 import { IconButton } from "../../../ui/button.tsx";
 import { ErrorBoundary } from "../../../ui/error-boundary.tsx";
 import { useSettled } from "../../../ui/use-settled.ts";
-import { VisibleText } from "../../../ui/visible-text.tsx";
 import { DockedDialog } from "../docked-dialog.tsx";
 import { FormQuestion } from "./form-question.tsx";
 import { SamplingReply, SamplingRequest } from "./sampling.tsx";
 import { chooseQuestion, useAnswering } from "./store.ts";
 import { UrlQuestion } from "./url-question.tsx";
-import { titleOf } from "./wording.ts";
+import { QuestionTitle } from "./wording.tsx";
 
 const HEADINGS: Record<Question["kind"], { icon: LucideIcon; assurance: string }> = {
   form: { icon: MessageCircleQuestionMark, assurance: "Never enter a password or key here" },
@@ -65,7 +64,7 @@ export function QuestionDialog({ questions }: { questions: Question[] }): ReactN
       className="question"
       tabIndex={-1}
       data-kind={question.kind}
-      heading={<VisibleText text={titleOf(question)} />}
+      heading={<QuestionTitle question={question} />}
       isSettled={isSettled}
       aside={pager}
     >

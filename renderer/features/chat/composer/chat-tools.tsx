@@ -10,6 +10,7 @@ import { useSettings } from "../../../state/settings.ts";
 import { InlineError } from "../../../ui/callout.tsx";
 import { ToolModeField } from "../../../ui/models/tool-mode-field.tsx";
 import { ItemsInPortions } from "../../../ui/portions.tsx";
+import { ServerName } from "../../../ui/server-name.tsx";
 import { Loading } from "../../../ui/states.tsx";
 import { Switch } from "../../../ui/switch.tsx";
 import { reportFailure } from "../../../ui/toasts.tsx";
@@ -58,7 +59,9 @@ function ServerRow(props: RowProps): ReactNode {
       <div className="row chat-server">
         <button type="button" className="nav-item" aria-expanded={isOpen} onClick={() => setOpen(!isOpen)}>
           <ChevronRight className="chevron" />
-          <strong className="truncate">{revealHidden(name)}</strong>
+          <strong className="truncate">
+            <ServerName name={name} />
+          </strong>
           <span className="hint">{offCount > 0 ? `${summary} · ${offCount} off` : summary}</span>
         </button>
         <Switch

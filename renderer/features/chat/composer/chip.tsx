@@ -4,19 +4,23 @@ import type { Estimate } from "../../../../shared/drafts.ts";
 import { revealHidden } from "../../../../shared/hidden-characters.ts";
 import type { Tone } from "../../../ui/callout.tsx";
 import { keepInView } from "../../../ui/keep-in-view.ts";
+import { ServerName } from "../../../ui/server-name.tsx";
 
 export interface ChipLook {
   icon: LucideIcon;
-  note: string;
+  /** Goes before the note. */
+  server?: string;
+  note?: string;
   /** Colours the icon and the note. */
   tone?: Tone;
   tooltip?: string;
 }
 
 /** Changes a chip's look when the model would go without some of its content. */
-export function warningOf({ problems }: Estimate, origin: string): Partial<ChipLook> {
+export function warningOf({ problems }: Estimate, origin?: string): Partial<ChipLook> {
   if (problems.length === 0) return {};
-  return { icon: TriangleAlert, tone: "warning", note: `${origin} · not fully readable`, tooltip: problems.join("\n") };
+  const note = `${origin ? `${origin} · ` : ""}not fully readable`;
+  return { icon: TriangleAlert, tone: "warning", note, tooltip: problems.join("\n") };
 }
 
 interface ChipProps extends ChipLook {
@@ -27,14 +31,27 @@ interface ChipProps extends ChipLook {
   children: ReactNode;
 }
 
-export function Chip({ icon: Icon, name, note, tone = "neutral", tooltip, dialog, children }: ChipProps): ReactNode {
+export function Chip({
+  icon: Icon,
+  name,
+  server,
+  note,
+  tone = "neutral",
+  tooltip,
+  dialog,
+  children,
+}: ChipProps): ReactNode {
   const [isOpen, setOpen] = useState(false);
   return (
     <li ref={keepInView} className="chip draft-chip" data-tone={tone}>
       <button type="button" className="row" title={tooltip} aria-haspopup="dialog" onClick={() => setOpen(true)}>
         <Icon className="toned" />
         <span className="truncate chip-name">{revealHidden(name)}</span>
-        <span className="truncate toned chip-note">{note}</span>
+        <span className="truncate toned chip-note">
+          {server && <ServerName name={server} />}
+          {server && note && " · "}
+          {note}
+        </span>
       </button>
       {children}
       {isOpen && dialog(() => setOpen(false))}

@@ -22,11 +22,11 @@ interface ResourceChipProps {
 }
 
 function lookOf({ server, uri, mimeType }: DraftedResource, reading: EstimateOutcome | undefined): ChipLook {
-  const plain = { icon: resourceIcon(mimeType), note: server, tooltip: uri };
+  const plain = { icon: resourceIcon(mimeType), server, tooltip: uri };
   if (!reading) return plain;
   if ("error" in reading)
     return { icon: TriangleAlert, tone: "danger", note: "Cannot be read", tooltip: reading.error };
-  return { ...plain, note: `${server} · ${costOf(reading)}`, ...warningOf(reading, server) };
+  return { ...plain, note: costOf(reading), ...warningOf(reading) };
 }
 
 function ResourceChip({ resource, onPin, onRemove }: ResourceChipProps): ReactNode {
@@ -76,7 +76,8 @@ export function DraftChips({ chatId }: { chatId: string | null }): ReactNode {
         <Chip
           icon={SquareSlash}
           name={`/${prompt.name}`}
-          note={`${prompt.server} · ${plural(prompt.messages.length, "message")}`}
+          server={prompt.server}
+          note={plural(prompt.messages.length, "message")}
           dialog={(close) => <DraftedPromptDialog drafted={prompt} onClose={close} />}
         >
           <IconButton icon={X} label={`Remove /${prompt.name}`} onClick={() => leave({ prompt: null })} />

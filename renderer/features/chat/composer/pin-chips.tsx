@@ -26,7 +26,7 @@ export function PinChips({ chatId }: { chatId: string }): ReactNode {
           key={resourceKey(pin)}
           icon={PinIcon}
           name={pin.name}
-          note={pin.sent === null ? "Changed · goes with your next message" : pin.server}
+          {...(pin.sent === null ? { note: "Changed · goes with your next message" } : { server: pin.server })}
           tone={pin.sent === null ? "accent" : "neutral"}
           tooltip={`${pin.uri} is pinned: it is sent again whenever it changes`}
           dialog={(close) => <ResourceDialog resource={pin} onClose={close} />}

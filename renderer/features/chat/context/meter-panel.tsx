@@ -2,7 +2,6 @@ import { FoldVertical } from "lucide-react";
 import type { ReactNode } from "react";
 import type { ContextShare, ContextUse } from "../../../../shared/context.ts";
 import { formatCount, plural } from "../../../../shared/format.ts";
-import { revealHidden } from "../../../../shared/hidden-characters.ts";
 import { request } from "../../../bridge/request.ts";
 import { useAction } from "../../../bridge/use-action.ts";
 import { useConversation } from "../../../state/conversation.ts";
@@ -11,6 +10,7 @@ import { Button } from "../../../ui/button.tsx";
 import { Callout, InlineError } from "../../../ui/callout.tsx";
 import { focusComposer } from "../../../ui/focus.ts";
 import { shortModelName } from "../../../ui/models/model-name.ts";
+import { ServerName } from "../../../ui/server-name.tsx";
 import { Loading } from "../../../ui/states.tsx";
 import { CapForm } from "./cap-form.tsx";
 import { formatCost, tokensUsed } from "./figures.ts";
@@ -24,7 +24,7 @@ const SHARE_NAMES: Record<ContextShare["kind"], string> = {
   attachments: "Attachments",
 };
 
-function Figure({ name, kind, children }: { name: string; kind?: string; children: ReactNode }): ReactNode {
+function Figure({ name, kind, children }: { name: ReactNode; kind?: string; children: ReactNode }): ReactNode {
   return (
     <div className="row">
       <dt className="truncate" data-share={kind}>
@@ -66,7 +66,7 @@ function WindowUse({ use }: { use: ContextUse }): ReactNode {
   const named = shares.map((it) => ({
     ...it,
     key: `${it.kind} ${it.server}`,
-    name: revealHidden(it.server ?? SHARE_NAMES[it.kind]),
+    name: it.server ? <ServerName name={it.server} /> : SHARE_NAMES[it.kind],
   }));
   return (
     <>

@@ -6,6 +6,7 @@ import { request } from "../../../bridge/request.ts";
 import { useLoaded } from "../../../bridge/use-loaded.ts";
 import { StoredContent } from "../../../ui/content/stored-content.tsx";
 import { HiddenBadge, HiddenNotice } from "../../../ui/hidden-text.tsx";
+import { ServerName } from "../../../ui/server-name.tsx";
 import { PromptMessageFrame } from "../prompts/message-frame.tsx";
 
 const CHIPS: Record<Exclude<Attachment["kind"], "prompt">, { icon: LucideIcon; origin: string }> = {
@@ -35,7 +36,14 @@ export function AttachmentView({ attachment }: { attachment: Attachment }): Reac
   if (kind === "prompt") {
     return (
       <div className="attached-content">
-        <PromptMessageFrame speaker={role} origin={revealHidden(`/${uri} · ${server}`)}>
+        <PromptMessageFrame
+          speaker={role}
+          origin={
+            <>
+              /{revealHidden(uri)} · <ServerName name={server} />
+            </>
+          }
+        >
           {stored}
         </PromptMessageFrame>
       </div>
@@ -54,7 +62,10 @@ export function AttachmentView({ attachment }: { attachment: Attachment }): Reac
         {content.hasMedia && !isOpen && <Thumbnail id={content.id} />}
         <Icon />
         <span className="truncate">{revealHidden(name)}</span>
-        <span className="muted truncate">{kind === "file" ? origin : origin + server}</span>
+        <span className="muted truncate">
+          {origin}
+          {kind !== "file" && <ServerName name={server} />}
+        </span>
         {content.hasHidden && <HiddenBadge />}
         <ChevronRight className="chevron" />
       </button>

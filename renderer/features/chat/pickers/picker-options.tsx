@@ -2,6 +2,7 @@ import { useVirtualizer } from "@tanstack/react-virtual";
 import type { LucideIcon } from "lucide-react";
 import { type ReactNode, useEffect, useRef } from "react";
 import { revealHidden } from "../../../../shared/hidden-characters.ts";
+import { ServerName } from "../../../ui/server-name.tsx";
 import type { Picker } from "./use-picker.ts";
 
 const ROW_HEIGHT = 46;
@@ -61,7 +62,9 @@ export function PickerOptions<Item>({ label, picker, rowOf }: PickerOptionsProps
                 <span className="truncate">{revealHidden(name.slice(0, LONGEST_LINE))}</span>
                 <span className="hint truncate">{summary.slice(0, LONGEST_LINE)}</span>
               </span>
-              <span className="hint truncate">{server}</span>
+              <span className="hint truncate">
+                <ServerName name={server} />
+              </span>
             </button>
           );
         })}

@@ -5,7 +5,7 @@ import type { PromptMessage } from "../../../../shared/catalogue.ts";
 
 interface PromptMessageFrameProps {
   speaker: PromptMessage["role"];
-  origin?: string;
+  origin?: ReactNode;
   children: ReactNode;
 }
 

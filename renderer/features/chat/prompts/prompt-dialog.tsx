@@ -6,6 +6,7 @@ import { request } from "../../../bridge/request.ts";
 import { ContentView } from "../../../ui/content/content-view.tsx";
 import { Modal } from "../../../ui/modal.tsx";
 import { ItemsInPortions } from "../../../ui/portions.tsx";
+import { ServerName } from "../../../ui/server-name.tsx";
 import { FillInForm } from "../pickers/fill-in-form.tsx";
 import { ServerModal } from "../pickers/server-modal.tsx";
 import { PromptMessageFrame } from "./message-frame.tsx";
@@ -47,7 +48,7 @@ export function PromptDialog({ prompt, onAdd, onSend, onClose }: PromptDialogPro
     <ServerModal
       server={server}
       title={revealHidden(title ?? `/${name}`)}
-      subtitle={revealHidden(title ? `/${name} · ${server}` : `From ${server}`)}
+      address={title && `/${name}`}
       onClose={onClose}
     >
       <FillInForm
@@ -64,7 +65,11 @@ export function PromptDialog({ prompt, onAdd, onSend, onClose }: PromptDialogPro
 }
 
 export function DraftedPromptDialog({ drafted, onClose }: { drafted: DraftedPrompt; onClose(): void }): ReactNode {
-  const subtitle = `From ${drafted.server}. These go before your own words.`;
+  const subtitle = (
+    <>
+      From <ServerName name={drafted.server} />. These go before your own words.
+    </>
+  );
   return (
     <Modal title={revealHidden(`/${drafted.name}`)} subtitle={subtitle} onClose={onClose}>
       {/* biome-ignore lint/a11y/noNoninteractiveTabindex: a scrolling region must be reachable from the keyboard */}

@@ -13,12 +13,7 @@ interface ResourceDialogProps {
 export function ResourceDialog({ resource, actions, onClose }: ResourceDialogProps): ReactNode {
   const { name, server, uri } = resource;
   return (
-    <ServerModal
-      server={server}
-      title={revealHidden(name)}
-      subtitle={revealHidden(`${server} · ${uri}`)}
-      onClose={onClose}
-    >
+    <ServerModal server={server} title={revealHidden(name)} address={uri} onClose={onClose}>
       {/* biome-ignore lint/a11y/noNoninteractiveTabindex: a scrolling region must be reachable from the keyboard */}
       <section className="stack modal-body" aria-label="Preview" tabIndex={0}>
         <ResourcePreview resource={resource} />

@@ -27,12 +27,7 @@ export function TemplateDialog({ template, onAttach, onClose }: TemplateDialogPr
     [server, uriTemplate, name],
   );
   return (
-    <ServerModal
-      server={server}
-      title={revealHidden(name)}
-      subtitle={revealHidden(`${server} · ${uriTemplate}`)}
-      onClose={onClose}
-    >
+    <ServerModal server={server} title={revealHidden(name)} address={uriTemplate} onClose={onClose}>
       <FillInForm
         description={description}
         parameters={variables.map((name) => ({ name, description: "", required: isRequired(uriTemplate, name) }))}
