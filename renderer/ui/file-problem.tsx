@@ -6,7 +6,15 @@ import { Button, type ButtonProps } from "./button.tsx";
 import { Callout } from "./callout.tsx";
 import { reportFailure } from "./toasts.tsx";
 
-type ConfigFile = "servers" | "settings" | "rules";
+type ConfigFile = "servers" | "settings" | "rules" | "projects";
+
+const KEEPS_LAST = "Foyer keeps to its last good version and never writes to it.";
+const MEANWHILE: Record<ConfigFile, string> = {
+  servers: KEEPS_LAST,
+  settings: KEEPS_LAST,
+  rules: "nothing runs unasked and Foyer never writes to it. The deny rules below still hold.",
+  projects: "nothing runs unasked in a project and Foyer never writes to it. Each project keeps its limits.",
+};
 
 export function OpenFileButton({ file, ...rest }: ButtonProps & { file: ConfigFile }): ReactNode {
   return (
@@ -19,15 +27,11 @@ export function OpenFileButton({ file, ...rest }: ButtonProps & { file: ConfigFi
 export function FileProblemNotice({ file, problem }: { file: ConfigFile; problem: FileProblem }): ReactNode {
   const line = problem.line === undefined ? "" : ` at line ${problem.line}`;
   const column = problem.column === undefined ? "" : `, column ${problem.column}`;
-  const meanwhile =
-    file === "rules"
-      ? "nothing runs unasked and Foyer never writes to it. The deny rules below still hold."
-      : "Foyer keeps to its last good version and never writes to it.";
   return (
     <Callout tone="danger" role="alert" title={`${file}.json has a problem${line}${column}`}>
       <p>{problem.message}</p>
       <p className="hint">
-        Until {problem.path} is fixed, {meanwhile}
+        Until {problem.path} is fixed, {MEANWHILE[file]}
       </p>
     </Callout>
   );

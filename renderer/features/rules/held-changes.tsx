@@ -25,11 +25,11 @@ function accept(changes: Change[]): void {
   request("trust.accept", { ids: changes.map(({ id }) => id) }).catch(reportFailure);
 }
 
-/** Everything that differs from what the person last accepted. */
-export function HeldChanges(): ReactNode {
+/** Everything that differs from what the person last accepted, or all of one `kind`. */
+export function HeldChanges({ kind }: { kind?: Change["kind"] }): ReactNode {
   const waiting = useTrust(({ changes }) => changes.map(({ id }) => id).join());
   const loaded = useLoaded(useCallback(() => request("trust.changes", {}), [waiting]));
-  const changes = loaded.status === "ready" ? loaded.value : [];
+  const changes = loaded.status === "ready" ? loaded.value.filter((it) => !kind || it.kind === kind) : [];
   const arrangement = changes.map(({ id }) => id).join();
   const isSettled = useSettled(arrangement);
   if (loaded.status === "failed") return <InlineError error={loaded.error} />;

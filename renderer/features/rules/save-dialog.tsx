@@ -1,8 +1,8 @@
-import type { ReactNode } from "react";
+import { type ReactNode, use } from "react";
 import type { Rules } from "../../../shared/trust.ts";
-import { request } from "../../bridge/request.ts";
 import { FormDialog } from "../../ui/form-dialog.tsx";
 import { RuleLines } from "../../ui/trust/rule-lines.tsx";
+import { RuleBookContext } from "./rule-book.ts";
 
 interface SaveDialogProps {
   title: string;
@@ -15,17 +15,19 @@ interface SaveDialogProps {
   children: ReactNode;
 }
 
-/** Shows what would be written to rules.json, and writes it. */
+/** Shows what would be written, and writes it. */
 export function SaveDialog({ title, subtitle, add, remove, fault, onClose, children }: SaveDialogProps): ReactNode {
+  const { place, edit } = use(RuleBookContext);
+
   async function save(): Promise<void> {
     if (fault) throw new Error(fault);
-    await request("trust.editRules", { add, remove });
+    await edit({ add, remove });
   }
 
   return (
     <FormDialog title={title} subtitle={subtitle} action="Save" onSubmit={save} onClose={onClose}>
       {children}
-      {!fault && <RuleLines {...add} />}
+      {!fault && <RuleLines {...add} place={place} />}
     </FormDialog>
   );
 }

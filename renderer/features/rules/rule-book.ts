@@ -1,0 +1,14 @@
+import { createContext } from "react";
+import type { Rules } from "../../../shared/trust.ts";
+import { request } from "../../bridge/request.ts";
+
+/** Where the rules and flows that are shown are kept. */
+export interface RuleBook {
+  place: string;
+  edit(change: { add?: Rules; remove?: Rules }): Promise<unknown>;
+}
+
+export const RuleBookContext = createContext<RuleBook>({
+  place: "rules.json",
+  edit: (change) => request("trust.editRules", change),
+});
