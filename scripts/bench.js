@@ -14,6 +14,7 @@ const BENCHMARKS = {
   search: { needsCatalogue: true },
   requests: { needsCatalogue: true },
   picker: {},
+  files: {},
   history: {},
   masking: {},
   parallel: {},

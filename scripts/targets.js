@@ -52,6 +52,7 @@ export const appTargets = {
       cli: "electron/cli/main.ts",
       "sandbox-keeper": "electron/core/mcp/sandbox/sandbox-keeper.ts",
       "media-worker": "electron/core/media/media-worker.ts",
+      "index-worker": "electron/core/scope/folder/index-worker.ts",
       "builtin-worker": "electron/core/models/builtin/builtin-worker.ts",
     }),
   },

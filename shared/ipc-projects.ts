@@ -1,4 +1,5 @@
 import { z } from "zod";
+import type { DraftedFile } from "./drafts.ts";
 import { id } from "./ipc-fields.ts";
 import { projectNameSchema, projectSchema } from "./project.ts";
 
@@ -18,4 +19,22 @@ export const projectRequests = {
   "projects.editRights": z.strictObject({ name, add: rights.optional(), remove: rights.optional() }),
   /** A null `project` takes the chat out of any. */
   "chat.move": z.strictObject({ chatId: id, project: name.nullable() }),
+  /** Searches the project's folder. The first search lists it, so an early empty one makes the next instant. */
+  "projects.findFiles": z.strictObject({ project: name, query: z.string().max(1_000) }),
+  /** Like `drafts.addFile`, for a `path` from the project's folder. */
+  "projects.attachFile": z.strictObject({ project: name, path: z.string().min(1).max(4_096) }),
 };
+
+export interface FoundFiles {
+  /** Paths from the folder, with forward slashes, the best match first. At most 50. */
+  files: string[];
+  /** How many match. */
+  total: number;
+  /** Why there are none, or why some may be missing. A project without a folder has no files and no problem. */
+  problem: string | null;
+}
+
+export interface ProjectResponses {
+  "projects.findFiles": FoundFiles;
+  "projects.attachFile": DraftedFile;
+}

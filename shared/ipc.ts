@@ -13,7 +13,7 @@ import { type DesktopResponses, desktopRequests } from "./ipc-desktop.ts";
 import { type DraftResponses, draftRequests } from "./ipc-drafts.ts";
 import { id, inChat, messageFields, name, none, resource, text } from "./ipc-fields.ts";
 import { type HistoryResponses, historyRequests } from "./ipc-history.ts";
-import { projectRequests } from "./ipc-projects.ts";
+import { type ProjectResponses, projectRequests } from "./ipc-projects.ts";
 import { type SecretResponses, secretRequests } from "./ipc-secrets.ts";
 import { type TrustResponses, trustRequests } from "./ipc-trust.ts";
 import type { JsonObject } from "./json.ts";
@@ -184,6 +184,7 @@ type FeatureResponses = CallResponses &
   DesktopResponses &
   DraftResponses &
   HistoryResponses &
+  ProjectResponses &
   SecretResponses &
   TrustResponses &
   ViewResponses;

@@ -71,6 +71,8 @@ export function coreHandlers({
     "projects.save": (request) => projects.save(request.settings, request.previousName),
     "projects.remove": ({ name }) => projects.remove(name),
     "projects.editRights": ({ name, ...change }) => projects.editRights(name, change),
+    "projects.findFiles": ({ project, query }) => projects.findFiles(project, query),
+    "projects.attachFile": ({ project, path }) => drafts.addProjectFile(project, path),
     "chat.move": ({ chatId, project }) => projects.moveChat(chatId, project),
 
     "servers.tools": ({ server }) => servers.toolsOf(server),

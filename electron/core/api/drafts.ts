@@ -1,9 +1,13 @@
+import { readFile } from "node:fs/promises";
 import type { ChatDraft, DraftedFile, Preview, Queue, UnsentMessage } from "../../../shared/drafts.ts";
+import { checkFileSize } from "../../../shared/drafts.ts";
+import { messageOf } from "../../../shared/errors.ts";
 import type { Numbered } from "../../../shared/events.ts";
 import { previewContent } from "../context/excerpt.ts";
 import type { Host } from "../host.ts";
 import type { LocalFile } from "../media/local-file.ts";
 import { fileContent } from "../media/local-file.ts";
+import { findInside, realFolder } from "../scope/folder/inside.ts";
 
 /** Messages that are not sent yet, and the files that go with them. */
 export class DraftsApi {
@@ -41,6 +45,17 @@ export class DraftsApi {
   async addFile({ name, bytes }: LocalFile): Promise<DraftedFile> {
     const { content, ...estimate } = await this.#preview({ name, bytes });
     return { ...estimate, id: this.#host.store.drafts.addFile(name, bytes), name, size: bytes.length };
+  }
+
+  async addProjectFile(project: string, path: string): Promise<DraftedFile> {
+    const { folder } = this.#host.scopes.ofNewChat({ project }).project ?? {};
+    if (!folder) throw new Error(`Cannot attach ${path}: the project "${project}" has no folder.`);
+    const found = await findInside(await realFolder(folder), path).catch((error) => {
+      throw new Error(`Cannot attach ${path}: ${messageOf(error)}.`);
+    });
+    if (!found) throw new Error(`Cannot attach ${path}: the project's folder has no such file.`);
+    checkFileSize(path, found.size);
+    return this.addFile({ name: path, bytes: await readFile(found.place) });
   }
 
   previewFile(id: string): Promise<Preview> {

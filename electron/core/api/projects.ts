@@ -1,3 +1,4 @@
+import type { FoundFiles } from "../../../shared/ipc-projects.ts";
 import type { ProjectSettings, ProjectsOverview } from "../../../shared/project.ts";
 import { bothAdmit } from "../../../shared/reach.ts";
 import type { RightsChange } from "../config/projects-file.ts";
@@ -30,6 +31,12 @@ export class ProjectsApi {
   editRights(name: string, change: RightsChange): string[] {
     this.#host.config.editProjectRights(name, change);
     return this.#host.decisions.releaseWaiting();
+  }
+
+  async findFiles(name: string, query: string): Promise<FoundFiles> {
+    const { folder } = this.#host.scopes.ofNewChat({ project: name }).project ?? {};
+    if (!folder) return { files: [], total: 0, problem: null };
+    return (await import("../scope/folder/find-files.ts")).findFiles(folder, query);
   }
 
   /** What the chat has read keeps the limit on providers that it was read under, and gains no flow by the move. */

@@ -1,5 +1,5 @@
 import { parentPort } from "node:worker_threads";
-import type { MediaFile, Reading } from "./worker-queue.ts";
+import type { MediaFile, Reading } from "./read-in-worker.ts";
 
 async function read({ kind, bytes }: MediaFile): Promise<Reading> {
   if (kind === "pdf") return (await import("./pdf-text.ts")).pdfText(bytes);

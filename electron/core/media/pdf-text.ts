@@ -1,6 +1,6 @@
 import { fileURLToPath } from "node:url";
 import type { PDFDocumentProxy } from "pdfjs-dist";
-import type { Reading } from "./worker-queue.ts";
+import type { Reading } from "./read-in-worker.ts";
 
 const MAX_PAGES = 5_000;
 const MAX_CHARACTERS = 20_000_000;

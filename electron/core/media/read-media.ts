@@ -1,6 +1,6 @@
 import type { Content, ContentBlock, ModelContent } from "../../../shared/content.ts";
 import { mediaTypeOf } from "../base/media-type.ts";
-import type { Reading } from "./worker-queue.ts";
+import type { Reading } from "./read-in-worker.ts";
 
 const MAX_IMAGES = 8;
 
@@ -22,7 +22,7 @@ async function readBlock(block: ContentBlock, hasRoomForImage: boolean): Promise
   if (!isPdf && block.type !== "image" && !/^image\//i.test(type))
     return { problem: "The model is told only the type and size of this file." };
   if (!isPdf && !hasRoomForImage) return { problem: `Only the first ${MAX_IMAGES} images are sent.` };
-  return (await import("./worker-queue.ts")).readInWorker({ kind: isPdf ? "pdf" : "image", bytes });
+  return (await import("./read-in-worker.ts")).readInWorker({ kind: isPdf ? "pdf" : "image", bytes });
 }
 
 /** Turns the files in some content into what a model takes: scaled images, and the text of PDFs. */

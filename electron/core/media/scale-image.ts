@@ -1,5 +1,5 @@
 import Vips from "wasm-vips";
-import type { Reading } from "./worker-queue.ts";
+import type { Reading } from "./read-in-worker.ts";
 
 const LONG_SIDE = 1_568;
 const MAX_MEGAPIXELS = 120;

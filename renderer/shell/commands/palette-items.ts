@@ -1,5 +1,6 @@
 import { Box, Check, ChevronRight, type LucideIcon, MessageSquare, Plug, Search } from "lucide-react";
 import { useCallback, useState } from "react";
+import { createSearch } from "../../../shared/ranking.ts";
 import { request } from "../../bridge/request.ts";
 import { useLoaded } from "../../bridge/use-loaded.ts";
 import { useChats } from "../../state/chats.ts";
@@ -10,7 +11,6 @@ import { showServer } from "../../state/servers-page.ts";
 import { useSettings } from "../../state/settings.ts";
 import { choicesFor } from "../../ui/models/choices.ts";
 import { useListings } from "../../ui/models/use-listings.ts";
-import { createSearch } from "../../ui/search.ts";
 import { useDebounced } from "../../ui/use-debounced.ts";
 import { applies } from "./command.ts";
 import { commands } from "./registry.ts";

@@ -1,5 +1,5 @@
 import type { Prompt } from "../../../../shared/catalogue.ts";
-import { createSearch, type Search } from "../../../ui/search.ts";
+import { createSearch, type Search } from "../../../../shared/ranking.ts";
 import { addressOf, type Choice } from "../resources/describe.ts";
 
 export function searchResources(choices: Choice[]): Search<Choice> {

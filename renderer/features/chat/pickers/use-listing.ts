@@ -1,10 +1,10 @@
 import { useCallback } from "react";
 import type { ListProblems, Prompt } from "../../../../shared/catalogue.ts";
+import type { Search } from "../../../../shared/ranking.ts";
 import { useEventCount } from "../../../bridge/events.ts";
 import { request } from "../../../bridge/request.ts";
 import { type Loaded, useLoaded } from "../../../bridge/use-loaded.ts";
 import { useServers } from "../../../state/servers.ts";
-import type { Search } from "../../../ui/search.ts";
 import type { Choice } from "../resources/describe.ts";
 
 const LONG_LIST = 100;

@@ -1,5 +1,5 @@
 import { expect, test } from "vitest";
-import { createSearch } from "./search.ts";
+import { createSearch } from "./ranking.ts";
 
 function find(matching, query, ...entries) {
   const search = createSearch(entries, (entry) => ({ name: entry.split("|")[0], details: entry }), matching);

@@ -1,0 +1,41 @@
+import { createHash } from "node:crypto";
+import { extname, join } from "node:path";
+import { LRUCache } from "lru-cache";
+import { messageOf } from "../../../shared/errors.ts";
+import { WorkerQueue } from "../base/worker-queue.ts";
+
+export interface MediaFile {
+  kind: "image" | "pdf";
+  bytes: Uint8Array;
+}
+
+/** What a model can have of one image or PDF. */
+export interface Reading {
+  image?: { mimeType: string; data: string };
+  text?: string;
+  /** What is missing and why, for the model and the person alike. */
+  problem?: string;
+}
+
+/** A preview is followed by a send of the same bytes. */
+const recent = new LRUCache<string, Reading>({
+  maxSize: 16_000_000,
+  sizeCalculation: ({ image, text = "" }) => 1_000 + text.length + (image?.data.length ?? 0),
+});
+const worker = new WorkerQueue<MediaFile, Reading>({
+  script: join(import.meta.dirname, `media-worker${extname(import.meta.filename)}`),
+  timeLimitSeconds: 60,
+  idleMs: 10_000,
+});
+
+/** A failure is a `problem`. */
+export async function readInWorker(file: MediaFile): Promise<Reading> {
+  const key = createHash("sha256").update(file.kind).update(file.bytes).digest("hex");
+  try {
+    const reading = recent.get(key) ?? (await worker.run(file));
+    recent.set(key, reading);
+    return reading;
+  } catch (error) {
+    return { problem: `This ${file.kind === "pdf" ? "PDF" : "image"} could not be read: ${messageOf(error)}.` };
+  }
+}
