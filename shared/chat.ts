@@ -45,6 +45,9 @@ export interface Pin {
 /** How long the deletion of a chat can be undone. */
 export const UNDO_MS = 10_000;
 
+/** How many of a project's chats the list starts with, beside its pinned ones. */
+export const CHATS_PER_PROJECT = 5;
+
 export interface Chat {
   id: string;
   title: string;

@@ -17,6 +17,8 @@ export const projectRequests = {
   "projects.remove": z.strictObject({ name }),
   /** Writes projects.json, and releases the waiting calls that are now allowed. */
   "projects.editRights": z.strictObject({ name, add: rights.optional(), remove: rights.optional() }),
+  "projects.pickFolder": z.strictObject({}),
+  "chat.carried": z.strictObject({ chatId: id }),
   /** A null `project` takes the chat out of any. */
   "chat.move": z.strictObject({ chatId: id, project: name.nullable() }),
   /** Searches the project's folder. The first search lists it, so an early empty one makes the next instant. */
@@ -34,7 +36,18 @@ export interface FoundFiles {
   problem: string | null;
 }
 
+/** What a chat takes along when it is moved. */
+export interface Carried {
+  /** Null is no limit. */
+  providers: string[] | null;
+  /** What it has read from. */
+  sources: string[];
+}
+
 export interface ProjectResponses {
+  /** Null when the person cancels. */
+  "projects.pickFolder": string | null;
+  "chat.carried": Carried;
   "projects.findFiles": FoundFiles;
   "projects.attachFile": DraftedFile;
 }

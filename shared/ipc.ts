@@ -56,7 +56,11 @@ export const requestSchemas = {
   /** Creates the file when it is missing and opens it in the system's editor. */
   "app.openConfig": z.strictObject({ file: z.enum(["servers", "settings", "rules", "projects"]) }),
 
-  "chats.list": z.strictObject({ limit: z.int().positive() }),
+  /** `limit` is for the chats that are in no project. */
+  "chats.list": z.strictObject({
+    limit: z.int().positive(),
+    projectLimits: z.array(z.tuple([name, z.int().positive()])).optional(),
+  }),
   "chat.page": z.strictObject({ chatId: id, before: id.optional(), after: id.optional(), around: id.optional() }),
   /** Which chat the next launch reopens. */
   "chat.remember": inChat,
@@ -198,7 +202,7 @@ export interface Responses extends Record<Exclude<Channel, keyof FeatureResponse
     lastChatId: string | null;
   }>;
   "diagnostics.get": string;
-  "chats.list": Numbered<{ chats: Chat[]; hasMore: boolean }>;
+  "chats.list": Numbered<{ chats: Chat[]; hasMore: boolean; totals: [project: string, total: number][] }>;
   "chat.page": Numbered<ChatPage>;
   "chat.send": Chat;
   "chat.context": ContextUse;

@@ -19,7 +19,7 @@ export function coreHandlers({
     "app.snapshot": () => home.snapshot(),
     "diagnostics.get": () => home.diagnostics(),
 
-    "chats.list": ({ limit }) => chats.recent(limit),
+    "chats.list": (request) => chats.recent(request),
     "chat.page": ({ chatId, ...place }) => chats.page(chatId, place),
     "chat.context": (request) => chats.contextUse(request),
     "chat.send": (draft) => chats.send(draft),
@@ -73,6 +73,7 @@ export function coreHandlers({
     "projects.editRights": ({ name, ...change }) => projects.editRights(name, change),
     "projects.findFiles": ({ project, query }) => projects.findFiles(project, query),
     "projects.attachFile": ({ project, path }) => drafts.addProjectFile(project, path),
+    "chat.carried": ({ chatId }) => projects.carried(chatId),
     "chat.move": ({ chatId, project }) => projects.moveChat(chatId, project),
 
     "servers.tools": ({ server }) => servers.toolsOf(server),

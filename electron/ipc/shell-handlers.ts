@@ -5,11 +5,11 @@ import type { Channel, Handlers } from "../../shared/ipc.ts";
 import { type Api, savePieces } from "../core/api/api.ts";
 import { closeView, serveView, shownView } from "../shell/app-frames.ts";
 import type { Desktop } from "../shell/desktop.ts";
-import { pickFile, pickSavePath } from "../shell/file-picker.ts";
+import { pickFile, pickFolder, pickSavePath } from "../shell/file-picker.ts";
 import { openLink } from "../shell/links.ts";
 
 type ShellChannel =
-  | Extract<Channel, `${"desktop" | "appView"}.${string}` | `${string}.${"pickFile" | "export"}`>
+  | Extract<Channel, `${"desktop" | "appView"}.${string}` | `${string}.${"pickFile" | "pickFolder" | "export"}`>
   | `app.${"openLink" | "copy" | "openConfig"}`
   | "diagnostics.showLog"
   | "content.save"
@@ -38,6 +38,7 @@ export function shellHandlers({ home, chats, calls, servers, openApp }: Api, des
     "desktop.setMenu": ({ entries }) => desktop.setMenu(entries),
 
     "builtin.pickFile": () => pickFile("GGUF models", ["gguf"]),
+    "projects.pickFolder": pickFolder,
     "import.pickFile": async () => {
       const path = await pickFile("MCP configuration", ["json", "jsonc", "toml"]);
       return path ? servers.findInFile(path) : { candidates: [], problems: [] };

@@ -20,6 +20,15 @@ export async function pickFile(name: string, extensions: string[]): Promise<stri
 }
 
 /** Null when the person cancels. */
+export async function pickFolder(): Promise<string | null> {
+  const { filePaths } = await dialog.showOpenDialog({
+    defaultPath: lastFolders.open ?? app.getPath("home"),
+    properties: ["openDirectory", "createDirectory"],
+  });
+  return chosen("open", filePaths[0]);
+}
+
+/** Null when the person cancels. */
 export async function pickSavePath(name: string): Promise<string | null> {
   const { filePath } = await dialog.showSaveDialog({
     defaultPath: join(lastFolders.save ?? app.getPath("downloads"), name),

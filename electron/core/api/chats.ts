@@ -1,5 +1,5 @@
 import type { Call } from "../../../shared/call.ts";
-import type { Chat, ChatPage, PagePlace, Switch } from "../../../shared/chat.ts";
+import { CHATS_PER_PROJECT, type Chat, type ChatPage, type PagePlace, type Switch } from "../../../shared/chat.ts";
 import type { ContextUse } from "../../../shared/context.ts";
 import type { Numbered } from "../../../shared/events.ts";
 import type { Request, Responses } from "../../../shared/ipc.ts";
@@ -25,12 +25,15 @@ export class ChatsApi {
     return this.#host.store.chats.list();
   }
 
-  /** The pinned ones, and then the latest of the rest. */
-  recent(limit: number): Responses["chats.list"] {
+  /** The pinned ones, the latest of each project, and the latest that are in none. */
+  recent({ limit, projectLimits }: Request<"chats.list">): Responses["chats.list"] {
     const { store, events } = this.#host;
-    const chats = store.chats.list(limit + 1);
-    const unpinned = chats.slice(0, limit).filter(({ isPinned }) => !isPinned);
-    return events.stamp({ chats: [...store.chats.pinned(), ...unpinned], hasMore: chats.length > limit });
+    const limits = new Map(projectLimits);
+    const totals = store.chats.totalsByProject();
+    const inProjects = totals.flatMap(([name]) => store.chats.latestIn(name, limits.get(name) ?? CHATS_PER_PROJECT));
+    const others = store.chats.latestIn(null, limit + 1);
+    const chats = [...store.chats.pinned(), ...inProjects, ...others.slice(0, limit)];
+    return events.stamp({ chats, hasMore: others.length > limit, totals });
   }
 
   get(chatId: string): Chat {

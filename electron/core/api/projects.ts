@@ -1,4 +1,4 @@
-import type { FoundFiles } from "../../../shared/ipc-projects.ts";
+import type { Carried, FoundFiles } from "../../../shared/ipc-projects.ts";
 import type { ProjectSettings, ProjectsOverview } from "../../../shared/project.ts";
 import { bothAdmit } from "../../../shared/reach.ts";
 import type { RightsChange } from "../config/projects-file.ts";
@@ -39,6 +39,14 @@ export class ProjectsApi {
     return (await import("../scope/folder/find-files.ts")).findFiles(folder, query);
   }
 
+  /** The limit of a project that is gone still counts. */
+  carried(chatId: string): Carried {
+    const { chats, sources, acceptedProjects } = this.#host.store;
+    const { project, providers } = chats.get(chatId);
+    const left = findProject(acceptedProjects.get(ONLY)?.projects ?? [], project);
+    return { providers: bothAdmit(providers, left?.providers), sources: sources.of(chatId) };
+  }
+
   /** What the chat has read keeps the limit on providers that it was read under, and gains no flow by the move. */
   moveChat(chatId: string, project: string | null): void {
     const { store, config, runner } = this.#host;
@@ -48,9 +56,8 @@ export class ProjectsApi {
       const chat = store.chats.get(chatId);
       if (chat.project === project) return;
       runner.refuseWhileRunning(chatId);
-      const left = findProject(store.acceptedProjects.get(ONLY)?.projects ?? [], chat.project);
       store.sources.carryOver(chatId, chat.project === null ? "outside" : "project");
-      store.chats.setProject(chatId, project, bothAdmit(chat.providers, left?.providers));
+      store.chats.setProject(chatId, project, this.carried(chatId).providers);
     });
   }
 }

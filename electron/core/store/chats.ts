@@ -87,6 +87,20 @@ export class Chats {
     return this.#db.all<Row>(`${SELECT} ${LATEST_FIRST} LIMIT ?`, limit).map(toChat);
   }
 
+  /** The latest that are not pinned, of a project or of none. */
+  latestIn(project: string | null, limit: number): Chat[] {
+    // The index of projects leaves out chats that have none, so only `=` can use it.
+    const isIn = project === null ? "project IS ?" : "project = ?";
+    return this.#db
+      .all<Row>(`${SELECT} AND ${isIn} AND NOT is_pinned ${LATEST_FIRST} LIMIT ?`, project, limit)
+      .map(toChat);
+  }
+
+  totalsByProject(): [project: string, total: number][] {
+    const sql = "SELECT project, count(*) AS total FROM chats WHERE project NOTNULL AND deleted_at ISNULL GROUP BY 1";
+    return this.#db.all<{ project: string; total: number }>(sql).map(({ project, total }) => [project, total]);
+  }
+
   pinned(): Chat[] {
     return this.#db.all<Row>(`${SELECT} AND is_pinned ${LATEST_FIRST}`).map(toChat);
   }
