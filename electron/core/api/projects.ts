@@ -24,7 +24,7 @@ export class ProjectsApi {
   }
 
   remove(name: string): void {
-    this.#host.config.files.projects.edit(() => [[["projects", name], undefined]]);
+    this.#host.config.removeProject(name);
   }
 
   /** Returns the chats whose turns go on. */

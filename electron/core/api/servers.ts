@@ -83,6 +83,7 @@ export class ServersApi {
   async remove(server: string): Promise<void> {
     const { account } = this.#host.servers.get(server);
     this.#host.files.servers.edit((file) => removalEdits(file, server));
+    this.#host.config.removeFromProjects(server);
     await account.signOut();
   }
 

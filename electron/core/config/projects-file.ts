@@ -40,8 +40,21 @@ export function withRights(project: Project, change: RightsChange): Project {
   return changedLists(project, RIGHTS, change);
 }
 
+function within({ name }: Project, edits: Edit[]): Edit[] {
+  return edits.map(([path, value]) => [["projects", name, ...path], value]);
+}
+
 export function rightsEdits(project: Project, change: RightsChange): Edit[] {
-  return listEdits(project, RIGHTS, change).map(([path, value]) => [["projects", project.name, ...path], value]);
+  return within(project, listEdits(project, RIGHTS, change));
+}
+
+/** Takes a server out of every project. Rules and flows stay, as they do in rules.json. */
+export function leavingEdits(projects: Project[], server: string): Edit[] {
+  return projects.flatMap((project) => {
+    const reads = project.reads.filter((read) => read.server === server);
+    const remove = { servers: [server], share: [server], reads };
+    return within(project, listEdits(project, ["servers", "share", "reads"], { remove }));
+  });
 }
 
 export function withSettings({ rules, flows, share, reads }: ProjectRights, settings: ProjectSettings): Project {

@@ -1,4 +1,5 @@
 import type { Chat, Pin, Switch, TurnStatus } from "../../../shared/chat.ts";
+import { bothAdmit } from "../../../shared/reach.ts";
 import { type Database, fromJson, newId, toJson } from "./database.ts";
 import type { SearchIndex } from "./search-index.ts";
 
@@ -149,13 +150,24 @@ export class Chats {
   }
 
   /** Deleted chats count, since they may be restored. */
-  anyIn(project: string): boolean {
-    return Boolean(this.#db.get("SELECT 1 FROM chats WHERE project = ?", project));
+  idsIn(project: string): string[] {
+    return this.#db.all<{ id: string }>("SELECT id FROM chats WHERE project = ?", project).map(({ id }) => id);
+  }
+
+  limitProvidersIn(project: string, limit: string[] | undefined): void {
+    const sql = "SELECT id, providers FROM chats WHERE project = ?";
+    for (const { id, providers } of this.#db.all<Pick<Row, "id" | "providers">>(sql, project))
+      this.#db.run("UPDATE chats SET providers = ? WHERE id = ?", toJson(bothAdmit(fromJson(providers), limit)), id);
+    this.#announceIn(project);
   }
 
   renameProject(from: string, to: string): void {
     this.#db.run("UPDATE chats SET project = ? WHERE project = ?", to, from);
-    for (const row of this.#db.all<Row>(`${SELECT} AND project = ?`, to))
+    this.#announceIn(to);
+  }
+
+  #announceIn(project: string): void {
+    for (const row of this.#db.all<Row>(`${SELECT} AND project = ?`, project))
       this.#db.announce({ type: "chat", chat: toChat(row) });
   }
 

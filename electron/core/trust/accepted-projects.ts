@@ -1,25 +1,37 @@
 import type { Project } from "../../../shared/project.ts";
 import { bothAdmit } from "../../../shared/reach.ts";
+import type { Rules } from "../../../shared/trust.ts";
+import { canonicalJson } from "../base/fingerprint.ts";
 import { findProject, NO_RIGHTS } from "../config/projects-file.ts";
-import { restrictionsIn } from "../policy/widening.ts";
+import { addsAllowance, restrictionsIn } from "../policy/widening.ts";
 import type { Store } from "../store/store.ts";
 import type { AcceptedProject } from "../store/tables.ts";
 import { ONLY } from "../store/tables.ts";
 import { judgeRules, ruleLines } from "./accepted-rules.ts";
+import { locate } from "./locate.ts";
 import type { RightsFile, Verdict } from "./rights-guard.ts";
 
 function common<T>(written: T[], accepted: T[]): T[] {
-  const known = new Set(accepted.map((item) => JSON.stringify(item)));
-  return written.filter((item) => known.has(JSON.stringify(item)));
+  const known = new Set(accepted.map(canonicalJson));
+  return written.filter((item) => known.has(canonicalJson(item)));
 }
 
 function withoutAllowances(project: Project): Project {
   return { ...project, ...NO_RIGHTS, rules: restrictionsIn(project) };
 }
 
+/** A held edit may also revoke. Unless it covers all that was allowed, only what it repeats word for word goes on. */
+function unrevoked(inForce: Rules, written: Rules): Rules {
+  if (!addsAllowance(inForce, written, locate)) return inForce;
+  return {
+    rules: common(inForce.rules, [...written.rules, ...restrictionsIn(inForce)]),
+    flows: common(inForce.flows, written.flows),
+  };
+}
+
 /** What an edit takes away goes at once, and what it adds waits. A new project may narrow, but grants nothing yet. */
 function judgeProject(written: Project, accepted = withoutAllowances(written)): Verdict<Project> {
-  const rulesOf = ({ rules, flows }: Project) => ({ rules, flows });
+  const rulesOf = ({ rules, flows }: Project): Rules => ({ rules, flows });
   const rules = judgeRules(rulesOf(written), rulesOf(accepted));
   const bounds = {
     servers: common(written.servers, accepted.servers),
@@ -32,7 +44,7 @@ function judgeProject(written: Project, accepted = withoutAllowances(written)): 
   );
   return {
     accepted: { ...written, ...bounds, ...rules.accepted },
-    inForce: { ...written, ...bounds, ...rules.inForce },
+    inForce: { ...written, ...bounds, ...(rules.isHeld && unrevoked(rules.inForce, written)) },
     isHeld: isWider || rules.isHeld,
   };
 }
@@ -51,14 +63,14 @@ function linesOf(project: Project): string[] {
   return [`Project ${name}`, ...lines.map((line) => `  ${line}`)];
 }
 
-export function acceptedProjects({ acceptedProjects: table, chats }: Store): RightsFile<AcceptedProject[]> {
-  /** While chats remain in a project that is gone, so do its limits, or deleting and remaking it would lift them. */
-  const withGone = (present: Project[], accepted: AcceptedProject[]): AcceptedProject[] => [
-    ...present,
-    ...accepted
-      .filter(({ name }) => !findProject(present, name) && chats.anyIn(name))
-      .map((project) => ({ ...withoutAllowances(project), isGone: true as const })),
-  ];
+/** The limits of a project that is gone are kept, or deleting it and writing it again would lift them. */
+function withGone(present: Project[], accepted: AcceptedProject[]): AcceptedProject[] {
+  const names = new Set(present.map(({ name }) => name));
+  const gone = accepted.filter(({ name }) => !names.has(name)).map(withoutAllowances);
+  return [...present, ...gone.map(({ instructions, ...limits }) => ({ ...limits, isGone: true as const }))];
+}
+
+export function acceptedProjects({ acceptedProjects: table }: Store): RightsFile<AcceptedProject[]> {
   return {
     kind: "projects",
     none: [],

@@ -5,6 +5,7 @@ import { ConfigFile } from "../config/config-file.ts";
 import { type Edit, NewKey } from "../config/edits.ts";
 import {
   findProject,
+  leavingEdits,
   NO_RIGHTS,
   parseProjects,
   type RightsChange,
@@ -113,11 +114,36 @@ export class GuardedFiles {
       return name === previousName ? edits : [[["projects", previousName], new NewKey(name)], ...edits];
     };
     this.files.projects.edit(plan, () => {
-      this.#guards.projects.amend((all) => [
-        ...all.filter((it) => it.name !== name && it.name !== previousName),
-        withSettings(findProject(all, previousName ?? null) ?? NO_RIGHTS, settings),
-      ]);
-      if (previousName !== undefined && name !== previousName) this.#store.chats.renameProject(previousName, name);
+      const { chats, sources } = this.#store;
+      this.#guards.projects.amend((all) => {
+        if (name !== previousName) {
+          // Chats of an earlier project with this name come into another one, as if they were moved.
+          for (const chatId of chats.idsIn(name)) sources.carryOver(chatId, "project");
+          chats.limitProvidersIn(name, findProject(all, name)?.providers);
+        }
+        return [
+          ...all.filter((it) => it.name !== name && it.name !== previousName),
+          withSettings(findProject(all, previousName ?? null) ?? NO_RIGHTS, settings),
+        ];
+      });
+      if (previousName !== undefined && name !== previousName) chats.renameProject(previousName, name);
     });
+  }
+
+  /** Its limits are remembered only for the chats that it leaves behind. */
+  removeProject(name: string): void {
+    const isKept = (it: Project): boolean => it.name !== name || this.#store.chats.idsIn(name).length > 0;
+    this.files.projects.edit(
+      () => [[["projects", name], undefined]],
+      () => this.#guards.projects.amend((all) => all.filter(isKept)),
+    );
+  }
+
+  /** So that another server, which takes the name later, joins no project unasked. */
+  removeFromProjects(server: string): void {
+    const { projects } = this.files;
+    projects.reload();
+    if (!projects.problem && leavingEdits(projects.require(), server).length > 0)
+      projects.edit((written) => leavingEdits(written, server));
   }
 }

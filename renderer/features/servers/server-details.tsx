@@ -49,7 +49,7 @@ function Heading({ server }: { server: Server }): ReactNode {
         <RemoveButton
           name={revealHidden(name)}
           label="Remove this server"
-          consequence={`The server stops and its entry is deleted from servers.json.${signingOut} To keep the entry, switch it off instead.`}
+          consequence={`The server stops, leaves its projects, and its entry is deleted from servers.json.${signingOut} To keep the entry, switch it off instead.`}
           onRemove={() => request("servers.remove", { server: name })}
         />
       </div>
