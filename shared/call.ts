@@ -2,7 +2,7 @@ import type { ArgumentsDraft } from "./arguments-draft.ts";
 import type { ContentRef } from "./content.ts";
 import type { JsonObject } from "./json.ts";
 import type { Tool } from "./server.ts";
-import type { Review, Rules } from "./trust.ts";
+import type { FlowGrant, Review, Rules } from "./trust.ts";
 
 export type CallStatus =
   | "awaiting_approval"
@@ -121,11 +121,14 @@ export interface CallReview extends Review {
 export interface Allowance {
   action: "allow";
   shown?: Shown;
+  /** Of the tool. Like a rule, `chat` is left out when something else covers the call. */
   scope: "once" | "chat";
   /** JSON text, so that the core parses what the person typed. */
   editedArguments?: string;
   /** Added to rules.json. */
   always?: Rules;
+  /** Added to the chat's project, which must still be this one. */
+  inProject?: Rules & { name: string };
   /** Sources that the call's server may receive from, in this chat. */
   chatSources?: string[];
   /** The ids of changes that were shown with the call. */
@@ -138,8 +141,14 @@ export type Decision = Allowance | { action: "deny"; shown?: Shown; note?: strin
 /** Whether a decision reaches beyond its own call. */
 export function grantsMore(decision: Decision): decision is Allowance {
   if (decision.action === "deny") return false;
-  const { scope, always, chatSources = [], accepts = [] } = decision;
-  return scope === "chat" || Boolean(always) || chatSources.length + accepts.length > 0;
+  const { scope, always, inProject, chatSources = [], accepts = [] } = decision;
+  return scope === "chat" || Boolean(always ?? inProject) || chatSources.length + accepts.length > 0;
+}
+
+/** What let another source's content pass to a call's server. Null for a flow that was asked about and denied. */
+export interface FlowDecision {
+  from: string;
+  grantedBy: FlowGrant | null;
 }
 
 export interface AuditEntry {
@@ -148,6 +157,7 @@ export interface AuditEntry {
   time: string;
   /** Null for a call made by hand, or one whose chat was deleted. */
   chat: string | null;
+  project: string | null;
   server: string;
   tool: string;
   arguments: JsonObject;
@@ -156,6 +166,8 @@ export interface AuditEntry {
   madeBy: "model" | "view" | "person";
   decidedBy: Decider | null;
   reason: string;
+  /** Null for a call from before Foyer recorded them. */
+  flows: FlowDecision[] | null;
   status: CallStatus;
   error: string | null;
   durationMs: number | null;

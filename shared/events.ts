@@ -19,6 +19,8 @@ export type HostEvent =
   | { type: "chat_deleted"; chatId: string }
   /** Another branch has become the chat's current one. */
   | { type: "branch"; chatId: string }
+  /** What was allowed for this chat alone has changed. */
+  | { type: "grants"; chatId: string }
   | { type: "queue"; queue: Queue }
   | { type: "message"; message: Message }
   /** Appends to the part at `index`, creating it when the message has no such part yet. */

@@ -19,6 +19,7 @@ const allowanceSchema = z.strictObject({
   scope: z.enum(["once", "chat"]),
   editedArguments: z.string().max(4_000_000, "They are longer than the limit of 4 million characters").optional(),
   always: rulesSchema.optional(),
+  inProject: rulesSchema.extend({ name }).optional(),
   chatSources: z.array(z.string().max(1_000)).max(1_000).optional(),
   accepts: z.array(id).max(100).optional(),
 });

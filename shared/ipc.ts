@@ -12,6 +12,7 @@ import { type CallResponses, callRequests } from "./ipc-calls.ts";
 import { type DesktopResponses, desktopRequests } from "./ipc-desktop.ts";
 import { type DraftResponses, draftRequests } from "./ipc-drafts.ts";
 import { id, inChat, messageFields, name, none, resource, text } from "./ipc-fields.ts";
+import { type GrantResponses, grantRequests } from "./ipc-grants.ts";
 import { type HistoryResponses, historyRequests } from "./ipc-history.ts";
 import { type ProjectResponses, projectRequests } from "./ipc-projects.ts";
 import { type SecretResponses, secretRequests } from "./ipc-secrets.ts";
@@ -145,6 +146,7 @@ export const requestSchemas = {
   ...secretRequests,
   ...viewRequests,
   ...trustRequests,
+  ...grantRequests,
   ...projectRequests,
   ...draftRequests,
   ...desktopRequests,
@@ -187,6 +189,7 @@ export const requestSchemas = {
 type FeatureResponses = CallResponses &
   DesktopResponses &
   DraftResponses &
+  GrantResponses &
   HistoryResponses &
   ProjectResponses &
   SecretResponses &

@@ -82,11 +82,19 @@ export interface Suggestion {
 export interface Review {
   /** What the chat had read from, and has not been allowed to pass to the call's server. */
   ungrantedSources: string[];
-  /** The call's server and every other that the chat had read from, for sharing among them. */
-  circle: string[];
+  /** Nothing allows the tool with these arguments yet, and a rule or a grant could. */
+  isToolOpen: boolean;
+  /** A rule says to ask, or the rules cannot be read, so no allowance would spare the next such call. */
+  isRestricted: boolean;
+  isProduction: boolean;
+  /** Rules and flows can be written, which they cannot while their file is unreadable. */
+  canSave: boolean;
+  project: string | null;
+  /** The servers whose working together would spare prompts, and those of them that the group so far leaves out. */
+  group: { members: string[]; adding: string[] } | null;
   marks: Mark[];
   /** To the call's tool, and to its server's instructions. */
   changes: Change[];
-  /** Empty when a rule says to ask, since no new rule would stop that. */
+  /** Empty unless the tool is open. */
   suggestions: Suggestion[];
 }

@@ -1,5 +1,5 @@
 import { createInterface, type Interface } from "node:readline/promises";
-import type { Allowance, CallReview, Decision } from "../../shared/call.ts";
+import type { Allowance, CallReview } from "../../shared/call.ts";
 import { serverOf } from "../../shared/call.ts";
 import { changeLines } from "../../shared/change-lines.ts";
 import { revealHidden, visibleJson } from "../../shared/hidden-characters.ts";
@@ -67,20 +67,4 @@ export function showCall({ call, draft, edited, ungrantedSources, marks, changes
 export function allowAsShown({ shown, edited }: CallReview): Allowance {
   if (edited && "problem" in edited) throw new Error(`The edit is unfinished, so nothing was sent. ${edited.problem}`);
   return { action: "allow", scope: "once", shown, ...(edited && { editedArguments: JSON.stringify(edited.values) }) };
-}
-
-/** Enter alone decides nothing. */
-export async function askForDecision(review: CallReview): Promise<Decision | null> {
-  const { shown, draft, ungrantedSources } = review;
-  showCall(review);
-  for (;;) {
-    const answer = (await ask("Allow? y = once, c = for this chat, e = edit, n = deny: "))?.trim().toLowerCase();
-    if (answer === undefined) return null;
-    if (answer === "y" || answer === "yes") return allowAsShown(review);
-    if (answer === "c") return { ...allowAsShown(review), scope: "chat", chatSources: ungrantedSources };
-    if (answer === "n" || answer === "no") return { action: "deny", shown, note: draft?.note ?? undefined };
-    if (answer !== "e") continue;
-    const editedArguments = await ask("The arguments to send instead, as JSON on one line: ");
-    if (editedArguments?.trim()) return { action: "allow", scope: "once", shown, editedArguments };
-  }
 }

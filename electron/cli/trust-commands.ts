@@ -1,9 +1,11 @@
 import { type Command, Option } from "commander";
 import type { AuditEntry } from "../../shared/call.ts";
+import { type ChatGrant, describeFlowDecision, describeGranted, describeOrigin } from "../../shared/grants.ts";
+import { revealHidden } from "../../shared/hidden-characters.ts";
 import { describeChange, describeWarning } from "../../shared/rule-text.ts";
 import type { Api } from "../core/api/api.ts";
 import { confirm, hasTerminal, showChange } from "./ask.ts";
-import { EXIT, type JsonOption, report, tell } from "./output.ts";
+import { collect, EXIT, type JsonOption, report, tell } from "./output.ts";
 import { withHome } from "./with-home.ts";
 
 async function reviewChanges({ servers, trust, chats }: Api, options: JsonOption & { yes?: boolean }): Promise<number> {
@@ -38,9 +40,33 @@ async function checkRules({ servers, trust }: Api, options: JsonOption): Promise
   return warnings.length > 0 ? EXIT.failed : EXIT.done;
 }
 
-function auditLine({ time, server, tool, status, decidedBy, durationMs, ...entry }: AuditEntry): string {
+function auditLine({
+  time,
+  server,
+  tool,
+  status,
+  decidedBy,
+  durationMs,
+  project,
+  flows,
+  ...entry
+}: AuditEntry): string {
   const outcome = [status, decidedBy && `decided by ${decidedBy}`, durationMs !== null && `${durationMs} ms`];
-  return `${time}  ${server}/${tool}  ${outcome.filter(Boolean).join(", ").replaceAll("_", " ")}  ${JSON.stringify(entry.arguments)}`;
+  const context = [...(project === null ? [] : [`project ${project}`]), ...(flows ?? []).map(describeFlowDecision)];
+  const line = `${time}  ${server}/${tool}  ${outcome.filter(Boolean).join(", ").replaceAll("_", " ")}  ${JSON.stringify(entry.arguments)}`;
+  return context.length > 0 ? `${line}  (${revealHidden(context.join("; "))})` : line;
+}
+
+function listGrants({ grants }: Api, chatId: string, options: JsonOption & { revoke?: string[] }): number {
+  if (options.revoke) grants.revoke(chatId, options.revoke);
+  const { project, problem, grants: all } = grants.of(chatId);
+  const line = (grant: ChatGrant): string =>
+    revealHidden(
+      `${grant.id}  ${describeOrigin(grant.origin, project)}: ${describeGranted(grant)}${grant.lapsed ? `  (does not apply. ${grant.lapsed})` : ""}`,
+    );
+  report(options, all, () => (all.length > 0 ? all.map(line) : ["Every call in this chat asks."]));
+  if (problem) tell(problem);
+  return EXIT.done;
 }
 
 export function addTrustCommands(program: Command): void {
@@ -55,6 +81,15 @@ export function addTrustCommands(program: Command): void {
       withHome({ needs: ["servers", "rules"], showsChanges: true }, (api) =>
         (options.check ? checkRules : reviewChanges)(api, options),
       ),
+    );
+
+  program
+    .command("grants")
+    .description("list all that a chat may do unasked, and where each line comes from")
+    .argument("<chat>")
+    .option("--revoke <id>", "revoke that line first, for every chat that it covers; can be repeated", collect)
+    .action((chatId: string, options: JsonOption & { revoke?: string[] }) =>
+      withHome({ needs: ["servers"] }, (api) => listGrants(api, chatId, options)),
     );
 
   program

@@ -3,7 +3,8 @@ import { serverOf } from "../../shared/call.ts";
 import { messageOf } from "../../shared/errors.ts";
 import type { HostEvent } from "../../shared/events.ts";
 import type { Api } from "../core/api/api.ts";
-import { askForDecision, hasTerminal, showCall } from "./ask.ts";
+import { hasTerminal, showCall } from "./ask.ts";
+import { askForDecision } from "./ask-decision.ts";
 import { EXIT, forTerminal, type JsonOption, print, report, tell } from "./output.ts";
 
 interface RunDocument {
@@ -82,9 +83,9 @@ export async function followTurn(api: Api, options: JsonOption, begin: () => Pro
     if (!call) break;
     const review = calls.review(call.id);
     try {
-      const decision = await askForDecision(review);
+      const decision = await askForDecision(api, review);
       if (!decision) break;
-      await calls.decide(call.id, decision);
+      if (decision !== "group") await calls.decide(call.id, decision);
     } catch (error) {
       tell(messageOf(error));
     }

@@ -167,6 +167,7 @@ export function createHost(ports: Ports): Host {
     scopes,
     rulings,
     trust,
+    config,
     signInFor: (call) => signInFor(servers, events, call),
     proceed: (change) => runner.proceed(change),
   });

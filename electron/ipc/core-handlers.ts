@@ -9,6 +9,7 @@ export function coreHandlers({
   drafts,
   calls,
   trust,
+  grants,
   projects,
   servers,
   resources,
@@ -67,6 +68,10 @@ export function coreHandlers({
     "trust.accept": ({ ids }) => trust.accept(ids),
     "trust.editRules": (change) => trust.editRules(change),
     "trust.readOnlyRules": ({ server }) => trust.readOnlyRules(server),
+    "group.offers": (target) => grants.groupOffers(target),
+    "group.confirm": (choice) => grants.confirmGroup(choice),
+    "grants.list": ({ chatId }) => grants.of(chatId),
+    "grants.revoke": ({ chatId, ids }) => grants.revoke(chatId, ids),
 
     "projects.save": (request) => projects.save(request.settings, request.previousName),
     "projects.remove": ({ name }) => projects.remove(name),

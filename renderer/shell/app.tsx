@@ -1,5 +1,6 @@
 import type { ReactNode } from "react";
 import { ApprovalDock, QuestionDock } from "../features/approvals/docks.tsx";
+import { GrantsButton } from "../features/approvals/grants/grants-button.tsx";
 import { ChatView } from "../features/chat/chat-view.tsx";
 import { ChatOverlays } from "../features/chat/list/chat-overlays.tsx";
 import { WorkspaceSuggestions } from "../features/chat/welcome.tsx";
@@ -30,6 +31,7 @@ function Chat(): ReactNode {
           <WorkspaceSuggestions />
         </FirstRun>
       }
+      grants={chatId && <GrantsButton key={chatId} chatId={chatId} />}
       waiting={
         <>
           <QuestionDock chatId={chatId} />

@@ -5,6 +5,7 @@ import { createHost } from "../host.ts";
 import { CallsApi } from "./calls.ts";
 import { ChatsApi } from "./chats.ts";
 import { DraftsApi } from "./drafts.ts";
+import { GrantsApi } from "./grants.ts";
 import { HomeApi } from "./home.ts";
 import { ProjectsApi } from "./projects.ts";
 import { ResourcesApi } from "./resources.ts";
@@ -30,6 +31,7 @@ export interface Api extends Pick<Host, "goLive" | "close"> {
   drafts: DraftsApi;
   calls: CallsApi;
   trust: TrustApi;
+  grants: GrantsApi;
   projects: ProjectsApi;
   servers: ServersApi;
   resources: ResourcesApi;
@@ -48,6 +50,7 @@ export function apiOf(host: Host): Api {
     drafts: new DraftsApi(host),
     calls: new CallsApi(host),
     trust: new TrustApi(host),
+    grants: new GrantsApi(host),
     projects: new ProjectsApi(host),
     servers: new ServersApi(host),
     resources: new ResourcesApi(host),

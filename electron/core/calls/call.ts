@@ -20,6 +20,8 @@ export function newCall(fields: Pick<StoredCall, "origin" | "target" | "tool"> &
     decidedBy: null,
     owner: null,
     taskId: null,
+    project: null,
+    flows: [],
     problem: null,
     warnings: [],
     result: null,

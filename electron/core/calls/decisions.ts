@@ -1,15 +1,18 @@
 import type { Allowance, CallDraft, Decision } from "../../../shared/call.ts";
 import { grantsMore } from "../../../shared/call.ts";
+import type { Flow, Rules } from "../../../shared/trust.ts";
 import type { Events } from "../base/events.ts";
 import { fingerprint } from "../base/fingerprint.ts";
 import type { Servers } from "../mcp/connection/servers.ts";
+import type { Situation } from "../policy/decide.ts";
 import type { Scopes } from "../scope/scope.ts";
 import type { CallChanges, ServerCall, StoredCall } from "../store/calls.ts";
 import { isServerCall } from "../store/calls.ts";
 import type { Store } from "../store/store.ts";
+import type { GuardedFiles } from "../trust/guarded-files.ts";
 import type { Trust } from "../trust/trust.ts";
 import { checkArguments, parseArguments } from "./arguments.ts";
-import { shownOf } from "./review.ts";
+import { shownOf, standingOf } from "./review.ts";
 import type { Rulings } from "./ruling.ts";
 
 interface DecisionServices {
@@ -17,6 +20,7 @@ interface DecisionServices {
   scopes: Scopes;
   rulings: Rulings;
   trust: Trust;
+  config: GuardedFiles;
   /** Resolves once the server is signed in to with the scopes that the call lacked. */
   signInFor(call: ServerCall): Promise<void>;
   /** Commits `change`, and has the turn of the chat that it names go on. */
@@ -33,38 +37,52 @@ export class Decisions {
 
   /** Returns the chat whose turn goes on, or null for an App's call. */
   async decide(callId: string, decision: Decision): Promise<string | null> {
-    const { store, proceed } = this.#services;
+    const { store, scopes, rulings, proceed } = this.#services;
     const call = store.calls.get(callId);
     if (!isServerCall(call)) throw alreadyDecided(call);
     const check = (): CallDraft | null => checkStillShown(store, call, decision);
     check();
-    const allowed = decision.action === "allow" ? await this.#prepare(call, decision, check) : undefined;
-    const chatId = proceed(() => {
-      const draft = check();
-      const note = (decision.action === "deny" ? decision.note : undefined) ?? draft?.note ?? "";
-      store.calls.advance(callId, "awaiting_approval", allowed ?? denial(note));
-      if (grantsMore(decision)) grantForChat(store, call, decision);
-      return call.origin.kind === "model" ? call.chatId : null;
+    const goesOn = call.origin.kind === "model" ? call.chatId : null;
+    if (decision.action === "deny") {
+      const record = rulings.recordOf(scopes.of(call.chatId), call, "denied");
+      return proceed(() => {
+        const draft = check();
+        store.calls.advance(callId, "awaiting_approval", { ...denial(decision.note ?? draft?.note ?? ""), ...record });
+        return goesOn;
+      });
+    }
+    const { changes, granted } = await this.#prepare(call, decision, check);
+    proceed(() => {
+      check();
+      store.calls.advance(callId, "awaiting_approval", changes);
+      grantForChat(store, call, granted);
+      return goesOn;
     });
-    if (!grantsMore(decision)) return chatId;
-    if (decision.always || decision.accepts?.length) this.releaseWaiting();
-    else this.#release(call.chatId);
-    return chatId;
+    if (granted.always || granted.inProject || granted.accepts?.length) this.releaseWaiting();
+    else if (grantsMore(granted)) this.#release(call.chatId);
+    return goesOn;
   }
 
-  /** Does all that must come before an allowance is committed, and returns the changes to the call. */
-  async #prepare(call: ServerCall, decision: Allowance, check: () => void): Promise<CallChanges> {
-    const { scopes, rulings, trust, signInFor } = this.#services;
-    const changes = await changesFor(call, decision);
+  /** Does all that must come before an allowance is committed. Returns the changes to the call, and what is granted. */
+  async #prepare(
+    call: ServerCall,
+    decision: Allowance,
+    check: () => void,
+  ): Promise<{ changes: CallChanges; granted: Allowance }> {
+    const { scopes, rulings, signInFor } = this.#services;
+    const edit = await editOf(call, decision);
     const scope = scopes.of(call.chatId);
+    const toSend = { ...call, ...edit, decidedBy: "person" } as const;
     // Unedited, such a call is denied when it is about to be sent. Edited, it can still be put right.
-    const objection = changes.arguments && rulings.objectionTo(scope, { ...call, ...changes });
+    const objection = edit && rulings.objectionTo(scope, toSend);
     if (objection) throw new Error(objection.reason);
+    const granted = answerTo(rulings.situationOf(scope, toSend), decision);
     if (call.problem?.kind === "needs_sign_in") await signInFor(call);
     // A sign-in can take minutes, and a decision that is refused must leave no rule behind.
     check();
-    grantAlways(trust, call, decision);
-    return changes;
+    grantAlways(this.#services, call, granted);
+    const reason = reasonFor(granted);
+    return { changes: { ...edit, status: "approved", decidedBy: "person", reason, problem: null }, granted };
   }
 
   /** Keeps an edit or a note in progress, which holds its call. Null discards it, and the call is ruled on again. */
@@ -111,16 +129,48 @@ function denial(note: string): CallChanges {
   return { status: "denied", decidedBy: "person", reason: "You denied this call.", problem, finishedAt: Date.now() };
 }
 
-async function changesFor(call: StoredCall, decision: Allowance): Promise<CallChanges> {
-  const reason = decision.always?.rules.length
-    ? "You allowed this call, and made a rule for its like."
-    : `You allowed ${decision.scope === "chat" ? "this tool for this chat" : "this call"}.`;
-  const allowed = { status: "approved", decidedBy: "person", reason, problem: null } as const;
-  if (decision.editedArguments === undefined || !call.definition) return allowed;
-  const edited = parseArguments(decision.editedArguments);
-  if (fingerprint(edited) === fingerprint(call.arguments)) return allowed;
+async function editOf(call: StoredCall, { editedArguments }: Allowance): Promise<CallChanges | undefined> {
+  if (editedArguments === undefined || !call.definition) return undefined;
+  const edited = parseArguments(editedArguments);
+  if (fingerprint(edited) === fingerprint(call.arguments)) return undefined;
   const warnings = await checkArguments(call.definition, edited);
-  return { ...allowed, warnings, arguments: edited, proposedArguments: call.proposedArguments ?? call.arguments };
+  return { warnings, arguments: edited, proposedArguments: call.proposedArguments ?? call.arguments };
+}
+
+/** Cuts an allowance down to the questions that the call raises, and throws if it reaches beyond the call. */
+function answerTo(situation: Situation, decision: Allowance): Allowance {
+  const { call, project, carried, production } = situation;
+  const { always, inProject, chatSources = [] } = decision;
+  if (decision.scope === "chat" && production.includes(call.server))
+    throw new Error(`${call.server} is production, so its tools cannot be allowed for a chat.`);
+  if (inProject && inProject.name !== project?.name)
+    throw new Error(`This chat is no longer in the project "${inProject.name}", so nothing was decided.`);
+  const saved = [always ?? [], inProject ?? []].flat();
+  const flows = [...saved.flatMap((it) => it.flows), ...chatSources.map((from) => ({ from, to: call.server }))];
+  const isAsked = ({ from, to }: Flow): boolean => to === call.server && call.sources.includes(from);
+  if (!flows.every(isAsked) || saved.some(({ rules }) => rules.some(({ server }) => server !== call.server)))
+    throw new Error("That grants more than this call asks for, so nothing was decided.");
+
+  const isToolOpen = standingOf(situation) === "open";
+  const cut = <T extends Rules>(it: T | undefined): T | undefined =>
+    isToolOpen ? it : it?.flows.length ? { ...it, rules: [] } : undefined;
+  // A saved flow does not cover what the chat had read before it was moved, so alone it would ask for ever.
+  const uncovered = [
+    ...(inProject?.flows ?? []).filter(({ from }) => carried.has(from)),
+    ...(always?.flows ?? []).filter(({ from }) => carried.get(from) === "project"),
+  ];
+  return {
+    ...decision,
+    scope: isToolOpen ? decision.scope : "once",
+    always: cut(always),
+    inProject: cut(inProject),
+    chatSources: [...chatSources, ...uncovered.map(({ from }) => from)],
+  };
+}
+
+function reasonFor({ scope, always, inProject }: Allowance): string {
+  if (always?.rules.length || inProject?.rules.length) return "You allowed this call, and made a rule for its like.";
+  return `You allowed ${scope === "chat" ? "this tool for this chat" : "this call"}.`;
 }
 
 function grantForChat({ grants }: Store, call: ServerCall, { scope, chatSources = [] }: Allowance): void {
@@ -131,12 +181,14 @@ function grantForChat({ grants }: Store, call: ServerCall, { scope, chatSources 
 }
 
 /** Comes before the decision is committed, so that a call stays waiting when a file cannot be written. */
-function grantAlways(trust: Trust, call: ServerCall, { accepts = [], always }: Allowance): void {
+function grantAlways({ trust, config }: DecisionServices, call: ServerCall, granted: Allowance): void {
+  const { accepts = [], always, inProject } = granted;
   const shown = call.definition ? trust.changesTo(call.target.server, call.definition) : [];
   // A parallel call's dialog may have accepted the same change a moment ago.
   const open = accepts.filter((id) => shown.some((change) => change.id === id));
   if (open.length > 0) trust.accept(open, shown);
   if (always) trust.editRules({ add: always });
+  if (inProject) config.editProjectRights(inProject.name, { add: inProject });
 }
 
 /** Skipped when a sign-in since, such as for a parallel call, already covers it. Ends when the call stops waiting. */

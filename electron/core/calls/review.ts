@@ -5,8 +5,9 @@ import { messageOf } from "../../../shared/errors.ts";
 import type { Mark } from "../../../shared/trust.ts";
 import { fingerprint } from "../base/fingerprint.ts";
 import type { Servers } from "../mcp/connection/servers.ts";
-import { restriction, ungrantedSources } from "../policy/decide.ts";
+import { decide, restriction, type Situation, ungrantedSources } from "../policy/decide.ts";
 import { findMarks } from "../policy/marks.ts";
+import { groupToOffer } from "../scope/groups.ts";
 import type { Scope } from "../scope/scope.ts";
 import type { ServerCall, StoredCall } from "../store/calls.ts";
 import type { Store } from "../store/store.ts";
@@ -40,6 +41,13 @@ function readEdit(edit: ArgumentsDraft | null): CallReview["edited"] {
   }
 }
 
+/** Where the call's tool stands, whatever else makes the call ask. Only an `open` one is put to the person. */
+export function standingOf(situation: Situation): "restricted" | "covered" | "open" {
+  if (situation.rulesProblem || restriction(situation)) return "restricted";
+  const alone = decide({ ...situation, call: { ...situation.call, sources: [] }, changed: null });
+  return alone.action === "allow" ? "covered" : "open";
+}
+
 /** What a person is shown beside a waiting call. */
 export function reviewOf({ store, rulings, trust, servers }: Reviewing, scope: Scope, call: ServerCall): CallReview {
   const draft = store.calls.drafts.get(call.id);
@@ -47,8 +55,10 @@ export function reviewOf({ store, rulings, trust, servers }: Reviewing, scope: S
   // Nothing is built on the model's arguments during an edit, not even while that is unreadable.
   const toSend = edited ? { ...call, arguments: "values" in edited ? edited.values : {} } : call;
   const situation = rulings.situationOf(scope, toSend);
-  const { server, tool, sources } = situation.call;
-  const canAddRule = !situation.rulesProblem && !restriction(situation);
+  const { server, tool } = situation.call;
+  const { chatId, origin } = call;
+  const standing = standingOf(situation);
+  const offersGroup = chatId !== null && origin.kind === "model";
   return {
     call,
     shown: shownOf(call, draft?.edit ?? null),
@@ -56,10 +66,15 @@ export function reviewOf({ store, rulings, trust, servers }: Reviewing, scope: S
     edited,
     isOtherwiseAllowed: draft !== null && !call.problem && rulings.rule(scope, call).action === "allow",
     ungrantedSources: ungrantedSources(situation),
-    circle: [...new Set([...sources, server])].filter((name) => servers.find(name)),
+    isToolOpen: standing === "open",
+    isRestricted: standing === "restricted",
+    isProduction: scope.production.includes(server),
+    canSave: !scope.rulesProblem,
+    project: scope.project?.name ?? null,
+    group: offersGroup ? groupToOffer({ store, servers, trust }, { scope, chatId, situation }) : null,
     marks: marksIn(store, toSend),
     changes: call.definition ? trust.changesTo(server, call.definition) : [],
-    suggestions: canAddRule ? suggestRules(situation.call, trust.readOnlyRules(server, tool)) : [],
+    suggestions: standing === "open" ? suggestRules(situation.call, trust.readOnlyRules(server, tool)) : [],
   };
 }
 

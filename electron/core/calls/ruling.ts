@@ -1,6 +1,6 @@
 import { fingerprintOnce } from "../base/fingerprint.ts";
 import type { Ruling, Situation } from "../policy/decide.ts";
-import { decide, restriction } from "../policy/decide.ts";
+import { decide, flowGrants, restriction } from "../policy/decide.ts";
 import type { Scope } from "../scope/scope.ts";
 import type { CallChanges, ServerCall, StoredCall } from "../store/calls.ts";
 import { isServerCall } from "../store/calls.ts";
@@ -74,11 +74,23 @@ export class Rulings {
     return ruling?.action === "deny" || (ruling?.action === "ask" && !isPersons) ? ruling : undefined;
   }
 
+  /** For the audit. When a call is sent, the person has let through what nothing else did. A denial refuses just that. */
+  recordOf(scope: Scope, call: ServerCall, outcome: "sent" | "denied"): Pick<StoredCall, "project" | "flows"> {
+    const grants = [...flowGrants(this.situationOf(scope, call))];
+    const flows =
+      outcome === "sent"
+        ? grants.map(([from, grant]) => ({ from, grantedBy: grant ?? "person" }))
+        : grants.flatMap(([from, grant]) => (grant ? [] : { from, grantedBy: null }));
+    return { project: scope.project?.name ?? null, flows };
+  }
+
   /** Stores new calls of one chat, each with its ruling unless it was refused already. */
   add(scope: Scope, calls: StoredCall[]): void {
     const repeats = new Repeats(this.#store, calls[0]?.chatId ?? null);
-    for (const call of calls)
-      this.#store.calls.add(call.finishedAt ? call : { ...call, ...applyRuling(this.rule(scope, call, repeats)) });
+    for (const call of calls) {
+      const ruled = !call.finishedAt && applyRuling(this.rule(scope, call, repeats));
+      this.#store.calls.add({ ...call, ...ruled, project: scope.project?.name ?? null });
+    }
   }
 
   /**

@@ -54,7 +54,8 @@ export class Sender {
     return store.transaction(() => {
       const objection = rulings.objectionTo(scope, call);
       // Only a call that left Foyer has a time of sending, which is what puts an unfinished one in doubt.
-      const running = { status: "running", owner, startedAt: server === null ? null : Date.now() } as const;
+      const sent = isServerCall(call) && { startedAt: Date.now(), ...rulings.recordOf(scope, call, "sent") };
+      const running = { status: "running", owner, ...sent } as const;
       if (!store.calls.advance(call.id, "approved", objection ? applyRuling(objection) : running) || objection)
         return false;
       // Even an error is the server's text.

@@ -1,4 +1,4 @@
-import type { AuditEntry, Call, CallStatus } from "../../../shared/call.ts";
+import type { AuditEntry, Call, CallStatus, FlowDecision } from "../../../shared/call.ts";
 import { serverOf } from "../../../shared/call.ts";
 import { parseJson } from "../../../shared/json.ts";
 import { CallDrafts } from "./call-drafts.ts";
@@ -15,6 +15,10 @@ export interface StoredCall extends Call {
   owner: string | null;
   /** The server's handle for it, once it is `in_task`. */
   taskId: string | null;
+  /** The chat's project when the call was last ruled on. */
+  project: string | null;
+  /** As they stood when it was sent, or denied by the person. Null if an earlier version made it, or it was imported. */
+  flows: FlowDecision[] | null;
 }
 
 /** A call whose target is a server's tool. */
@@ -53,6 +57,8 @@ const COLUMNS = {
   proposedArguments: "proposed_arguments",
   sources: "sources",
   definition: "definition",
+  project: "project",
+  flows: "flows",
 } satisfies Record<keyof FlatCall, string>;
 
 const JSON_FIELDS = new Set([
@@ -63,6 +69,7 @@ const JSON_FIELDS = new Set([
   "proposedArguments",
   "sources",
   "definition",
+  "flows",
 ]);
 const SELECT = `SELECT ${Object.entries(COLUMNS).map(([field, column]) => `${column} AS ${field}`)} FROM calls`;
 const UNFINISHED = "status IN ('awaiting_approval', 'approved', 'running', 'in_task')";
@@ -90,6 +97,7 @@ function auditEntry(call: StoredCall): AuditEntry {
     id,
     time: new Date(call.createdAt).toISOString(),
     chat: call.chatId,
+    project: call.project,
     server: serverOf(call) ?? "",
     tool,
     arguments: call.arguments,
@@ -97,6 +105,7 @@ function auditEntry(call: StoredCall): AuditEntry {
     madeBy: origin.kind === "app" ? "view" : origin.kind,
     decidedBy,
     reason,
+    flows: call.flows,
     status: status === "approved" ? "running" : status,
     error: call.problem?.message || null,
     durationMs: startedAt && finishedAt ? finishedAt - startedAt : null,
@@ -194,6 +203,11 @@ export class Calls {
     return this.#where("status IN ('awaiting_approval', 'in_task')");
   }
 
+  waitingServers(chatId: string): string[] {
+    const sql = "SELECT DISTINCT server FROM calls WHERE chat_id = ? AND status = 'awaiting_approval'";
+    return this.#db.all<{ server: string }>(sql, chatId).map(({ server }) => server);
+  }
+
   anyUnderWay(): boolean {
     return Boolean(this.#db.get("SELECT 1 FROM calls WHERE status IN ('running', 'in_task') AND server NOTNULL"));
   }
@@ -201,10 +215,13 @@ export class Calls {
   /** This home's calls to servers that hold each word of `search`, the latest first. */
   audit({ search, before, limit = -1 }: { search: string; before?: string; limit?: number }): AuditEntry[] {
     const words = JSON.stringify(search.split(/\s+/).filter(Boolean));
+    const flows = `SELECT group_concat(concat('from:', flow.value ->> 'from', ' by:', flow.value ->> 'grantedBy'), ' ')
+      FROM json_each(calls.flows) AS flow`;
     const sql = `${SELECT}
       WHERE server NOTNULL AND imported_at ISNULL AND (?1 ISNULL OR calls.rowid < (SELECT rowid FROM calls WHERE id = ?1)) AND NOT EXISTS (
         SELECT 1 FROM json_each(?2) WHERE NOT instr(
-          lower(concat_ws(' ', calls.id, chat_id, server || '/' || tool, status, decided_by, reason, problem ->> 'message', arguments)),
+          lower(concat_ws(' ', calls.id, chat_id, server || '/' || tool, status, decided_by, reason, problem ->> 'message', arguments,
+            'project:' || project, (${flows}))),
           lower(value)
         )
       ) ORDER BY calls.rowid DESC LIMIT ?3`;

@@ -251,6 +251,15 @@ export const migrations: string[] = [
   ) WHERE switched_off != '[]';
   ALTER TABLE sources ADD carried_from TEXT;
 
+  ALTER TABLE grants ADD is_read INTEGER NOT NULL DEFAULT FALSE;
+  CREATE TABLE chat_shares (
+    chat_id TEXT NOT NULL REFERENCES chats ON DELETE CASCADE,
+    member TEXT NOT NULL,
+    PRIMARY KEY (chat_id, member)
+  ) STRICT;
+  ALTER TABLE calls ADD project TEXT;
+  ALTER TABLE calls ADD flows TEXT;
+
   CREATE TABLE blank_files (kind TEXT PRIMARY KEY, since REAL NOT NULL) STRICT;
   CREATE TABLE masked_claims (server TEXT PRIMARY KEY, claims TEXT NOT NULL) STRICT;
   CREATE TABLE secret_versions (name TEXT PRIMARY KEY, version TEXT NOT NULL) STRICT;

@@ -69,7 +69,6 @@ test("a flow is part of the call's review, and a grant for one chat holds only t
   const { chat, waiting } = await say();
   expect(host.api.calls.review(waiting[0].id)).toMatchObject({
     ungrantedSources: ["git"],
-    circle: ["git", "wiki"],
     marks: [{ text: "4711", source: "git" }],
   });
   const again = await decide(waiting[0].id);

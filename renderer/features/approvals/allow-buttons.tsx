@@ -1,43 +1,40 @@
 import type { ReactNode } from "react";
-import type { Call } from "../../../shared/call.ts";
-import type { Review } from "../../../shared/trust.ts";
+import { allowDurations, type Duration, subjectOf } from "../../../shared/allowance.ts";
 import { DecisionButton } from "../../ui/decision-button.tsx";
-import { canLast, type Duration, type Picks, pick } from "./allowance.ts";
+import type { QuestionProps } from "./card-questions.tsx";
+import { pick } from "./picks.ts";
 
-interface AllowButtonsProps {
-  call: Call;
-  review: Review;
-  picks: Picks;
+interface AllowButtonsProps extends QuestionProps {
   isDisabled: boolean;
   onAllow(duration: Duration): void;
 }
 
-export function AllowButtons({ call, review, picks, isDisabled, onAllow }: AllowButtonsProps): ReactNode {
-  const isChoosingRule = picks.suggestion !== undefined;
-  const cannotLast = isDisabled || !canLast(review, picks);
-  const [narrowest] = review.suggestions;
+const CHAT_TITLES = {
+  tool: "Stop asking about this tool in this chat, whatever its arguments",
+  flow: "Stop asking about this flow in this chat. No further call is allowed",
+};
+
+export function AllowButtons({ call, review, picks: { place }, isDisabled, onAllow }: AllowButtonsProps): ReactNode {
+  const subject = subjectOf(review);
+  const durations = allowDurations(call, review);
+  const nearest = durations.find((it) => it === "project" || it === "always");
+  const step = place
+    ? { place: undefined, suggestion: undefined }
+    : { place: nearest, suggestion: review.suggestions[0]?.label };
   return (
     <div className="row push">
-      {narrowest && (
-        <DecisionButton
-          variant="quiet"
-          disabled={cannotLast && !isChoosingRule}
-          onDecide={() => pick(call.id, { suggestion: isChoosingRule ? undefined : narrowest.label })}
-        >
-          {isChoosingRule ? "Back" : "Always allow…"}
+      {nearest && (
+        <DecisionButton variant="quiet" disabled={isDisabled && !place} onDecide={() => pick(call.id, step)}>
+          {place ? "Back" : "Always allow…"}
         </DecisionButton>
       )}
-      {narrowest && call.chatId !== null && !isChoosingRule && (
-        <DecisionButton
-          title="Stop asking about this tool in this chat, whatever its arguments"
-          disabled={cannotLast}
-          onDecide={() => onAllow("chat")}
-        >
+      {subject && durations.includes("chat") && !place && (
+        <DecisionButton title={CHAT_TITLES[subject]} disabled={isDisabled} onDecide={() => onAllow("chat")}>
           Allow for this chat
         </DecisionButton>
       )}
-      {isChoosingRule ? (
-        <DecisionButton key="always" variant="primary" disabled={cannotLast} onDecide={() => onAllow("always")}>
+      {place ? (
+        <DecisionButton key="always" variant="primary" disabled={isDisabled} onDecide={() => onAllow(place)}>
           Save and allow
         </DecisionButton>
       ) : (

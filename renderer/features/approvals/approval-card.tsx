@@ -1,5 +1,6 @@
 import { AppWindow, Braces, Pencil, Undo2 } from "lucide-react";
 import { type KeyboardEvent, type ReactNode, useMemo, useState } from "react";
+import { allowanceOf, type Duration } from "../../../shared/allowance.ts";
 import { type ArgumentsDraft, draftToJson } from "../../../shared/arguments-draft.ts";
 import { serverOf } from "../../../shared/call.ts";
 import { revealHidden, visibleJson } from "../../../shared/hidden-characters.ts";
@@ -17,13 +18,14 @@ import { DecisionButton } from "../../ui/decision-button.tsx";
 import { HiddenNotice, toolHidesText } from "../../ui/hidden-text.tsx";
 import { isComposing } from "../../ui/keyboard.ts";
 import { onDemand } from "../../ui/on-demand.tsx";
+import { ServerName } from "../../ui/server-name.tsx";
 import { Claims } from "../../ui/trust/claims.tsx";
 import { hasHidden, VisibleText } from "../../ui/visible-text.tsx";
 import { AllowButtons } from "./allow-buttons.tsx";
-import { allowanceOf, currentPicks, type Duration, offerOf, usePicks } from "./allowance.ts";
 import { AlwaysQuestion, ChangeQuestions, FlowQuestion } from "./card-questions.tsx";
 import { decide, denialOf, serverToSignIn } from "./decide.ts";
 import { changeDraft, useCallDrafts } from "./drafts.ts";
+import { currentPicks, offerOf, usePicks } from "./picks.ts";
 import { SignInNotice } from "./sign-in-notice.tsx";
 import type { Reviewed } from "./use-reviews.ts";
 
@@ -81,7 +83,7 @@ export function ApprovalCard({ call, review, error: reviewError }: Reviewed): Re
       decide(call, {
         ...allowanceOf(call, review, picks, duration),
         // A suggested rule was built on one version of the edit. All else that is sent is on screen.
-        shown: duration === "always" ? review.shown : { call: review.shown.call },
+        shown: picks.suggestion !== undefined ? review.shown : { call: review.shown.call },
         ...(edit && { editedArguments: draftToJson(edit) }),
       }),
     );
@@ -111,8 +113,8 @@ export function ApprovalCard({ call, review, error: reviewError }: Reviewed): Re
       <div>
         <div className="row approval-title">
           <h3>
-            <span className="badge" data-tone="accent" title="Server">
-              <VisibleText text={serverOf(call) ?? "Foyer"} />
+            <span className="badge" data-tone={review?.isProduction ? "danger" : "accent"} title="Server">
+              <ServerName name={serverOf(call) ?? "Foyer"} />
             </span>{" "}
             <VisibleText text={call.tool} />
           </h3>
@@ -162,7 +164,7 @@ export function ApprovalCard({ call, review, error: reviewError }: Reviewed): Re
         reason && <p className="hint">{revealHidden(reason)}</p>
       )}
       {asked && <FlowQuestion {...asked} />}
-      {asked && picks.suggestion !== undefined && <AlwaysQuestion {...asked} />}
+      {asked && picks.place && <AlwaysQuestion {...asked} />}
       <InlineError error={denial.error ?? error ?? reviewError ?? null} />
       <div className="row approval-actions">
         <div className="row approval-denial">

@@ -2,10 +2,11 @@ import { ShieldQuestionMark } from "lucide-react";
 import { type ReactNode, useLayoutEffect, useRef } from "react";
 import type { Call } from "../../../shared/call.ts";
 import { useSettled } from "../../ui/use-settled.ts";
-import { currentPicks, offerOf, usePicks } from "./allowance.ts";
 import { ApprovalCard } from "./approval-card.tsx";
 import { DecideAll } from "./decide-all.tsx";
 import { DockedDialog } from "./docked-dialog.tsx";
+import { GroupOffer } from "./group-offer.tsx";
+import { currentPicks, offerOf, usePicks } from "./picks.ts";
 import { type Reviewed, useReviews } from "./use-reviews.ts";
 
 /** Names all that places the buttons. A review that changes moves them, and so does "Always allow…". */
@@ -37,6 +38,7 @@ function Cards({ cards }: { cards: Reviewed[] }): ReactNode {
       assurance="Nothing is sent until you allow it"
       isSettled={isSettled}
     >
+      <GroupOffer cards={cards} />
       {/* The buttons scroll with the arguments, so none is in reach before the last argument has been in view. */}
       <div className="approval-list" ref={listRef}>
         {cards.map((card) => (

@@ -1,54 +1,26 @@
-import { type ComponentProps, type ReactNode, useId } from "react";
+import { type ReactNode, useId } from "react";
+import { allowanceOf, describeDuration, flowDurations, subjectOf } from "../../../shared/allowance.ts";
 import { type Call, serverOf } from "../../../shared/call.ts";
 import { revealHidden } from "../../../shared/hidden-characters.ts";
 import { describeChange, describeSources } from "../../../shared/rule-text.ts";
 import type { Review } from "../../../shared/trust.ts";
-import { useTrust } from "../../state/trust.ts";
 import { keepInView } from "../../ui/keep-in-view.ts";
-import { Select } from "../../ui/select.tsx";
 import { ChangeDiff } from "../../ui/trust/change-diff.tsx";
+import { Choice } from "../../ui/trust/choice.tsx";
 import { RuleLines } from "../../ui/trust/rule-lines.tsx";
-import { VisibleText } from "../../ui/visible-text.tsx";
-import { allowanceOf, canSaveFlows, type Picks, pick } from "./allowance.ts";
+import { type CardPicks, pick } from "./picks.ts";
 
-interface QuestionProps {
+export interface QuestionProps {
   call: Call;
   review: Review;
-  picks: Picks;
+  picks: CardPicks;
 }
 
-const FLOW_EFFECTS: Record<NonNullable<Picks["flow"]>, string> = {
-  once: "The next call asks again, so this one can only be allowed once.",
-  chat: "However you allow the call, this holds for the rest of this chat.",
-  always: "However you allow the call, this is saved and holds in every chat.",
-  share: "However you allow the call, this is saved and holds in every chat, in every direction.",
-};
-
-export function Choice({ label, ...input }: ComponentProps<"input"> & { label: string }): ReactNode {
-  return (
-    <label className="approval-choice">
-      <input type="radio" {...input} />
-      <span>
-        <VisibleText text={label} />
-      </span>
-    </label>
-  );
-}
-
+/** When the flow is all that the card asks, its buttons answer. Otherwise the flow has a choice of its own. */
 export function FlowQuestion({ call, review, picks }: QuestionProps): ReactNode {
   const name = useId();
-  const canSave = useTrust(({ problem }) => problem === null) && canSaveFlows(call, review);
-  const { ungrantedSources, circle } = review;
+  const { ungrantedSources, project } = review;
   if (ungrantedSources.length === 0) return null;
-  const options: [NonNullable<Picks["flow"]> | "", string][] = [
-    ["", "As long as I allow the tool"],
-    ["once", "Once"],
-    ["chat", "For this chat"],
-  ];
-  if (canSave) options.push(["always", "Always"]);
-  if (canSave && circle.length > 1)
-    options.push(["share", revealHidden(`Always let ${describeSources(circle)} share with each other`)]);
-  const longest = canSave ? "or always" : "at most";
   return (
     <fieldset className="approval-question" data-tone="accent" aria-labelledby={name}>
       <strong id={name}>
@@ -56,17 +28,19 @@ export function FlowQuestion({ call, review, picks }: QuestionProps): ReactNode 
           `This chat has read from ${describeSources(ungrantedSources)}. Let ${serverOf(call)} receive it?`,
         )}
       </strong>
-      <div className="row approval-flow">
-        <Select
-          aria-label="For how long"
-          value={picks.flow ?? ""}
-          options={options}
-          onChange={(flow) => pick(call.id, { flow: flow || undefined })}
-        />
-        <p className="hint">
-          {picks.flow ? FLOW_EFFECTS[picks.flow] : `The button that you press decides: once, for this chat ${longest}.`}
-        </p>
-      </div>
+      {subjectOf(review) !== "flow" && (
+        <div className="row choices">
+          {flowDurations(call, review).map((flow) => (
+            <Choice
+              key={flow}
+              name={name}
+              label={describeDuration(flow, project)}
+              checked={flow === (picks.flow ?? "once")}
+              onChange={() => pick(call.id, { flow })}
+            />
+          ))}
+        </div>
+      )}
     </fieldset>
   );
 }
@@ -88,19 +62,40 @@ export function ChangeQuestions({ call, review, picks }: QuestionProps): ReactNo
           onChange={({ target }) => pick(call.id, { accepted: target.checked ? [...others, change.id] : others })}
         />
         <p className="hint">
-          Until it is accepted, every call asks. Allowing the tool for this chat or always accepts it too.
+          Until it is accepted, every call asks.{review.isToolOpen && " Allowing the tool for longer accepts it too."}
         </p>
       </fieldset>
     );
   });
 }
 
-export function AlwaysQuestion({ call, review, picks }: QuestionProps): ReactNode {
+/** In a project, what is saved can go there or hold everywhere. */
+function PlaceChoice({ call, review: { project }, picks }: QuestionProps): ReactNode {
   const name = useId();
-  const { always } = allowanceOf(call, review, picks, "always");
+  if (project === null) return null;
+  return (
+    <div className="row choices approval-place" role="radiogroup" aria-label="Where">
+      {(["project", "always"] as const).map((place) => (
+        <Choice
+          key={place}
+          name={name}
+          label={place === "project" ? describeDuration(place, project) : "Everywhere"}
+          checked={picks.place === place}
+          onChange={() => pick(call.id, { place })}
+        />
+      ))}
+    </div>
+  );
+}
+
+export function AlwaysQuestion(props: QuestionProps): ReactNode {
+  const { call, review, picks } = props;
+  const name = useId();
+  const { always, inProject } = allowanceOf(call, review, picks, picks.place ?? "once");
+  const chosen = review.suggestions.find(({ label }) => label === picks.suggestion);
   return (
     <fieldset ref={keepInView} className="approval-question" data-tone="neutral" aria-labelledby={name}>
-      <strong id={name}>Always allow</strong>
+      <strong id={name}>{review.isToolOpen ? "Always allow" : "Always allow this flow"}</strong>
       {review.suggestions.map(({ label }) => (
         <Choice
           key={label}
@@ -110,9 +105,11 @@ export function AlwaysQuestion({ call, review, picks }: QuestionProps): ReactNod
           onChange={() => pick(call.id, { suggestion: label })}
         />
       ))}
-      {always && always.rules.length > 1 && (
+      {chosen && chosen.rules.length > 1 && (
         <p className="hint">That these tools only read is the server's own claim. Foyer cannot check it.</p>
       )}
+      <PlaceChoice {...props} />
+      {inProject && <RuleLines {...inProject} place={revealHidden(`the project ${inProject.name}`)} />}
       {always && <RuleLines {...always} />}
     </fieldset>
   );

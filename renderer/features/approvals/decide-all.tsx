@@ -1,23 +1,23 @@
 import type { ReactNode } from "react";
+import { allowanceOf } from "../../../shared/allowance.ts";
 import { serverOf } from "../../../shared/call.ts";
 import { revealHidden } from "../../../shared/hidden-characters.ts";
 import { describeSources } from "../../../shared/rule-text.ts";
 import { useAction } from "../../bridge/use-action.ts";
 import { DecisionButton } from "../../ui/decision-button.tsx";
 import { reportFailure } from "../../ui/toasts.tsx";
-import { allowanceOf, currentPicks, type Picks, usePicks } from "./allowance.ts";
 import { decideAll, denialOf } from "./decide.ts";
 import { useCallDrafts } from "./drafts.ts";
+import { type CardPicks, currentPicks, usePicks } from "./picks.ts";
 import type { Reviewed } from "./use-reviews.ts";
 
 /** A card's flow question may have scrolled out of view, so the button repeats it. */
-function flowNotes({ call, review }: Reviewed, { flow = "once" }: Picks = {}): string[] {
+function flowNotes({ call, review }: Reviewed, picks?: CardPicks): string[] {
   if (!review?.ungrantedSources.length) return [];
-  const duration = { once: "once", chat: "for this chat", always: "always", share: "always" }[flow];
-  return [
-    `${serverOf(call)} receive what this chat has read from ${describeSources(review.ungrantedSources)}, ${duration}`,
-    ...(flow === "share" ? [`${describeSources(review.circle)} share with each other`] : []),
-  ];
+  const { flow = "once" } = currentPicks(review, picks);
+  const duration = { once: "once", chat: "in this chat", project: `in project ${review.project}`, always: "always" };
+  const sources = describeSources(review.ungrantedSources);
+  return [`${serverOf(call)} receive what this chat has read from ${sources}, ${duration[flow]}`];
 }
 
 /** Allows each call once, with what was picked on its card. One with an edit or a note is left to its own buttons. */
@@ -25,13 +25,13 @@ export function DecideAll({ cards }: { cards: Reviewed[] }): ReactNode {
   const picks = usePicks();
   const drafts = useCallDrafts();
   const free = cards.filter(({ call }) => !(call.id in drafts));
-  const isChoosingRule = free.some(({ call, review }) => currentPicks(review, picks[call.id]).suggestion !== undefined);
+  const isChoosingRule = free.some(({ call, review }) => currentPicks(review, picks[call.id]).place);
   const allowing = useAction();
   const notes = [...new Set(free.flatMap((card) => flowNotes(card, picks[card.call.id])))];
   const denials = () => cards.map((card) => ({ call: card.call, decision: denialOf(card) }));
   const allowances = free.flatMap(({ call, review }) => {
     if (!review) return [];
-    const allowance = allowanceOf(call, review, picks[call.id] ?? {}, "once");
+    const allowance = allowanceOf(call, review, currentPicks(review, picks[call.id]), "once");
     return [{ call, decision: { ...allowance, shown: { call: review.shown.call } } }];
   });
   const isPartial = free.length > 0 && free.length < cards.length;

@@ -3,8 +3,8 @@ import type { Request } from "../../../shared/ipc.ts";
 import { request } from "../../bridge/request.ts";
 import { isWaiting, useInbox } from "../../state/inbox.ts";
 import { cancelSignIn, unlessCancelled } from "../../state/sign-in.ts";
-import { pick } from "./allowance.ts";
 import { ensureSaved, forgetDraft, useCallDrafts } from "./drafts.ts";
+import { pick } from "./picks.ts";
 import type { Reviewed } from "./use-reviews.ts";
 
 type Decision = Request<"call.decide">["decision"];
@@ -64,5 +64,9 @@ async function stillWaits({ id }: Call): Promise<boolean> {
 
 /** A released call's changes are accepted and its flows are open, but perhaps not for as long as was picked. */
 async function saveGrants(decision: Decision): Promise<void> {
-  if (decision.action === "allow" && decision.always) await request("trust.editRules", { add: decision.always });
+  if (decision.action === "deny") return;
+  if (decision.always) await request("trust.editRules", { add: decision.always });
+  if (!decision.inProject) return;
+  const { name, ...add } = decision.inProject;
+  await request("projects.editRights", { name, add });
 }

@@ -1,11 +1,15 @@
 import { useEffect, useState } from "react";
 import type { Call, CallReview } from "../../../shared/call.ts";
 import { messageOf } from "../../../shared/errors.ts";
+import { useEventCount } from "../../bridge/events.ts";
 import { useTrust } from "../../state/trust.ts";
 import { fetchReview, useCallDrafts } from "./drafts.ts";
 
 // Finding marks can take the core a moment, which must not fall between two keystrokes.
 const TYPING_PAUSE_MS = 200;
+
+/** Each can change what a call still asks, or where an answer would be saved. */
+const RELOADING_EVENTS = ["grants", "projects", "servers", "chat"] as const;
 
 /** Without a review, `error` says why, and the call can only be denied. */
 export interface Reviewed {
@@ -50,13 +54,14 @@ function createLoader(publish: (outcomes: Outcomes) => void): (ids: string[], is
 /** The calls whose review has come, so that no card shows without its questions. Deciding one can change the others'. */
 export function useReviews(calls: Call[]): Reviewed[] {
   const trust = useTrust();
+  const version = useEventCount(RELOADING_EVENTS);
   const [outcomes, setOutcomes] = useState<Outcomes>(new Map());
   const [load] = useState(() => createLoader(setOutcomes));
 
   useEffect(() => {
     const ids = calls.map(({ id }) => id);
     void load(ids, true);
-  }, [load, calls, trust]);
+  }, [load, calls, trust, version]);
 
   useEffect(() => {
     const timers = new Map<string, ReturnType<typeof setTimeout>>();

@@ -9,7 +9,7 @@ import { ModelMenu } from "../../ui/models/model-menu.tsx";
 import { reportFailure } from "../../ui/toasts.tsx";
 import { ChatMenu } from "./list/chat-menu.tsx";
 
-export function ChatHeader(): ReactNode {
+export function ChatHeader({ children }: { children: ReactNode }): ReactNode {
   const chatId = useConversation((state) => state.chatId);
   const chat = useConversation((state) => state.transcript?.chat);
   const sources = useModelSources();
@@ -27,6 +27,7 @@ export function ChatHeader(): ReactNode {
         {chatId ? (chat?.title ?? "Chat") : "New chat"}
       </h1>
       {chat && <ChatMenu chat={chat} label="Chat actions" />}
+      {children}
       <ModelMenu
         label="Model for this chat"
         variant="quiet"

@@ -15,16 +15,18 @@ interface ChatViewProps {
   firstRun: ReactNode;
   /** The approvals and questions above the composer. */
   waiting: ReactNode;
+  /** Opens what the chat may do unasked. */
+  grants: ReactNode;
 }
 
-export function ChatView({ firstRun, waiting }: ChatViewProps): ReactNode {
+export function ChatView({ firstRun, waiting, grants }: ChatViewProps): ReactNode {
   const chatId = useConversation((state) => state.chatId);
   const isFinding = useSearch((state) => state.findRequests > 0);
   const hasDefault = useSettings((state) => state.model !== null);
   const hasChoice = useNewChatModel((state) => state.model !== null);
   return (
     <>
-      <ChatHeader />
+      <ChatHeader>{grants}</ChatHeader>
       {chatId && isFinding && <FindBar chatId={chatId} />}
       {chatId === null && !hasDefault && !hasChoice ? firstRun : <Log key={chatId} />}
       <div className="dock column">

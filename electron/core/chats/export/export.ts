@@ -12,7 +12,9 @@ export function exportChat(store: Store, chatId: string): ChatFile {
   return store.snapshot(() => {
     const { importedPins, ...chat } = store.chats.get(chatId);
     const all = store.messages.all(chatId).map(({ turnId, prefixId, ...message }) => message);
-    const calls = store.calls.ofChat(chatId).map(({ turnId, fingerprint, owner, taskId, ...call }) => flattened(call));
+    const calls = store.calls
+      .ofChat(chatId)
+      .map(({ turnId, fingerprint, owner, taskId, project, flows, ...call }) => flattened(call));
     const current = new Set<string | null>(store.messages.branch(chatId).map(({ id }) => id));
     const contents = store.contents.listIn(chatId);
     return {

@@ -127,6 +127,8 @@ async function fill(services: Services, file: ChatFile, messages: Message[], { c
         fingerprint: null,
         owner: null,
         taskId: null,
+        project: null,
+        flows: null,
         importedAt: Date.now(),
       }),
     ),

@@ -2,6 +2,7 @@ import { MessageSquare } from "lucide-react";
 import type { ReactNode } from "react";
 import type { AuditEntry } from "../../../../shared/call.ts";
 import { formatDuration } from "../../../../shared/format.ts";
+import { describeFlowDecision } from "../../../../shared/grants.ts";
 import { revealHidden } from "../../../../shared/hidden-characters.ts";
 import { openChat } from "../../../state/navigation.ts";
 import { SentArguments } from "../../../ui/arguments/argument-list.tsx";
@@ -26,12 +27,22 @@ const clock = new Intl.DateTimeFormat(undefined, {
 });
 
 function Details({ entry }: { entry: AuditEntry }): ReactNode {
-  const { time, chat, madeBy, reason, error, durationMs } = entry;
-  const facts = [MAKERS[madeBy], new Date(time).toLocaleString(), durationMs !== null && formatDuration(durationMs)];
+  const { time, chat, project, madeBy, reason, flows, error, durationMs } = entry;
+  const facts = [
+    MAKERS[madeBy],
+    project !== null && revealHidden(`Project ${project}`),
+    new Date(time).toLocaleString(),
+    durationMs !== null && formatDuration(durationMs),
+  ];
   return (
     <>
       <SentArguments {...entry} />
       {reason && <p className="wrap">{revealHidden(reason)}</p>}
+      {flows?.map((flow) => (
+        <p key={flow.from} className="wrap">
+          {revealHidden(`Content ${describeFlowDecision(flow)}.`)}
+        </p>
+      ))}
       {error && error !== reason && (
         <p className="muted wrap">
           <TextInPortions text={revealHidden(error)} />
@@ -66,6 +77,9 @@ export function AuditRow({ entry }: { entry: AuditEntry }): ReactNode {
               {revealHidden(entry.tool)}
             </span>
             <span className="call-summary truncate">{summarise(entry.arguments)}</span>
+            {entry.project !== null && (
+              <span className="hint truncate audit-project">{revealHidden(entry.project)}</span>
+            )}
             <span className={entry.status === "succeeded" ? "hint push" : "badge push"} data-tone={tone}>
               {label}
             </span>

@@ -31,7 +31,7 @@ function Pages({ search }: { search: string }): ReactNode {
   if (entries.length + newer.length === 0) {
     return search.trim() ? (
       <EmptyState icon={SearchX} title="No call matches">
-        Every word must be in a call's server, tool, arguments, outcome or reason.
+        Every word must be in a call's server, tool, arguments, outcome, reason, project or flows.
       </EmptyState>
     ) : (
       <EmptyState icon={ScrollText} title="No calls yet">
