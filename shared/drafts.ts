@@ -63,8 +63,8 @@ export interface SavedDraft extends UnsentMessage {
   switchedOff: Switch[];
   /** Likewise. */
   spendingCap?: number;
-  /** Likewise. */
-  project?: string;
+  /** Likewise. Null when the person chose none. */
+  project?: string | null;
 }
 
 /** A null `chatId` is the new chat, and a null `draft` an empty one. */

@@ -8,6 +8,8 @@ export const preferencesSchema = z.strictObject({
   zoom: z.number().min(0.5).max(3),
   checksSpelling: z.boolean(),
   isSidebarFolded: z.boolean(),
+  /** The projects whose chats the sidebar hides. */
+  foldedProjects: z.array(z.string()),
 });
 export type Preferences = z.infer<typeof preferencesSchema>;
 

@@ -68,8 +68,8 @@ function addCall(store: Store, chatId: string, messageId: string, text: string):
   return { type: "call", callId: call.id, name: "logs__search", providerCallId: call.id };
 }
 
-function addChat(store: Store, words: Words, title: string, length: number): string {
-  const chatId = store.chats.create(title);
+function addChat(store: Store, words: Words, title: string, length: number, project?: string): string {
+  const chatId = store.chats.create(title, project);
   store.turns.begin(chatId);
   const turn = { ...store.turns.current(chatId), model: "local/test" };
   for (let number = 1; number <= length; number++) {
@@ -94,9 +94,11 @@ async function fill<T>(home: string, work: (store: Store, words: Words) => T): P
 }
 
 /** Adds "Chat 1: …" and so on to an existing folder, and gives their ids. */
-export function seedChats(home: string, count: number, messagesEach = 2): Promise<string[]> {
+export function seedChats(home: string, count: number, messagesEach = 2, project?: string): Promise<string[]> {
   return fill(home, (store, words) =>
-    Array.from({ length: count }, (_, index) => addChat(store, words, `Chat ${index + 1}: ${words(4)}`, messagesEach)),
+    Array.from({ length: count }, (_, index) =>
+      addChat(store, words, `Chat ${index + 1}: ${words(4)}`, messagesEach, project),
+    ),
   );
 }
 

@@ -43,8 +43,8 @@ export function createDesktop(window: BrowserWindow, file: WindowFile, events: A
 
   return {
     preferences() {
-      const { theme, zoom, checksSpelling, isSidebarFolded } = file.state;
-      return { theme, zoom, checksSpelling, isSidebarFolded };
+      const { theme, zoom, checksSpelling, isSidebarFolded, foldedProjects } = file.state;
+      return { theme, zoom, checksSpelling, isSidebarFolded, foldedProjects };
     },
     setPreferences(change) {
       if (change.theme) nativeTheme.themeSource = change.theme;

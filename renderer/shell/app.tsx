@@ -7,6 +7,7 @@ import { WorkspaceSuggestions } from "../features/chat/welcome.tsx";
 import { useConversation } from "../state/conversation.ts";
 import { useNavigation } from "../state/navigation.ts";
 import { useProductionServers } from "../state/servers.ts";
+import { useTrust } from "../state/trust.ts";
 import { ErrorBoundary } from "../ui/error-boundary.tsx";
 import { onDemand } from "../ui/on-demand.tsx";
 import { ProductionContext } from "../ui/server-name.tsx";
@@ -42,9 +43,19 @@ function Chat(): ReactNode {
   );
 }
 
+const ProjectsView = onDemand(async () => (await import("../features/projects/projects-view.tsx")).ProjectsView);
+const ProjectRules = onDemand(async () => (await import("../features/rules/project-rules.tsx")).ProjectRules);
+const HeldChanges = onDemand(async () => (await import("../features/rules/held-changes.tsx")).HeldChanges);
+
+function Projects(): ReactNode {
+  const isHeld = useTrust(({ changes }) => changes.some(({ kind }) => kind === "projects"));
+  return <ProjectsView held={isHeld && <HeldChanges kind="projects" />} Rules={ProjectRules} />;
+}
+
 const views = {
   chat: Chat,
   inbox: onDemand(async () => (await import("../features/approvals/inbox/inbox-view.tsx")).InboxView),
+  projects: Projects,
   servers: onDemand(async () => (await import("../features/servers/servers-view.tsx")).ServersView),
   rules: onDemand(async () => (await import("../features/rules/rules-view.tsx")).RulesView),
   audit: onDemand(async () => (await import("../features/approvals/audit/audit-view.tsx")).AuditView),

@@ -1,8 +1,10 @@
 import { PanelLeft } from "lucide-react";
 import { type KeyboardEvent, type ReactNode, type SyntheticEvent, useEffect } from "react";
+import { useChats } from "../state/chats.ts";
 import { useConversation } from "../state/conversation.ts";
 import { isWaiting, useInbox } from "../state/inbox.ts";
 import { useDialog, useNavigation, VIEW_TITLES } from "../state/navigation.ts";
+import { useProjectDialog } from "../state/projects.ts";
 import { IconButton } from "../ui/button.tsx";
 import { onDemand } from "../ui/on-demand.tsx";
 import { Announcer } from "./announcer.tsx";
@@ -16,10 +18,12 @@ const dialogs = {
   spelling: onDemand(async () => (await import("./spelling-dialog.tsx")).SpellingDialog),
 };
 
+const ProjectDialogs = onDemand(async () => (await import("../features/projects/project-dialogs.tsx")).ProjectDialogs);
+
 function WindowTitle(): null {
-  const view = useNavigation((state) => state.view);
+  const { view, project } = useNavigation();
   const chatTitle = useConversation((state) => state.transcript?.chat.title);
-  const place = view === "chat" ? chatTitle : VIEW_TITLES[view];
+  const place = view === "chat" ? chatTitle : (project ?? VIEW_TITLES[view]);
   useEffect(() => {
     document.title = place ? `${place} – Foyer` : "Foyer";
   }, [place]);
@@ -44,16 +48,18 @@ function SidebarToggle({ isShown }: { isShown: boolean }): ReactNode {
 /** What surrounds every view: the sidebar's folding, the title, the focus, announcements and the app's own dialogs. */
 export function Frame({ children }: { children: ReactNode }): ReactNode {
   const sidebar = useSidebarState();
-  const view = useNavigation((state) => state.view);
+  const { view, project } = useNavigation();
   const Dialog = useDialog(({ name }) => name && dialogs[name]);
+  const projectDialog = useProjectDialog(({ dialog }) => dialog);
+  const placement = useChats(({ totals }) => [...totals].join());
 
   useEffect(() => useNavigation.subscribe(closeDrawer), []);
-  // A change of view may have removed the focused element
+  // A change of view, or a chat's move to another project, may have removed the focused element
   useEffect(() => {
     const drawer = sidebar === "over" && document.querySelector<HTMLElement>("nav.sidebar");
     if (drawer) focusRegion(drawer);
     else rescueFocus();
-  }, [view, sidebar]);
+  }, [view, project, placement, sidebar]);
 
   function leaveDrawer({ target }: SyntheticEvent): void {
     if (sidebar === "over" && (target as Element).closest("main")) closeDrawer();
@@ -70,7 +76,10 @@ export function Frame({ children }: { children: ReactNode }): ReactNode {
       {children}
       <WindowTitle />
       <Announcer />
-      <div className="frame-dialog">{Dialog && <Dialog />}</div>
+      <div className="frame-dialog">
+        {Dialog && <Dialog />}
+        {projectDialog && <ProjectDialogs dialog={projectDialog} />}
+      </div>
     </div>
   );
 }

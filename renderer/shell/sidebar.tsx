@@ -16,7 +16,8 @@ import { formatCount, plural } from "../../shared/format.ts";
 import { ChatList } from "../features/chat/list/chat-list.tsx";
 import { setSearching } from "../features/chat/search/store.ts";
 import { isTask, isWaiting, useInbox } from "../state/inbox.ts";
-import { openChat, showView, useNavigation, VIEW_TITLES } from "../state/navigation.ts";
+import { showView, useNavigation, VIEW_TITLES } from "../state/navigation.ts";
+import { newChat } from "../state/projects.ts";
 import { isDown, useServers } from "../state/servers.ts";
 import { useSettings } from "../state/settings.ts";
 import { useTrust } from "../state/trust.ts";
@@ -94,7 +95,7 @@ export function Sidebar(): ReactNode {
         </span>
         Foyer
       </div>
-      <button type="button" className="nav-item" onClick={() => openChat(null)}>
+      <button type="button" className="nav-item" onClick={() => newChat()}>
         <SquarePen />
         New chat
       </button>

@@ -15,6 +15,7 @@ export const EMPTY: Draft = {
   ...NO_MESSAGE,
   switchedOff: [],
   spendingCap: undefined,
+  project: undefined,
   reading: [],
   isSending: false,
   error: null,
@@ -58,7 +59,10 @@ export function messageIn({ text, prompt, attachments, files, fromViews }: Unsen
   return { text, prompt, attachments, files, fromViews };
 }
 
-export function canSend({ text, prompt, attachments, files, reading, isSending }: Draft): boolean {
-  const hasContent = text.trim() !== "" || prompt !== null || attachments.length + files.length > 0;
-  return hasContent && !isSending && reading.length === 0;
+export function hasContent({ text, prompt, attachments, files }: UnsentMessage): boolean {
+  return text.trim() !== "" || prompt !== null || attachments.length + files.length > 0;
+}
+
+export function canSend(draft: Draft): boolean {
+  return hasContent(draft) && !draft.isSending && draft.reading.length === 0;
 }

@@ -5,20 +5,26 @@ import { focusComposer } from "../ui/focus.ts";
 import { reportFailure } from "../ui/toasts.tsx";
 import { showConversation, useConversation } from "./conversation.ts";
 
-export type View = "chat" | "inbox" | "servers" | "rules" | "audit" | "settings";
+export type View = "chat" | "inbox" | "projects" | "servers" | "rules" | "audit" | "settings";
 
 export const VIEW_TITLES: Record<Exclude<View, "chat">, string> = {
   inbox: "Inbox",
+  projects: "Projects",
   servers: "Servers",
   rules: "Rules",
   audit: "Audit",
   settings: "Settings",
 };
 
-export const useNavigation = create<{ view: View }>(() => ({ view: "chat" }));
+/** `project` is the one whose page the Projects view shows. */
+export const useNavigation = create<{ view: View; project: string | null }>(() => ({ view: "chat", project: null }));
 
 export function showView(view: View): void {
-  useNavigation.setState({ view });
+  useNavigation.setState({ view, project: null });
+}
+
+export function showProject(project: string | null): void {
+  useNavigation.setState({ view: "projects", project });
 }
 
 /** Null opens an empty chat, which exists only once a message is sent. */

@@ -17,6 +17,7 @@ export const usePreferences = create<Preferences>(() => ({
   zoom: 1,
   checksSpelling: false,
   isSidebarFolded: false,
+  foldedProjects: [],
 }));
 
 export async function loadPreferences(): Promise<void> {

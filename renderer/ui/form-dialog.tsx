@@ -2,6 +2,7 @@ import type { ReactNode, SubmitEvent } from "react";
 import { useAction } from "../bridge/use-action.ts";
 import { Button } from "./button.tsx";
 import { InlineError } from "./callout.tsx";
+import { keepInView } from "./keep-in-view.ts";
 import { Modal } from "./modal.tsx";
 
 interface FormDialogProps {
@@ -39,7 +40,11 @@ export function FormDialog({
       <form onSubmit={submit} onChange={clearError}>
         <div className="stack modal-body">
           {children}
-          <InlineError error={error} />
+          {error && (
+            <div ref={keepInView}>
+              <InlineError error={error} />
+            </div>
+          )}
         </div>
         <div className="row modal-actions">
           {other && <Button onClick={() => finish(other.run)}>{other.label}</Button>}

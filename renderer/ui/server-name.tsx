@@ -1,5 +1,5 @@
 import { ShieldAlert } from "lucide-react";
-import { createContext, type ReactNode, use } from "react";
+import { createContext, Fragment, type ReactNode, use } from "react";
 import { VisibleText } from "./visible-text.tsx";
 
 /** The names of the servers that are marked as production. The shell fills it in. */
@@ -18,4 +18,14 @@ export function ServerName({ name }: { name: string }): ReactNode {
       <VisibleText text={name} />
     </span>
   );
+}
+
+export function ServerNames({ names }: { names: string[] }): ReactNode {
+  if (names.length === 0) return "No servers";
+  return [...new Set(names)].map((name, index) => (
+    <Fragment key={name}>
+      {index > 0 && ", "}
+      <ServerName name={name} />
+    </Fragment>
+  ));
 }

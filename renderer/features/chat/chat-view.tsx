@@ -1,11 +1,12 @@
 import type { ReactNode } from "react";
-import { useConversation, useNewChatModel } from "../../state/conversation.ts";
-import { useSettings } from "../../state/settings.ts";
+import { useConversation } from "../../state/conversation.ts";
+import { useReach } from "../../state/reach.ts";
 import { onDemand } from "../../ui/on-demand.tsx";
 import { OtherBranchNotice } from "./branches/branch-notices.tsx";
 import { ChatHeader } from "./chat-header.tsx";
 import { Composer } from "./composer/composer.tsx";
 import { Log } from "./messages/log.tsx";
+import { GoneNotice, ProviderNotice } from "./project-notices.tsx";
 import { useSearch } from "./search/store.ts";
 
 const FindBar = onDemand(async () => (await import("./search/find-bar.tsx")).FindBar);
@@ -22,17 +23,19 @@ interface ChatViewProps {
 export function ChatView({ firstRun, waiting, grants }: ChatViewProps): ReactNode {
   const chatId = useConversation((state) => state.chatId);
   const isFinding = useSearch((state) => state.findRequests > 0);
-  const hasDefault = useSettings((state) => state.model !== null);
-  const hasChoice = useNewChatModel((state) => state.model !== null);
+  const chat = useConversation((state) => state.transcript?.chat) ?? null;
+  const reach = useReach();
+  const hasModel = (reach.chosenModel ?? reach.defaultModel) !== null;
   return (
     <>
       <ChatHeader>{grants}</ChatHeader>
       {chatId && isFinding && <FindBar chatId={chatId} />}
-      {chatId === null && !hasDefault && !hasChoice ? firstRun : <Log key={chatId} />}
+      {chatId === null && !hasModel ? firstRun : <Log key={chatId} />}
       <div className="dock column">
         <OtherBranchNotice />
         {waiting}
-        <Composer />
+        {reach.gone ? <GoneNotice chat={chat} project={reach.gone} /> : <ProviderNotice reach={reach} />}
+        {!(reach.gone && chat) && <Composer />}
       </div>
     </>
   );

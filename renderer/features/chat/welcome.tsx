@@ -1,15 +1,18 @@
-import { DoorOpen, FlaskConical, Import, Plug, Search } from "lucide-react";
+import { DoorOpen, FlaskConical, Folder, Import, Plug, Search, Settings2 } from "lucide-react";
 import type { ReactNode } from "react";
+import type { Project } from "../../../shared/project.ts";
 import { SAMPLE_SERVERS } from "../../../shared/samples.ts";
 import { request } from "../../bridge/request.ts";
 import { useAction } from "../../bridge/use-action.ts";
 import { useChats } from "../../state/chats.ts";
 import { updateDraft } from "../../state/drafts.ts";
-import { showView } from "../../state/navigation.ts";
+import { showProject, showView } from "../../state/navigation.ts";
+import { serversOn, useReach } from "../../state/reach.ts";
 import { useServers } from "../../state/servers.ts";
 import { showAdding } from "../../state/servers-page.ts";
 import { InlineError } from "../../ui/callout.tsx";
 import { focusComposer } from "../../ui/focus.ts";
+import { ServerNames } from "../../ui/server-name.tsx";
 import { Suggestion } from "../../ui/suggestion.tsx";
 
 const SAMPLE_QUESTION = "Investigate ENG-101. Use the orders database and the service logs to find its cause.";
@@ -17,6 +20,14 @@ const SAMPLE_QUESTION = "Investigate ENG-101. Use the orders database and the se
 function askSampleQuestion(): void {
   updateDraft(null, ({ text }) => ({ text: text.trim() === "" ? SAMPLE_QUESTION : `${text}\n${SAMPLE_QUESTION}` }));
   focusComposer();
+}
+
+function SampleQuestion(): ReactNode {
+  return (
+    <Suggestion icon={Search} title="Investigate ENG-101" onChoose={askSampleQuestion}>
+      Find out why checkout returns 500 on an empty cart
+    </Suggestion>
+  );
 }
 
 function showImport(): void {
@@ -39,11 +50,7 @@ export function WorkspaceSuggestions({ canAsk = false }: { canAsk?: boolean }): 
           An issue tracker, an orders database and service logs, all on this computer
         </Suggestion>
       )}
-      {hasSamples && canAsk && (
-        <Suggestion icon={Search} title="Investigate ENG-101" onChoose={askSampleQuestion}>
-          Find out why checkout returns 500 on an empty cart
-        </Suggestion>
-      )}
+      {hasSamples && canAsk && <SampleQuestion />}
       {servers.length === 0 && (
         <Suggestion icon={Import} title="Bring your own servers" onChoose={showImport}>
           Import them from another app, or paste one from its README
@@ -59,7 +66,32 @@ export function WorkspaceSuggestions({ canAsk = false }: { canAsk?: boolean }): 
   );
 }
 
+function ProjectWelcome({ project, servers }: { project: Project; servers: string[] }): ReactNode {
+  return (
+    <div className="welcome">
+      <div className="emblem" data-tone="accent">
+        <Folder />
+      </div>
+      <h2>
+        What are you working on in <bdi>{project.name}</bdi>?
+      </h2>
+      <p className="muted">
+        {servers.length > 0 && "Servers in this chat: "}
+        <ServerNames names={servers} />
+      </p>
+      <div className="stack">
+        {SAMPLE_SERVERS.every((sample) => servers.includes(sample)) && <SampleQuestion />}
+        <Suggestion icon={Settings2} title="Open the project" onChoose={() => showProject(project.name)}>
+          Its servers, folder and instructions, and what runs unasked
+        </Suggestion>
+      </div>
+    </div>
+  );
+}
+
 export function Welcome(): ReactNode {
+  const reach = useReach();
+  if (reach.project) return <ProjectWelcome project={reach.project} servers={serversOn(reach)} />;
   return (
     <div className="welcome">
       <div className="emblem" data-tone="accent">

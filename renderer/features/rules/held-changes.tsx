@@ -1,3 +1,4 @@
+import "../../ui/forms.css";
 import { type ReactNode, useCallback } from "react";
 import { revealHidden } from "../../../shared/hidden-characters.ts";
 import { describeChange } from "../../../shared/rule-text.ts";

@@ -1,6 +1,7 @@
 import { request } from "../../bridge/request.ts";
 import { chooseFiles } from "../../features/chat/composer/files.ts";
-import { openChat, shownChat, useNavigation } from "../../state/navigation.ts";
+import { shownChat, useNavigation } from "../../state/navigation.ts";
+import { newChat } from "../../state/projects.ts";
 import { MODEL_MENU_ID } from "../../ui/models/model-menu.tsx";
 import type { Command } from "./command.ts";
 
@@ -9,7 +10,7 @@ function isInTurn(): boolean {
 }
 
 export const chatCommands: Command[] = [
-  { id: "chat.new", title: "New chat", menu: "File", shortcut: "Mod+N", run: () => openChat(null) },
+  { id: "chat.new", title: "New chat", menu: "File", shortcut: "Mod+N", run: () => newChat() },
   {
     id: "chat.attach",
     title: "Attach files…",

@@ -1,6 +1,10 @@
+import type { Chat } from "../../../shared/chat.ts";
+import { groupChats } from "../../state/chat-groups.ts";
 import { useChats } from "../../state/chats.ts";
 import { useConversation } from "../../state/conversation.ts";
 import { openChat, openDialog, showView, VIEW_TITLES, type View } from "../../state/navigation.ts";
+import { usePreferences } from "../../state/preferences.ts";
+import { useProjects } from "../../state/projects.ts";
 import { focusComposer } from "../../ui/focus.ts";
 import { WAITING_SHORTCUT } from "../../ui/keyboard.ts";
 import { focusNextRegion } from "../regions.ts";
@@ -18,9 +22,17 @@ function viewCommand(view: Exclude<View, "chat">, shortcut: string): Command {
   };
 }
 
+/** In the sidebar's order. Of a folded project, only the open chat counts. */
+function chatsInSidebar(): Chat[] {
+  const { projects, others } = groupChats(useChats.getState().chats ?? [], useProjects.getState().projects);
+  const isShown = ({ id, project }: Chat): boolean =>
+    id === useConversation.getState().chatId || !usePreferences.getState().foldedProjects.some((it) => it === project);
+  return [...projects.flatMap(({ chats }) => chats.filter(isShown)), ...others];
+}
+
 function chatCommand(id: string, title: string, shortcut: string, step: 1 | -1): Command {
   function neighbour(): string | undefined {
-    const chats = useChats.getState().chats ?? [];
+    const chats = chatsInSidebar();
     const index = chats.findIndex((chat) => chat.id === useConversation.getState().chatId);
     return chats.at(index < 0 ? Math.min(step, 0) : (index + step) % chats.length)?.id;
   }
@@ -56,6 +68,7 @@ export const goCommands: Command[] = [
   viewCommand("servers", "Mod+2"),
   viewCommand("rules", "Mod+3"),
   viewCommand("audit", "Mod+4"),
+  viewCommand("projects", "Mod+5"),
   viewCommand("settings", "Mod+,"),
   chatCommand("go.nextChat", "Next chat", "Ctrl+Tab", 1),
   chatCommand("go.previousChat", "Previous chat", "Ctrl+Shift+Tab", -1),

@@ -12,6 +12,7 @@ import {
 import { openFind, setSearching } from "../../features/chat/search/store.ts";
 import { useConversation } from "../../state/conversation.ts";
 import { shownChat } from "../../state/navigation.ts";
+import { reachOf } from "../../state/reach.ts";
 import type { Command } from "./command.ts";
 
 /** A command that applies while there is something for it to act on. */
@@ -28,6 +29,7 @@ function on<T>(subject: () => T | undefined, act: (subject: T) => unknown): Pick
 function last(role: Message["role"]): Message | undefined {
   const { transcript } = useConversation.getState();
   if (!shownChat() || transcript?.chat.status === "running" || transcript?.hasLater) return undefined;
+  if (transcript && reachOf(transcript.chat).gone) return undefined;
   return transcript?.messages.findLast((message) => message.role === role);
 }
 

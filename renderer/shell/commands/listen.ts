@@ -5,6 +5,7 @@ import { useConversation } from "../../state/conversation.ts";
 import { useInbox } from "../../state/inbox.ts";
 import { shownChat, useNavigation } from "../../state/navigation.ts";
 import { usePreferences } from "../../state/preferences.ts";
+import { useProjects } from "../../state/projects.ts";
 import { COMPOSER_ID } from "../../ui/focus.ts";
 import { isPressed } from "../../ui/keyboard.ts";
 import { reportFailure } from "../../ui/toasts.tsx";
@@ -54,7 +55,8 @@ function keepMenuCurrent(): void {
     if (!isDue) setTimeout(send, MENU_DELAY_MS);
     isDue = true;
   }
-  for (const store of [useNavigation, useConversation, useChats, useInbox, usePreferences]) store.subscribe(sendSoon);
+  for (const store of [useNavigation, useConversation, useChats, useInbox, usePreferences, useProjects])
+    store.subscribe(sendSoon);
   // For whatever else a command depends on.
   window.addEventListener("focusin", sendSoon);
   sendSoon();

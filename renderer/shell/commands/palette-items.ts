@@ -1,18 +1,33 @@
-import { Box, Check, ChevronRight, type LucideIcon, MessageSquare, Plug, Search } from "lucide-react";
+import {
+  Box,
+  Check,
+  ChevronRight,
+  Folder,
+  FolderInput,
+  type LucideIcon,
+  MessageSquare,
+  Plug,
+  Search,
+  SquarePen,
+} from "lucide-react";
 import { useCallback, useState } from "react";
+import type { Project } from "../../../shared/project.ts";
 import { createSearch } from "../../../shared/ranking.ts";
 import { request } from "../../bridge/request.ts";
 import { useLoaded } from "../../bridge/use-loaded.ts";
 import { useChats } from "../../state/chats.ts";
 import { useConversation, useNewChatModel } from "../../state/conversation.ts";
-import { openChat, showView } from "../../state/navigation.ts";
+import { openChat, showProject, showView } from "../../state/navigation.ts";
+import { newChatIn, showProjectDialog, useProjects } from "../../state/projects.ts";
+import { useReach } from "../../state/reach.ts";
 import { useServers } from "../../state/servers.ts";
 import { showServer } from "../../state/servers-page.ts";
-import { useSettings } from "../../state/settings.ts";
+import { useModelSources } from "../../state/settings.ts";
 import { choicesFor } from "../../ui/models/choices.ts";
 import { useListings } from "../../ui/models/use-listings.ts";
 import { useDebounced } from "../../ui/use-debounced.ts";
 import { applies } from "./command.ts";
+import { movableChat } from "./project-commands.ts";
 import { commands } from "./registry.ts";
 
 const MOST_SHOWN = 50;
@@ -65,6 +80,20 @@ function serverItem(name: string): PaletteItem {
   return { id: `server:${name}`, label: name, kind: "Server", icon: Plug, run };
 }
 
+function projectItems({ name }: Project): PaletteItem[] {
+  const chat = movableChat();
+  const item = (action: string, label: string, icon: LucideIcon, run: () => void): PaletteItem => {
+    return { id: `${action}:${name}`, label, kind: "Project", icon, run };
+  };
+  const items = [
+    item("open", name, Folder, () => showProject(name)),
+    item("start", `New chat in ${name}`, SquarePen, () => newChatIn(name)),
+  ];
+  if (!chat || chat.project === name) return items;
+  const move = (): void => showProjectDialog({ kind: "move", chat, to: name });
+  return [...items, item("move", `Move the chat to ${name}`, FolderInput, move)];
+}
+
 async function chooseModel(model: string | null): Promise<void> {
   const { chatId } = useConversation.getState();
   openChat(chatId);
@@ -76,11 +105,13 @@ function rank(items: PaletteItem[], search: string): PaletteItem[] {
   return createSearch(items, ({ label, kind }) => ({ name: label, details: kind }), "anywhere")(search);
 }
 
-/** Commands, chats, servers and models. Providers are asked for their models only when the person chooses that. */
+/** Commands, chats, projects, servers and the open chat's models. Providers are asked for their models only when the person chooses that. */
 export function usePaletteItems(search: string): { items: PaletteItem[]; notes: string[] } {
   const chats = useChats((state) => state.chats) ?? [];
   const servers = useServers((state) => state.servers);
-  const { providers, model: defaultModel } = useSettings();
+  const projects = useProjects((state) => state.projects);
+  const reach = useReach();
+  const { providers, defaultModel } = useModelSources(reach.limit, reach.defaultModel);
   const [asksProviders, setAsksProviders] = useState(false);
   const { listed, problems } = useListings(asksProviders ? providers : NO_PROVIDERS);
   const stored = useStoredChats(search);
@@ -90,6 +121,7 @@ export function usePaletteItems(search: string): { items: PaletteItem[]; notes: 
   const all: PaletteItem[] = [
     ...commandItems(),
     ...chats.map(({ id, title }) => chatItem(id, title)),
+    ...projects.flatMap(projectItems),
     ...servers.map(({ name }) => serverItem(name)),
     ...choicesFor("", { providers: names, listed, known }).map(({ model, label, detail }) => {
       return { id: `model:${model}`, label, kind: `Model at ${detail}`, icon: Box, run: () => chooseModel(model) };

@@ -4,6 +4,7 @@ import { chatCommands } from "./chat-commands.ts";
 import type { Command } from "./command.ts";
 import { goCommands } from "./go-commands.ts";
 import { historyCommands } from "./history-commands.ts";
+import { projectCommands } from "./project-commands.ts";
 import { windowCommands } from "./window-commands.ts";
 
 export const diagnosticsCommands: Command[] = [
@@ -16,6 +17,7 @@ export const commands: Command[] = [
   ...chatCommands,
   ...goCommands,
   ...historyCommands,
+  ...projectCommands,
   ...windowCommands,
   ...diagnosticsCommands,
 ];

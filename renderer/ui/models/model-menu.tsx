@@ -5,25 +5,34 @@ import { onDemand } from "../on-demand.tsx";
 import type { ModelListProps } from "./model-list.tsx";
 import { shortModelName } from "./model-name.ts";
 
-/** A view has one such menu, which any button can open as its `popoverTarget`. */
+/** A view has one menu with this id, which any button can open as its `popoverTarget`. */
 export const MODEL_MENU_ID = "model-menu";
 
 const ModelList = onDemand(async () => (await import("./model-list.tsx")).ModelList);
 
 interface ModelMenuProps extends ModelListProps {
+  /** For a menu in a dialog, over a view that may have its own. */
+  id?: string;
   label: string;
   variant?: ButtonProps["variant"];
   footer?: ReactNode;
 }
 
 /** Providers are asked for their models only once it is opened. */
-export function ModelMenu({ label, variant, footer, onChoose, ...list }: ModelMenuProps): ReactNode {
+export function ModelMenu({
+  id = MODEL_MENU_ID,
+  label,
+  variant,
+  footer,
+  onChoose,
+  ...list
+}: ModelMenuProps): ReactNode {
   const [isOpen, setOpen] = useState(false);
   const model = list.chosen ?? list.sources.defaultModel;
   const name = model ? shortModelName(model) : "No model";
 
   function choose(choice: string | null): void {
-    document.getElementById(MODEL_MENU_ID)?.hidePopover();
+    document.getElementById(id)?.hidePopover();
     onChoose(choice);
   }
 
@@ -32,7 +41,7 @@ export function ModelMenu({ label, variant, footer, onChoose, ...list }: ModelMe
       <Button
         variant={variant}
         className="push model-button"
-        popoverTarget={MODEL_MENU_ID}
+        popoverTarget={id}
         aria-label={`${label}: ${name}`}
         title={label}
       >
@@ -40,7 +49,7 @@ export function ModelMenu({ label, variant, footer, onChoose, ...list }: ModelMe
         <ChevronDown />
       </Button>
       <div
-        id={MODEL_MENU_ID}
+        id={id}
         className="floating model-menu"
         popover="auto"
         onToggle={({ newState }) => setOpen(newState === "open")}

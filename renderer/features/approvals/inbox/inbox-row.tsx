@@ -3,6 +3,7 @@ import { revealHidden } from "../../../../shared/hidden-characters.ts";
 import { useChats } from "../../../state/chats.ts";
 import { useInbox } from "../../../state/inbox.ts";
 import type { Tone } from "../../../ui/callout.tsx";
+import { timeOrDate } from "../../../ui/time.ts";
 
 interface InboxRowProps {
   mark: ReactNode;
@@ -15,12 +16,6 @@ interface InboxRowProps {
   since: number;
   onOpen(): void;
   children?: ReactNode;
-}
-
-function formatSince(time: number): string {
-  const date = new Date(time);
-  const isToday = date.toDateString() === new Date().toDateString();
-  return date.toLocaleString(undefined, isToday ? { timeStyle: "short" } : { dateStyle: "medium" });
 }
 
 export function InboxRow(props: InboxRowProps): ReactNode {
@@ -41,7 +36,7 @@ export function InboxRow(props: InboxRowProps): ReactNode {
           <span className="truncate" dir="auto">
             {origin}
           </span>
-          <span>{formatSince(since)}</span>
+          <span>{timeOrDate(since)}</span>
         </span>
       </button>
       {children}

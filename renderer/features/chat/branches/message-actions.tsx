@@ -3,6 +3,7 @@ import { ChevronLeft, ChevronRight, Pencil, RefreshCw } from "lucide-react";
 import type { ReactNode } from "react";
 import { type Message, type Part, textOf } from "../../../../shared/chat.ts";
 import { useConversation } from "../../../state/conversation.ts";
+import { useIsClosed } from "../../../state/reach.ts";
 import type { Transcript } from "../../../state/transcript.ts";
 import { IconButton } from "../../../ui/button.tsx";
 import { CopyButton } from "../../../ui/copy-button.tsx";
@@ -46,6 +47,7 @@ export function MessageActions({ message }: { message: Message }): ReactNode {
   const { id, parentId, role, parts, status } = message;
   const siblings = useConversation((state) => state.transcript?.forks[parentId ?? ""]);
   const isRunning = useConversation((state) => state.transcript?.chat.status === "running");
+  const isClosed = useIsClosed();
   const text =
     textOf(parts) || parts.flatMap((part) => describe(part, useConversation.getState().transcript)).join("\n");
   const isStep = role === "note" || parts.some(({ type }) => type === "call");
@@ -58,13 +60,18 @@ export function MessageActions({ message }: { message: Message }): ReactNode {
       <span className="row on-hover">
         {text && <CopyButton text={text} label={role === "assistant" && !isStep ? "Copy answer" : "Copy message"} />}
         {role === "user" && (
-          <IconButton icon={Pencil} label="Edit message" disabled={isRunning} onClick={() => setEditing(id)} />
+          <IconButton
+            icon={Pencil}
+            label="Edit message"
+            disabled={isRunning || isClosed}
+            onClick={() => setEditing(id)}
+          />
         )}
         {role === "assistant" && (
           <IconButton
             icon={RefreshCw}
             label={isStep ? "Retry from this step" : "Retry answer"}
-            disabled={isRunning}
+            disabled={isRunning || isClosed}
             onClick={() => retry(message).catch(reportFailure)}
           />
         )}

@@ -1,8 +1,9 @@
 import { ArrowUp, ListEnd, Square } from "lucide-react";
 import { type ChangeEvent, type KeyboardEvent, type ReactNode, useEffect, useLayoutEffect, useState } from "react";
 import { request } from "../../../bridge/request.ts";
-import { useConversation, useNewChatModel } from "../../../state/conversation.ts";
+import { useConversation } from "../../../state/conversation.ts";
 import { canSend, updateDraft, useDraft } from "../../../state/drafts.ts";
+import { type Reach, useReach } from "../../../state/reach.ts";
 import { Button, IconButton } from "../../../ui/button.tsx";
 import { InlineError } from "../../../ui/callout.tsx";
 import { COMPOSER_ID, focusComposer } from "../../../ui/focus.ts";
@@ -20,18 +21,20 @@ import { QueuedMessages } from "./queued-messages.tsx";
 import { sendDraft } from "./send.ts";
 import { ToolsButton } from "./tools-button.tsx";
 
-function preloadModel(): void {
-  const model = useConversation.getState().transcript?.chat.model ?? useNewChatModel.getState().model;
-  request("models.preload", { model }).catch(reportFailure);
+/** What a message may soon need: its model, and the list of its folder's files. */
+function preload({ project, chosenModel, defaultModel }: Reach): void {
+  request("models.preload", { model: chosenModel ?? defaultModel }).catch(reportFailure);
+  if (project?.folder) request("projects.findFiles", { project: project.name, query: "" }).catch(reportFailure);
 }
 
 export function Composer(): ReactNode {
   const chatId = useConversation((state) => state.chatId);
   const status = useConversation((state) => state.transcript?.chat.status);
   const draft = useDraft(chatId);
-  const pickers = usePickers(chatId);
+  const reach = useReach();
+  const pickers = usePickers(chatId, reach);
   const [isEnterHeld, setEnterHeld] = useState(false);
-  const isListing = pickers.opening !== null && pickers.current.listing.status === "loading";
+  const isListing = pickers.opening !== null && pickers.current.isPending;
   const isRunning = status === "running";
   const isWaiting = status === "needs_approval";
 
@@ -49,7 +52,7 @@ export function Composer(): ReactNode {
   });
 
   function handleChange(event: ChangeEvent<HTMLTextAreaElement>): void {
-    if (!draft.text) preloadModel();
+    if (!draft.text) preload(reach);
     updateDraft(chatId, () => ({ text: event.target.value, error: null }));
     setEnterHeld(false);
     pickers.handleChange(event);
@@ -97,7 +100,9 @@ export function Composer(): ReactNode {
           id={COMPOSER_ID}
           aria-label="Message"
           placeholder={
-            isWaiting ? "Or tell the model what to do instead" : "Write a message, @ for a resource, / for a prompt"
+            isWaiting
+              ? "Or tell the model what to do instead"
+              : `Write a message, @ for a ${reach.project?.folder ? "file or " : ""}resource, / for a prompt`
           }
           rows={1}
           dir="auto"

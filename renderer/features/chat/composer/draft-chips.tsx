@@ -3,6 +3,7 @@ import { type ReactNode, useEffect } from "react";
 import type { DraftedResource } from "../../../../shared/drafts.ts";
 import { plural } from "../../../../shared/format.ts";
 import { type Draft, updateDraft, useDraft } from "../../../state/drafts.ts";
+import { isInside, useReach } from "../../../state/reach.ts";
 import { type EstimateOutcome, readPreview, resourceKey, useEstimates } from "../../../state/resources.ts";
 import { IconButton } from "../../../ui/button.tsx";
 import { focusComposer } from "../../../ui/focus.ts";
@@ -14,6 +15,9 @@ import { Chip, type ChipLook, warningOf } from "./chip.tsx";
 import { FileChip, ReadingChip } from "./file-chips.tsx";
 
 const AppContextDialog = onDemand(async () => (await import("./chip-dialogs.tsx")).AppContextDialog);
+
+/** For what was attached before the chat was given its project. */
+const OUTSIDE: ChipLook = { icon: TriangleAlert, tone: "danger", note: "Not in this project" };
 
 interface ResourceChipProps {
   resource: DraftedResource;
@@ -32,6 +36,7 @@ function lookOf({ server, uri, mimeType }: DraftedResource, reading: EstimateOut
 function ResourceChip({ resource, onPin, onRemove }: ResourceChipProps): ReactNode {
   const { server, uri, name, isPinned = false } = resource;
   const reading = useEstimates((readings) => readings[resourceKey(resource)]);
+  const isOutside = !isInside(useReach(), server);
   useEffect(() => {
     // A failure comes back as a reading.
     if (!reading) readPreview({ server, uri }).catch(() => {});
@@ -39,6 +44,7 @@ function ResourceChip({ resource, onPin, onRemove }: ResourceChipProps): ReactNo
   return (
     <Chip
       {...lookOf(resource, reading)}
+      {...(isOutside && OUTSIDE)}
       name={name}
       dialog={(close) => <ResourceDialog resource={resource} onClose={close} />}
     >
@@ -58,6 +64,7 @@ function ResourceChip({ resource, onPin, onRemove }: ResourceChipProps): ReactNo
 /** Everything besides the text that will go with the message. */
 export function DraftChips({ chatId }: { chatId: string | null }): ReactNode {
   const { prompt, attachments, files, reading, fromViews } = useDraft(chatId);
+  const reach = useReach();
   if (!prompt && [attachments, files, reading, fromViews].every(({ length }) => length === 0)) return null;
 
   function leave(rest: Partial<Draft>): void {
@@ -78,6 +85,7 @@ export function DraftChips({ chatId }: { chatId: string | null }): ReactNode {
           name={`/${prompt.name}`}
           server={prompt.server}
           note={plural(prompt.messages.length, "message")}
+          {...(!isInside(reach, prompt.server) && OUTSIDE)}
           dialog={(close) => <DraftedPromptDialog drafted={prompt} onClose={close} />}
         >
           <IconButton icon={X} label={`Remove /${prompt.name}`} onClick={() => leave({ prompt: null })} />

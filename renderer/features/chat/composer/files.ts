@@ -1,9 +1,10 @@
 import type { ClipboardEvent } from "react";
-import { checkFileSize, MAX_FILES } from "../../../../shared/drafts.ts";
+import { checkFileSize, type DraftedFile, MAX_FILES } from "../../../../shared/drafts.ts";
 import { messageOf } from "../../../../shared/errors.ts";
 import { request } from "../../../bridge/request.ts";
 import { draftOf, updateDraft } from "../../../state/drafts.ts";
 import { COMPOSER_ID } from "../../../ui/focus.ts";
+import type { FolderFile } from "../resources/describe.ts";
 import { saveDrafts } from "./saving.ts";
 
 export const FILE_INPUT_ID = "composer-files";
@@ -19,8 +20,22 @@ async function bytesOf(file: File): Promise<Uint8Array<ArrayBuffer>> {
   }
 }
 
+export function attachFiles(chatId: string | null, files: File[]): Promise<void> {
+  return attach(chatId, files, async (file) =>
+    request("drafts.addFile", { name: file.name, bytes: await bytesOf(file) }),
+  );
+}
+
+export function attachFolderFile(chatId: string | null, file: FolderFile): Promise<void> {
+  return attach(chatId, [{ name: file.path }], () => request("projects.attachFile", file));
+}
+
 /** A file that cannot be used fails alone. */
-export async function attachFiles(chatId: string | null, files: File[]): Promise<void> {
+async function attach<Source extends { name: string }>(
+  chatId: string | null,
+  files: Source[],
+  add: (file: Source) => Promise<DraftedFile>,
+): Promise<void> {
   const { files: present, reading } = draftOf(chatId);
   const taken = files.slice(0, Math.max(0, MAX_FILES - present.length - reading.length));
   const errors = [];
@@ -29,7 +44,7 @@ export async function attachFiles(chatId: string | null, files: File[]): Promise
   updateDraft(chatId, () => ({ reading: [...reading, ...taken], error: null }));
   for (const file of taken) {
     try {
-      const added = await request("drafts.addFile", { name: file.name, bytes: await bytesOf(file) });
+      const added = await add(file);
       updateDraft(chatId, (draft) => ({ files: [...draft.files, added] }));
     } catch (error) {
       errors.push(messageOf(error));

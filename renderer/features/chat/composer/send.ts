@@ -16,7 +16,11 @@ export async function sendDraft(chatId: string | null): Promise<void> {
       chatId,
       ...requestFor(sent),
       model: modelToSend(chatId),
-      ...(chatId === null && { switchedOff: sent.switchedOff, spendingCap: sent.spendingCap }),
+      ...(chatId === null && {
+        project: sent.project ?? undefined,
+        switchedOff: sent.switchedOff,
+        spendingCap: sent.spendingCap,
+      }),
     });
 
     // Whatever was added while the message was on its way starts the next one.

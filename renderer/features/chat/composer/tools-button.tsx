@@ -3,8 +3,8 @@ import { type ReactNode, useId, useState } from "react";
 import type { Switch } from "../../../../shared/chat.ts";
 import { request } from "../../../bridge/request.ts";
 import { useConversation } from "../../../state/conversation.ts";
-import { updateDraft, useDraft } from "../../../state/drafts.ts";
-import { useServers } from "../../../state/servers.ts";
+import { updateDraft } from "../../../state/drafts.ts";
+import { useReach } from "../../../state/reach.ts";
 import { Button } from "../../../ui/button.tsx";
 import { onDemand } from "../../../ui/on-demand.tsx";
 import { wantContextUse } from "../context/store.ts";
@@ -15,12 +15,10 @@ const ChatTools = onDemand(async () => (await import("./chat-tools.tsx")).ChatTo
 export function ToolsButton({ chatId }: { chatId: string | null }): ReactNode {
   const id = useId();
   const [isOpen, setOpen] = useState(false);
-  const servers = useServers((state) => state.servers).filter(({ state }) => state.status !== "disabled");
-  const stored = useConversation((state) => state.transcript?.chat.switchedOff);
-  const drafted = useDraft(null).switchedOff;
-  const switchedOff = chatId ? stored : drafted;
+  const { servers, switchedOff } = useReach();
+  const isLoaded = useConversation(({ transcript }) => chatId === null || transcript !== null);
   if (servers.length === 0) return null;
-  const offCount = switchedOff?.filter(({ server }) => servers.some(({ name }) => name === server)).length ?? 0;
+  const offCount = switchedOff.filter(({ server }) => servers.some(({ name }) => name === server)).length;
 
   async function save(switchedOff: Switch[]): Promise<void> {
     if (chatId) await request("chat.setSwitchedOff", { chatId, switchedOff });
@@ -29,7 +27,7 @@ export function ToolsButton({ chatId }: { chatId: string | null }): ReactNode {
 
   return (
     <>
-      <Button variant="quiet" className="tools-button" icon={Wrench} popoverTarget={id} disabled={!switchedOff}>
+      <Button variant="quiet" className="tools-button" icon={Wrench} popoverTarget={id} disabled={!isLoaded}>
         Tools
         {offCount > 0 && (
           <span className="badge" data-tone="neutral">
@@ -47,7 +45,7 @@ export function ToolsButton({ chatId }: { chatId: string | null }): ReactNode {
           wantContextUse();
         }}
       >
-        {isOpen && switchedOff && <ChatTools servers={servers} saved={switchedOff} onSave={save} />}
+        {isOpen && isLoaded && <ChatTools servers={servers} saved={switchedOff} onSave={save} />}
       </section>
     </>
   );

@@ -5,6 +5,7 @@ import { messageOf } from "../../../../shared/errors.ts";
 import { request } from "../../../bridge/request.ts";
 import { useConversation, useNewChatModel } from "../../../state/conversation.ts";
 import { useDraft } from "../../../state/drafts.ts";
+import { useProjects } from "../../../state/projects.ts";
 import { useServers } from "../../../state/servers.ts";
 import { useSettings } from "../../../state/settings.ts";
 
@@ -36,10 +37,11 @@ export function useFreshContextUse(chatId: string | null): void {
   const lastSettled = useConversation((state) =>
     state.transcript?.messages.findLast(({ status }) => status !== "streaming"),
   );
-  const { switchedOff, text } = useDraft(null);
+  const { switchedOff, text, project } = useDraft(null);
   const model = useNewChatModel((state) => state.model) ?? undefined;
   const servers = useServers((state) => state.servers);
   const settings = useSettings();
+  const projects = useProjects();
   const isWanted = useIsWanted() || chatId !== null || text !== "";
 
   useEffect(() => useContextUse.setState(UNKNOWN), [chatId]);
@@ -48,7 +50,10 @@ export function useFreshContextUse(chatId: string | null): void {
     if (!isWanted) return;
     let isCurrent = true;
     const timer = setTimeout(async () => {
-      const reading = await request("chat.context", chatId ? { chatId } : { chatId, model, switchedOff }).then(
+      const reading = await request(
+        "chat.context",
+        chatId ? { chatId } : { chatId, project: project ?? undefined, model, switchedOff },
+      ).then(
         (use) => ({ use, error: null }),
         (error) => ({ use: null, error: messageOf(error) }),
       );
@@ -58,5 +63,5 @@ export function useFreshContextUse(chatId: string | null): void {
       isCurrent = false;
       clearTimeout(timer);
     };
-  }, [isWanted, chatId, model, switchedOff, chat, lastSettled, servers, settings]);
+  }, [isWanted, chatId, project, model, switchedOff, chat, lastSettled, servers, settings, projects]);
 }

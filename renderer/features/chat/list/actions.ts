@@ -1,7 +1,8 @@
 import { create } from "zustand";
 import { type Chat, UNDO_MS } from "../../../../shared/chat.ts";
 import { request } from "../../../bridge/request.ts";
-import { openChat } from "../../../state/navigation.ts";
+import { openChat, shownChat } from "../../../state/navigation.ts";
+import { stayInProject } from "../../../state/projects.ts";
 import { focusComposer } from "../../../ui/focus.ts";
 
 interface ChatActions {
@@ -25,6 +26,8 @@ export function togglePin({ id, isPinned }: Chat): Promise<unknown> {
 }
 
 export async function deleteChat(chat: Chat): Promise<void> {
+  // The new chat that takes its place is in the same project.
+  if (shownChat()?.id === chat.id) stayInProject();
   await request("history.delete", { chatId: chat.id });
   useChatActions.setState(({ deleted }) => ({ deleted: [...deleted, chat] }));
   setTimeout(() => endUndo(chat), UNDO_MS);

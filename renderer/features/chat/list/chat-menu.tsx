@@ -1,6 +1,7 @@
-import { Ellipsis, FileJson, FileText, Pencil, Pin, PinOff, Trash2 } from "lucide-react";
+import { Ellipsis, FileJson, FileText, FolderInput, FolderPlus, Pencil, Pin, PinOff, Trash2 } from "lucide-react";
 import { type ReactNode, useId, useState } from "react";
 import type { Chat } from "../../../../shared/chat.ts";
+import { showProjectDialog } from "../../../state/projects.ts";
 import { IconButton } from "../../../ui/button.tsx";
 import type { MenuItem } from "../../../ui/menu.tsx";
 import { onDemand } from "../../../ui/on-demand.tsx";
@@ -12,6 +13,12 @@ function itemsFor(chat: Chat): MenuItem[] {
   return [
     { title: "Rename…", icon: Pencil, run: () => setRenaming(chat) },
     { title: chat.isPinned ? "Unpin" : "Pin", icon: chat.isPinned ? PinOff : Pin, run: () => togglePin(chat) },
+    { title: "Move to a project…", icon: FolderInput, run: () => showProjectDialog({ kind: "choose", chat }) },
+    {
+      title: "Make a project from this chat…",
+      icon: FolderPlus,
+      run: () => showProjectDialog({ kind: "fromChat", chat }),
+    },
     { title: "Export as Markdown…", icon: FileText, run: () => exportChat(chat, "markdown") },
     { title: "Export as JSON…", icon: FileJson, run: () => exportChat(chat, "json") },
     { title: "Delete", icon: Trash2, run: () => deleteChat(chat) },

@@ -5,6 +5,8 @@ import { request } from "../../../bridge/request.ts";
 import { useActivity } from "../../../state/activity.ts";
 import { useHasQuestion } from "../../../state/inbox.ts";
 import { editPrice, openChat, showView } from "../../../state/navigation.ts";
+import { newChat } from "../../../state/projects.ts";
+import { useIsClosed, useReach } from "../../../state/reach.ts";
 import { useSettings } from "../../../state/settings.ts";
 import { Button } from "../../../ui/button.tsx";
 import { Callout } from "../../../ui/callout.tsx";
@@ -38,7 +40,11 @@ function ContinueButton({ chatId }: { chatId: string }): ReactNode {
     request("chat.continue", { chatId }).catch(reportFailure);
     focusComposer();
   }
-  return <Button onClick={(event) => event.detail < 2 && goOn()}>Continue</Button>;
+  return (
+    <Button disabled={useIsClosed()} onClick={(event) => event.detail < 2 && goOn()}>
+      Continue
+    </Button>
+  );
 }
 
 function PriceButton(): ReactNode {
@@ -46,15 +52,17 @@ function PriceButton(): ReactNode {
   return use && !use.hasPrice && <Button onClick={() => editPrice(use.model)}>Set a price</Button>;
 }
 
-function KeyButtons({ model }: Pick<Chat, "model">): ReactNode {
-  const provider = useSettings((it) => it.providers.find(({ name }) => (model ?? it.model)?.startsWith(`${name}/`)));
+function KeyButtons(): ReactNode {
+  const { chosenModel, defaultModel } = useReach();
+  const model = chosenModel ?? defaultModel;
+  const provider = useSettings((it) => it.providers.find(({ name }) => model?.startsWith(`${name}/`)));
   return <ReplaceSecrets names={provider?.secrets ?? []} />;
 }
 
 function RemedyButton({ remedy, chat }: { remedy: Remedy; chat: Chat }): ReactNode {
   switch (remedy) {
     case "key":
-      return <KeyButtons model={chat.model} />;
+      return <KeyButtons />;
     case "firstRun":
       return <Button onClick={() => openChat(null)}>Set up a model</Button>;
     case "settings":
@@ -62,7 +70,7 @@ function RemedyButton({ remedy, chat }: { remedy: Remedy; chat: Chat }): ReactNo
     case "model":
       return <Button popoverTarget={MODEL_MENU_ID}>Choose another model</Button>;
     case "newChat":
-      return <Button onClick={() => openChat(null)}>Start a new chat</Button>;
+      return <Button onClick={() => newChat()}>Start a new chat</Button>;
     case "cap":
       return <Button popoverTarget={METER_ID}>Change the cap</Button>;
     case "price":

@@ -12,7 +12,7 @@ export interface Row {
   icon: LucideIcon;
   name: string;
   summary: string;
-  server: string;
+  server?: string;
 }
 
 interface PickerOptionsProps<Item> {
@@ -62,9 +62,7 @@ export function PickerOptions<Item>({ label, picker, rowOf }: PickerOptionsProps
                 <span className="truncate">{revealHidden(name.slice(0, LONGEST_LINE))}</span>
                 <span className="hint truncate">{summary.slice(0, LONGEST_LINE)}</span>
               </span>
-              <span className="hint truncate">
-                <ServerName name={server} />
-              </span>
+              <span className="hint truncate">{server && <ServerName name={server} />}</span>
             </button>
           );
         })}

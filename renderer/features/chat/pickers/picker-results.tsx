@@ -19,31 +19,35 @@ function describeProblem({ server, message }: ListProblems[number]): string {
 
 /** The matches, or why there are none, and the servers that could not be asked. */
 export function PickerResults<Item>({ noun, picker, action, children }: PickerResultsProps<Item>): ReactNode {
-  const { listing, matches } = picker;
-  if (listing.status === "loading") return <Loading label="Asking the servers…" />;
+  const { listing, files, matches, listedCount } = picker;
   if (listing.status === "failed") return <InlineError error={listing.error} />;
-  const { total, problems } = listing.value;
+  if (matches.length === 0 && listing.status === "loading") return <Loading label="Asking the servers…" />;
+  if (matches.length === 0 && files?.isPending) return <Loading label="Searching the folder…" />;
+  const { total, problems: failures } = listing.status === "ready" ? listing.value : { total: 0, problems: [] };
+  const problems = [...(files?.problem ? [files.problem] : []), ...failures.map(describeProblem)];
+  const counts = [
+    files && plural(files.total, "file"),
+    total > 0 && `${listedCount < total ? `${formatCount(listedCount)} of ` : ""}${plural(total, noun)}`,
+  ];
+  const nothing = total > 0 ? `No ${noun} matches.` : `None of the connected servers offers ${noun}s.`;
   return (
     <>
       {matches.length > 0 ? (
         <div className="picker-results">{children}</div>
       ) : (
         <p className="muted picker-empty" role="status">
-          {total > 0 ? `No ${noun} matches.` : `None of the connected servers offers ${noun}s.`}
+          {files ? `No file or ${noun} matches.` : nothing}
         </p>
       )}
       {problems.length > 0 && (
         // biome-ignore lint/a11y/noNoninteractiveTabindex: a scrolling region must be reachable from the keyboard
         <section className="picker-problems" aria-label="Servers that are left out" tabIndex={0}>
-          <Callout tone="warning">{problems.map(describeProblem).join("\n")}</Callout>
+          <Callout tone="warning">{problems.join("\n")}</Callout>
         </section>
       )}
       {matches.length > 0 && (
         <p className="row hint picker-footer">
-          <span role="status">
-            {matches.length < total && `${formatCount(matches.length)} of `}
-            {plural(total, noun)}
-          </span>
+          <span role="status">{counts.filter(Boolean).join(" · ")}</span>
           <span className="push">Enter to {action} · Esc to close</span>
         </p>
       )}

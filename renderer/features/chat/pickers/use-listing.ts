@@ -26,20 +26,18 @@ export function useListing<Item>(list: () => Promise<Listing<Item>>, isOpen: boo
   return useLoaded(isOpen ? load : null);
 }
 
-export async function listPrompts(): Promise<Listing<Prompt>> {
-  const [{ prompts, problems }, { searchPrompts }] = await Promise.all([
-    request("prompts.list", {}),
-    import("./searches.ts"),
-  ]);
-  return { total: prompts.length, search: searchPrompts(prompts), problems };
+type IsOffered = (item: { server: string }) => boolean;
+
+export async function listPrompts(isOffered: IsOffered): Promise<Listing<Prompt>> {
+  const [listed, { searchPrompts }] = await Promise.all([request("prompts.list", {}), import("./searches.ts")]);
+  const prompts = listed.prompts.filter(isOffered);
+  return { total: prompts.length, search: searchPrompts(prompts), problems: listed.problems.filter(isOffered) };
 }
 
-export async function listResources(): Promise<Listing<Choice>> {
-  const [{ resources, templates, problems }, { searchResources }] = await Promise.all([
-    request("resources.list", {}),
-    import("./searches.ts"),
-  ]);
+export async function listResources(isOffered: IsOffered): Promise<Listing<Choice>> {
+  const [listed, { searchResources }] = await Promise.all([request("resources.list", {}), import("./searches.ts")]);
+  const [resources, templates] = [listed.resources.filter(isOffered), listed.templates.filter(isOffered)];
   // Templates are few, and would never be seen after thousands of resources.
   const choices = resources.length > LONG_LIST ? [...templates, ...resources] : [...resources, ...templates];
-  return { total: choices.length, search: searchResources(choices), problems };
+  return { total: choices.length, search: searchResources(choices), problems: listed.problems.filter(isOffered) };
 }

@@ -1,10 +1,13 @@
-import { type ChangeEvent, type ComponentProps, useState } from "react";
+import { type ChangeEvent, type ComponentProps, useMemo, useState } from "react";
 import { flushSync } from "react-dom";
 import type { Prompt, ResourceTemplate } from "../../../../shared/catalogue.ts";
 import { attachToDraft, updateDraft } from "../../../state/drafts.ts";
+import { isInside, type Reach } from "../../../state/reach.ts";
 import { focusComposer, placeCaret } from "../../../ui/focus.ts";
-import { type Choice, isTemplate } from "../resources/describe.ts";
+import { attachFolderFile } from "../composer/files.ts";
+import { type Choice, isFile, isTemplate } from "../resources/describe.ts";
 import { type PickerKind, type Trigger, triggerAt } from "./trigger.ts";
+import { useFolderFiles } from "./use-folder-files.ts";
 import { listPrompts, listResources } from "./use-listing.ts";
 import { type Picker, usePicker } from "./use-picker.ts";
 
@@ -28,7 +31,7 @@ export interface Pickers {
 }
 
 /** Which of the composer's pickers is open, and what becomes of a choice. */
-export function usePickers(chatId: string | null): Pickers {
+export function usePickers(chatId: string | null, { project, gone }: Reach): Pickers {
   const [opening, open] = useState<Opening | null>(null);
   const [filling, setFilling] = useState<Pickers["filling"]>(null);
   const trigger = opening && "start" in opening ? opening : null;
@@ -51,7 +54,8 @@ export function usePickers(chatId: string | null): Pickers {
 
   function pickResource(choice: Choice): void {
     finishPicking();
-    if (isTemplate(choice)) setFilling({ template: choice });
+    if (isFile(choice)) attachFolderFile(chatId, choice);
+    else if (isTemplate(choice)) setFilling({ template: choice });
     else attachToDraft(chatId, choice);
   }
 
@@ -68,8 +72,13 @@ export function usePickers(chatId: string | null): Pickers {
     open(trigger || (isTyped && nativeEvent.data?.startsWith(sign)) ? found : null);
   }
 
-  const resources = usePicker({ query: queryFor("resource"), list: listResources, pick: pickResource, close });
-  const prompts = usePicker({ query: queryFor("prompt"), list: listPrompts, pick: pickPrompt, close });
+  const lists = useMemo(() => {
+    const isOffered = ({ server }: { server: string }): boolean => isInside({ project, gone }, server);
+    return { resources: () => listResources(isOffered), prompts: () => listPrompts(isOffered) };
+  }, [project, gone]);
+  const files = useFolderFiles(project, queryFor("resource"));
+  const resources = usePicker({ query: queryFor("resource"), list: lists.resources, files, pick: pickResource, close });
+  const prompts = usePicker({ query: queryFor("prompt"), list: lists.prompts, pick: pickPrompt, close });
   const current = opening?.kind === "prompt" ? prompts : resources;
   const textareaProps: Pickers["textareaProps"] = trigger
     ? {

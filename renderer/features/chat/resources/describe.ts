@@ -3,13 +3,28 @@ import type { Resource, ResourceTemplate } from "../../../../shared/catalogue.ts
 import type { Estimate } from "../../../../shared/drafts.ts";
 import { plural } from "../../../../shared/format.ts";
 
-export type Choice = Resource | ResourceTemplate;
+/** A file of a project's folder. */
+export interface FolderFile {
+  project: string;
+  path: string;
+}
+
+export type Choice = Resource | ResourceTemplate | FolderFile;
+
+export function isFile(choice: Choice): choice is FolderFile {
+  return "path" in choice;
+}
+
+export function nameOf(choice: Choice): string {
+  return isFile(choice) ? choice.path.slice(choice.path.lastIndexOf("/") + 1) : choice.name;
+}
 
 export function isTemplate(choice: Choice): choice is ResourceTemplate {
   return "uriTemplate" in choice;
 }
 
 export function addressOf(choice: Choice): string {
+  if (isFile(choice)) return choice.path;
   return isTemplate(choice) ? choice.uriTemplate : choice.uri;
 }
 
