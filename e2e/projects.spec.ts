@@ -142,6 +142,7 @@ test("a project's page edits its rights, and the chats of a deleted project can 
     await page.getByLabel("Server", { exact: true }).fill("db");
     await page.getByLabel("Tool", { exact: true }).fill("*");
     await foyer.button("Save").click();
+    await expect(main(foyer)).toContainText("echo · changed, so it asks");
     await foyer.button("Revoke box echo").click();
     await expect(foyer.button("Revoke box echo")).toBeHidden();
     await foyer.button("Stop sharing with db").click();
@@ -159,6 +160,14 @@ test("a project's page edits its rights, and the chats of a deleted project can 
     await expect(page.getByRole("region", { name: "Changes to review" })).toContainText("use the server box");
     await foyer.button("Accept").click();
     await expect(page.getByRole("region", { name: "Changes to review" })).toBeHidden();
+  });
+
+  await test.step("the page leads to the one decision", async () => {
+    await foyer.button("docs", sidebar(foyer)).click();
+    await foyer.button("Let servers work together…").click();
+    await foyer.button("Confirm").click();
+    await expect(foyer.button("Stop sharing with box")).toBeVisible();
+    await foyer.button("shop", sidebar(foyer)).click();
   });
 
   await test.step("a chat whose project is gone", async () => {

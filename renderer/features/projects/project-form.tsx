@@ -50,7 +50,7 @@ function ProjectForm({ start, savedName, notes, onSaved, ...dialog }: ProjectFor
   const said = notes?.(draft) ?? [];
   const takesOver = orphans > 0 && (
     <span className="toned" data-tone="warning">
-      It takes over {plural(orphans, "chat")} of a project that is gone, with the servers and providers chosen here.
+      It takes over {plural(orphans, "chat")} of a project that is gone, as if they were moved here.
     </span>
   );
 
