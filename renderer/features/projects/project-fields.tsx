@@ -158,8 +158,10 @@ export function ModelFields({ draft, saved, onChange }: FieldProps & { saved: st
           onChoose={(model) => onChange({ model })}
         />
         {isRefused && (
-          <p className="hint toned" data-tone="warning">
-            {draft.model ? "This" : "The default"} model's provider is not admitted.
+          <p className="hint">
+            <span className="toned" data-tone="warning">
+              {draft.model ? "This" : "The default"} model's provider is not admitted.
+            </span>
           </p>
         )}
       </div>

@@ -13,7 +13,7 @@ import { VisibleText } from "../../ui/visible-text.tsx";
 
 function Warning({ children }: { children: ReactNode }): ReactNode {
   return (
-    <span className="hint toned" data-tone="warning">
+    <span className="badge project-warning" data-tone="warning">
       {children}
     </span>
   );
