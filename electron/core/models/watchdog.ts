@@ -1,16 +1,11 @@
-import { nestsDeeperThan } from "../../../shared/json.ts";
-import { fingerprint } from "../base/fingerprint.ts";
-import { MAX_NESTING } from "../base/limits.ts";
 import { type Model, ModelError, type StepEvent } from "./model.ts";
 import { explainProviderError, type ProviderContext, streamCutShort } from "./provider-errors.ts";
-import { parseOrUndefined } from "./streams.ts";
+import { argumentsKey, withoutRepeats } from "./repeated-arguments.ts";
 
 /** Some gateways send a call twice. One id with the same arguments is one call. */
 function isRepeat(event: StepEvent, seen: Set<string>): boolean {
   if (event.type !== "call" || !event.id) return false;
-  const values = parseOrUndefined(event.input.trim() || "{}");
-  const isReadable = values !== undefined && !nestsDeeperThan(values, MAX_NESTING);
-  const identity = fingerprint([event.id, event.name, isReadable ? values : event.input]);
+  const identity = JSON.stringify([event.id, event.name, argumentsKey(event.input)]);
   return seen.size === seen.add(identity).size;
 }
 
@@ -22,8 +17,9 @@ export function withWatchdog(model: Model, provider: ProviderContext, idleSecond
       const timer = setTimeout(() => hangUp.abort(), idleSeconds * 1_000);
       const calls = new Set<string>();
       try {
-        for await (const event of model.step(request, AbortSignal.any([signal, hangUp.signal]))) {
+        for await (const heard of model.step(request, AbortSignal.any([signal, hangUp.signal]))) {
           timer.refresh();
+          const event = heard.type === "call" ? { ...heard, input: withoutRepeats(heard.input) } : heard;
           if (event.type !== "progress" && !isRepeat(event, calls)) yield event;
           if (event.type === "finish") return;
         }

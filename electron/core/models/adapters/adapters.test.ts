@@ -180,8 +180,11 @@ describe("openai-compatible", () => {
     ["again under another index", [call(first, "a", '{"n":'), more("1}"), call(second, "a", '{ "n": 1 }')]],
     ["again under its own index", [call(first, "a", '{"n":1}'), call(first, "a", '{"n":1}')]],
     ["with its arguments repeated whole", [call(first, "a", '{"n"'), more(":1}"), more('{"n":1}')]],
+    ["twice in pieces", [1, 2].flatMap(() => [call(first, "a", ""), more('{"n":'), more("1}")])],
+    ["with its arguments repeated in another spelling", [call(first, "a", '{"n": 1}'), more('{"n":1}')]],
     ["opened with {}", [call(first, "a", "{}"), more('{"n"'), more(":1}")]],
     ["opened with {} and named each time", [call(first, "a", "{}"), call(first, "a", '{"n"'), call(first, "a", ":1}")]],
+    ["opened with {} twice", ["{}", "{}", '{"n":1}'].map((input) => call(first, "a", input))],
     ["closed with {}", [call(first, "a", '{"n":1}'), more("{}")]],
     ["named last", [more('{"n":1}'), call(first, "a", "")]],
     ["with a new id on each piece", [call(first, "a", '{"n"'), call({ index: 0, id: "c8" }, "a", ":1}")]],
@@ -190,6 +193,18 @@ describe("openai-compatible", () => {
     fake.replies.push({ frames: [...frames, chatChunk({}, "tool_calls")] });
     expect((await hear(model)).parts).toEqual([{ type: "call", id: "c7", name: "a", arguments: { n: 1 } }]);
   });
+
+  test.each(['{}{"n":', '{"n":1}{"n":2}', '{"n":1}{"n":1', '{"n":"}{"}{"n":"\\"}"}'])(
+    "leaves %s invalid",
+    async (input) => {
+      const { fake, model } = await connect(compatible);
+      fake.replies.push({ frames: [call(first, "a", input), chatChunk({}, "tool_calls")] });
+      const events = await Array.fromAsync(
+        model.step({ system: "Help.", tools: [], messages: [user("Hello")] }, new AbortController().signal),
+      );
+      expect(() => JSON.parse(events.find(({ type }) => type === "call").input)).toThrow(SyntaxError);
+    },
+  );
 
   test("keeps {} inside arguments, equal calls with two ids, and a call's signature", async () => {
     const { fake, model } = await connect(compatible);
@@ -284,6 +299,22 @@ describe("ollama", () => {
     const { headers } = await firstRequest({ type: "ollama", baseUrl: "https://ollama.com" }, "qwen3");
     expect(headers).toEqual({ "content-type": "application/json" });
   });
+});
+
+test("arguments that a gateway opens with {} are whole in Anthropic's format too", async () => {
+  const { fake, model } = await connect(anthropic);
+  const frames = [
+    namedSse("message_start", { message: { id: "m", usage: { input_tokens: 1 } } }),
+    namedSse("content_block_start", { index: 0, content_block: { type: "tool_use", id: "x", name: "a", input: {} } }),
+    ...["{}", '{"n":', '"}\\"{"}'].map((partial_json) =>
+      namedSse("content_block_delta", { index: 0, delta: { type: "input_json_delta", partial_json } }),
+    ),
+    namedSse("content_block_stop", { index: 0 }),
+    namedSse("message_delta", { delta: { stop_reason: "tool_use" }, usage: { output_tokens: 1 } }),
+    namedSse("message_stop"),
+  ];
+  fake.replies.push({ frames });
+  expect((await hear(model)).parts[0].arguments).toEqual({ n: '}"{' });
 });
 
 test("a long id keeps its digits when a gateway puts it in Anthropic's first event", async () => {

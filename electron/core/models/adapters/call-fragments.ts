@@ -1,4 +1,5 @@
 import { isJsonObject, type Json, type JsonObject, optionalText } from "../../../../shared/json.ts";
+import { withoutRepeats } from "../repeated-arguments.ts";
 import { parseOrUndefined } from "../streams.ts";
 
 export interface StreamedCall {
@@ -11,9 +12,10 @@ export interface StreamedCall {
 }
 
 const objectAt = (value: Json | undefined): JsonObject => (isJsonObject(value) ? value : {});
-const isPlaceholder = (input: string): boolean => /^\s*\{\s*\}\s*$/.test(input);
+const isPlaceholder = (input: string): boolean => /^(\s*\{\s*\})+\s*$/.test(input);
 const opensObject = (input: string): boolean => /^\s*\{/.test(input);
-const isComplete = (input: string): boolean => input.trimEnd().endsWith("}") && parseOrUndefined(input) !== undefined;
+const isComplete = (input: string): boolean =>
+  input.trimEnd().endsWith("}") && parseOrUndefined(withoutRepeats(input)) !== undefined;
 
 function readFragment({ index, id, function: called, extra_content: extra }: JsonObject): StreamedCall {
   const { name, arguments: input = "" } = objectAt(called);
@@ -33,13 +35,6 @@ function beginsAnother(call: StreamedCall, { index, id, name, input }: StreamedC
   if (index !== undefined && call.index !== undefined && index !== call.index) return true;
   if (id && call.id && id !== call.id) return opensObject(input) || (!input && (!call.input || isComplete(call.input)));
   return opensObject(input) && !isPlaceholder(input) && !isPlaceholder(call.input) && isComplete(call.input);
-}
-
-function joined(start: string, more: string): string {
-  if (!more) return start;
-  if (isPlaceholder(start) && more.trim()) return more;
-  const isEcho = (more === start || isPlaceholder(more)) && isComplete(start);
-  return isEcho ? start : start + more;
 }
 
 /** Joins the pieces in which Chat Completions streams calls. The SDK would give a repeated call an id of its own. */
@@ -64,7 +59,7 @@ export class CallFragments {
     call.id ||= fragment.id;
     call.name ||= fragment.name;
     call.thoughtSignature ??= fragment.thoughtSignature;
-    call.input = joined(call.input, fragment.input);
+    call.input += fragment.input;
   }
 
   get calls(): StreamedCall[] {
