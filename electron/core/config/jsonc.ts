@@ -77,6 +77,11 @@ export function parseWithSchema<T>(text: string, schema: z.ZodType<T>, root = pa
   );
 }
 
+/** As it is written, so that a number keeps its digits. */
+export function sourceOf({ offset, length }: Node, text: string): string {
+  return text.slice(offset, offset + length);
+}
+
 export function properties(node: Node | undefined): [string, Node][] {
   if (node?.type !== "object") return [];
   return (node.children ?? []).flatMap(({ children: [key, value] = [] }) => (key && value ? [[key.value, value]] : []));

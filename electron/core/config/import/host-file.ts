@@ -1,10 +1,11 @@
 import { homedir } from "node:os";
 import { basename, dirname, resolve } from "node:path";
-import { parse as parseJsonc } from "jsonc-parser";
+import { findNodeAtLocation, parse as parseJsonc } from "jsonc-parser";
 import { parse as parseToml } from "smol-toml";
 import { isJsonObject, type Json, type JsonObject } from "../../../../shared/json.ts";
 import { readText } from "../../base/text.ts";
 import { ConfigError, problemIn } from "../config-file.ts";
+import { parseDocument, properties, sourceOf } from "../jsonc.ts";
 import { type ConfiguredServer, type ParsedEntry, parseEntry, parseServers } from "../servers-file.ts";
 import { deniedByClaudeCode, deniedByOpencode, field, strings } from "./denials.ts";
 import { type DeclaredInput, declaredInputs } from "./inputs.ts";
@@ -38,14 +39,15 @@ function serversInJson(text: string, path: string): FoundServer[] {
   const own = parseServers(text).servers;
   const document: JsonObject = parseJsonc(text) ?? {};
   // Claude Code also keeps servers for each project folder.
-  const inProjects = Object.entries(isJsonObject(document.projects) ? document.projects : {}).flatMap(
-    ([cwd, project]) =>
-      parseServers(JSON.stringify({ mcpServers: field(project, "mcpServers") })).servers.map((server) => ({
-        ...server,
-        project: cwd,
-        raw: field(server.raw, "command") ? { cwd, ...(server.raw as JsonObject) } : server.raw,
-      })),
-  );
+  const projects = new Map(properties(parseDocument(text))).get("projects");
+  const inProjects = properties(projects).flatMap(([cwd, project]) => {
+    const section = findNodeAtLocation(project, ["mcpServers"]);
+    return parseServers(section ? `{"mcpServers":${sourceOf(section, text)}}` : "").servers.map((server) => ({
+      ...server,
+      project: cwd,
+      raw: field(server.raw, "command") ? { cwd, ...(server.raw as JsonObject) } : server.raw,
+    }));
+  });
   const isClaudeCode = /^\.(claude|mcp)\.json$/.test(basename(path));
   const excluded = strings(field(document.mcp, "excluded"));
   const inputs = declaredInputs(text).map((input) => ({

@@ -1,10 +1,9 @@
-import { parse as parseJsonc } from "jsonc-parser";
-import { isJsonObject, type Json, optionalText } from "../../../../shared/json.ts";
+import { findNodeAtLocation } from "jsonc-parser";
 import type { CandidateInput } from "../../../../shared/server.ts";
 import { isSecretName } from "../../base/recognise-secrets.ts";
+import { parseDocument, properties, sourceOf } from "../jsonc.ts";
 import type { Entry } from "../server-entry.ts";
 import { referencesIn } from "../variables.ts";
-import { field } from "./denials.ts";
 
 /** A value that VS Code would ask for. */
 export interface DeclaredInput {
@@ -14,20 +13,27 @@ export interface DeclaredInput {
   default?: string;
 }
 
-function scalarText(value: Json | undefined): string | undefined {
-  return ["string", "number", "boolean"].includes(typeof value) ? String(value) : undefined;
-}
-
 /** The `inputs` of VS Code's mcp.json, or of `mcp` in its settings. */
 export function declaredInputs(text: string): DeclaredInput[] {
-  const document: Json | undefined = parseJsonc(text);
-  return [field(document, "inputs"), field(field(document, "mcp"), "inputs")].flat().flatMap((input) => {
-    if (!isJsonObject(input) || typeof input.id !== "string") return [];
-    const [password, value] = [scalarText(input.password), scalarText(input.default)];
-    // Many READMEs ask for a key and leave `password` out.
-    const isSecret = password === undefined ? !value && isSecretName(input.id) : password !== "false";
-    return [{ name: input.id, description: optionalText(input.description) ?? "", isSecret, default: value }];
-  });
+  const root = parseDocument(text);
+  const lists = root ? [["inputs"], ["mcp", "inputs"]].map((path) => findNodeAtLocation(root, path)) : [];
+  return lists
+    .flatMap((list) => (list?.type === "object" ? list : (list?.children ?? [])))
+    .flatMap((input) => {
+      const scalars = properties(input).filter(([, { type }]) => ["string", "number", "boolean"].includes(type));
+      const {
+        id,
+        password,
+        description = "",
+        default: value,
+      }: Partial<Record<string, string>> = Object.fromEntries(
+        scalars.map(([key, node]) => [key, node.type === "string" ? node.value : sourceOf(node, text)]),
+      );
+      if (id === undefined) return [];
+      // Many READMEs ask for a key and leave `password` out.
+      const isSecret = password === undefined ? !value && isSecretName(id) : password !== "false";
+      return [{ name: id, description, isSecret, default: value }];
+    });
 }
 
 export type Input = DeclaredInput & Pick<CandidateInput, "id">;

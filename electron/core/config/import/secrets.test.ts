@@ -106,3 +106,18 @@ test("an input that is no password keeps its default and description, and leads 
   await expect(launchOf("team")).rejects.toThrow('The input "team" (Your team) has no value.');
   await expect(launchOf("note")).rejects.toThrow("is not set");
 });
+
+test("a number that is imported as text keeps its digits, in an input's default and in a project's entry", async () => {
+  const { run, launchOf } = importing();
+  const args = ["1834567890123456789", "1.10"];
+  const [id, version] = args.map((text) => JSON.rawJSON(text));
+  await run({
+    inputs: [
+      { id: "guild", default: id },
+      { id: "version", default: version },
+    ],
+    servers: { asked: { command: "a", args: ["${input:guild}", "${input:version}"] } },
+    projects: { "/": { mcpServers: { inProject: { command: "b", args: [id, version] } } } },
+  });
+  for (const name of ["asked", "inProject"]) expect((await launchOf(name)).args).toEqual(args);
+});
