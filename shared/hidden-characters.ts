@@ -6,8 +6,9 @@ const HIDDEN = /(?![\n\t ])[\p{Cc}\p{Cf}\p{Cs}\p{Co}\p{Z}\p{Default_Ignorable_Co
 // needs it is ordinary text, as are line ends and odd spaces.
 const SMUGGLING =
   /(?<=[^\p{ASCII}\p{DI}]|[\d#*](?=\ufe0f\u20e3))(\ufe0f\u200d|[\ufe0e\ufe0f\u200c\u200d])|(?![\t\n\r\f])[\p{Cc}\p{DI}\ufff9-\ufffb]/gu;
-// biome-ignore lint/suspicious/noControlCharactersInRegex: logs often keep a terminal's colours
-const NOISE = /^\ufeff|\u001b\[[\d;]{0,20}m/g;
+/** What follows the escape character in a terminal's colours, and in what `grep` and `tput` send with them. */
+export const COLOUR_CODE = String.raw`(?:\[[\d;:]{0,80}[mK]|\(B)`;
+const NOISE = new RegExp(String.raw`^\ufeff|\u001b${COLOUR_CODE}`, "g");
 
 export function stripHidden(text: string): string {
   return text.replace(NOISE, "").replace(SMUGGLING, "$1");

@@ -11,7 +11,8 @@ function knowing(...secrets: string[]) {
 }
 
 test("a key is masked however colours and hidden characters split it, and the text around it stays", async () => {
-  const gap = fc.constantFrom("", "", "\u001b[1;31m", "\u001b[m\u001b[K", "\u200b", "\u{e0041}", "\\u001b[0m");
+  const codes = ["[1;31m", "[m\u001b[K", "[38:5:196m", "[38;2;255;128;100;48;2;100;100;100m", "(B\u001b[m"];
+  const gap = fc.constantFrom("", "", ...codes.map((code) => `\u001b${code}`), "\u200b", "\u{e0041}", "\\u001b[0m");
   const around = fc.array(fc.oneof(gap, fc.constantFrom(" ", "é", "\n", "😀"))).map((parts) => parts.join(""));
   const split = fc
     .array(gap, { minLength: KEY.length - 1, maxLength: KEY.length - 1 })

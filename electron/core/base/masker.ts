@@ -1,3 +1,4 @@
+import { COLOUR_CODE } from "../../../shared/hidden-characters.ts";
 import { isContainer } from "../../../shared/json.ts";
 import { mediaTypeOf } from "./media-type.ts";
 import { couldBeOrdinary } from "./recognise-secrets.ts";
@@ -9,9 +10,14 @@ export const MIN_SECRET_LENGTH = 6;
 
 // What can split a key without hiding it from a reader: a terminal's codes and invisible characters, also as JSON
 // escapes them.
-const GAP =
-  // biome-ignore lint/suspicious/noControlCharactersInRegex: these are what it looks for
-  /(?:\u001b|\\u001[bB])\[[\d;]{0,20}[mK]|\\u(?:200[b-fB-F]|2060|00ad|feff)|[\0-\b\v\u000e-\u001f\u007f-\u009f\p{DI}\ufff9-\ufffb]/gu;
+const GAP = new RegExp(
+  [
+    String.raw`(?:\u001b|\\u001[bB])${COLOUR_CODE}`,
+    String.raw`\\u(?:200[b-fB-F]|2060|00ad|feff)`,
+    String.raw`[\0-\b\v\u000e-\u001f\u007f-\u009f\p{DI}\ufff9-\ufffb]`,
+  ].join("|"),
+  "gu",
+);
 const UNUSUAL = /[^\t\n\r -~]/;
 /** From here on, a native search for each secret is quicker than one pass of a pattern. */
 const LONG_TEXT = 10_000;
