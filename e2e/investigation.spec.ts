@@ -93,6 +93,38 @@ test("ENG-101 is investigated across the three samples, with an edit, a denial a
   expect(denial).toContain("Do not close it yet");
 });
 
+test("ENG-101 takes two prompts: the one decision, and the comment", async ({ foyer, model }) => {
+  const call = (name, values = {}) => ({ name, arguments: values });
+  const step = (name, values) => ({ calls: [call(name, values)] });
+  const names = ["tracker", "orders", "logs"];
+  const servers = Object.fromEntries(
+    names.map((name) => [name, tappedSample(name, { log: foyer.file(name), data: foyer.file("data") })]),
+  );
+  const investigation = [
+    step("tracker__get_issue", { id: "ENG-101" }),
+    step("orders__query", { sql: "SELECT * FROM checkout_attempts WHERE cart_id = 5138" }),
+    step("tracker__search_issues", { query: "checkout" }),
+    step("logs__search_logs", { query: "cart=5138" }),
+    step("orders__query", { sql: "SELECT count(*) FROM cart_items" }),
+    { calls: [call("logs__list_services"), call("tracker__get_issue", { id: "ENG-101" })] },
+    step("logs__search_logs", { query: "NOT NULL" }),
+    step("tracker__add_comment", { id: "ENG-101", body: "Cause: NOT NULL constraint failed: orders.total_cents" }),
+    { text: "Commented." },
+  ];
+  model.push(...investigation);
+  await foyer.launch({ servers, settings: model.settings });
+  await foyer.serversReady(3);
+  await foyer.send("Investigate ENG-101");
+  const prompts = await foyer.answerAll("Commented.", async (card) => {
+    await expect(foyer.approval).not.toContainText("has read from");
+    if (card !== "tracker add_comment") return foyer.decideOnce();
+    await expect(foyer.approval.getByRole("mark")).toHaveAttribute("data-source", /logs/);
+    await foyer.button("Allow once").click();
+  });
+  expect(prompts).toEqual(["tracker get_issue", "tracker add_comment"]);
+  expect(names.map((name) => readCalls(foyer.file(name)).length)).toEqual([4, 2, 3]);
+});
+
 test("one click on the empty state starts the sample workspace", async ({ foyer, model }) => {
   await foyer.launch({ settings: model.settings });
   await foyer.button(/^Bring your own servers/).click();

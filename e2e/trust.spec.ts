@@ -2,12 +2,11 @@ import { readFileSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
 import { expect, test } from "./support/app.ts";
 import { audit } from "./support/audit.ts";
-import { readCalls, tappedSample } from "./support/servers.ts";
 import { stagedServer } from "./support/staged.ts";
 
 const call = (name, values = {}) => ({ name, arguments: values });
 const step = (name, values?) => ({ calls: [call(name, values)] });
-const flowLasts = (within) => within.getByRole("combobox", { name: "For how long" });
+const flowLasts = (within, name) => within.getByRole("radio", { name, exact: true }).check();
 const rule = (action, server, tool) => ({ action, server, tool });
 const rulesFile = (foyer) => join(foyer.home, "rules.json");
 const writeRules = (foyer, rules) => writeFileSync(rulesFile(foyer), JSON.stringify(rules));
@@ -35,63 +34,7 @@ async function launch(foyer, model, rules) {
   return { git, wiki };
 }
 
-test("ENG-101 takes four prompts the first time, and only the comment's in a new chat", async ({ foyer, model }) => {
-  const names = ["tracker", "orders", "logs"];
-  const servers = Object.fromEntries(
-    names.map((name) => [name, tappedSample(name, { log: foyer.file(name), data: foyer.file("data") })]),
-  );
-  const investigation = [
-    step("tracker__get_issue", { id: "ENG-101" }),
-    step("orders__query", { sql: "SELECT * FROM checkout_attempts WHERE cart_id = 5138" }),
-    step("tracker__search_issues", { query: "checkout" }),
-    step("logs__search_logs", { query: "cart=5138" }),
-    step("orders__query", { sql: "SELECT count(*) FROM cart_items" }),
-    { calls: [call("logs__list_services"), call("tracker__get_issue", { id: "ENG-101" })] },
-    step("logs__search_logs", { query: "NOT NULL" }),
-    step("tracker__add_comment", { id: "ENG-101", body: "Cause: NOT NULL constraint failed: orders.total_cents" }),
-    { text: "Commented." },
-  ];
-  await foyer.launch({ servers, settings: model.settings });
-  await foyer.serversReady(3);
-
-  /** Answers every dialog that comes, and gives the calls that they were for. */
-  async function investigate() {
-    const prompts = [];
-    model.push(...investigation);
-    await foyer.send("Investigate ENG-101");
-    const answer = foyer.log.getByText("Commented.");
-    while (true) {
-      await expect(foyer.approval.or(answer)).toBeVisible();
-      if (await answer.isVisible()) return prompts;
-      const card = await foyer.approval.locator(".approval-card").elementHandle();
-      prompts.push(await card.getAttribute("aria-label"));
-      if (prompts.at(-1) === "tracker add_comment") {
-        // The second time, tracker itself has given this text, in the first comment.
-        if (prompts.length > 1) await expect(foyer.approval.getByRole("mark")).toHaveAttribute("data-source", /logs/);
-        await foyer.button("Allow once").click();
-      } else {
-        await foyer.button("Always allow…").click();
-        await foyer.approval.getByRole("group", { name: "Always allow" }).getByRole("radio").last().check();
-        const share = foyer.approval.getByRole("option", { name: /share with each other/ });
-        if (await share.count()) await flowLasts(foyer.approval).selectOption("share");
-        if (prompts.length === 3) {
-          await expect(foyer.approval).toContainText("the server's own claim");
-          await audit(foyer, "always allow, with sharing");
-        }
-        await foyer.button("Save and allow").click();
-      }
-      await card.waitForElementState("hidden");
-    }
-  }
-
-  expect(await investigate()).toEqual(["tracker get_issue", "orders query", "logs search_logs", "tracker add_comment"]);
-  await foyer.show("New chat");
-  expect(await investigate()).toEqual(["tracker add_comment"]);
-  expect(names.map((name) => readCalls(foyer.file(name)).length)).toEqual([8, 4, 6]);
-  expect(savedRules(foyer).flows).toHaveLength(6);
-});
-
-test("a flow is asked inside the card, and lasts as long as the allowance", async ({ foyer, model }) => {
+test("a flow is asked inside the card, with a choice of its own", async ({ foyer, model }) => {
   const { wiki } = await launch(foyer, model, [rule("allow", "git", "list"), rule("ask", "git", "label")]);
   const edit = (text) => call("wiki__edit", { text });
   model.push(step("git__list"), { calls: [edit("See 4711"), edit("two")] }, { calls: [edit("three"), edit("four")] });
@@ -126,11 +69,9 @@ test("a flow is asked inside the card, and lasts as long as the allowance", asyn
     await foyer.page.evaluate((remove) => window.foyer.invoke("trust.editRules", { remove }), flows);
   });
   const first = foyer.card("wiki", "edit").first();
-  await flowLasts(first).selectOption("Once");
-  await expect(foyer.button("Allow for this chat", first)).toBeDisabled();
-  await expect(foyer.button("Always allow…", first)).toBeDisabled();
-  await flowLasts(first).selectOption("As long as I allow the tool");
   await foyer.button("Allow for this chat", first).click();
+  await expect(foyer.card("wiki", "edit")).toContainText(/four.*The tool is allowed, but wiki may not yet receive/);
+  await foyer.button("Allow for this chat").click();
 
   await expect(foyer.card("git", "label")).toContainText("matches the rule: ask git/label");
   await expect(foyer.button(/^Allow for this chat|^Always allow/)).toHaveCount(0);
@@ -142,16 +83,12 @@ test("a flow is asked inside the card, and lasts as long as the allowance", asyn
   await expect(foyer.callLine("list")).toContainText("allow git/list");
   await expect(foyer.callLine("edit").first()).toContainText("Hidden characters");
 
-  await test.step("Allow all keeps what was picked on each card, though one releases the other", async () => {
-    await foyer.page.evaluate(
-      (rules) => window.foyer.invoke("trust.editRules", { add: { rules, flows: [] } }),
-      [rule("allow", "wiki", "edit")],
-    );
+  await test.step("Allow all keeps what was picked on each card", async () => {
     model.push(step("git__list"), { calls: [edit("six"), edit("seven")] }, { text: "Both sent." });
     await foyer.show("New chat");
     await foyer.send("Again");
-    await flowLasts(question.first()).selectOption("For this chat");
-    await flowLasts(question.last()).selectOption("Always");
+    await flowLasts(question.first(), "In this chat");
+    await flowLasts(question.last(), "Always");
     await foyer.button("Allow all 2").click();
     await foyer.answered("Both sent.");
     await expect.poll(() => savedRules(foyer).flows).toEqual([{ from: "git", to: "wiki" }]);

@@ -38,6 +38,8 @@ export interface GroupMember {
 export interface GroupOffer {
   /** Where it would be kept. Null is in the chat. */
   project: string | null;
+  /** A group is kept there already. */
+  isConfirmed: boolean;
   members: GroupMember[];
 }
 

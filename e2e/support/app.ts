@@ -56,6 +56,11 @@ export class Foyer {
     return this.page.getByRole("dialog", { name: /^Approve/ });
   }
 
+  /** The dialog of the one decision. */
+  get group(): Locator {
+    return this.page.getByRole("dialog", { name: "Let servers work together" });
+  }
+
   /** A path in the scratch folder. */
   file(name: string): string {
     return join(this.scratch, name);
@@ -141,6 +146,27 @@ export class Foyer {
   async answered(text: string): Promise<void> {
     await expect(this.log).toContainText(text);
     await expect(this.button("Stop")).toBeHidden();
+  }
+
+  /** Takes the one decision as it is proposed. */
+  async decideOnce(): Promise<void> {
+    await this.button("Decide once…").click();
+    await this.button("Confirm", this.group).click();
+  }
+
+  /** Has `answer` deal with each card until the turn ends with `text`, and gives the cards' names. */
+  async answerAll(text: string, answer: (card: string) => Promise<void>): Promise<string[]> {
+    const names: string[] = [];
+    const end = this.log.getByText(text);
+    for (;;) {
+      await expect(this.approval.or(end)).toBeVisible({ timeout: 60_000 });
+      if (await end.isVisible()) return names;
+      const card = await this.approval.getByRole("group").first().elementHandle();
+      const name = (await card?.getAttribute("aria-label")) ?? "";
+      names.push(name);
+      await answer(name);
+      await card?.waitForElementState("hidden");
+    }
   }
 
   async serversReady(count: number): Promise<void> {

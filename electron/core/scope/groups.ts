@@ -47,6 +47,8 @@ interface Holder {
 
 const unique = (names: string[]): string[] => [...new Set(names)];
 
+const hasGroup = ({ share, reads }: Holder): boolean => share.length + reads.length > 0;
+
 function withAttachments(servers: string[], { production }: Scope): string[] {
   return [...servers.filter((name) => !production.includes(name)), ATTACHMENTS];
 }
@@ -96,7 +98,7 @@ function chatHolder({ grants, sources, calls }: Store, scope: Scope, chatId: str
 function holdersOf(store: Store, scope: Scope, chatId: string): [Holder, ...Holder[]] {
   const [chat, project] = [chatHolder(store, scope, chatId), projectHolder(scope)];
   if (!project) return [chat];
-  return chat.share.length + chat.reads.length > 0 ? [chat, project] : [project, chat];
+  return hasGroup(chat) ? [chat, project] : [project, chat];
 }
 
 function currentHolders({ store, scopes, config }: GroupServices, chatId?: string, project?: string | null): Holder[] {
@@ -160,7 +162,7 @@ function offerOf({ servers, trust }: GroupServices, holder: Holder): GroupOffer 
       tools: connection ? sortTools(trust, holder, connection) : [],
     };
   });
-  return { project, members };
+  return { project, isConfirmed: hasGroup(holder), members };
 }
 
 /** One offer for each place where the group could be kept, the default first. */

@@ -1,8 +1,9 @@
-import { Combine } from "lucide-react";
-import { type ReactNode, useState } from "react";
+import { Link2 } from "lucide-react";
+import { type ReactNode, useEffect, useState } from "react";
 import { revealHidden } from "../../../shared/hidden-characters.ts";
 import { describeSources } from "../../../shared/rule-text.ts";
 import { Button } from "../../ui/button.tsx";
+import { focusComposerIfLost } from "../../ui/focus.ts";
 import { onDemand } from "../../ui/on-demand.tsx";
 import { ensureSaved } from "./drafts.ts";
 import type { Reviewed } from "./use-reviews.ts";
@@ -19,6 +20,8 @@ function invitation(members: string[]): string {
 /** One decision in place of many, offered once for all of a chat's cards, and only when it would spare prompts. */
 export function GroupOffer({ cards }: { cards: Reviewed[] }): ReactNode {
   const [isOpen, setOpen] = useState(false);
+  // The button that the dialog would give the focus back to may be gone.
+  useEffect(() => (isOpen ? focusComposerIfLost : undefined), [isOpen]);
   const groups = cards.flatMap(({ review }) => review?.group ?? []);
   const members = [...new Set(groups.flatMap((group) => group.members))];
   const chatId = cards[0]?.call.chatId;
@@ -27,9 +30,9 @@ export function GroupOffer({ cards }: { cards: Reviewed[] }): ReactNode {
     <>
       {groups.length > 0 && (
         <div className="row group-offer">
-          <Combine />
+          <Link2 />
           <p>
-            <strong>{revealHidden(invitation(members))}</strong> <span className="muted">Then only changes ask.</span>
+            <strong>{revealHidden(invitation(members))}.</strong> <span className="muted">Then only changes ask.</span>
           </p>
           <Button className="push decision" onClick={() => setOpen(true)}>
             Decide once…

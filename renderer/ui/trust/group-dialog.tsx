@@ -1,8 +1,8 @@
 import "./group-dialog.css";
-import { type ReactNode, useCallback, useId, useState } from "react";
+import { type ReactNode, useCallback, useDeferredValue, useId, useState } from "react";
 import { describeDuration } from "../../../shared/allowance.ts";
 import { plural } from "../../../shared/format.ts";
-import { canBeRead, choiceOf, type GroupMember, type GroupOffer } from "../../../shared/grants.ts";
+import { choiceOf, type GroupMember, type GroupOffer } from "../../../shared/grants.ts";
 import { revealHidden } from "../../../shared/hidden-characters.ts";
 import { ATTACHMENTS } from "../../../shared/trust.ts";
 import { useEventCount } from "../../bridge/events.ts";
@@ -16,11 +16,12 @@ import { Modal } from "../modal.tsx";
 import { Loading } from "../states.tsx";
 import { useSettled } from "../use-settled.ts";
 import { Choice } from "./choice.tsx";
-import { GroupMemberSection } from "./group-member.tsx";
+import { type Correction, corrected, GroupMemberSection, holds } from "./group-member.tsx";
 
 const RELOADING_EVENTS = ["servers", "trust", "projects", "changed_elsewhere"] as const;
 /** With more servers and tools than this, they can be filtered. */
 const FEW_ROWS = 40;
+const FIRST_MEMBERS = 8;
 
 type GroupDialogProps = ({ project: string; chatId?: undefined } | { chatId: string; project?: undefined }) & {
   /** Members to tick beside those that were chosen before. */
@@ -29,19 +30,6 @@ type GroupDialogProps = ({ project: string; chatId?: undefined } | { chatId: str
   beforeConfirm?(): Promise<void>;
   onClose(): void;
 };
-
-/** The person's corrections, by server and by server and tool. They are kept when the offer is loaded again. */
-type Corrections = ReadonlyMap<string, boolean>;
-
-const keyOf = (...names: string[]): string => JSON.stringify(names);
-
-function corrected(member: GroupMember, corrections: Corrections): GroupMember {
-  const tools = member.tools.map((tool) => ({
-    ...tool,
-    isRead: canBeRead(member, tool) && (corrections.get(keyOf(member.name, tool.name)) ?? tool.isRead),
-  }));
-  return { ...member, tools, isTicked: corrections.get(keyOf(member.name)) ?? member.isTicked };
-}
 
 function summaryOf(members: GroupMember[]): string {
   const servers = members.filter(({ name, isTicked }) => isTicked && name !== ATTACHMENTS);
@@ -53,22 +41,36 @@ function GroupForm(props: GroupDialogProps & { offers: [GroupOffer, ...GroupOffe
   const { offers, chatId, adding = [], beforeConfirm, onClose } = props;
   const id = useId();
   const [project, setProject] = useState(offers[0].project);
-  const [corrections, setCorrections] = useState<Corrections>(new Map(adding.map((name) => [keyOf(name), true])));
+  // By member, and kept when the offer is loaded again.
+  const [corrections, setCorrections] = useState(
+    new Map<string, Correction>(adding.map((name) => [name, { isTicked: true }])),
+  );
   const [filter, setFilter] = useState("");
-  const { isBusy, error, clearError, run } = useAction();
+  const { isBusy, error, run } = useAction();
   const offer = offers.find((it) => it.project === project) ?? offers[0];
   const isSettled = useSettled(offers.flatMap(({ members }) => members.map(({ shown }) => shown)).join());
   // Those that start ticked come first, and none moves when it is ticked.
   const isFirst = ({ name, isTicked }: GroupMember): number => Number(isTicked || adding.includes(name));
-  const members = offer.members.toSorted((a, b) => isFirst(b) - isFirst(a)).map((it) => corrected(it, corrections));
-
-  const holds = ({ name }: { name: string }): boolean => name.toLowerCase().includes(filter.trim().toLowerCase());
-  const found = members.filter((member) => holds(member) || member.tools.some(holds));
+  const listed = offer.members.toSorted((a, b) => isFirst(b) - isFirst(a));
+  const members = listed.map((member) => corrected(member, corrections.get(member.name)));
+  const found = listed.filter((member) => [member, ...member.tools].some(({ name }) => holds(name, filter)));
   const rows = members.reduce((count, { tools }) => count + 1 + tools.length, 0);
+  // The first few are drawn at once, and the rest without holding up the window.
+  const drawn = useDeferredValue(Number.POSITIVE_INFINITY, FIRST_MEMBERS);
 
-  function correct(changes: [key: string, isOn: boolean][]): void {
-    clearError();
-    setCorrections(new Map([...corrections, ...changes]));
+  const correct = useCallback((name: string, { isTicked, reads }: Correction): void => {
+    setCorrections((all) => {
+      const before = all.get(name);
+      const after = {
+        isTicked: isTicked ?? before?.isTicked,
+        reads: new Map([...(before?.reads ?? []), ...(reads ?? [])]),
+      };
+      return new Map(all).set(name, after);
+    });
+  }, []);
+
+  function tickAll(isTicked: boolean): void {
+    for (const { name, isProduction } of found) if (!isProduction || !isTicked) correct(name, { isTicked });
   }
 
   async function confirm(): Promise<void> {
@@ -89,25 +91,22 @@ function GroupForm(props: GroupDialogProps & { offers: [GroupOffer, ...GroupOffe
             value={filter}
             onChange={({ target }) => setFilter(target.value)}
           />
-          <Button
-            variant="quiet"
-            onClick={() => correct(found.filter((it) => !it.isProduction).map(({ name }) => [keyOf(name), true]))}
-          >
+          <Button variant="quiet" onClick={() => tickAll(true)}>
             Tick all
           </Button>
-          <Button variant="quiet" onClick={() => correct(found.map(({ name }) => [keyOf(name), false]))}>
+          <Button variant="quiet" onClick={() => tickAll(false)}>
             Untick all
           </Button>
         </div>
       )}
       <div className="modal-body group-members">
-        {found.map((member) => (
+        {found.slice(0, drawn).map((member) => (
           <GroupMemberSection
             key={member.name}
-            member={member}
-            isShown={holds(member) ? () => true : holds}
-            onTick={(isTicked) => correct([[keyOf(member.name), isTicked]])}
-            onSort={(tools) => correct(tools.map(({ name, isRead }) => [keyOf(member.name, name), isRead]))}
+            offered={member}
+            correction={corrections.get(member.name)}
+            filter={filter}
+            onCorrect={correct}
           />
         ))}
         {found.length === 0 && <p className="muted group-note">No server or tool matches.</p>}
@@ -117,12 +116,15 @@ function GroupForm(props: GroupDialogProps & { offers: [GroupOffer, ...GroupOffe
       </div>
       <div className="stack modal-actions" data-settled={isSettled}>
         <InlineError error={error} />
+        {offer.project === null && offers.some((it) => it !== offer && it.isConfirmed) && (
+          <p className="hint">The project's own group holds in this chat as well.</p>
+        )}
         <div className="row group-actions">
           {offers.length > 1 ? (
             <div className="row choices" role="radiogroup" aria-label="For how long">
               {offers.map((it) => (
                 <Choice
-                  key={keyOf(it.project ?? "")}
+                  key={it.project ?? ""}
                   name={id}
                   label={describeDuration(it.project === null ? "chat" : "project", it.project)}
                   checked={it === offer}

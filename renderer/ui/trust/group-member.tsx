@@ -1,7 +1,7 @@
 import * as listbox from "@zag-js/listbox";
 import { normalizeProps, useMachine } from "@zag-js/react";
 import { ArrowLeft, ArrowRight } from "lucide-react";
-import { type KeyboardEvent, type ReactNode, useId, useMemo, useState } from "react";
+import { type KeyboardEvent, memo, type ReactNode, useId, useMemo, useState } from "react";
 import { plural } from "../../../shared/format.ts";
 import { CAUTIONS, canBeRead, type GroupMember, type GroupTool } from "../../../shared/grants.ts";
 import { revealHidden } from "../../../shared/hidden-characters.ts";
@@ -82,8 +82,8 @@ function ToolList({ member, isReads, tools, onMove }: ToolListProps): ReactNode 
             </span>
             {tool.caution ? (
               <span
-                className="hint truncate toned"
-                data-tone={isReads || tool.caution.match(/changed|unaccepted/) ? "warning" : "neutral"}
+                className="badge truncate"
+                data-tone={isReads || ["changed", "unaccepted"].includes(tool.caution) ? "warning" : "neutral"}
               >
                 {CAUTIONS[tool.caution]}
               </span>
@@ -108,29 +108,54 @@ function summaryOf({ name, tools, isTicked, isProduction }: GroupMember): string
     : plural(tools.length, "tool");
 }
 
-interface GroupMemberProps {
-  member: GroupMember;
-  isShown(tool: GroupTool): boolean;
-  onTick(isTicked: boolean): void;
-  onSort(tools: Pick<GroupTool, "name" | "isRead">[]): void;
+/** What the person has changed of one member. `reads` says for a tool whether it is one. */
+export interface Correction {
+  isTicked?: boolean;
+  reads?: ReadonlyMap<string, boolean>;
 }
 
-export function GroupMemberSection({ member, isShown, onTick, onSort }: GroupMemberProps): ReactNode {
+export function corrected(member: GroupMember, { isTicked = member.isTicked, reads }: Correction = {}): GroupMember {
+  const isRead = (tool: GroupTool): boolean => canBeRead(member, tool) && (reads?.get(tool.name) ?? tool.isRead);
+  return { ...member, isTicked, tools: member.tools.map((tool) => ({ ...tool, isRead: isRead(tool) })) };
+}
+
+export function holds(name: string, filter: string): boolean {
+  return name.toLowerCase().includes(filter.trim().toLowerCase());
+}
+
+interface GroupMemberProps {
+  offered: GroupMember;
+  correction: Correction | undefined;
+  filter: string;
+  onCorrect(name: string, correction: Correction): void;
+}
+
+function Section({ offered, correction, filter, onCorrect }: GroupMemberProps): ReactNode {
+  const member = corrected(offered, correction);
   const { name, tools, isTicked, isProduction } = member;
   const isOpen = isTicked && !isProduction && tools.length > 0;
-  const proposal = tools.map((tool) => ({ name: tool.name, isRead: tool.isProposed }));
+  const found = tools.filter((tool) => holds(name, filter) || holds(tool.name, filter));
+  const sort = (reads: [string, boolean][]): void => onCorrect(name, { reads: new Map(reads) });
   return (
     <section className="group-member">
       <div className="row group-heading">
         <h3>
           <label className="row">
-            <input type="checkbox" checked={isTicked} onChange={({ target }) => onTick(target.checked)} />
+            <input
+              type="checkbox"
+              checked={isTicked}
+              onChange={({ target }) => onCorrect(name, { isTicked: target.checked })}
+            />
             <span className="truncate">{OWN_NAMES.get(name) ?? <ServerName name={name} />}</span>
           </label>
         </h3>
         <span className="hint">{summaryOf(member)}</span>
         {isOpen && tools.some((tool) => tool.isRead !== tool.isProposed) && (
-          <button type="button" className="link hint push" onClick={() => onSort(proposal)}>
+          <button
+            type="button"
+            className="link hint push"
+            onClick={() => sort(tools.map((tool) => [tool.name, tool.isProposed]))}
+          >
             Sort as proposed
           </button>
         )}
@@ -142,8 +167,8 @@ export function GroupMemberSection({ member, isShown, onTick, onSort }: GroupMem
               key={String(isReads)}
               member={member}
               isReads={isReads}
-              tools={tools.filter((tool) => tool.isRead === isReads && isShown(tool))}
-              onMove={(tool) => onSort([{ name: tool.name, isRead: !isReads }])}
+              tools={found.filter((tool) => tool.isRead === isReads)}
+              onMove={(tool) => sort([[tool.name, !isReads]])}
             />
           ))}
         </div>
@@ -151,3 +176,6 @@ export function GroupMemberSection({ member, isShown, onTick, onSort }: GroupMem
     </section>
   );
 }
+
+/** A correction draws only its own server again. */
+export const GroupMemberSection = memo(Section);

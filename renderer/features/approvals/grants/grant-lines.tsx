@@ -1,4 +1,4 @@
-import { ArrowRight, ChevronRight, Combine, Eye, type LucideIcon, Wrench } from "lucide-react";
+import { ArrowRight, ChevronRight, Eye, Link2, type LucideIcon, Wrench } from "lucide-react";
 import { type ReactNode, useState } from "react";
 import { plural } from "../../../../shared/format.ts";
 import { type ChatGrant, describeGranted } from "../../../../shared/grants.ts";
@@ -15,7 +15,7 @@ const ICONS: Record<ChatGrant["kind"], LucideIcon> = {
   tool: Wrench,
   rule: Wrench,
   read: Eye,
-  share: Combine,
+  share: Link2,
   flow: ArrowRight,
 };
 

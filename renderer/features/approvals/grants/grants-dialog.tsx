@@ -1,5 +1,5 @@
 import "./grants.css";
-import { Combine, ShieldCheck } from "lucide-react";
+import { Link2, ShieldCheck } from "lucide-react";
 import { type ReactNode, useCallback, useRef, useState } from "react";
 import { type ChatGrant, type ChatGrants, describeGranted, describeOrigin } from "../../../../shared/grants.ts";
 import { revealHidden } from "../../../../shared/hidden-characters.ts";
@@ -93,7 +93,7 @@ export function GrantsDialog({ chatId, onClose }: { chatId: string; onClose(): v
           {loaded.status === "ready" && <Sections {...loaded.value} onRevoke={onRevoke} />}
         </div>
         <div className="row modal-actions">
-          <Button icon={Combine} onClick={() => setGrouping(true)}>
+          <Button icon={Link2} onClick={() => setGrouping(true)}>
             Let servers work together…
           </Button>
           <Button className="push" onClick={onClose}>
