@@ -61,7 +61,7 @@ export interface Chat {
   model: string | null;
   /** What this chat does without, beyond what servers.json switches off. */
   switchedOff: Switch[];
-  /** The servers that it could reach when it was narrowed, so that it gains no later one. Null while nothing is off. */
+  /** The servers that it could reach when it was narrowed, so that it gains no later one. Null unless it is narrowed. */
   knownServers: string[] | null;
   pins: Pin[];
   /** Came with an imported chat, and are not read until the person keeps them. */

@@ -16,3 +16,8 @@ export function bothAdmit(a: string[] | null = null, b: string[] | null = null):
 export function providerOf(model: string): string {
   return model.split("/", 1)[0] ?? "";
 }
+
+/** No list of `providers` is no limit. */
+export function admits(providers: string[] | null | undefined, model: string): boolean {
+  return providers?.includes(providerOf(model)) ?? true;
+}

@@ -29,8 +29,10 @@ export function describeFlow({ from, to }: Flow): string {
   return `let ${to} receive from ${describeSources([from])}`;
 }
 
-export function describeWarning({ rule, action, message }: RuleWarning): string {
-  return `Check the ${action === "flow" ? "flow" : "rule"} \`${rule}\`. ${message}`;
+export function describeWarning({ rule, action, message, project }: RuleWarning): string {
+  if (action === "project") return `Check the project "${project}". ${message}`;
+  const place = project ? ` of the project "${project}"` : "";
+  return `Check the ${action === "flow" ? "flow" : "rule"} \`${rule}\`${place}. ${message}`;
 }
 
 export function describeChange({ kind, server, name, before }: Change): string {

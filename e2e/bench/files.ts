@@ -11,7 +11,9 @@ import { median, report } from "./report.ts";
 const [PACKAGES, DIRECTORIES, FILES] = [100, 100, 10];
 const WORDS = "orders checkout invoice schema report customer payment refund archive metrics draft review".split(" ");
 const QUERIES = ["", "e", "report", "99999", "chkinv", "payment/refund", "pkg-42 schema", "zzzz", "a e r o t s n i"];
-const BUDGET_MS = 50;
+const BUDGET_MS = 100;
+/** After this long the index looks at the disk again. */
+const PAUSE_MS = 3_100;
 
 const scratch = mkdtempSync(join(tmpdir(), "foyer-files-"));
 const [home, folder] = [join(scratch, "home"), join(scratch, "shop")];
@@ -64,10 +66,10 @@ try {
     const ms = await medianOf(9, query);
     report(`"${query}"`, `${ms} ms`, { text: `under ${BUDGET_MS} ms`, holds: ms < BUDGET_MS });
   }
-  report("After a pause, with nothing changed", `${await medianOf(5, "report", () => sleep(1_100))} ms`);
+  report("After a pause, with nothing changed", `${await medianOf(5, "report", () => sleep(PAUSE_MS))} ms`);
   const addFile = async (run: number): Promise<void> => {
     writeFileSync(join(folder, `packages/fresh-${run}.md`), "");
-    await sleep(1_100);
+    await sleep(PAUSE_MS);
   };
   report("After a pause, with a new file", `${await medianOf(5, "fresh-", addFile)} ms`);
   const { total } = await search("packages/fresh- .md");

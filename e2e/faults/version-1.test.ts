@@ -83,8 +83,8 @@ test("the fixture's grant, accepted rules and entries, and cached tools are in f
   writeFixture(home);
   const kept = Object.fromEntries(dump(home).tables.memory.map(({ key, value }) => [key, JSON.parse(value)]));
   const store = openStore(home.path, () => {});
-  const { freshMs, ...cached } = kept["server:tracker"];
-  expect(store.serverCaches.get("tracker")).toEqual({ server: "tracker", ...cached });
+  const { freshMs, dialect: handshakeMode, ...cached } = kept["server:tracker"];
+  expect(store.serverCaches.get("tracker")).toEqual({ server: "tracker", handshakeMode, ...cached });
   for (const kind of ["server", "provider"])
     expect(store.entryLedgers.get(kind)).toEqual({ kind, ...kept[`accepted:${kind}s`] });
   store.close();
@@ -97,6 +97,24 @@ test("the fixture's grant, accepted rules and entries, and cached tools are in f
     rules: [accepted],
     grants: [{ server: "tracker", tool: "comment" }],
   });
+});
+
+test("a chat that version 1 narrowed gains no later server, and a projects.json that it left grants nothing", () => {
+  const home = scratchHome();
+  writeFixture(home);
+  const db = new DatabaseSync(join(home.path, "foyer.db"));
+  const switchedOff = [{ server: "tracker", tool: "close" }];
+  db.prepare("UPDATE chats SET switched_off = ? WHERE title LIKE 'Why%'").run(JSON.stringify(switchedOff));
+  db.close();
+  home.setServers({ tracker: { command: "tracker" }, mail: { command: "mail" } });
+  const rights = { rules: [{ action: "allow", server: "*", tool: "*" }], share: ["tracker", "mail"] };
+  home.write("projects.json", { projects: { shop: { servers: ["tracker", "mail"], ...rights } } });
+
+  const { api, scopes } = openHost(home);
+  const switches = api.chats.all().map(({ id }) => scopes.of(id).switchedOff);
+  expect(switches).toEqual([[], [...switchedOff, { server: "mail", tool: null }]]);
+  expect(scopes.ofNewChat({ project: "shop" }).project).toMatchObject({ rules: [], share: [] });
+  expect(api.trust.heldEdits()).toMatchObject([{ kind: "projects" }]);
 });
 
 test("a sign-in that version 1 sealed still works", async () => {

@@ -15,6 +15,8 @@ export function stagedServer(folder: string, name: string, part: Part) {
   return {
     entry: { ...nodeEntry(fromRoot("e2e/fixtures/staged.ts"), [file], { FIXTURE_LOG: log }), protocol: "legacy" },
     received: () => readCalls(log),
+    /** What Foyer answered to its own requests. */
+    answers: () => readLog(log).flatMap((entry) => (entry.event === "answer" ? [entry.response] : [])),
     starts,
     /** For the next time that it is asked. */
     play,

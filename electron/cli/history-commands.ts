@@ -5,10 +5,10 @@ import type { Api } from "../core/api/api.ts";
 import { EXIT, type JsonOption, printPieces, report } from "./output.ts";
 import { withHome } from "./with-home.ts";
 
-type Listed = Pick<Chat, "id" | "title" | "status" | "updatedAt"> & { snippet?: string };
+type Listed = Pick<Chat, "id" | "title" | "project" | "status" | "updatedAt"> & { snippet?: string };
 
-function listed({ id, title, status, updatedAt }: Chat): Listed {
-  return { id, title, status, updatedAt };
+function listed({ id, title, project, status, updatedAt }: Chat): Listed {
+  return { id, title, project, status, updatedAt };
 }
 
 async function search({ chats }: Api, query: string): Promise<Listed[]> {
@@ -28,7 +28,10 @@ export function addHistoryCommands(program: Command): void {
       withHome({ needs: [] }, async (api) => {
         const chats = options.search ? await search(api, options.search) : api.chats.all().map(listed);
         report(options, chats, () =>
-          chats.map(({ id, title, snippet }) => `${id}  ${title}${snippet ? `\n    ${snippet}` : ""}`),
+          chats.map(
+            ({ id, title, project, snippet }) =>
+              `${id}  ${title}${project ? `  (${project})` : ""}${snippet ? `\n    ${snippet}` : ""}`,
+          ),
         );
         return EXIT.done;
       }),

@@ -6,6 +6,7 @@ import { addAccountCommands } from "./account-commands.ts";
 import { addHistoryCommands } from "./history-commands.ts";
 import { addImportCommand } from "./import-command.ts";
 import { EXIT, tell, UsageError } from "./output.ts";
+import { addProjectCommands } from "./project-commands.ts";
 import { addResourceCommands } from "./resource-commands.ts";
 import { addRunCommands } from "./run-commands.ts";
 import { addServerCommands } from "./server-commands.ts";
@@ -21,6 +22,7 @@ const program = new Command("foyer")
   .showHelpAfterError("Add --help to see the usage.")
   .exitOverride();
 addRunCommands(program);
+addProjectCommands(program);
 addServerCommands(program);
 addResourceCommands(program);
 addImportCommand(program);

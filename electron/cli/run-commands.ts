@@ -5,11 +5,13 @@ import { splitAddress } from "./addresses.ts";
 import { allowAsShown, showCall } from "./ask.ts";
 import { readLocalFiles } from "./local-files.ts";
 import { collect, type JsonOption, UsageError } from "./output.ts";
+import { namedProject } from "./project-commands.ts";
 import { followTurn } from "./turn.ts";
 import { withHome } from "./with-home.ts";
 
 interface RunOptions extends JsonOption {
   chat?: string;
+  project?: string;
   model?: string;
   allow?: string[];
   attach?: string[];
@@ -48,8 +50,40 @@ function approval(review: CallReview, { edited, original }: ApproveOptions): Dec
   return allowAsShown(original ? { ...review, edited: null } : review);
 }
 
+function checkProject(api: Api, { chat, project }: RunOptions): void {
+  if (project === undefined) return;
+  namedProject(api, project);
+  const own = chat ? api.chats.get(chat).project : project;
+  if (own === project) return;
+  const place = own === null ? "in no project" : `in the project "${own}"`;
+  throw new UsageError(`That chat is ${place}. Leave out --project, or move the chat in the window.`);
+}
+
+async function run(api: Api, text: string, options: RunOptions): Promise<number> {
+  checkProject(api, options);
+  const attachments = (options.attach ?? [])
+    .map((address) => splitAddress(api, address, "SERVER/URI"))
+    .map(([server, uri]) => ({ server, uri }));
+  const files = await readLocalFiles(options.file);
+  if (!text.trim() && attachments.length + files.length === 0) throw new UsageError("The prompt is empty.");
+  const draft = {
+    chatId: options.chat ?? null,
+    text,
+    attachments,
+    files,
+    project: options.project,
+    model: options.model,
+    spendingCap: options.spendingCap,
+  };
+  return followTurn(api, options, async () => (await api.chats.send(draft)).id);
+}
+
 function decide(callId: string, options: JsonOption, decision: (api: Api) => Decision): Promise<void> {
-  return withHome({ needs: ["servers", "settings", "rules"] }, (api) =>
+  const project = ({ calls, chats }: Api): string | null => {
+    const { chatId } = calls.get(callId);
+    return chatId && chats.get(chatId).project;
+  };
+  return withHome({ needs: ["servers", "settings", "rules"], project }, (api) =>
     followTurn(api, options, async () => {
       const { origin, chatId } = api.calls.get(callId);
       if (!chatId || origin.kind !== "model")
@@ -69,29 +103,17 @@ export function addRunCommands(program: Command): void {
     )
     .argument("<prompt>")
     .option("--chat <id>", "go on in this chat instead of a new one")
+    .option("--project <name>", "start the chat in this project, where it stays")
     .option("--model <provider/model>", "use this model for the chat")
     .option("--allow <server/tool>", "run these calls unasked; takes * and can be repeated", collectPattern)
     .option("--attach <server/uri>", "attach a resource; can be repeated", collect)
     .option("--file <path>", "attach an image, a PDF or a text file, or - for stdin; can be repeated", collect)
     .option("--spending-cap <dollars>", "make no request once the chat has cost this much", parseDollars)
-    .action((text: string, options: RunOptions) =>
-      withHome({ needs: ["servers", "settings", "rules"], allowed: options.allow }, async (api) => {
-        const attachments = (options.attach ?? [])
-          .map((address) => splitAddress(api, address, "SERVER/URI"))
-          .map(([server, uri]) => ({ server, uri }));
-        const files = await readLocalFiles(options.file);
-        if (!text.trim() && attachments.length + files.length === 0) throw new UsageError("The prompt is empty.");
-        const draft = {
-          chatId: options.chat ?? null,
-          text,
-          attachments,
-          files,
-          model: options.model,
-          spendingCap: options.spendingCap,
-        };
-        return followTurn(api, options, async () => (await api.chats.send(draft)).id);
-      }),
-    );
+    .action((text: string, options: RunOptions) => {
+      const { chat, allow: allowed } = options;
+      const project = ({ chats }: Api): string | null => options.project ?? (chat ? chats.get(chat).project : null);
+      return withHome({ needs: ["servers", "settings", "rules"], project, allowed }, (api) => run(api, text, options));
+    });
 
   program
     .command("approve")

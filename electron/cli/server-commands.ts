@@ -4,12 +4,18 @@ import type { Server, ServerFailure } from "../../shared/server.ts";
 import type { Api } from "../core/api/api.ts";
 import { splitAddress } from "./addresses.ts";
 import { EXIT, type JsonOption, report, tell } from "./output.ts";
+import { namedProject } from "./project-commands.ts";
 import { withHome } from "./with-home.ts";
 
-function connectAll({ servers }: Api): Promise<Server[]> {
+interface ToolsOptions extends JsonOption {
+  search?: string;
+  project?: string;
+}
+
+function connectAll({ servers }: Api, only?: string[]): Promise<Server[]> {
   const { path, servers: known } = servers.overview();
   if (known.length === 0) tell(`There are no servers in ${path}. \`foyer import\` finds those of other apps.`);
-  return servers.connectAll();
+  return servers.connectAll(only);
 }
 
 function isHealthy({ state }: Server): boolean {
@@ -54,11 +60,12 @@ async function listServers(api: Api, options: JsonOption): Promise<number> {
   return servers.every(isHealthy) ? EXIT.done : EXIT.failed;
 }
 
-async function listTools(api: Api, options: JsonOption & { search?: string }): Promise<number> {
-  const servers = await connectAll(api);
+async function listTools(api: Api, options: ToolsOptions): Promise<number> {
+  const { search, project } = options;
+  const servers = await connectAll(api, project === undefined ? undefined : namedProject(api, project).servers);
   for (const server of servers.filter((it) => !isHealthy(it) || it.warnings.length > 0))
     tell(serverLines(server).join("\n"));
-  const tools = api.servers.offeredTools(options.search).map(({ server, definition }) => ({ server, ...definition }));
+  const tools = api.servers.offeredTools(search, project).map(({ server, definition }) => ({ server, ...definition }));
   report(options, tools, () =>
     tools.map(({ server, name, description }) => `${server}/${name}  ${description.trim().split("\n")[0]}`),
   );
@@ -84,7 +91,10 @@ export function addServerCommands(program: Command): void {
     .command("tools")
     .description("list the tools that a model is offered")
     .option("--search <query>", "rank them as the model's search does, the best match first")
-    .action((options: JsonOption) => withHome({ needs: ["servers"] }, (api) => listTools(api, options)));
+    .option("--project <name>", "only those of this project's servers")
+    .action((options: ToolsOptions) =>
+      withHome({ needs: ["servers"], project: () => options.project }, (api) => listTools(api, options)),
+    );
 
   program
     .command("call")

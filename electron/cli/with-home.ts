@@ -18,10 +18,11 @@ async function openLink(url: string): Promise<void> {
 }
 
 /** Says which deny and ask rules may stop nothing, now and as servers list their tools. Returns what ends that. */
-function warnOfRules({ trust, events }: Api): () => void {
+function warnOfRules({ trust, events }: Api, project?: string | null): () => void {
   const told = new Set<string>();
   const warn = (): void => {
     for (const warning of trust.warnings().filter(({ action }) => action === "deny" || action === "ask")) {
+      if (warning.project && warning.project !== project) continue;
       const line = describeWarning(warning);
       if (told.has(line) || told.size > MOST_WARNINGS) continue;
       tell(told.size < MOST_WARNINGS ? line : "`foyer trust --check` lists more rules to check.");
@@ -35,6 +36,8 @@ function warnOfRules({ trust, events }: Api): () => void {
 export interface HomeOptions {
   /** The files that the command cannot do without. */
   needs: ConfigName[];
+  /** The project that it works in, if any. It then needs projects.json too. */
+  project?(api: Api): string | null | undefined;
   allowed?: string[];
   /** The command itself says what is held. */
   showsChanges?: true;
@@ -42,7 +45,7 @@ export interface HomeOptions {
 
 /** Runs a command's body, sets the exit code that it returns, and leaves no server behind however it ends. */
 export async function withHome(
-  { needs, allowed, showsChanges }: HomeOptions,
+  { needs, project: projectOf, allowed, showsChanges }: HomeOptions,
   body: (api: Api) => Promise<number> | number,
 ): Promise<void> {
   const api = openHome({ home: foyerHome(), frontEnd: "command", allowed, openLink });
@@ -55,9 +58,11 @@ export async function withHome(
   let stopWarning: (() => void) | undefined;
   try {
     for (const file of needs) api.home.requireFile(file);
+    const project = projectOf?.(api);
+    if (project) api.home.requireFile("projects");
     const held = needs.length > 0 && !showsChanges ? api.trust.heldEdits() : [];
     for (const change of held) tell(`${describeChange(change)}. That waits for \`foyer trust\`.`);
-    if (needs.includes("rules") && !showsChanges) stopWarning = warnOfRules(api);
+    if (needs.includes("rules") && !showsChanges) stopWarning = warnOfRules(api, project);
     process.exitCode = await Promise.race([body(api), interrupted.promise]);
   } finally {
     stopWarning?.();

@@ -154,7 +154,7 @@ export function createHost(ports: Ports): Host {
   const sender = new Sender({ store, servers, events, scopes, rulings, results });
   const handCalls = new HandCalls({ store, servers, events, scopes, rulings, sender });
 
-  const setups = new TurnSetups({ store, servers, models, claims: trust.claims });
+  const setups = new TurnSetups({ store, servers, models, claims: trust.claims, scopes, masker });
   const steps = new Steps({ modelServices: { store, events, masker, models }, setups, servers, scopes, rulings });
   const runner = new TurnRunner({
     store,
@@ -172,10 +172,10 @@ export function createHost(ports: Ports): Host {
     proceed: (change) => runner.proceed(change),
   });
 
-  const attachments: Attachments = new Attachments({ store, servers, masker });
+  const attachments: Attachments = new Attachments({ store, scopes, servers, masker });
   const conversations = new Conversations({ store, scopes, models, runner, attachments });
   const queues = new Queues(store, events, conversations);
-  const branches = new Branches({ store, models, runner, attachments, conversations });
+  const branches = new Branches({ store, scopes, models, runner, attachments, conversations });
   const housekeeping = new Housekeeping({ store, events, runner, handCalls });
   let watching: Promise<() => Promise<void>> | undefined;
   let closing: Promise<void> | undefined;

@@ -44,7 +44,7 @@ export function RulesMark(): ReactNode {
   const { problem, changes, warnings } = useTrust();
   if (problem) return <StatusMark tone="danger" icon={CircleAlert} label="rules.json has a problem" />;
   if (changes.length === 0) {
-    const mayStopNothing = warnings.some(({ action }) => action === "deny" || action === "ask");
+    const mayStopNothing = warnings.some(({ action, project }) => !project && (action === "deny" || action === "ask"));
     return mayStopNothing && <StatusMark tone="warning" icon={TriangleAlert} label="A rule may stop nothing" />;
   }
   return (

@@ -1,11 +1,12 @@
 import type { PromptMessage } from "../../../shared/catalogue.ts";
 import { type JsonObject, optionalText } from "../../../shared/json.ts";
 import { toDouble } from "../../../shared/numbers.ts";
+import { admits } from "../../../shared/reach.ts";
 import { startOf } from "../context/abridge.ts";
 import { modelText } from "../context/content-text.ts";
 import { BYTES_PER_TOKEN } from "../context/tokens.ts";
 import { promptMessages } from "../mcp/requests/content.ts";
-import { InputDeclined, InputRefused } from "../mcp/requests/input.ts";
+import { InputDeclined, InputRefused, type Provenance } from "../mcp/requests/input.ts";
 import type { Asker, Questions } from "../mcp/requests/questions.ts";
 import { readMedia } from "../media/read-media.ts";
 import type { ModelMessage } from "../models/model.ts";
@@ -13,6 +14,7 @@ import type { Models } from "../models/models.ts";
 import type { Scopes } from "../scope/scope.ts";
 
 const DEFAULT_MAX_TOKENS = 1_000;
+const CANNOT_ANSWER = "Foyer's model could not answer the server.";
 
 async function toModelMessage({ role, content: received }: PromptMessage): Promise<ModelMessage> {
   const { content, images } = await readMedia(received);
@@ -20,11 +22,27 @@ async function toModelMessage({ role, content: received }: PromptMessage): Promi
   return role === "user" ? { role, content: [text, ...images] } : { role, parts: [text] };
 }
 
+/** A model that every chat which may be concerned admits: the `wanted` one, else one of theirs or the default. */
+function admittedModel(scopes: Scopes, server: string, { chatIds, isUnknown }: Provenance, wanted?: string): string {
+  const concerned = chatIds.map((chatId) => scopes.of(chatId));
+  const limits = [
+    ...concerned.map(({ providers }) => providers),
+    ...(isUnknown ? scopes.providerLimitsOn(server) : []),
+  ];
+  const choices = wanted ? [wanted] : [...concerned, scopes.of(null)].map((it) => it.model ?? it.defaultModel);
+  const model = choices.find((it) => it && limits.every((providers) => admits(providers, it)));
+  if (model) return model;
+  throw new InputRefused(
+    choices.some(Boolean) ? "A project's limit on providers keeps the model from this request." : CANNOT_ANSWER,
+  );
+}
+
 /** Lets a server use the model, with a person reviewing the request and then the reply. It never sees the chat. */
 export async function sample(
   { models, questions, scopes }: { models: Models; questions: Questions; scopes: Scopes },
   params: JsonObject,
   asker: Asker,
+  provenance: Provenance,
   signal: AbortSignal,
 ): Promise<JsonObject> {
   const messages = promptMessages(params.messages);
@@ -33,7 +51,7 @@ export async function sample(
   const system = optionalText(params.systemPrompt) ?? "";
   const maxTokens = toDouble(params.maxTokens) > 0 ? toDouble(params.maxTokens) : DEFAULT_MAX_TOKENS;
   try {
-    const model = models.choose(scopes.of(asker.chatId).model);
+    const model = admittedModel(scopes, asker.server, provenance);
     const consent = await questions.ask(
       asker,
       { kind: "sampling_request", model, system, messages, maxTokens },
@@ -50,7 +68,8 @@ export async function sample(
     const limit = Math.ceil(maxTokens) * BYTES_PER_TOKEN;
     let text = "";
     let stopReason = "endTurn";
-    for await (const event of (await models.open(model)).step(request, AbortSignal.any([signal, hangUp.signal]))) {
+    const opened = await models.open(model, () => admittedModel(scopes, asker.server, provenance, model));
+    for await (const event of opened.step(request, AbortSignal.any([signal, hangUp.signal]))) {
       if (event.type === "text") text += event.text;
       const isOver = Buffer.byteLength(text) > limit;
       if (isOver) text = startOf(text, limit);
@@ -71,6 +90,6 @@ export async function sample(
     };
   } catch (error) {
     // A provider's own words could hold an address or a key, which are not the server's to know.
-    throw error instanceof InputRefused ? error : new InputRefused("Foyer's model could not answer the server.");
+    throw error instanceof InputRefused ? error : new InputRefused(CANNOT_ANSWER);
   }
 }

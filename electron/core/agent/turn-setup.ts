@@ -1,13 +1,17 @@
 import type { Part } from "../../../shared/chat.ts";
+import { fingerprint } from "../base/fingerprint.ts";
+import type { Masker } from "../base/masker.ts";
 import { OFFERED_OWN_TOOLS } from "../calls/own-tools/own-tools.ts";
 import type { Target } from "../context/history.ts";
 import { fitted } from "../context/history.ts";
-import type { BuiltPrefix } from "../context/prefix.ts";
+import type { BuiltPrefix, ProjectFolder } from "../context/prefix.ts";
 import { buildPrefix } from "../context/prefix.ts";
 import type { Servers } from "../mcp/connection/servers.ts";
 import type { Model } from "../models/model.ts";
 import type { Models } from "../models/models.ts";
-import type { Scope } from "../scope/scope.ts";
+import { requireOpen } from "../scope/bounds.ts";
+import { readFolder } from "../scope/folder/agents-file.ts";
+import type { Scope, Scopes } from "../scope/scope.ts";
 import type { Store } from "../store/store.ts";
 import type { Prefix, Turn } from "../store/turns.ts";
 import type { ServerClaims } from "../trust/server-claims.ts";
@@ -30,9 +34,11 @@ interface SetupServices {
   servers: Servers;
   models: Models;
   claims: ServerClaims;
+  scopes: Scopes;
+  masker: Masker;
 }
 
-/** Fixes the model, the system prompt and the tools on a turn's first step. */
+/** Fixes the model, the system prompt and the tools on a turn's first step, and again if its project changes. */
 export class TurnSetups {
   readonly #services: SetupServices;
 
@@ -41,30 +47,42 @@ export class TurnSetups {
   }
 
   async of(run: Run, scope: Scope): Promise<TurnSetup> {
-    const { store, models } = this.#services;
-    if (!store.turns.current(run.chatId).prefixId) await this.#fixPrefix(run, scope);
+    const { store, models, scopes } = this.#services;
+    const { prefixId } = store.turns.current(run.chatId);
+    const fixed = prefixId ? store.turns.prefix(prefixId) : undefined;
+    const prefix = fixed && fixed.project === projectId(scope) ? fixed : await this.#fixPrefix(run, scope);
     const turn = store.turns.current(run.chatId) as Turn & { model: string; prefixId: string };
-    run.model ??= await models.open(turn.model);
+    run.model ??= await models.open(turn.model, () => requireOpen(scopes.of(run.chatId), turn.model));
     const window = models.contextWindow(turn.model);
     const target = { window, model: turn.model, prefixId: turn.prefixId, type: models.typeOf(turn.model) };
-    return { turn, prefix: store.turns.prefix(turn.prefixId), target, model: run.model, scope };
+    return { turn, prefix, target, model: run.model, scope };
   }
 
-  async #fixPrefix({ chatId, signal }: Run, scope: Scope): Promise<void> {
-    const { store, servers, models } = this.#services;
+  async #fixPrefix(run: Run, scope: Scope): Promise<Prefix> {
+    const { store, servers, models, scopes } = this.#services;
+    const { chatId, signal } = run;
+    requireOpen(scope);
     const model = models.choose(scope.model);
-    await servers.prepare(signal, scope.switchedOff);
+    const [folder] = await Promise.all([this.folderOf(scope), servers.prepare(signal, scope.switchedOff)]);
     signal.throwIfAborted();
-    const { prefix, notices } = this.prefixFor(chatId, scope, model);
+    // A scope can only switch off the servers that it knew of, and one may have been added during the wait.
+    const { prefix, notices } = this.prefixFor(chatId, scopes.of(chatId), model, folder);
     const head = store.messages.head(chatId);
     const isCut = (part: Part): boolean =>
       part.type === "text" && fitted(part.text, models.contextWindow(model)) !== part.text;
     if (head?.role === "user" && head.parts.some(isCut)) notices.push(TOO_LONG);
-    store.turns.fixPrefix(store.turns.current(chatId), model, prefix, [...store.chats.get(chatId).notices, ...notices]);
+    const allNotices = new Set([...store.chats.get(chatId).notices, ...notices]);
+    store.turns.fixPrefix(store.turns.current(chatId), model, prefix, [...allNotices]);
+    run.model = undefined;
+    return prefix;
+  }
+
+  async folderOf({ project }: Scope): Promise<ProjectFolder | undefined> {
+    return project?.folder ? readFolder(project.folder, this.#services.masker) : undefined;
   }
 
   /** With the servers as they are now. */
-  prefixFor(chatId: string, scope: Scope, model: string): BuiltPrefix & { toolCount: number } {
+  prefixFor(chatId: string, scope: Scope, model: string, folder?: ProjectFolder): BuiltPrefix & { toolCount: number } {
     const { store, servers, models, claims } = this.#services;
     const catalogue = servers.catalogue(scope.switchedOff);
     const guides = catalogue.servers.map((server) => ({ server, instructions: claims.acceptedInstructions(server) }));
@@ -77,11 +95,24 @@ export class TurnSetups {
       mode: scope.toolMode,
       pinned: scope.pinnedTools,
       instructions: scope.instructions,
+      folder,
       hasStoredContent: store.contents.existIn(chatId),
       today: localDate(),
     });
-    return { ...built, notices: [...catalogue.notices, ...built.notices], toolCount: catalogue.tools.length };
+    const missing = (scope.project?.servers ?? [])
+      .filter((name) => !servers.find(name))
+      .map((name) => `The project's server "${name}" is not in servers.json.`);
+    return {
+      ...built,
+      prefix: { ...built.prefix, project: projectId(scope) },
+      notices: [...missing, ...catalogue.notices, ...built.notices],
+      toolCount: catalogue.tools.length,
+    };
   }
+}
+
+function projectId({ project }: Scope): string | undefined {
+  return project ? fingerprint([project.name, project.servers]) : undefined;
 }
 
 /** Without Intl, whose first use would delay the first request. */

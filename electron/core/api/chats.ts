@@ -9,6 +9,7 @@ import { chatJson, exportChat } from "../chats/export/export.ts";
 import type { Pieces } from "../chats/export/pieces.ts";
 import { pageOf } from "../chats/paging.ts";
 import type { Host } from "../host.ts";
+import { requireOpen } from "../scope/bounds.ts";
 import { isServerCall } from "../store/calls.ts";
 import { ONLY } from "../store/tables.ts";
 
@@ -103,6 +104,7 @@ export class ChatsApi {
   }
 
   setModel(chatId: string, model: string | null): void {
+    if (model) requireOpen(this.#host.scopes.of(chatId), model);
     this.#host.store.chats.setModel(chatId, model);
   }
 

@@ -22,13 +22,12 @@ export class ServersApi {
     return this.#host.servers.overview();
   }
 
-  /** Resolves when each is ready or has failed. */
-  async connectAll(): Promise<Server[]> {
-    const { servers } = this.#host;
-    await servers.connectAll();
+  /** Resolves when each, or each of those that are named, is ready or has failed. */
+  async connectAll(only?: string[]): Promise<Server[]> {
+    const connections = await this.#host.servers.connectAll(only);
     // A process that exits as soon as it has listed its tools would otherwise be reported as ready.
-    await Promise.all(servers.all().map((connection) => connection.entry?.command && connection.check()));
-    return servers.overview().servers;
+    await Promise.all(connections.map((connection) => connection.entry?.command && connection.check()));
+    return connections.map((connection) => connection.describe());
   }
 
   /** Rejects with the reason when it cannot be reached. */
@@ -56,9 +55,9 @@ export class ServersApi {
   }
 
   /** Those that a model is offered, in the order of the file, or ranked as its search would rank them. */
-  offeredTools(search?: string): ServerTool[] {
-    const { servers } = this.#host;
-    const { tools } = servers.catalogue();
+  offeredTools(search?: string, project?: string): ServerTool[] {
+    const { servers, scopes } = this.#host;
+    const { tools } = servers.catalogue(scopes.ofNewChat({ project }).switchedOff);
     if (search) return Toolbox.of(tools).search(search);
     const byServer = Map.groupBy(tools, ({ server }) => server);
     return servers.all().flatMap(({ name }) => byServer.get(name) ?? []);

@@ -5,6 +5,8 @@ import type { JsonObject } from "../../../shared/json.ts";
 import { isJsonObject } from "../../../shared/json.ts";
 import type { HandCalls } from "../calls/hand-calls.ts";
 import type { Servers } from "../mcp/connection/servers.ts";
+import { requireInside } from "../scope/bounds.ts";
+import type { Scopes } from "../scope/scope.ts";
 import type { Store } from "../store/store.ts";
 import type { AppPage } from "../store/tables.ts";
 import { policyOf } from "./domains.ts";
@@ -13,7 +15,7 @@ import { loadPage, readResource } from "./page.ts";
 // A view in a loop must not bury the person in approvals.
 const MAX_OPEN_CALLS = 8;
 
-type Services = { store: Store; servers: Servers; handCalls: HandCalls };
+type Services = { store: Store; scopes: Scopes; servers: Servers; handCalls: HandCalls };
 
 function whyNoResult({ status, problem }: Call): string {
   // The note on a denial is the person's, and not for the server.
@@ -31,10 +33,11 @@ export class AppView {
   readonly #openCalls = new Map<string, AbortController>();
 
   static async open(services: Services, callId: string): Promise<AppView> {
-    const { store, servers } = services;
-    const { target, definition, startedAt, importedAt } = store.calls.get(callId);
+    const { store, scopes, servers } = services;
+    const { chatId, target, definition, startedAt, importedAt } = store.calls.get(callId);
     const server = serverOf({ target });
     if (!server || !definition?.view || startedAt === null || importedAt) throw new Error("This call has no view.");
+    requireInside(scopes.of(chatId), server);
     const view = new AppView(services, callId, server, await loadPage(store, servers, server, definition.view));
     view.log("foyer", `Showing ${definition.view} under the policy: ${policyOf(view.page.domains)}`);
     return view;
@@ -62,8 +65,10 @@ export class AppView {
     this.#services.servers.find(this.#server)?.log.add(kind, text, { callId: this.#callId });
   }
 
-  readResource(uri: string): Promise<JsonObject> {
-    return readResource(this.#services.servers, this.#server, uri);
+  async readResource(uri: string): Promise<JsonObject> {
+    const { store, scopes, servers } = this.#services;
+    requireInside(scopes.of(store.calls.get(this.#callId).chatId), this.#server);
+    return readResource(servers, this.#server, uri);
   }
 
   async callTool(requestId: string, tool: string, argumentsText: string): Promise<JsonObject> {

@@ -72,6 +72,7 @@ export class Decisions {
     const { scopes, rulings, signInFor } = this.#services;
     const edit = await editOf(call, decision);
     const scope = scopes.of(call.chatId);
+    if (scope.closed) throw new Error(scope.closed);
     const toSend = { ...call, ...edit, decidedBy: "person" } as const;
     // Unedited, such a call is denied when it is about to be sent. Edited, it can still be put right.
     const objection = edit && rulings.objectionTo(scope, toSend);
@@ -95,6 +96,8 @@ export class Decisions {
   #release(chatId: string | null, only?: string): string | null {
     const { scopes, rulings, proceed } = this.#services;
     const scope = scopes.of(chatId);
+    // Its project's rules went with it, and the calls wait for the chat to be moved.
+    if (scope.closed) return null;
     return proceed(() => (rulings.reconsider(scope, chatId, only) ? chatId : null));
   }
 

@@ -4,6 +4,7 @@ import type { Events } from "../base/events.ts";
 import { Toolbox } from "../context/toolbox.ts";
 import type { Connection } from "../mcp/connection/connection.ts";
 import type { Servers } from "../mcp/connection/servers.ts";
+import { requireInside } from "../scope/bounds.ts";
 import type { Scopes } from "../scope/scope.ts";
 import type { StoredCall } from "../store/calls.ts";
 import type { Store } from "../store/store.ts";
@@ -71,6 +72,7 @@ export class HandCalls {
     const { store, scopes, rulings } = this.#services;
     const { target, chatId, definition } = store.calls.get(callId);
     if (target.kind !== "server" || !definition?.view) throw new Error("That call has no view.");
+    requireInside(scopes.of(chatId), target.server);
     const call = { ...(await this.#draft({ kind: "app", callId }, target.server, tool, argumentsText)), chatId };
     const isForApps = (call.definition?.visibility?.includes("app") ?? true) && !call.definition?.readsResources;
     if (!isForApps) throw new Error(`The tool "${tool}" is not available to views.`);

@@ -1,6 +1,7 @@
 import type { CallProblem } from "../../../shared/call.ts";
 import { serverOf } from "../../../shared/call.ts";
 import type { Part, Switch } from "../../../shared/chat.ts";
+import { isSwitchedOff } from "../../../shared/chat.ts";
 import type { PreparedContent } from "../context/excerpt.ts";
 import { prepareText } from "../context/excerpt.ts";
 import type { Toolbox } from "../context/toolbox.ts";
@@ -62,6 +63,12 @@ export async function propose(servers: Servers, context: ProposalContext, reques
     }
     if (!call.definition)
       return { part, call: refused(call, await unknownTool(toolboxOf(servers, switchedOff), call.tool)) };
+    // The prefix still offers what was taken away during the turn.
+    const server = serverOf(call);
+    if (server !== null && isSwitchedOff(switchedOff, server, call.tool)) {
+      const message = `This chat can no longer use "${call.tool}" of "${server}".`;
+      return { part, call: refused(call, { kind: "unknown_tool", message }) };
+    }
     call.warnings = await checkArguments(call.definition, call.arguments);
     return { part, call };
   } catch (error) {

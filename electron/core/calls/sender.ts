@@ -11,6 +11,7 @@ import { toolboxOf } from "../context/toolbox.ts";
 import type { Connection } from "../mcp/connection/connection.ts";
 import type { ServerClient } from "../mcp/connection/server-client.ts";
 import type { Servers } from "../mcp/connection/servers.ts";
+import { whyOutside } from "../scope/bounds.ts";
 import type { Scope, Scopes } from "../scope/scope.ts";
 import type { CallChanges, ServerCall, StoredCall } from "../store/calls.ts";
 import { isServerCall } from "../store/calls.ts";
@@ -67,6 +68,9 @@ export class Sender {
   async #sendToServer(call: ServerCall, signal: AbortSignal, mayResend: boolean): Promise<JsonObject | undefined> {
     const { store, servers, events, scopes, results } = this.#services;
     const { server } = call.target;
+    // Before the server is started for it.
+    const outside = whyOutside(scopes.of(call.chatId), server);
+    if (outside) return this.#failUnsent(call, { kind: "unknown_tool", message: outside });
     let connection: Connection;
     let client: ServerClient;
     try {

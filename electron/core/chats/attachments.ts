@@ -12,6 +12,8 @@ import type { Servers } from "../mcp/connection/servers.ts";
 import type { LocalFile } from "../media/local-file.ts";
 import { fileContent } from "../media/local-file.ts";
 import { maskPdfs } from "../media/mask-pdfs.ts";
+import { requireInside, whyOutside } from "../scope/bounds.ts";
+import type { Scope, Scopes } from "../scope/scope.ts";
 import type { StoredContent } from "../store/contents.ts";
 import { newId } from "../store/database.ts";
 import type { Store } from "../store/store.ts";
@@ -41,6 +43,7 @@ function isSame(a: Address, b: Address): boolean {
 
 interface AttachmentServices {
   store: Store;
+  scopes: Scopes;
   servers: Servers;
   masker: Masker;
 }
@@ -54,8 +57,9 @@ export class Attachments {
     this.#services = services;
   }
 
-  async #read({ server, uri }: Address, kind: "resource" | "pinned"): Promise<Found> {
+  async #read(scope: Scope, { server, uri }: Address, kind: "resource" | "pinned"): Promise<Found> {
     try {
+      requireInside(scope, server);
       const { resourcesAndPrompts } = await this.#services.servers.get(server).ready();
       return {
         kind,
@@ -114,13 +118,13 @@ export class Attachments {
   }
 
   /** A resource that was asked for must be read. A pin that cannot be only gets a notice. */
-  async gather(draft: Draft, budget: number): Promise<Gathered> {
+  async gather(draft: Draft, scope: Scope, budget: number): Promise<Gathered> {
     const { chatId, attachments, promptId, fromViews = [], fileIds = [], files = [] } = draft;
     const earlier = chatId ? this.#services.store.chats.get(chatId).pins : [];
     const notices: string[] = [];
     const refresh = async (pin: Pin): Promise<Found[]> => {
       try {
-        const found = await this.#read(pin, "pinned");
+        const found = await this.#read(scope, pin, "pinned");
         return fingerprint(found.content) === pin.sent ? [] : [{ ...found, name: pin.name }];
       } catch (error) {
         notices.push(messageOf(error));
@@ -134,17 +138,13 @@ export class Attachments {
     });
     const isPinned = (it: Draft["attachments"][number]): boolean =>
       Boolean(it.isPinned) || earlier.some((pin) => isSame(pin, it));
+    const previewed = [...fromViews.map((it) => this.#fromView(it)), ...this.#fromPrompt(promptId)];
+    for (const { server } of previewed) requireInside(scope, server);
     const [refreshed, chosen] = await Promise.all([
       Promise.all(earlier.filter((pin) => !attachments.some((it) => isSame(pin, it))).map(refresh)),
-      Promise.all(attachments.map((it) => this.#read(it, isPinned(it) ? "pinned" : "resource"))),
+      Promise.all(attachments.map((it) => this.#read(scope, it, isPinned(it) ? "pinned" : "resource"))),
     ]);
-    const found = [
-      ...refreshed.flat(),
-      ...chosen,
-      ...local,
-      ...fromViews.map((it) => this.#fromView(it)),
-      ...this.#fromPrompt(promptId),
-    ];
+    const found = [...refreshed.flat(), ...chosen, ...local, ...previewed];
     const sent = found
       .filter(({ kind }) => kind === "pinned")
       .map(({ server, uri, name, content }) => ({ server, uri, name, sent: fingerprint(content) }));
@@ -167,16 +167,16 @@ export class Attachments {
 
   /** Has each server announce changes to a chat's pins. */
   async watchPins(chatId: string): Promise<void> {
-    const { store, servers } = this.#services;
-    const { pins } = store.chats.get(chatId);
+    const { store, scopes, servers } = this.#services;
+    const pins = store.chats.get(chatId).pins.filter(({ server }) => !whyOutside(scopes.of(chatId), server));
     const urisOf = (name: string): string[] => pins.filter(({ server }) => server === name).map(({ uri }) => uri);
     await Promise.all(servers.all().map((connection) => connection.watch(chatId, urisOf(connection.name))));
   }
 
   async setPinned({ chatId, server, uri, isPinned }: Request<"chat.setPinned">): Promise<void> {
-    const { store } = this.#services;
+    const { store, scopes } = this.#services;
     const added = isPinned
-      ? [{ server, uri, name: (await this.#read({ server, uri }, "pinned")).name, sent: null }]
+      ? [{ server, uri, name: (await this.#read(scopes.of(chatId), { server, uri }, "pinned")).name, sent: null }]
       : [];
     store.chats.setPins(chatId, [
       ...store.chats.get(chatId).pins.filter((pin) => !isSame(pin, { server, uri })),

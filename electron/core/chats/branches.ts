@@ -6,6 +6,8 @@ import { fingerprint } from "../base/fingerprint.ts";
 import { cancelCall } from "../calls/call.ts";
 import { resultBudget } from "../context/excerpt.ts";
 import type { Models } from "../models/models.ts";
+import { requireOpen } from "../scope/bounds.ts";
+import type { Scopes } from "../scope/scope.ts";
 import type { StoredMessage } from "../store/messages.ts";
 import type { Store } from "../store/store.ts";
 import type { Attachments } from "./attachments.ts";
@@ -13,6 +15,7 @@ import type { Conversations } from "./conversations.ts";
 
 interface BranchServices {
   store: Store;
+  scopes: Scopes;
   models: Models;
   runner: TurnRunner;
   attachments: Attachments;
@@ -63,18 +66,20 @@ export class Branches {
 
   /** The new message keeps what was attached to the old one, and gets the pins that its branch lacks. */
   async edit({ chatId, messageId, text }: Request<"history.edit">): Promise<void> {
-    const { store, models, attachments, runner, conversations } = this.#services;
+    const { store, scopes, models, attachments, runner, conversations } = this.#services;
     const { role, parentId, parts: original } = this.#message(chatId, messageId);
     if (role !== "user") throw new Error("Only your own messages can be edited.");
-    const { pins, model } = store.chats.get(chatId);
+    const scope = scopes.of(chatId);
+    requireOpen(scope);
+    const { pins } = store.chats.get(chatId);
     const isRenewed = (part: Part): boolean =>
       part.type === "attachment" && pins.some(({ server, uri }) => server === part.server && uri === part.uri);
     const kept = original.filter((part) => part.type === "attachment" && !isRenewed(part));
     if (!text.trim() && kept.length === 0) throw new Error("The message is empty.");
     runner.refuseWhileRunning(chatId);
     this.#forgetPinsMissingFrom(chatId, parentId);
-    const budget = resultBudget(models.contextWindow(model));
-    const gathered = await attachments.gather({ chatId, text, attachments: [] }, budget);
+    const budget = resultBudget(models.contextWindow(scope.model));
+    const gathered = await attachments.gather({ chatId, text, attachments: [] }, scope, budget);
     runner.proceed(() => {
       this.#move(chatId, parentId);
       const typed: Part[] = text.trim() ? [{ type: "text", text }] : [];
@@ -87,6 +92,7 @@ export class Branches {
   retry({ chatId, messageId }: Request<"history.retry">): void {
     const { role, parentId } = this.#message(chatId, messageId);
     if (role !== "assistant") throw new Error("Only an answer can be retried.");
+    requireOpen(this.#services.scopes.of(chatId));
     this.#services.runner.proceed(() => {
       this.#move(chatId, parentId);
       this.#services.store.turns.begin(chatId);

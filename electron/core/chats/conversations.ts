@@ -3,6 +3,7 @@ import type { TurnRunner } from "../agent/turn-runner.ts";
 import { cancelCall } from "../calls/call.ts";
 import { resultBudget } from "../context/excerpt.ts";
 import type { Models } from "../models/models.ts";
+import { requireOpen } from "../scope/bounds.ts";
 import type { Scopes } from "../scope/scope.ts";
 import { oneLine } from "../store/chats.ts";
 import type { Store } from "../store/store.ts";
@@ -62,9 +63,10 @@ export class Conversations {
     const { chatId, text, project, model, switchedOff, spendingCap } = draft;
     if (isEmpty(draft)) throw new Error("The message is empty.");
     const scope = chatId ? scopes.of(chatId) : scopes.ofNewChat({ project });
-    if (scope.closed) throw new Error(scope.closed);
+    requireOpen(scope, model);
     const gathered = await this.#services.attachments.gather(
       draft,
+      scope,
       resultBudget(models.contextWindow(model ?? scope.model)),
     );
     const parts: Part[] = text.trim() ? [...gathered.parts, { type: "text", text }] : gathered.parts;
@@ -84,6 +86,7 @@ export class Conversations {
 
   /** Goes on after the step limit, Stop or a failure. */
   resume(chatId: string): void {
+    requireOpen(this.#services.scopes.of(chatId));
     this.#services.runner.proceed(() => {
       const { status } = this.#services.store.chats.get(chatId);
       if (status === "done" || status === "needs_approval")
@@ -95,6 +98,7 @@ export class Conversations {
 
   /** Has the model summarise the chat so far, and sends only that summary from then on. */
   compact(chatId: string): void {
+    requireOpen(this.#services.scopes.of(chatId));
     this.#services.runner.proceed(() => {
       if (this.#services.store.calls.unfinished(chatId).length > 0)
         throw new Error("This chat has calls that are not finished. Decide or stop them first.");

@@ -5,6 +5,7 @@ import type { ServerTool } from "../mcp/connection/servers.ts";
 import { adaptSchema } from "../models/schemas/adapt.ts";
 import { SCHEMA_SUPPORT } from "../models/schemas/support.ts";
 import type { OfferedTool, Prefix } from "../store/turns.ts";
+import { startOf } from "./abridge.ts";
 import type { ServerGuide } from "./guides.ts";
 import { fitGuides } from "./guides.ts";
 import { BYTES_PER_TOKEN, definitionTokens, sum, textTokens } from "./tokens.ts";
@@ -18,6 +19,7 @@ const MIN_DEFINITION_TOKENS = 3_000;
 const INDEX_SHARE = 0.1;
 const MAX_INDEX_BYTES = 12_000;
 const GUIDES_SHARE = 0.1;
+const AGENTS_SHARE = 0.25;
 
 const SYSTEM_PROMPT = `You are an assistant in Foyer, a desktop chat client for engineers. Answer in Markdown.
 Use the tools you are given when they help; the user may approve, edit or deny each call. Do not retry a denied call.
@@ -38,6 +40,14 @@ export interface PrefixInputs {
   today: string;
   /** The person's own addition to the system prompt. */
   instructions?: string;
+  folder?: ProjectFolder;
+}
+
+export interface ProjectFolder {
+  path: string;
+  /** The text of its AGENTS.md, or nothing. */
+  agents: string;
+  notices: string[];
 }
 
 export interface BuiltPrefix {
@@ -84,6 +94,13 @@ function sendable(tools: NamedTool[], type: ProviderType, places: number, notice
   return offered;
 }
 
+function aboutFolder({ path, agents, notices: own }: ProjectFolder, budget: number, notices: string[]): string[] {
+  const text = startOf(agents, budget);
+  notices.push(...own);
+  if (text !== agents) notices.push("AGENTS.md was shortened to fit the model's window.");
+  return [`This chat's project is in the folder ${path}`, text && `The folder's AGENTS.md says:\n${text}`];
+}
+
 /** The system prompt and tools of a turn. */
 export function buildPrefix(inputs: PrefixInputs): BuiltPrefix {
   const {
@@ -96,6 +113,7 @@ export function buildPrefix(inputs: PrefixInputs): BuiltPrefix {
     hasStoredContent,
     today,
     instructions,
+    folder,
   } = inputs;
   const { tools } = Toolbox.of(inputs.tools);
   const bytes = (share: number): number => Math.floor(window * share * BYTES_PER_TOKEN);
@@ -114,6 +132,7 @@ export function buildPrefix(inputs: PrefixInputs): BuiltPrefix {
     `${SYSTEM_PROMPT}\nToday is ${today}.`,
     searches && [INDEX_HEADING, ...index.map(({ line }) => line)].join("\n"),
     ...quoted.map(({ line }) => line),
+    ...(folder ? aboutFolder(folder, bytes(AGENTS_SHARE), notices) : []),
     instructions?.trim(),
   ];
   const serverTokens = new Map<string, number>();

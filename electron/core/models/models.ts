@@ -70,13 +70,19 @@ export class Models {
     throw new ModelError("setup", "The built-in model is not available here. Choose another provider.");
   }
 
-  async #connect(name: string, provider: Provider, modelId: string): Promise<Model> {
+  async #connect(name: string, provider: Provider, modelId: string, check?: () => void): Promise<Model> {
+    const checked = (model: Model): Model => ({
+      step(request, signal) {
+        check?.();
+        return model.step(request, signal);
+      },
+    });
     const { type, contextWindow = defaultContextWindow(type, modelId), idleSeconds = IDLE_SECONDS } = provider;
     if (type === "builtin")
-      return withAdaptedSchemas(this.#builtin.model(modelId, { contextWindow }), SCHEMA_SUPPORT[type]);
+      return withAdaptedSchemas(checked(this.#builtin.model(modelId, { contextWindow })), SCHEMA_SUPPORT[type]);
     const setup = { ...(await resolveEndpoint(name, { ...provider, type }, this.#services)), modelId, contextWindow };
     const adapter = (await ADAPTERS[type]()).createModel(setup);
-    return withAdaptedSchemas(withFallbacks(withWatchdog(adapter, setup, idleSeconds)), SCHEMA_SUPPORT[type]);
+    return withAdaptedSchemas(withFallbacks(checked(withWatchdog(adapter, setup, idleSeconds))), SCHEMA_SUPPORT[type]);
   }
 
   /** Providers repeat a wrong key in their complaint about it. */
@@ -118,10 +124,13 @@ export class Models {
     if (type && type !== "builtin") await Promise.all([ADAPTERS[type](), import("undici")]);
   }
 
-  /** The model remembers what its provider refused, for as long as the caller keeps it. */
-  async open(model: string): Promise<Model> {
+  /**
+   * The model remembers what its provider refused, for as long as the caller keeps it. `check` runs just before each
+   * request, also one that is repeated, and throws to keep it from leaving.
+   */
+  async open(model: string, check?: () => void): Promise<Model> {
     const { name, provider, modelId } = this.#require(model);
-    return this.#connect(name, provider, modelId);
+    return this.#connect(name, provider, modelId, check);
   }
 
   /** Asks a provider, which need not be saved yet, for its models. */

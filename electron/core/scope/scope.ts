@@ -19,6 +19,7 @@ export interface Scope extends Rules, Pick<Settings, "reasoningEffort" | "toolMo
   closed: string | null;
   /** The chat's own choice, else its project's. Null follows the default. */
   model: string | null;
+  defaultModel: string | undefined;
   /** The only providers that may receive anything. Null is no limit. */
   providers: string[] | null;
   /** The person's addition to the system prompt. */
@@ -62,8 +63,10 @@ export class Scopes {
   of(chatId: string | null): Scope {
     const { chats, grants, sources } = this.#store;
     if (chatId === null) return this.ofNewChat({});
+    // Before the chat is read, or a project that another process is renaming would seem to be gone.
+    this.#config.catchUp();
     return {
-      ...this.ofNewChat(chats.get(chatId)),
+      ...this.#make(chats.get(chatId)),
       grants: grants.of(chatId),
       chatFlows: grants.flows(chatId),
       carried: sources.carried(chatId),
@@ -72,6 +75,18 @@ export class Scopes {
 
   ofNewChat(chat: Partial<ChatChoices>): Scope {
     this.#config.catchUp();
+    return this.#make(chat);
+  }
+
+  /** Every limit on providers under which a chat may have used the server. */
+  providerLimitsOn(server: string): string[][] {
+    this.#config.catchUp();
+    const projects = this.#config.files.projects.value.filter(({ servers }) => servers.includes(server));
+    const limits = projects.map(({ providers }) => providers).filter((providers) => providers !== undefined);
+    return [...limits, ...this.#store.sources.providerLimitsOfReaders(server)];
+  }
+
+  #make(chat: Partial<ChatChoices>): Scope {
     const { settings, rules, projects, servers } = this.#config.files;
     const { systemPrompt, reasoningEffort, toolMode, pinnedTools, stepLimit } = settings.value;
     const { project: projectName = null, switchedOff = [], knownServers = null } = chat;
@@ -85,7 +100,7 @@ export class Scopes {
     const names = (found: { name: string }[]): string[] => found.map(({ name }) => name);
     return {
       project,
-      closed: isGone ? `This chat's project, "${projectName}", is gone. Move the chat to go on with it.` : null,
+      closed: isGone ? `This chat's project, "${projectName}", is gone. To go on, move the chat in the window.` : null,
       rules: project ? [...rules.value.rules, ...project.rules] : rules.value.rules,
       flows: rules.value.flows,
       rulesProblem: problem && new ConfigError(problem).message,
@@ -94,6 +109,7 @@ export class Scopes {
       carried: new Map(),
       allowed: this.#allowed,
       model: chat.model ?? project?.model ?? null,
+      defaultModel: settings.value.model,
       providers: isGone ? [] : bothAdmit(chat.providers, project?.providers),
       offered: names(inside.filter(({ disabled }) => !disabled)),
       switchedOff: [

@@ -58,16 +58,19 @@ export class Chats {
   }
 
   /** Takes over an imported chat's settings. It goes to the top of the list, where the person will look for it. */
-  adopt(id: string, chat: Omit<Chat, "importedPins" | "project" | "providers" | "knownServers">): void {
+  adopt(id: string, chat: Omit<Chat, "importedPins">): void {
     this.#db.run(
-      `UPDATE chats SET is_pinned = ?, model = ?, switched_off = ?, imported_pins = ?, spending_cap = ?, created_at = ?
-       WHERE id = ?`,
+      `UPDATE chats SET is_pinned = ?, model = ?, switched_off = ?, imported_pins = ?, spending_cap = ?, created_at = ?,
+       project = ?, providers = ?, known_servers = ? WHERE id = ?`,
       Number(chat.isPinned),
       chat.model,
       JSON.stringify(chat.switchedOff),
       JSON.stringify(chat.pins),
       chat.spendingCap,
       chat.createdAt,
+      chat.project,
+      toJson(chat.providers),
+      toJson(chat.knownServers),
       id,
     );
   }
@@ -144,9 +147,16 @@ export class Chats {
     this.announce(id);
   }
 
-  setProject(id: string, project: string | null, providers: string[] | null): void {
-    this.#db.run("UPDATE chats SET project = ?, providers = ? WHERE id = ?", project, toJson(providers), id);
+  /** A chat `isAtRest` when only a new turn can make it read anything. */
+  move(id: string, to: Pick<Chat, "project" | "providers"> & { isAtRest: boolean }): void {
+    const sql = "UPDATE chats SET project = ?, providers = ?, moved_after = iif(?, turn_id, NULL) WHERE id = ?";
+    this.#db.run(sql, to.project, toJson(to.providers), Number(to.isAtRest), id);
     this.announce(id);
+  }
+
+  /** Whether it has done nothing since it was last moved. */
+  isAsMoved(id: string): boolean {
+    return Boolean(this.#db.get("SELECT 1 FROM chats WHERE id = ? AND moved_after = turn_id", id));
   }
 
   /** Deleted chats count, since they may be restored. */

@@ -14,17 +14,22 @@ export class Sources {
   }
 
   /** For a chat that is being moved. What was once read in a project stays marked so. */
-  carryOver(chatId: string, from: CarriedFrom): void {
-    this.#db.run(
-      "UPDATE sources SET carried_from = ? WHERE chat_id = ? AND carried_from IS NOT 'project'",
-      from,
-      chatId,
-    );
+  carryOver(chatId: string, from: CarriedFrom, only?: string): void {
+    const sql = "UPDATE sources SET carried_from = ? WHERE chat_id = ? AND carried_from IS NOT 'project'";
+    if (only === undefined) this.#db.run(sql, from, chatId);
+    else this.#db.run(`${sql} AND source = ?`, from, chatId, only);
   }
 
   carried(chatId: string): Map<string, CarriedFrom> {
     const sql = 'SELECT source, carried_from AS "from" FROM sources WHERE chat_id = ? AND carried_from NOTNULL';
     return new Map(this.#db.all<{ source: string; from: CarriedFrom }>(sql, chatId).map((it) => [it.source, it.from]));
+  }
+
+  /** The limits that chats which have read from the source keep from projects that they left. */
+  providerLimitsOfReaders(source: string): string[][] {
+    const sql = `SELECT DISTINCT providers FROM chats WHERE providers NOTNULL AND deleted_at ISNULL
+      AND EXISTS (SELECT 1 FROM sources WHERE chat_id = chats.id AND source = ?)`;
+    return this.#db.all<{ providers: string }>(sql, source).map(({ providers }) => JSON.parse(providers));
   }
 
   of(chatId: string): string[] {

@@ -17,6 +17,8 @@ export interface OfferedTool {
 export interface Prefix {
   system: string;
   tools: OfferedTool[];
+  /** In a project, the fingerprint of its name and servers. The prefix holds only while they do. */
+  project?: string;
 }
 
 export interface Turn {

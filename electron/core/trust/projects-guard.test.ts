@@ -1,6 +1,6 @@
 import { existsSync } from "node:fs";
 import { join } from "node:path";
-import fc from "fast-check";
+import * as fc from "fast-check";
 import { expect, test } from "vitest";
 import { openHost, scratchHome } from "../../../e2e/support/host.ts";
 import { projectsJsonSchema } from "../config/json-schemas.ts";

@@ -15,7 +15,7 @@ import { fingerprint } from "../base/fingerprint.ts";
 import { wildcard } from "../base/wildcard.ts";
 import { memoize } from "../policy/memo.ts";
 
-interface ListedServer {
+export interface ListedServer {
   name: string;
   /** Empty when it has not yet said which it has. */
   allTools: Tool[];
@@ -99,7 +99,11 @@ function named<T extends { name: string }>(items: T[]): (pattern: string) => T[]
 }
 
 /** The rules and flows that name what does not exist, or that probably do not say what was meant. */
-export function ruleWarnings({ rules, flows }: Rules, servers: ListedServer[]): RuleWarning[] {
+export function ruleWarnings(
+  { rules, flows }: Rules,
+  servers: ListedServer[],
+  whenMissing = (server: string): string => `There is no server "${server}".`,
+): RuleWarning[] {
   const serversNamed = named(servers);
   const toolsOf = memoize((server: string) => {
     const lists = serversNamed(server).map(({ allTools }) => allTools);
@@ -107,7 +111,7 @@ export function ruleWarnings({ rules, flows }: Rules, servers: ListedServer[]): 
   });
   const argumentsOf = memoize((tools: Tool[]) => memoize((name: string) => takenBy(tools, name)));
   const noServer = (name: string): string[] =>
-    name === "*" || serversNamed(name).length > 0 ? [] : [`There is no server "${name}".`];
+    name === "*" || serversNamed(name).length > 0 ? [] : [whenMissing(name)];
 
   function messagesFor({ action, server, tool, when = {} }: Rule): string[] {
     if (serversNamed(server).length === 0) return noServer(server);

@@ -6,6 +6,7 @@ import type { RulesChange } from "../config/rules-file.ts";
 import type { Servers } from "../mcp/connection/servers.ts";
 import type { Store } from "../store/store.ts";
 import type { GuardedFiles } from "./guarded-files.ts";
+import { projectWarnings } from "./project-warnings.ts";
 import { ruleWarnings } from "./rule-warnings.ts";
 import { type Claims, ServerClaims } from "./server-claims.ts";
 import { readOnlyRules } from "./suggest.ts";
@@ -59,16 +60,21 @@ export class Trust {
     return { path, problem, inForce: value, warnings: this.warnings(), changes };
   }
 
-  /** About the rules in force, by what each server last listed. */
+  /** About the rules and projects in force, by what each server last listed. */
   warnings(): RuleWarning[] {
     const { config, servers } = this.#services;
     const rules = config.files.rules.value;
     const { problem, servers: known } = servers.overview();
     // While servers.json cannot be read, every server might seem to be missing.
     if (problem) return [];
-    const version = JSON.stringify(known.map(({ name, toolsVersion, toolCount }) => [name, toolsVersion, toolCount]));
-    if (this.#checked?.rules !== rules || this.#checked.version !== version)
-      this.#checked = { rules, version, warnings: ruleWarnings(rules, servers.all()) };
+    const { settings, projects } = config.files;
+    const providers = settings.problem ? null : Object.keys(settings.value.providers);
+    const tools = known.map(({ name, toolsVersion, toolCount }) => [name, toolsVersion, toolCount]);
+    const version = JSON.stringify([tools, providers, projects.value]);
+    if (this.#checked?.rules !== rules || this.#checked.version !== version) {
+      const ofProjects = projects.value.flatMap((project) => projectWarnings(project, servers.all(), providers));
+      this.#checked = { rules, version, warnings: [...ruleWarnings(rules, servers.all()), ...ofProjects] };
+    }
     return this.#checked.warnings;
   }
 

@@ -8,6 +8,7 @@ import { FlowSection, RuleSection } from "./rule-sections.tsx";
 export function ProjectRules({ project, isLocked }: { project: Project; isLocked: boolean }): ReactNode {
   const book: RuleBook = {
     place: `projects.json, for ${project.name}`,
+    project: project.name,
     edit: (change) => request("projects.editRights", { name: project.name, ...change }),
   };
   return (

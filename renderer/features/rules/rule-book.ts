@@ -5,6 +5,7 @@ import { request } from "../../bridge/request.ts";
 /** Where the rules and flows that are shown are kept. */
 export interface RuleBook {
   place: string;
+  project?: string;
   edit(change: { add?: Rules; remove?: Rules }): Promise<unknown>;
 }
 

@@ -37,9 +37,16 @@ interface SectionProps<Item> extends ListProps<Item> {
 
 function Section<Item>(props: SectionProps<Item>): ReactNode {
   const { noun, title, about, empty, items, isLocked, describe, show, alone, form } = props;
-  const { edit } = use(RuleBookContext);
+  const { edit, project } = use(RuleBookContext);
   const allWarnings = useTrust(({ warnings }) => warnings);
-  const warnings = useMemo(() => Map.groupBy(allWarnings, ({ rule }) => rule), [allWarnings]);
+  const warnings = useMemo(
+    () =>
+      Map.groupBy(
+        allWarnings.filter((it) => it.project === project),
+        ({ rule }) => rule,
+      ),
+    [allWarnings, project],
+  );
   // In a long list they would otherwise stay out of sight.
   const sorted = useMemo(() => {
     const { flagged = [], fine = [] } = Object.groupBy(items, (it) =>

@@ -1,6 +1,8 @@
 // Version 1 of an exported chat. No limit here may be below what Foyer can store.
+
 import { z } from "zod";
 import { isJsonObject, type Json, type JsonObject } from "../../../../shared/json.ts";
+import { projectNameSchema } from "../../../../shared/project.ts";
 
 const id = z.string().regex(/^[\w-]{1,64}$/, "An id has up to 64 letters, digits, dashes and underscores");
 const text = z.string();
@@ -183,6 +185,17 @@ export const frame = z.object({
   isPinned: z.boolean(),
   model: text.nullable(),
   switchedOff: z.array(z.object({ server: text, tool: text.nullable() })),
+  // Files of the first release lack these five.
+  knownServers: z.array(text).nullable().default(null),
+  project: projectNameSchema.nullable().default(null),
+  providers: z.array(text).nullable().default(null),
+  /** What the project allowed at the time. One of the same name in another home may allow more. */
+  projectLimits: z
+    .object({ servers: z.array(text), providers: z.array(text).optional() })
+    .nullable()
+    .default(null),
+  /** The sources that it had read in projects that it has left. */
+  carriedSources: z.array(text).default([]),
   pins: z.array(pin),
   spendingCap: z.number().positive().nullable(),
   status: z.enum(["running", "needs_approval", "done", "stopped", "step_limit", "failed"]),

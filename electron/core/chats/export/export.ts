@@ -1,6 +1,7 @@
 import type { AuditEntry } from "../../../../shared/call.ts";
 import { flattened } from "../../store/call-fields.ts";
 import type { Store } from "../../store/store.ts";
+import { limitsOf } from "../moves.ts";
 import type { ChatFile } from "./chat-file.ts";
 import type { Pieces } from "./pieces.ts";
 import { enclosed, jsonList, readOnDemand } from "./pieces.ts";
@@ -22,6 +23,8 @@ export function exportChat(store: Store, chatId: string): ChatFile {
       version: 1,
       ...chat,
       pins: [...chat.pins, ...importedPins],
+      projectLimits: limitsOf(store, chat.project) ?? null,
+      carriedSources: [...store.sources.carried(chatId)].flatMap(([it, from]) => (from === "project" ? it : [])),
       sources: store.sources.of(chatId),
       messages: all.filter(({ id }) => current.has(id)),
       calls: calls.filter(({ messageId }) => current.has(messageId)),

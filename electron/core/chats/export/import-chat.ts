@@ -1,11 +1,13 @@
 import type { Call } from "../../../../shared/call.ts";
-import type { Message, Part } from "../../../../shared/chat.ts";
+import type { Chat, Message, Part } from "../../../../shared/chat.ts";
 import type { Content, ContentRef } from "../../../../shared/content.ts";
 import { messageOf } from "../../../../shared/errors.ts";
+import { bothAdmit } from "../../../../shared/reach.ts";
 import { IMPORTED } from "../../../../shared/trust.ts";
 import { mapInSlices, yieldToEventLoop } from "../../base/slices.ts";
 import { prepareContent, resultBudget } from "../../context/excerpt.ts";
 import type { Models } from "../../models/models.ts";
+import type { Scopes } from "../../scope/scope.ts";
 import { unflattened } from "../../store/call-fields.ts";
 import type { CallChanges } from "../../store/calls.ts";
 import type { StoredContent } from "../../store/contents.ts";
@@ -19,7 +21,7 @@ import { readChat } from "./read-chat.ts";
 /** Small contents share a transaction, since each commit waits for the disk. */
 const BATCH_BYTES = 1e6;
 
-type Services = { store: Store; models: Models };
+type Services = { store: Store; scopes: Scopes; models: Models };
 type Place = { chatId: string; turnId: string };
 
 /** Nothing from a file is left in a state from which it could be sent or followed. */
@@ -35,6 +37,19 @@ function ended({ status }: Pick<Call, "status">): CallChanges {
       problem: { kind: "interrupted", message: "It was running when the chat was exported." },
     };
   return {};
+}
+
+/** The chat reaches no more here than where it came from. What this home's project does not limit, it keeps itself. */
+function boundsHere(scopes: Scopes, file: ChatFile): Pick<Chat, "providers" | "knownServers"> {
+  const { project } = scopes.ofNewChat({ project: file.project });
+  const unlessKept = (limit?: string[], here?: string[]): string[] | undefined =>
+    here?.every((name) => limit?.includes(name)) ? undefined : limit;
+  // A file of the first release does not say which servers its switches chose among.
+  const knownServers = file.knownServers ?? (file.switchedOff.length > 0 ? scopes.of(null).offered : null);
+  return {
+    providers: bothAdmit(file.providers, unlessKept(file.projectLimits?.providers, project?.providers)),
+    knownServers: bothAdmit(knownServers, unlessKept(file.projectLimits?.servers, project?.servers)),
+  };
 }
 
 /** Each use of some content, with the server that the use names. */
@@ -98,6 +113,9 @@ async function fill(services: Services, file: ChatFile, messages: Message[], { c
   const sources = new Set([IMPORTED, ...file.sources, ...named, ...calls.flatMap((call) => call.sources)]);
 
   await store.imports.writeEach([...sources], (source) => source !== null && store.sources.add(chatId, source));
+  // A file's word that it belongs to a project opens none of that project's flows.
+  if (file.project !== null) store.sources.carryOver(chatId, "outside");
+  await store.imports.writeEach(file.carriedSources, (source) => store.sources.carryOver(chatId, "project", source));
   const current = new Set(file.messages);
   await store.imports.writeEach(messages, (message) => {
     const id = own(message.id) as string;
@@ -138,9 +156,10 @@ async function fill(services: Services, file: ChatFile, messages: Message[], { c
 async function add(services: Services, file: ChatFile): Promise<string> {
   const { store } = services;
   const messages = checkLinks(file);
+  const bounds = boundsHere(services.scopes, file);
   const place = store.imports.begin(() => {
     const chatId = store.chats.create(file.title);
-    store.chats.adopt(chatId, file);
+    store.chats.adopt(chatId, { ...file, ...bounds });
     return { chatId, turnId: store.turns.begin(chatId, file.notices) };
   });
   const { chatId } = place;

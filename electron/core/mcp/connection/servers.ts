@@ -85,9 +85,11 @@ export class Servers {
     for (const connection of this.all()) connection.start();
   }
 
-  /** Resolves when each server is ready or has failed. */
-  async connectAll(): Promise<void> {
-    await Promise.allSettled(this.all().map((connection) => connection.ready()));
+  /** Resolves to the servers, or `only` those that are named, when each is ready or has failed. */
+  async connectAll(only?: string[]): Promise<Connection[]> {
+    const connections = this.all().filter(({ name }) => only?.includes(name) ?? true);
+    await Promise.allSettled(connections.map((connection) => connection.ready()));
+    return connections;
   }
 
   check(): void {

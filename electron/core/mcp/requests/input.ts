@@ -19,9 +19,17 @@ export class InputRefused extends Error {
 /** The person said no. */
 export class InputDeclined extends InputRefused {}
 
+/** Whose content a server's request may hold. */
+export interface Provenance {
+  /** The chats of the calls that it could belong to, the likeliest first. */
+  chatIds: string[];
+  /** It could also belong to no call, and then to any chat that uses the server. */
+  isUnknown: boolean;
+}
+
 export interface InputServices {
   questions: Questions;
-  sample(params: JsonObject, asker: Asker, signal: AbortSignal): Promise<JsonObject>;
+  sample(params: JsonObject, asker: Asker, provenance: Provenance, signal: AbortSignal): Promise<JsonObject>;
 }
 
 function malformed(why: string): InputRefused {
@@ -58,6 +66,7 @@ export function elicitation(params: JsonObject): QuestionBody {
 export async function answerInput(
   { method, params }: JsonObject,
   asker: Asker,
+  provenance: Provenance,
   signal: AbortSignal,
   { questions, sample, roots }: InputServices & { roots: JsonObject[] },
 ): Promise<JsonObject> {
@@ -65,7 +74,7 @@ export async function answerInput(
   if (method === "roots/list") return { roots };
   if (method === "sampling/createMessage") {
     if (values.tools || values.toolChoice) throw new InputRefused("Foyer samples without tools.", INVALID_PARAMS);
-    return sample(values, asker, signal);
+    return sample(values, asker, provenance, signal);
   }
   if (method === "elicitation/create") return { ...(await questions.ask(asker, elicitation(values), signal)) };
   throw new InputRefused(`The server asked for "${method}", which Foyer does not offer.`, METHOD_NOT_FOUND);

@@ -207,7 +207,7 @@ export class Requester {
     for (const [key, request] of Object.entries(isJsonObject(requests) ? requests : {})) {
       answers.push([
         key,
-        await operation.pausedFor(this.#answer(isJsonObject(request) ? request : {}, operation, operation.signal)),
+        await operation.pausedFor(this.#answer(isJsonObject(request) ? request : {}, [operation], operation.signal)),
       ]);
     }
     return Object.fromEntries(answers);
@@ -220,12 +220,18 @@ export class Requester {
     return (await questions.ask({ server, callId, chatId }, shown, signal)).action === "accept";
   }
 
-  async #answer(request: JsonObject, operation: Operation | undefined, signal: AbortSignal): Promise<JsonObject> {
+  /** `candidates` are the operations that the request could belong to, the likeliest first. */
+  async #answer(request: JsonObject, candidates: Operation[], signal: AbortSignal): Promise<JsonObject> {
     const { name: server, lifetime, roots, masker } = this.#options;
     await masker.catchUp();
+    const [operation] = candidates;
+    const provenance = {
+      chatIds: candidates.flatMap(({ chatId }) => chatId ?? []),
+      isUnknown: !operation || candidates.some(({ callId }) => !callId),
+    };
     const asker = { server, callId: operation?.callId ?? null, chatId: operation?.chatId ?? null };
     const signals = [signal, lifetime, ...(operation ? [operation.signal] : [])];
-    return answerInput(maskQuestion(request, masker), asker, AbortSignal.any(signals), {
+    return answerInput(maskQuestion(request, masker), asker, provenance, AbortSignal.any(signals), {
       ...this.#options,
       roots: roots(),
     });
@@ -240,13 +246,16 @@ export class Requester {
     const related = meta[RELATED_TASK_META_KEY];
     const all = [...this.#operations];
     const calls = all.filter(({ callId }) => callId);
-    const operation =
+    const named =
       calls.find(({ taskId }) => taskId && isJsonObject(related) && taskId === related.taskId) ??
-      calls.find(({ callId }) => callId === streamCallId) ??
-      calls.findLast(({ isPaused }) => !isPaused) ??
-      calls.at(-1);
+      calls.find(({ callId }) => callId === streamCallId);
+    const guess = calls.findLast(({ isPaused }) => !isPaused) ?? calls.at(-1);
+    const candidates = named ? [named] : guess ? [guess, ...all] : [];
     // Every clock stops, since the guess may be wrong and the server may do nothing else meanwhile.
-    const result = await all.reduce((answer, each) => each.pausedFor(answer), this.#answer(request, operation, signal));
+    const result = await all.reduce(
+      (answer, each) => each.pausedFor(answer),
+      this.#answer(request, candidates, signal),
+    );
     return related ? { ...result, _meta: { [RELATED_TASK_META_KEY]: related } } : result;
   }
 }

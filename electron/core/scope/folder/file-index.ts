@@ -8,15 +8,15 @@ import { atTop, excludeFilesOf, fromAbove, type Standing } from "./ignore-rules.
 
 const MAX_ENTRIES = 500_000;
 const MOST_SHOWN = 50;
-/** Searches that follow each other this closely share one look at the disk. */
-const FRESH_MS = 1_000;
+/** A look at the disk serves the searches of twenty times as long as it took, up to this. */
+const MAX_FRESH_MS = 3_000;
 /** Some file systems keep times no finer than this, so a newer one may hide a second change. */
 const CLOCK_STEP_MS = 2_000;
 
 /** One directory as it was read. */
 interface Listing {
   /** Changes with its entries. Null when that cannot be relied on. */
-  stamp: string | null;
+  stamp: number | null;
   isRepository: boolean;
   hasIgnoreFile: boolean;
   /** The key of the rules that it was filtered by. */
@@ -27,9 +27,9 @@ interface Listing {
   directories: string[];
 }
 
-function stampOf(path: string): string | null {
-  const { ino, mtimeMs, ctimeMs } = statSync(path);
-  return Math.abs(Date.now() - mtimeMs) < CLOCK_STEP_MS ? null : `${ino} ${mtimeMs} ${ctimeMs}`;
+function stampOf(path: string): number | null {
+  const { mtimeMs, ctimeMs } = statSync(path);
+  return Math.abs(Date.now() - mtimeMs) < CLOCK_STEP_MS ? null : mtimeMs + ctimeMs;
 }
 
 function isSame(a: string[], b: string[]): boolean {
@@ -44,7 +44,7 @@ export class FileIndex {
   #listings = new Map<string, Listing>();
   #search: Search<string> = () => [];
   #problem: string | null = null;
-  #checkedAt = Number.NEGATIVE_INFINITY;
+  #freshUntil = 0;
 
   constructor(folder: string, maxEntries = MAX_ENTRIES) {
     this.#folder = folder;
@@ -52,7 +52,11 @@ export class FileIndex {
   }
 
   find(typed: string): FoundFiles {
-    if (performance.now() - this.#checkedAt > FRESH_MS) this.#refresh();
+    const start = performance.now();
+    if (start >= this.#freshUntil) {
+      this.#refresh();
+      this.#freshUntil = performance.now() + Math.min(20 * (performance.now() - start), MAX_FRESH_MS);
+    }
     const query = typed.replaceAll("\\", "/").replace(/^\.?\//, "");
     let found = this.#search(query);
     // `core/host` should also find core/api/host.ts, after the paths that hold it as typed.
@@ -93,7 +97,6 @@ export class FileIndex {
       this.#search = createSearch(files, (it) => ({ name: it.slice(it.lastIndexOf("/") + 1), details: it }), "fuzzy");
     }
     this.#listings = listings;
-    this.#checkedAt = performance.now();
   }
 
   #read(path: string, outer: Standing): Standing & { listing: Listing } {
