@@ -51,6 +51,8 @@ export interface DraftedPrompt {
 
 export interface UnsentMessage {
   text: string;
+  /** All that views have put into `text`, which the person therefore did not type. */
+  inserted?: string;
   prompt: DraftedPrompt | null;
   attachments: DraftedResource[];
   files: DraftedFile[];
@@ -89,9 +91,10 @@ export interface Queue {
 }
 
 /** The fields of `chat.send` that a message makes. */
-export function requestFor({ text, attachments, files, prompt, fromViews }: UnsentMessage): MessageRequest {
+export function requestFor({ text, inserted, attachments, files, prompt, fromViews }: UnsentMessage): MessageRequest {
   return {
     text,
+    inserted,
     attachments: attachments.map(({ server, uri, isPinned }) => ({ server, uri, isPinned })),
     fileIds: files.map(({ id }) => id),
     promptId: prompt?.id,
@@ -101,6 +104,7 @@ export function requestFor({ text, attachments, files, prompt, fromViews }: Unse
 
 interface MessageRequest {
   text: string;
+  inserted: string | undefined;
   attachments: Pick<DraftedResource, "server" | "uri" | "isPinned">[];
   fileIds: string[];
   promptId: string | undefined;

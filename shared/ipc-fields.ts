@@ -11,6 +11,8 @@ export const resource = z.strictObject({ server: name, uri: z.string().min(1).ma
 /** What a person's message holds. */
 export const messageFields = {
   text,
+  /** What views put into `text`. No `typedByMe` rule counts it. */
+  inserted: text.optional(),
   attachments: z.array(resource.extend({ isPinned: z.boolean().optional() })).max(100),
   /** From `drafts.addFile`. */
   fileIds: z.array(id).max(MAX_FILES, `A message takes at most ${MAX_FILES} files`).optional(),

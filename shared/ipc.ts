@@ -117,6 +117,7 @@ export const requestSchemas = {
   "servers.update": ofServer.extend({
     roots: z.array(name).max(100).optional(),
     modelReadsResources: z.boolean().optional(),
+    isProduction: z.boolean().optional(),
     sandbox: z.record(z.enum(["read", "write", "network"]), z.array(name).max(100)).nullish(),
   }),
 

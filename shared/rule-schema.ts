@@ -17,6 +17,7 @@ export const folderSchema = z
 const host = z
   .string()
   .regex(/^([^\s/\\:@?#[\]]+|\[[\da-fA-F:]+\])(:\d+)?$/, "Write a host alone, such as example.com or *.example.com");
+const command = z.string().regex(/\S/, "Write the first words of a command, such as git status").max(1_000);
 
 const condition = z.union(
   [
@@ -24,8 +25,13 @@ const condition = z.union(
     z.strictObject({ oneOf: z.array(scalar).min(1) }),
     z.strictObject({ under: folderSchema.describe("A folder. Symbolic links and .. are resolved") }),
     z.strictObject({ host: host.describe("The host of a URL. It takes * and a port") }),
+    z.strictObject({
+      command: z.array(command).min(1).max(1_000).describe("Every command of the shell line begins with one of these"),
+    }),
+    z.strictObject({ typedByMe: z.literal(true).describe("It stands whole in a message that you typed in the chat") }),
+    z.strictObject({ absent: z.literal(true).describe("The call leaves it out, or it is null or empty") }),
   ],
-  'Write exactly one of "equals", "oneOf", "under" or "host"',
+  'Write exactly one of "equals", "oneOf", "under", "host", "command" (a list), "typedByMe" or "absent" (both true)',
 );
 
 // Strict, because a misspelt "when" would otherwise allow everything.

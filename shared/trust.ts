@@ -1,3 +1,4 @@
+import type { Call } from "./call.ts";
 import type { JsonNumber } from "./numbers.ts";
 import type { FileProblem } from "./server.ts";
 
@@ -7,7 +8,7 @@ export const ATTACHMENTS = "@attachments";
 export const IMPORTED = "@imported";
 
 export type Scalar = string | JsonNumber | boolean | null;
-export type Condition = { equals: Scalar } | { oneOf: Scalar[] } | { under: string } | { host: string };
+export type Condition = { equals: Scalar } | { oneOf: Scalar[] } | { under: string } | { host: string } | { command: string[] } | { typedByMe: true } | { absent: true };
 
 export interface Rule {
   action: "allow" | "ask" | "deny";
@@ -57,13 +58,37 @@ export interface TrustOverview {
 export interface Change {
   /** Names this very version, so that accepting it cannot accept a later one. */
   id: string;
-  kind: "rules" | "projects" | "server" | "provider" | "tool" | "instructions";
+  kind: "rules" | "projects" | "server" | "production" | "provider" | "tool" | "instructions";
   server: string | null;
   /** Of the file, server, provider or tool. */
   name: string;
   /** Null for something new. */
   before: string | null;
   after: string;
+}
+
+/** An edit that was undone in its file. */
+export interface Rejection {
+  /** Of the change. */
+  id: string;
+  /** The copy of the file as it was. Null when there was nothing in it. */
+  keptAt: string | null;
+}
+
+/** A message that the person wrote in a chat. */
+export interface TypedMessage {
+  text: string;
+  /** What something else had put into that text. */
+  inserted: string;
+}
+
+/** How rules fit earlier calls. */
+export interface RulePreview {
+  /** How many recent calls to the rules' tools were tried. */
+  judged: number;
+  count: number;
+  /** A few of those that matched, the latest first. */
+  latest: (Pick<Call, "id" | "tool" | "arguments" | "status" | "createdAt"> & { server: string })[];
 }
 
 /** Text in a call's arguments that the chat read from another source. */

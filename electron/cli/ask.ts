@@ -48,8 +48,8 @@ export function showChange(change: Change): void {
 }
 
 /** An edit in progress is shown in place of the model's arguments. */
-export function showCall({ call, draft, edited, ungrantedSources, marks, changes }: CallReview): void {
-  tell(`\n${revealHidden(`${serverOf(call)}/${call.tool}`)} (call ${call.id})`);
+export function showCall({ call, draft, edited, ungrantedSources, marks, changes, isProduction }: CallReview): void {
+  tell(`\n${revealHidden(`${serverOf(call)}/${call.tool}`)}${isProduction ? " on PRODUCTION" : ""} (call ${call.id})`);
   if (call.definition?.description) tell(revealHidden(call.definition.description).replace(/^/gm, "  | "));
   for (const change of changes) showChange(change);
   if (edited && "problem" in edited) tell(`An edit in the window is unfinished. ${revealHidden(edited.problem)}`);

@@ -1,33 +1,68 @@
+import type { Change, Rejection } from "../../shared/trust.ts";
 import { type Command, Option } from "commander";
 import type { AuditEntry } from "../../shared/call.ts";
 import { type ChatGrant, describeFlowDecision, describeGranted, describeOrigin } from "../../shared/grants.ts";
 import { revealHidden } from "../../shared/hidden-characters.ts";
-import { describeChange, describeWarning } from "../../shared/rule-text.ts";
+import { canBeRejected, describeChange, describeWarning } from "../../shared/rule-text.ts";
 import type { Api } from "../core/api/api.ts";
-import { confirm, hasTerminal, showChange } from "./ask.ts";
+import { ask, hasTerminal, showChange } from "./ask.ts";
 import { collect, EXIT, type JsonOption, report, tell } from "./output.ts";
 import { withHome } from "./with-home.ts";
+
+type Outcome = Change & Pick<Rejection, "keptAt"> & { accepted: boolean; rejected: boolean };
+
+function outcomeOf(change: Change, accepted: boolean, rejection?: Rejection): Outcome {
+  return { ...change, accepted, rejected: Boolean(rejection), keptAt: rejection?.keptAt ?? null };
+}
+
+function outcomeLine(outcome: Outcome): string {
+  const { accepted, rejected, keptAt } = outcome;
+  const line = `${accepted ? "Accepted" : rejected ? "Rejected" : "Still held"}: ${describeChange(outcome)}.`;
+  return keptAt ? `${line} The rejected text is kept in ${keptAt}` : line;
+}
+
+async function choose(change: Change): Promise<"accept" | "reject" | null> {
+  const answer = (await ask(`Accept it? [y/N${canBeRejected(change) ? ", r = reject" : ""}] `))?.trim() ?? "";
+  if (/^y(es)?$/i.test(answer)) return "accept";
+  return canBeRejected(change) && /^r(eject)?$/i.test(answer) ? "reject" : null;
+}
+
+/** Starts no server: only edits of files can be rejected. */
+function rejectEdits({ trust }: Api, ids: string[] | true, options: JsonOption): number {
+  const changes = trust.heldEdits().filter(({ id }) => ids === true || ids.includes(id));
+  const unknown = ids !== true && ids.find((id) => !changes.some((change) => change.id === id));
+  if (unknown) throw new Error(`No held edit has the id "${unknown}". It may have changed since, so nothing was rejected.`);
+  for (const change of changes) showChange(change);
+  const rejections = new Map(trust.reject(changes.map(({ id }) => id)).map((it) => [it.id, it]));
+  const outcomes = changes.map((change) => outcomeOf(change, false, rejections.get(change.id)));
+  report(options, outcomes, () => (outcomes.length > 0 ? outcomes.map(outcomeLine) : ["No edit is held."]));
+  return EXIT.done;
+}
 
 async function reviewChanges({ servers, trust, chats }: Api, options: JsonOption & { yes?: boolean }): Promise<number> {
   await servers.connectAll();
   const outcomes = [];
   const released = new Set<string>();
   for (const change of trust.changes()) {
+    // Rejecting a new entry also ends the question of its mark.
+    if (canBeRejected(change) && !trust.heldEdits().some(({ kind, name }) => kind === change.kind && name === change.name)) continue;
     showChange(change);
-    const accepted = Boolean(options.yes) || (hasTerminal() && (await confirm("Accept it?")));
+    const choice = options.yes ? "accept" : hasTerminal() && (await choose(change));
+    const accepted = choice === "accept";
     for (const chatId of accepted ? trust.accept([change.id]) : []) released.add(chatId);
-    outcomes.push({ ...change, accepted });
+    const [rejection] = choice === "reject" ? trust.reject([change.id]) : [];
+    outcomes.push(outcomeOf(change, accepted, rejection));
   }
   // These turns now run in this process, and leaving would cut them off.
   for (const chatId of released) {
     await chats.paused(chatId);
     tell(`The calls that waited in the chat ${chatId} went on (${chats.get(chatId).status.replace("_", " ")}).`);
   }
-  const lines = outcomes.map((it) => `${it.accepted ? "Accepted" : "Still held"}: ${describeChange(it)}.`);
+  const lines = outcomes.map(outcomeLine);
   report(options, outcomes, () => (lines.length > 0 ? lines : ["Nothing waits to be accepted."]));
   for (const warning of trust.warnings()) tell(describeWarning(warning));
-  if (outcomes.every(({ accepted }) => accepted)) return EXIT.done;
-  if (!hasTerminal()) tell("Run this on a terminal to choose, or accept them all with --yes.");
+  if (outcomes.every(({ accepted, rejected }) => accepted || rejected)) return EXIT.done;
+  if (!hasTerminal()) tell("Run this on a terminal to choose, accept them all with --yes, or undo the edits with --reject.");
   return EXIT.waiting;
 }
 
@@ -72,12 +107,16 @@ function listGrants({ grants }: Api, chatId: string, options: JsonOption & { rev
 export function addTrustCommands(program: Command): void {
   program
     .command("trust")
-    .description("show and accept held edits of the configuration, and changed tools")
+    .description("show, accept or reject held edits of the configuration, and changed tools")
     .option("--yes", "accept all of them without asking")
     .addOption(
       new Option("--check", "only list the rules that look wrong, such as for a misspelt tool").conflicts("yes"),
     )
-    .action((options: JsonOption & { check?: boolean }) =>
+    .addOption(
+      new Option("--reject [id...]", "undo the held edits of files, or those with these ids; keeps a copy").conflicts(["yes", "check"]),
+    )
+    .action(({ reject, ...options }: JsonOption & { check?: boolean; reject?: string[] | true }) =>
+      reject ? withHome({ needs: [] }, (api) => rejectEdits(api, reject, options)) :
       withHome({ needs: ["servers", "rules"], showsChanges: true }, (api) =>
         (options.check ? checkRules : reviewChanges)(api, options),
       ),

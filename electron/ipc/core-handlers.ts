@@ -66,6 +66,8 @@ export function coreHandlers({
 
     "trust.changes": () => trust.changes(),
     "trust.accept": ({ ids }) => trust.accept(ids),
+    "trust.reject": ({ ids }) => trust.reject(ids),
+    "trust.preview": ({ rules }) => trust.preview(rules),
     "trust.editRules": (change) => trust.editRules(change),
     "trust.readOnlyRules": ({ server }) => trust.readOnlyRules(server),
     "group.offers": (target) => grants.groupOffers(target),

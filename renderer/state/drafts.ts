@@ -10,7 +10,7 @@ export interface Draft extends SavedDraft {
   error: string | null;
 }
 
-export const NO_MESSAGE: UnsentMessage = { text: "", prompt: null, attachments: [], files: [], fromViews: [] };
+export const NO_MESSAGE: UnsentMessage = { text: "", inserted: "", prompt: null, attachments: [], files: [], fromViews: [] };
 export const EMPTY: Draft = {
   ...NO_MESSAGE,
   switchedOff: [],
@@ -42,9 +42,10 @@ export function attachToDraft(chatId: string | null, resource: Resource): void {
   if (!isThere) updateDraft(chatId, ({ attachments }) => ({ attachments: [...attachments, resource] }));
 }
 
-/** Appends a paragraph to what is being written. */
+/** Appends a view's paragraph to what is being written. */
 export function addToDraft(chatId: string | null, addition: string): void {
-  updateDraft(chatId, ({ text }) => ({ text: text.trim() === "" ? addition : `${text.trimEnd()}\n\n${addition}` }));
+  const extended = (text = ""): string => (text.trim() === "" ? addition : `${text.trimEnd()}\n\n${addition}`);
+  updateDraft(chatId, ({ text, inserted }) => ({ text: extended(text), inserted: extended(inserted) }));
 }
 
 /** Replaces whatever the same call's view said before. An empty text withdraws it. */
@@ -55,8 +56,8 @@ export function setAppContext(chatId: string | null, context: AppContext): void 
   });
 }
 
-export function messageIn({ text, prompt, attachments, files, fromViews }: UnsentMessage): UnsentMessage {
-  return { text, prompt, attachments, files, fromViews };
+export function messageIn({ text, inserted, prompt, attachments, files, fromViews }: UnsentMessage): UnsentMessage {
+  return { text, inserted, prompt, attachments, files, fromViews };
 }
 
 export function hasContent({ text, prompt, attachments, files }: UnsentMessage): boolean {

@@ -1,4 +1,4 @@
-import type { Change, Rule, RuleWarning } from "../../../shared/trust.ts";
+import type { Change, Rejection, RulePreview, Rule, RuleWarning } from "../../../shared/trust.ts";
 import type { RulesChange } from "../config/rules-file.ts";
 import type { Host } from "../host.ts";
 
@@ -31,6 +31,17 @@ export class TrustApi {
   accept(ids: string[]): string[] {
     this.#host.trust.accept(ids);
     return this.#host.decisions.releaseWaiting();
+  }
+
+  /** Undoes held edits of files. No waiting call is sent because of it. */
+  reject(ids: string[]): Rejection[] {
+    return this.#host.trust.reject(ids);
+  }
+
+  async preview(rules: Rule[]): Promise<RulePreview> {
+    const { store, scopes } = this.#host;
+    const { previewRules } = await import("../trust/preview.ts");
+    return previewRules(store, rules, scopes.of(null).production);
   }
 
   /** Returns the chats whose turns go on. */

@@ -34,7 +34,7 @@ export class Rulings {
     const [change] = call.definition ? this.#trust.changesTo(server, call.definition) : [];
     return {
       ...scope,
-      call: { ...call, server },
+      call: { ...call, server, typed: () => (call.chatId ? this.#store.messages.typed(call.chatId) : []) },
       locate,
       hasChatGrant: scope.grants.some(
         (grant) => grant.server === server && grant.tool === call.tool && grant.fingerprint === call.fingerprint,

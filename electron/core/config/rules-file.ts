@@ -18,7 +18,7 @@ export const rulesSchema = z.strictObject({
   flows: z.array(flowSchema).max(MAX_ITEMS).default([]),
 });
 
-/** Items to put into and take out of some of a value's lists. */
+/** Items to put into and take out of some of a value's lists. One that is among both stays where it is. */
 export interface ListsChange<T> {
   add?: Partial<T>;
   remove?: Partial<T>;

@@ -1,3 +1,4 @@
+import { markEdits } from "./production-mark.ts";
 import type { Request } from "../../../shared/ipc.ts";
 import { isJsonObject } from "../../../shared/json.ts";
 import { SAMPLE_SERVERS } from "../../../shared/samples.ts";
@@ -48,13 +49,14 @@ function sandboxEdits({ path, raw }: ConfiguredServer, sandbox: Sandbox | null):
 
 export function updateEdits(
   file: ServersFile,
-  { server, roots, modelReadsResources, sandbox }: Request<"servers.update">,
+  { server, roots, modelReadsResources, sandbox, isProduction }: Request<"servers.update">,
 ): Edit[] {
   const { path } = find(file, server);
   const edits = sandbox === undefined ? [] : sandboxEdits(find(file, server), sandbox);
   if (roots) edits.push([[...path, "roots"], roots.length > 0 ? roots : undefined]);
   if (modelReadsResources !== undefined)
     edits.push([[...path, "modelReadsResources"], modelReadsResources || undefined]);
+  if (isProduction !== undefined) edits.push(...markEdits(find(file, server), isProduction));
   return edits;
 }
 

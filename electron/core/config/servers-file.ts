@@ -1,5 +1,6 @@
+import { isMarked, isMarkKey, markWarnings, withoutMark } from "./production-mark.ts";
 import type { Node } from "jsonc-parser";
-import { isJsonObject, type Json } from "../../../shared/json.ts";
+import { isJsonObject, type Json, type JsonObject } from "../../../shared/json.ts";
 import { toFoyerSpelling } from "./entry-formats.ts";
 import { DocumentError, parseDocument, properties } from "./jsonc.ts";
 import { misspellingsIn } from "./misspellings.ts";
@@ -11,7 +12,7 @@ const MISSPELT_SECTION = /^(mcp[_ -]?s[a-z]{3,7}|m[cp]{1,2}[_ -]?servers?|server
 const TEXT_FIELDS = new Set(["args", "env", "environment", "headers", "command", "clientId"]);
 const MAX_DEPTH = 16;
 
-export type ParsedEntry = { entry: Entry; warnings?: string[] } | { problem: string; isHeld?: true };
+export type ParsedEntry = { entry: Entry; warnings?: string[] } | { problem: string; isHeld?: true; production?: true };
 
 export interface ConfiguredServer {
   name: string;
@@ -35,7 +36,7 @@ function toJson(node: Node, source: string, asText: boolean, depth = 0): Json {
     throw new DocumentError(`It nests deeper than ${MAX_DEPTH} levels.`, { text: source, ...node });
   if (node.type === "array") return (node.children ?? []).map((child) => toJson(child, source, asText, depth + 1));
   if (node.type === "object") {
-    const set = properties(node).filter(([, child]) => child.type !== "null");
+    const set = properties(node).filter(([key, child]) => child.type !== "null" || (depth === 0 && isMarkKey(key)));
     return Object.fromEntries(
       set.map(([key, it]) => [key, toJson(it, source, asText || TEXT_FIELDS.has(key), depth + 1)]),
     );
@@ -46,7 +47,7 @@ function toJson(node: Node, source: string, asText: boolean, depth = 0): Json {
 
 export function parseEntry(raw: Json): ParsedEntry {
   if (!isJsonObject(raw)) return { problem: 'An entry must be an object with a "command" or a "url".' };
-  const spelled = toFoyerSpelling(raw);
+  const spelled = { ...toFoyerSpelling(withoutMark(raw) as JsonObject), production: isMarked(raw) };
   const result = entrySchema.safeParse(spelled);
   if (!result.success) {
     return { problem: result.error.issues.map(({ path, message }) => `"${path.join(".")}": ${message}.`).join(" ") };
@@ -59,7 +60,7 @@ export function parseEntry(raw: Json): ParsedEntry {
   if (type && !result.data[needed]) return { problem: `An entry of the type "${type}" needs a "${needed}".` };
   if (result.data.sandbox && transportOf(result.data) !== "stdio")
     return { problem: 'Only a local server can have a "sandbox". A remote one does not run on this machine.' };
-  const warnings = misspellingsIn(spelled);
+  const warnings = [...markWarnings(raw), ...misspellingsIn(spelled)];
   return { entry: result.data, ...(warnings.length > 0 && { warnings }) };
 }
 

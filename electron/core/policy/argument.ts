@@ -2,7 +2,7 @@ import { isJsonObject, type Json, type JsonObject } from "../../../shared/json.t
 import { memoize } from "./memo.ts";
 import { looseArgumentName } from "./names.ts";
 
-/** What a call holds under a name that a rule gives, with lists flattened. */
+/** What a call holds under a name that a rule gives. Lists are flattened, unless the finder keeps them. */
 export interface Argument {
   /** With each dot reaching into an object. Undefined stands for an element that lacks the name. */
   nested: (Json | undefined)[];
@@ -12,30 +12,34 @@ export interface Argument {
   similar: Json[];
 }
 
-function valuesAt(value: Json | undefined, keys: string[]): (Json | undefined)[] {
-  if (Array.isArray(value)) return value.flatMap((item) => valuesAt(item, keys));
+/** Whether a list that is the named value itself stays in one piece. */
+type Keeps = (list: Json[]) => boolean;
+
+function valuesAt(value: Json | undefined, keys: string[], keeps: Keeps): (Json | undefined)[] {
+  if (Array.isArray(value) && !(keys.length === 0 && keeps(value)))
+    return value.flatMap((item) => valuesAt(item, keys, keeps));
   const [key, ...rest] = keys;
   if (key === undefined) return [value];
-  return isJsonObject(value) && Object.hasOwn(value, key) ? valuesAt(value[key], rest) : [undefined];
+  return isJsonObject(value) && Object.hasOwn(value, key) ? valuesAt(value[key], rest, keeps) : [undefined];
 }
 
-function defaultAt(schema: Json | undefined, keys: string[]): Json[] {
+function defaultAt(schema: Json | undefined, keys: string[], keeps: Keeps): Json[] {
   if (!isJsonObject(schema)) return [];
-  const own = valuesAt(schema.default, keys).filter((value) => value !== undefined);
+  const own = valuesAt(schema.default, keys, keeps).filter((value) => value !== undefined);
   const [key, ...rest] = keys;
   return key !== undefined && isJsonObject(schema.properties)
-    ? [...own, ...defaultAt(schema.properties[key], rest)]
+    ? [...own, ...defaultAt(schema.properties[key], rest, keeps)]
     : own;
 }
 
 /** Finds a call's arguments by the names that rules give them, each name once. */
-export function argumentFinder(values: JsonObject, schema?: JsonObject): (name: string) => Argument {
+export function argumentFinder(values: JsonObject, schema?: JsonObject, keeps: Keeps = () => false): (name: string) => Argument {
   const loosen = memoize(looseArgumentName);
   return memoize((name) => {
     const keys = name.split(".");
-    const found: Argument = { nested: valuesAt(values, keys), dotted: [], similar: [] };
+    const found: Argument = { nested: valuesAt(values, keys, keeps), dotted: [], similar: [] };
     const visit = (value: Json, path: string[], rest: string): void => {
-      if (Array.isArray(value)) {
+      if (Array.isArray(value) && !(rest === "" && keeps(value))) {
         for (const item of value) visit(item, path, rest);
         return;
       }
@@ -48,7 +52,7 @@ export function argumentFinder(values: JsonObject, schema?: JsonObject): (name: 
       }
     };
     visit(values, [], loosen(name));
-    if (found.nested.includes(undefined)) found.similar = found.similar.concat(defaultAt(schema, keys));
+    if (found.nested.includes(undefined)) found.similar = found.similar.concat(defaultAt(schema, keys, keeps));
     return found;
   });
 }

@@ -1,7 +1,10 @@
-import { isJsonObject, type Json, type JsonObject } from "../../../shared/json.ts";
-import { isExactNumber } from "../../../shared/numbers.ts";
-import { folderOf } from "../../../shared/rule-doubts.ts";
-import type { Condition, Rule, Scalar } from "../../../shared/trust.ts";
+import { isNearlyTyped, isTyped } from "./typed.ts";
+import { type Fit, fitOfAll } from "./fit.ts";
+import { commandFit, runsOf } from "./commands.ts";
+import { isContainer, isJsonObject, type Json, type JsonObject } from "../../../shared/json.ts";
+import { isExactNumber, isJsonNumber, numberText } from "../../../shared/numbers.ts";
+import { folderOf, valuesOf } from "../../../shared/rule-doubts.ts";
+import type { Condition, Rule, Scalar, TypedMessage } from "../../../shared/trust.ts";
 import { wildcard } from "../base/wildcard.ts";
 import { type Argument, argumentFinder } from "./argument.ts";
 import { folderReadings, type Locate, NamedPath, Places } from "./folders.ts";
@@ -10,17 +13,22 @@ import { memoize } from "./memo.ts";
 import { looseName } from "./names.ts";
 import { resemblance, spellingsOf, valueKey } from "./values.ts";
 
-// Each costs several system calls.
-const MAX_PATHS = 1_000;
+// A path costs several system calls, a command a parse, and a typed value a search of the chat.
+const MAX_COSTLY_VALUES = 1_000;
 
-/** `doubtful` cannot be judged. `nearly` is a list of which only some elements fit, or what a rule may have meant. */
-export type Fit = "yes" | "doubtful" | "nearly" | "no";
+type ValueCondition = Exclude<Condition, { absent: true }>;
 
 export interface RuledCall {
   server: string;
   tool: string;
   arguments: JsonObject;
   definition?: { inputSchema: JsonObject } | null;
+  /** What the person wrote in the call's chat. It is read only for a rule that needs it. */
+  typed?(): TypedMessage[];
+}
+
+function isFlatList(list: Json[]): boolean {
+  return list.length > 0 && !list.some(isContainer);
 }
 
 /** A call, with all that rules need to know of it worked out once, however many they are. */
@@ -29,17 +37,30 @@ class Subject {
   readonly looseServer: string;
   readonly looseTool: string;
   readonly argument: (name: string) => Argument;
+  /** With a list of words in one piece. */
+  readonly wholeArgument: (name: string) => Argument;
+  /** Without the tool's defaults. */
+  readonly given: (name: string) => Argument;
   readonly places: Places;
   readonly spellings = memoize(spellingsOf);
   readonly host = memoize(hostOf);
   readonly aliases = memoize(aliasesOf);
+  readonly runs = memoize((name: string) => memoize((value: Json) => runsOf(name, value)));
+  #typed: TypedMessage[] | undefined;
 
   constructor(call: RuledCall, locate: Locate) {
     this.call = call;
     this.looseServer = looseName(call.server);
     this.looseTool = looseName(call.tool);
     this.argument = argumentFinder(call.arguments, call.definition?.inputSchema);
+    this.wholeArgument = argumentFinder(call.arguments, call.definition?.inputSchema, isFlatList);
+    this.given = argumentFinder(call.arguments);
     this.places = new Places(locate);
+  }
+
+  get typed(): TypedMessage[] {
+    this.#typed ??= this.call.typed?.() ?? [];
+    return this.#typed;
   }
 }
 
@@ -82,28 +103,53 @@ function hostFit(pattern: string, isStrict: boolean): ValueFit {
   };
 }
 
-function valueFitOf(condition: Condition, isStrict: boolean): ValueFit {
+function typedFit(isStrict: boolean): ValueFit {
+  return (value, subject) => {
+    if (typeof value !== "string" && !isJsonNumber(value)) return value === null ? "no" : "doubtful";
+    const text = typeof value === "string" ? value : numberText(value);
+    if (isTyped(text, subject.typed)) return "yes";
+    return !isStrict && isNearlyTyped(text, subject.typed) ? "nearly" : "no";
+  };
+}
+
+function valueFitOf(name: string, condition: ValueCondition, isStrict: boolean): (value: Json, subject: Subject) => Fit {
+  if ("command" in condition) {
+    const fits = commandFit(condition.command, isStrict);
+    return (value, { runs }) => (value === null ? "no" : fits(runs(name)(value)));
+  }
+  const fits = scalarFitOf(condition, isStrict);
+  return (value, subject) => (isJsonObject(value) ? "doubtful" : fits(value as Scalar, subject));
+}
+
+function scalarFitOf(condition: Exclude<ValueCondition, { command: string[] }>, isStrict: boolean): ValueFit {
   if ("under" in condition) return underFit(folderOf(condition), isStrict);
   if ("host" in condition) return hostFit(condition.host, isStrict);
-  return oneOfFit("oneOf" in condition ? condition.oneOf : [condition.equals], isStrict);
+  if ("typedByMe" in condition) return typedFit(isStrict);
+  return oneOfFit(valuesOf(condition) ?? [], isStrict);
+}
+
+/** The tool's default is no matter here, but a name that is only spelt like it is: a server may read that too. */
+function absentFit(name: string): (subject: Subject) => Fit {
+  const fitOfValue = (value: Json | undefined): Fit => ((value ?? "") === "" ? "yes" : "no");
+  return ({ given }) => {
+    const { nested, dotted, similar } = given(name);
+    const fit = nested.length === 0 ? "yes" : fitOfAll(nested, fitOfValue);
+    return fit === "yes" && [...dotted, ...similar].some((it) => fitOfValue(it) === "no") ? "nearly" : fit;
+  };
 }
 
 function conditionFit(name: string, condition: Condition, isStrict: boolean): (subject: Subject) => Fit {
-  const valueFit = valueFitOf(condition, isStrict);
-  const most = "under" in condition ? MAX_PATHS : Number.POSITIVE_INFINITY;
+  if ("absent" in condition) return absentFit(name);
+  const valueFit = valueFitOf(name, condition, isStrict);
+  const most = valuesOf(condition) || "host" in condition ? Number.POSITIVE_INFINITY : MAX_COSTLY_VALUES;
   const listFit = (values: (Json | undefined)[], subject: Subject): Fit => {
     if (values.length > most) return "doubtful";
-    let all: Fit | undefined;
-    for (const value of values) {
-      const fit = value === undefined ? "no" : isJsonObject(value) ? "doubtful" : valueFit(value as Scalar, subject);
-      if (isStrict && fit !== "yes") return "no";
-      if (fit === "nearly" || (all && (all === "no") !== (fit === "no"))) return "nearly";
-      if (all !== "doubtful") all = fit;
-    }
-    return all ?? "no";
+    const fitOfValue = (value: Json | undefined): Fit => (value === undefined ? "no" : valueFit(value, subject));
+    if (!isStrict) return fitOfAll(values, fitOfValue);
+    return values.length > 0 && values.every((value) => fitOfValue(value) === "yes") ? "yes" : "no";
   };
   return (subject) => {
-    const { nested, dotted, similar } = subject.argument(name);
+    const { nested, dotted, similar } = ("command" in condition ? subject.wholeArgument : subject.argument)(name);
     const fit = listFit(nested, subject);
     // A server may read either, so an allow rule needs both to fit, and one is enough for any other.
     if (isStrict) return dotted.length === 0 || listFit(dotted, subject) === "yes" ? fit : "no";

@@ -3,7 +3,8 @@ import type { Project } from "../../../shared/project.ts";
 import { describeRule, describeSources } from "../../../shared/rule-text.ts";
 import type { CarriedFrom, Flow, FlowGrant, Rule, Rules } from "../../../shared/trust.ts";
 import { matchesWildcard, wildcard } from "../base/wildcard.ts";
-import { type Fit, fitOf, type RuledCall } from "./conditions.ts";
+import { fitOf, type RuledCall } from "./conditions.ts";
+import type { Fit } from "./fit.ts";
 import type { Locate } from "./folders.ts";
 import { memoize } from "./memo.ts";
 
@@ -74,19 +75,21 @@ function restrictionBy(rules: Rule[], fitOfRule: (rule: Rule) => Fit): Ruling | 
   return { action: "ask", reason: `This call ${fit === "nearly" ? "nearly " : ""}matches ${named}` };
 }
 
+/** On production, only what spells out the server and the tool allows a call. */
+export function mayCover({ server, tool }: Pick<Rule, "server" | "tool">, isProduction: boolean): boolean {
+  return !isProduction || !`${server}${tool}`.includes("*");
+}
+
 function allowance(situation: Situation, fit: (rule: Rule) => Fit): Ruling | undefined {
   const { rules, call, project, allowed } = situation;
   const allow = (decidedBy: Decider, reason: string): Ruling => ({ action: "allow", decidedBy, reason });
   const isProduction = situation.production.includes(call.server);
-  const mayCover = ({ server, tool }: Rule): boolean => !isProduction || !`${server}${tool}`.includes("*");
-  const rule = rules.find((it) => it.action === "allow" && mayCover(it) && fit(it) === "yes");
+  const rule = rules.find((it) => it.action === "allow" && mayCover(it, isProduction) && fit(it) === "yes");
   if (rule) return allow("rule", `Allowed by the rule: ${describeRule(rule)}.`);
   if (!isProduction && situation.hasChatGrant) return allow("chat_grant", "You allowed this tool for this chat.");
   if (!isProduction && situation.isConfirmedRead)
     return allow("rule", `You confirmed for the project ${project?.name} that this tool only reads.`);
-  const pattern = allowed.find(
-    (it) => it === `${call.server}/${call.tool}` || (!isProduction && fitsPattern(it, call)),
-  );
+  const pattern = allowed.find((it) => mayCover(splitPattern(it), isProduction) && fitsPattern(it, call));
   return pattern ? allow("allow_flag", `Allowed by --allow ${pattern}.`) : undefined;
 }
 

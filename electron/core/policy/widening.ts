@@ -1,5 +1,7 @@
+import type { Command } from "./shell.ts";
+import { beginsWith, wordsOfEntry } from "./commands.ts";
 import { dirname } from "node:path";
-import { doubtAbout, folderOf } from "../../../shared/rule-doubts.ts";
+import { doubtAbout, folderOf, valuesOf } from "../../../shared/rule-doubts.ts";
 import type { Condition, Flow, Rule, Rules } from "../../../shared/trust.ts";
 import { wildcard } from "../base/wildcard.ts";
 import type { Locate } from "./folders.ts";
@@ -15,6 +17,8 @@ interface Bound {
   values: Set<number> | undefined;
   /** The folder's place, and then each that is above it. Empty when it has no single place. */
   places: number[] | undefined;
+  /** Null stands for an entry that no line begins with. */
+  commands: (Command | null)[] | undefined;
   host: { written: string; withoutPort: string; hasPort: boolean; fits(host: string): boolean } | undefined;
 }
 
@@ -34,14 +38,16 @@ function boundMaker(locate: Locate): (name: string, condition: Condition, action
     const [place, ...others] = locate(folder);
     return place === undefined || others.length > 0 ? [] : upFrom(place);
   });
+  const wordsOf = memoize(wordsOfEntry);
   return (name, condition, action) => {
-    const values = "oneOf" in condition ? condition.oneOf : "equals" in condition ? [condition.equals] : undefined;
+    const values = valuesOf(condition);
     return {
       name: idOf(name),
       text: idOf(JSON.stringify(condition)),
       isLoose: action !== "allow" && doubtAbout(condition) !== undefined,
       values: values && new Set(values.map((value) => idOf(valueKey(value)))),
       places: "under" in condition ? placesOf(folderOf(condition)) : undefined,
+      commands: "command" in condition ? condition.command.map(wordsOf) : undefined,
       host: "host" in condition ? hostBound(condition.host) : undefined,
     };
   };
@@ -54,6 +60,8 @@ function implies(narrow: Bound, wide: Bound): boolean {
   if (narrow.places && wide.places) return narrow.places.includes(wide.places[0] ?? -1);
   if (narrow.host && wide.host)
     return wide.host.fits(wide.host.hasPort ? narrow.host.written : narrow.host.withoutPort);
+  if (narrow.commands)
+    return narrow.commands.every((it) => it && wide.commands?.some((entry) => entry && beginsWith(it, entry)));
   if (!narrow.values || !wide.values) return false;
   for (const value of narrow.values) if (!wide.values.has(value)) return false;
   return true;

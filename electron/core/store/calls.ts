@@ -208,6 +208,13 @@ export class Calls {
     return this.#db.all<{ server: string }>(sql, chatId).map(({ server }) => server);
   }
 
+  /** Among the latest `limit` calls, this home's to servers that no longer wait, the latest first. */
+  latestDecided(limit: number): Record<"id" | "server" | "tool", string>[] {
+    const sql = `SELECT id, server, tool FROM (SELECT id, server, tool, status, imported_at FROM calls ORDER BY rowid DESC LIMIT ?)
+      WHERE server NOTNULL AND imported_at ISNULL AND status != 'awaiting_approval'`;
+    return this.#db.all(sql, limit);
+  }
+
   anyUnderWay(): boolean {
     return Boolean(this.#db.get("SELECT 1 FROM calls WHERE status IN ('running', 'in_task') AND server NOTNULL"));
   }

@@ -1,3 +1,4 @@
+import type { TypedMessage } from "../../../shared/trust.ts";
 import { type Message, textOf } from "../../../shared/chat.ts";
 import type { Spending } from "../../../shared/context.ts";
 import { type Database, fromJson, newId, toJson } from "./database.ts";
@@ -140,6 +141,26 @@ export class Messages {
       this.#headId(chatId),
     );
     return rows.map(toMessage);
+  }
+
+  /** Says that the person wrote a message here, but for `inserted`. No other counts as typed, such as an imported one. */
+  markTyped(id: string, inserted: string): void {
+    this.#db.run("UPDATE messages SET inserted = ? WHERE id = ?", inserted, id);
+  }
+
+  /** What in a message's text the person did not type. */
+  insertedIn({ id, parts }: StoredMessage): string {
+    const row = this.#db.get<{ inserted: string | null }>("SELECT inserted FROM messages WHERE id = ?", id);
+    return row?.inserted ?? textOf(parts);
+  }
+
+  /** Of the current branch, so what was edited away is gone, and what was summarised is not. */
+  typed(chatId: string): (TypedMessage & Pick<Message, "createdAt">)[] {
+    const sql = `SELECT parts, inserted, created_at AS createdAt FROM messages
+      WHERE chat_id = ? AND inserted NOTNULL AND NOT is_left`;
+    return this.#db
+      .all<{ parts: string; inserted: string; createdAt: number }>(sql, chatId)
+      .map(({ parts, ...rest }) => ({ ...rest, text: textOf(JSON.parse(parts)) }));
   }
 
   spending(chatId: string): Spending {

@@ -260,6 +260,16 @@ export const migrations: string[] = [
   ALTER TABLE calls ADD project TEXT;
   ALTER TABLE calls ADD flows TEXT;
 
+  -- NULL unless the person wrote the message here. Then it holds what something else had put into its text.
+  ALTER TABLE messages ADD inserted TEXT;
+  CREATE INDEX messages_typed ON messages (chat_id) WHERE inserted NOTNULL;
+  CREATE TABLE production_marks (
+    name TEXT NOT NULL,
+    target TEXT NOT NULL,
+    others TEXT NOT NULL,
+    PRIMARY KEY (name, target)
+  ) STRICT;
+
   CREATE TABLE blank_files (kind TEXT PRIMARY KEY, since REAL NOT NULL) STRICT;
   CREATE TABLE masked_claims (server TEXT PRIMARY KEY, claims TEXT NOT NULL) STRICT;
   CREATE TABLE secret_versions (name TEXT PRIMARY KEY, version TEXT NOT NULL) STRICT;

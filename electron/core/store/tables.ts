@@ -28,6 +28,15 @@ export interface EntryLedger {
   isSuspect: boolean;
 }
 
+/** A server that was seen marked as production. It is kept until the person takes the mark away. */
+export interface ProductionMark {
+  name: string;
+  /** The fingerprint of its command line or address. */
+  target: string;
+  /** Those of the launch settings of unmarked entries beside it with the same target, such as its staging twin. */
+  others: string[];
+}
+
 export type AcceptedProject = Project & { isGone?: true };
 
 /** What an entry's server said last time. It holds only while the entry's launch settings do. */
@@ -60,6 +69,7 @@ export interface Tables {
   /** When a file of rights was first found empty or missing, for as long as it stays so. */
   blankFiles: Table<{ kind: string; since: number }, [kind: string]>;
   entryLedgers: Table<EntryLedger, [kind: EntryLedger["kind"]]>;
+  productionMarks: Table<ProductionMark, [name: string, target: string]>;
   /** The masked forms of a server's tools and instructions, by the fingerprint of what it said. */
   maskedClaims: Table<{ server: string; claims: Record<string, Tool | string> }, [server: string]>;
   serverCaches: Table<ServerCache, [server: string]>;
@@ -86,6 +96,7 @@ export function openTables(db: Database): Tables {
       brokenId: "plain",
       isSuspect: "flag",
     }),
+    productionMarks: new Table(db, "production_marks", { name: "key", target: "key", others: "json" }),
     maskedClaims: new Table(db, "masked_claims", { server: "key", claims: "json" }),
     serverCaches: new Table(db, "server_caches", {
       server: "key",

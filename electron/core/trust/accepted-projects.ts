@@ -1,13 +1,14 @@
+import type { Edit } from "../config/edits.ts";
 import type { Project } from "../../../shared/project.ts";
 import { bothAdmit } from "../../../shared/reach.ts";
 import type { Rules } from "../../../shared/trust.ts";
 import { canonicalJson } from "../base/fingerprint.ts";
-import { findProject, NO_RIGHTS } from "../config/projects-file.ts";
+import { findProject, NO_RIGHTS, requireProject, rightsEdits, settingsEdits } from "../config/projects-file.ts";
 import { addsAllowance, restrictionsIn } from "../policy/widening.ts";
 import type { Store } from "../store/store.ts";
 import type { AcceptedProject } from "../store/tables.ts";
 import { ONLY } from "../store/tables.ts";
-import { judgeRules, ruleLines } from "./accepted-rules.ts";
+import { judgeRules, ruleLines, undoneRules } from "./accepted-rules.ts";
 import { locate } from "./locate.ts";
 import type { RightsFile, Verdict } from "./rights-guard.ts";
 
@@ -49,6 +50,11 @@ function judgeProject(written: Project, accepted = withoutAllowances(written)): 
   };
 }
 
+function undoneProject(written: Project, accepted: Project): Edit[] {
+  const wanted = { ...accepted, ...undoneRules(written, accepted) };
+  return [...settingsEdits(written, wanted), ...rightsEdits(written, { remove: written, add: wanted })];
+}
+
 function linesOf(project: Project): string[] {
   const { name, servers, providers, share, reads } = project;
   const lines = [
@@ -88,6 +94,7 @@ export function acceptedProjects({ acceptedProjects: table }: Store): RightsFile
       };
     },
     accept: withGone,
+    undo: (written, accepted) => written.flatMap((it) => undoneProject(it, requireProject(accepted, it.name))),
     inForce: (accepted) => accepted.filter(({ isGone }) => !isGone),
     asText: (projects) => projects.flatMap(linesOf).join("\n"),
   };

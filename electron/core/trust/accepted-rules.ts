@@ -1,7 +1,7 @@
 import { rounded } from "../../../shared/json.ts";
 import { describeFlow, describeRule } from "../../../shared/rule-text.ts";
 import type { Rule, Rules } from "../../../shared/trust.ts";
-import { changedRules, NO_RULES } from "../config/rules-file.ts";
+import { changedRules, NO_RULES, rulesEdits } from "../config/rules-file.ts";
 import { addsAllowance, allowsMore, restrictionsIn } from "../policy/widening.ts";
 import type { Store } from "../store/store.ts";
 import { ONLY } from "../store/tables.ts";
@@ -22,15 +22,21 @@ function roundedAllowances({ rules }: Rules): Rule[] {
     .map((text) => JSON.parse(text));
 }
 
+/** `base` under the deny and ask rules of `other` as well. */
+function restrictedBy(base: Rules, other: Rules, written: Rules): Rules {
+  return changedRules(base, { add: { rules: restrictionsIn(other) }, remove: { rules: roundedAllowances(written) } });
+}
+
+/** What a rejected edit leaves. */
+export function undoneRules(written: Rules, accepted: Rules): Rules {
+  return restrictedBy(accepted, written, written);
+}
+
 export function judgeRules(written: Rules, accepted: Rules): Verdict<Rules> {
   if (!allowsMore(written, accepted, locate)) return { accepted: written, inForce: written, isHeld: false };
   // Restrictions of both versions hold. An edit that only lifts some need not wait to revoke what it revokes.
   const [base, other] = addsAllowance(written, accepted, locate) ? [accepted, written] : [written, accepted];
-  const inForce = changedRules(base, {
-    add: { rules: restrictionsIn(other) },
-    remove: { rules: roundedAllowances(written) },
-  });
-  return { accepted, inForce, isHeld: true };
+  return { accepted, inForce: restrictedBy(base, other, written), isHeld: true };
 }
 
 export function acceptedRules({ acceptedRules: table }: Store): RightsFile<Rules> {
@@ -44,6 +50,7 @@ export function acceptedRules({ acceptedRules: table }: Store): RightsFile<Rules
     save: (rules) => table.put({ id: ONLY, ...rules }),
     judge: judgeRules,
     accept: (written) => written,
+    undo: (written, accepted) => rulesEdits(written, { remove: written, add: undoneRules(written, accepted) }),
     inForce: (accepted) => accepted,
     asText: (rules) => ruleLines(rules).join("\n"),
   };

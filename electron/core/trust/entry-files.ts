@@ -1,3 +1,6 @@
+import { isDeepStrictEqual } from "node:util";
+import type { Entry } from "../config/server-entry.ts";
+import { withoutMark } from "../config/production-mark.ts";
 import type { Json } from "../../../shared/json.ts";
 import { secretsAmong } from "../base/recognise-secrets.ts";
 import { literalSecrets } from "../config/entry-secrets.ts";
@@ -19,7 +22,7 @@ function fallbackFor({ parsed }: ConfiguredServer, raw: Json | undefined): Parse
     entry: {
       ...entry,
       disabled: entry.disabled || now.disabled,
-      disabledTools: [...entry.disabledTools, ...now.disabledTools],
+      disabledTools: [...new Set([...entry.disabledTools, ...now.disabledTools])],
       ...(now.sandbox && !entry.sandbox && { sandbox: now.sandbox }),
     },
   };
@@ -28,8 +31,9 @@ function fallbackFor({ parsed }: ConfiguredServer, raw: Json | undefined): Parse
 export const serverEntries: EntryFile<ServersFile> = {
   kind: "server",
   entries: ({ servers }) =>
-    servers.flatMap(({ name, raw, parsed }) =>
-      "entry" in parsed ? [{ name, raw, secrets: literalSecrets(parsed.entry) }] : [],
+    servers.flatMap(({ name, path, raw, parsed }) =>
+      // The mark of production has a guard of its own.
+      "entry" in parsed ? [{ name, path, raw: withoutMark(raw), secrets: literalSecrets(parsed.entry) }] : [],
     ),
   withFallbacks: (file, fallbacks) => ({
     ...file,
@@ -37,6 +41,13 @@ export const serverEntries: EntryFile<ServersFile> = {
       fallbacks.has(server.name) ? { ...server, parsed: fallbackFor(server, fallbacks.get(server.name)) } : server,
     ),
   }),
+  harmlessFields({ servers }, name, accepted) {
+    const server = servers.find((it) => it.name === name);
+    const [before, meanwhile] = [parseEntry(accepted), server && fallbackFor(server, accepted)];
+    if (!meanwhile || !("entry" in before && "entry" in meanwhile)) return {};
+    const fields = Object.entries(meanwhile.entry);
+    return Object.fromEntries(fields.filter(([key, it]) => !isDeepStrictEqual(it, before.entry[key as keyof Entry])));
+  },
 };
 
 export const providerEntries: EntryFile<Settings> = {
@@ -45,7 +56,7 @@ export const providerEntries: EntryFile<Settings> = {
     Object.entries(providers).map(([name, provider]) => {
       const { apiKey, baseUrl, headers } = provider;
       const secrets = secretsAmong({ ...headers, apiKey, baseUrl }).filter((it) => !it.includes("${"));
-      return { name, raw: provider as Json, secrets };
+      return { name, path: ["providers", name], raw: provider as Json, secrets };
     }),
   withFallbacks(settings, fallbacks) {
     const usable = Object.entries(settings.providers).flatMap(([name, written]) => {
@@ -54,4 +65,5 @@ export const providerEntries: EntryFile<Settings> = {
     });
     return { ...settings, providers: Object.fromEntries(usable) };
   },
+  harmlessFields: () => ({}),
 };

@@ -1,4 +1,7 @@
-import type { Json } from "../../../shared/json.ts";
+import { secretName, secretReference } from "../secrets/secrets.ts";
+import type { Edit } from "../config/edits.ts";
+import { isDeepStrictEqual } from "node:util";
+import type { Json, JsonObject } from "../../../shared/json.ts";
 import type { Change } from "../../../shared/trust.ts";
 import { fingerprint } from "../base/fingerprint.ts";
 import type { Author, Guard } from "../config/config-file.ts";
@@ -7,6 +10,8 @@ import type { EntryLedger, EntryVersion } from "../store/tables.ts";
 
 export interface NamedEntry {
   name: string;
+  /** The keys that lead to it in the file. */
+  path: string[];
   raw: Json;
   /** Those written out in it. */
   secrets: string[];
@@ -18,6 +23,8 @@ export interface EntryFile<T> {
   entries(file: T): NamedEntry[];
   /** The file with each held entry as it was last accepted, or out of use when it has no such version. */
   withFallbacks(file: T, fallbacks: Map<string, Json | undefined>): T;
+  /** The fields in which a held entry only takes rights away from its `accepted` version. */
+  harmlessFields(file: T, name: string, accepted: Json): object;
 }
 
 /** Each secret as it stands in JSON text, with its stand-in. */
@@ -31,12 +38,14 @@ function versionOf(entry: NamedEntry): EntryVersion {
   return { name: entry.name, id: fingerprint([entry.name, entry.raw]), text };
 }
 
+function withSecretsOf(current: NamedEntry, text: string): string {
+  return standIns(current).reduce((it, [secret, standIn]) => it.replaceAll(standIn, () => secret), text);
+}
+
 /** Undefined when a secret of the accepted version is no longer in the file. */
 function restored({ name, id, text }: EntryVersion, current: NamedEntry): Json | undefined {
   try {
-    const raw = JSON.parse(
-      standIns(current).reduce((it, [secret, standIn]) => it.replaceAll(standIn, () => secret), text),
-    );
+    const raw = JSON.parse(withSecretsOf(current, text));
     return fingerprint([name, raw]) === id ? raw : undefined;
   } catch {
     // A secret that was written as a number leaves its stand-in outside any quotes.
@@ -124,5 +133,23 @@ export class EntryGuard<T> implements Guard<T> {
       held: others(held),
       isSuspect,
     });
+  }
+
+  /** The edits that put back what was accepted. It stays on the list of held ones, in case they do not have that effect. */
+  undo({ name }: Change, written: T): Edit[] {
+    const current = this.#file.entries(written).find((it) => it.name === name) as NamedEntry;
+    const accepted = named(this.#ledger.accepted, name);
+    if (!accepted) return [[current.path, undefined]];
+    // The database keeps no key, so Foyer will ask for one that the edit removed.
+    const text = withSecretsOf(current, accepted.text).replace(/\[secret ([\da-f]{6})\]/g, (_, mark) =>
+      secretReference(secretName(name, mark)),
+    );
+    const before: JsonObject = JSON.parse(text);
+    const [now, wanted] = [current.raw as JsonObject, { ...before, ...this.#file.harmlessFields(written, name, before) }];
+    const others = this.#ledger.accepted.filter((it) => it !== accepted);
+    this.#save({ ...this.#ledger, accepted: [...others, { name, id: fingerprint([name, wanted]), text }] });
+    return Object.keys({ ...now, ...wanted })
+      .filter((key) => !isDeepStrictEqual(now[key], wanted[key]))
+      .map((key) => [[...current.path, key], wanted[key]]);
   }
 }

@@ -1,6 +1,11 @@
+import type { Request } from "../../../shared/ipc.ts";
+import { updateEdits } from "../config/server-edits.ts";
+import { ProductionGuard } from "./production-guard.ts";
+import { existsSync, readFileSync } from "node:fs";
 import { join } from "node:path";
+import writeFileAtomic from "write-file-atomic";
 import type { Project, ProjectSettings, ProjectsOverview } from "../../../shared/project.ts";
-import type { Change, Rules } from "../../../shared/trust.ts";
+import type { Change, Rejection, Rules } from "../../../shared/trust.ts";
 import { ConfigFile } from "../config/config-file.ts";
 import { type Edit, NewKey } from "../config/edits.ts";
 import {
@@ -33,11 +38,25 @@ export interface Files {
   projects: ConfigFile<Project[]>;
 }
 
+export const CHANGED_AGAIN = "That has changed again since it was shown. Review it once more.";
+
+/** Copies a file's text to a free name beside it, for its owner alone since it may hold a key. A blank one has none. */
+function keepRejected(file: ConfigFile<unknown>): string | null {
+  if (!file.text().trim()) return null;
+  for (let number = 1; ; number++) {
+    const path = `${file.path}.rejected-${number}`;
+    if (existsSync(path)) continue;
+    writeFileAtomic.sync(path, readFileSync(file.path), { mode: 0o600 });
+    return path;
+  }
+}
+
 /** The home's files, each behind the guard that keeps a model from granting itself rights through it. */
 export class GuardedFiles {
   readonly files: Files;
   readonly #guards: {
     server: EntryGuard<ServersFile>;
+    production: ProductionGuard;
     provider: EntryGuard<Settings>;
     rules: RightsGuard<Rules>;
     projects: RightsGuard<Project[]>;
@@ -47,15 +66,17 @@ export class GuardedFiles {
   constructor(home: string, store: Store) {
     this.#store = store;
     const [rulesPath, projectsPath] = [join(home, "rules.json"), join(home, "projects.json")];
+    const server = new EntryGuard(store, serverEntries);
     const guards = {
-      server: new EntryGuard(store, serverEntries),
+      server,
+      production: new ProductionGuard(store, server),
       provider: new EntryGuard(store, providerEntries),
       rules: new RightsGuard(store, rulesPath, acceptedRules(store)),
       projects: new RightsGuard(store, projectsPath, acceptedProjects(store)),
     };
     this.#guards = guards;
     this.files = store.transaction(() => ({
-      servers: new ConfigFile(join(home, "servers.json"), parseServers, guards.server),
+      servers: new ConfigFile(join(home, "servers.json"), parseServers, guards.production),
       settings: new ConfigFile(join(home, "settings.json"), parseSettings, guards.provider),
       rules: new ConfigFile(rulesPath, parseRules, guards.rules),
       projects: new ConfigFile(projectsPath, parseProjects, guards.projects),
@@ -82,6 +103,46 @@ export class GuardedFiles {
 
   accept(change: Change): void {
     if (change.kind !== "tool" && change.kind !== "instructions") this.#guards[change.kind].accept(change);
+  }
+
+  /** Undoes held edits in their files, each of which is first copied. */
+  reject(changes: Change[]): Rejection[] {
+    const { servers, settings, rules, projects } = this.files;
+    const guards = this.#guards;
+    const of = (...kinds: Change["kind"][]): Change[] => kinds.flatMap((kind) => changes.filter((it) => it.kind === kind));
+    return [
+      // A mark must be put back before its entry is removed, or it would make a new one.
+      ...this.#undo(servers, of("production", "server"), (it, written) =>
+        it.kind === "server" ? guards.server.undo(it, written) : guards.production.undo(it),
+      ),
+      ...this.#undo(settings, of("provider"), (it, written) => guards.provider.undo(it, written)),
+      ...this.#undo(rules, of("rules"), () => guards.rules.undo()),
+      ...this.#undo(projects, of("projects"), () => guards.projects.undo()),
+    ];
+  }
+
+  #undo<T>(file: ConfigFile<T>, changes: Change[], editsFor: (change: Change, written: T) => Edit[]): Rejection[] {
+    if (changes.length === 0) return [];
+    let keptAt: string | null = null;
+    file.edit((written) => {
+      const held = new Set(this.changes().map(({ id }) => id));
+      if (!changes.every(({ id }) => held.has(id))) throw new Error(CHANGED_AGAIN);
+      const edits = changes.flatMap((change) => editsFor(change, written));
+      keptAt = keepRejected(file);
+      return edits;
+    });
+    // As when a key is written twice, and only its first place was put right.
+    if (this.changes().some(({ kind, name }) => changes.some((it) => it.kind === kind && it.name === name)))
+      throw new Error(`Foyer could not undo all of that edit, so it is still held. Correct ${file.path} by hand.`);
+    return changes.map(({ id }) => ({ id, keptAt }));
+  }
+
+  updateServer(changes: Request<"servers.update">): void {
+    this.files.servers.edit(
+      (written) => updateEdits(written, changes),
+      // A held mark is not in the file, so there the switch changes nothing.
+      () => changes.isProduction === false && this.#guards.production.accept({ name: changes.server }),
+    );
   }
 
   editRules(change: RulesChange): void {

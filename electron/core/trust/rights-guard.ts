@@ -1,3 +1,4 @@
+import type { Edit } from "../config/edits.ts";
 import { statSync } from "node:fs";
 import { basename } from "node:path";
 import type { Change } from "../../../shared/trust.ts";
@@ -27,6 +28,8 @@ export interface RightsFile<T> {
   judge(written: T, accepted: T): Verdict<T>;
   /** What counts as accepted once the person has accepted `written`. */
   accept(written: T, accepted: T): T;
+  /** The edits that turn a held version back into the accepted one, with what it restricts besides. */
+  undo(written: T, accepted: T): Edit[];
   /** What applies while the file cannot be read. */
   inForce(accepted: T): T;
   asText(value: T): string;
@@ -87,5 +90,9 @@ export class RightsGuard<T> implements Guard<T> {
   accept(): void {
     const written = this.#held?.written;
     if (written) this.amend((accepted) => this.#file.accept(written, accepted));
+  }
+
+  undo(): Edit[] {
+    return this.#held ? this.#file.undo(this.#held.written, this.#held.accepted) : [];
   }
 }

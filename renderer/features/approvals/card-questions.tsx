@@ -1,3 +1,4 @@
+import { RulePreview } from "../../ui/trust/rule-preview.tsx";
 import { type ReactNode, useId } from "react";
 import { allowanceOf, describeDuration, flowDurations, subjectOf } from "../../../shared/allowance.ts";
 import { type Call, serverOf } from "../../../shared/call.ts";
@@ -108,6 +109,7 @@ export function AlwaysQuestion(props: QuestionProps): ReactNode {
       {chosen && chosen.rules.length > 1 && (
         <p className="hint">That these tools only read is the server's own claim. Foyer cannot check it.</p>
       )}
+      {chosen && <RulePreview rules={chosen.rules} />}
       <PlaceChoice {...props} />
       {inProject && <RuleLines {...inProject} place={revealHidden(`the project ${inProject.name}`)} />}
       {always && <RuleLines {...always} />}

@@ -1,3 +1,4 @@
+import { ServerName } from "../../ui/server-name.tsx";
 import { type Call, serverOf } from "../../../shared/call.ts";
 import "./apps.css";
 import {
@@ -103,7 +104,7 @@ function ShownApp({ call, onReload, onDismiss, onFailure }: ShownAppProps): Reac
         <div className="row mcp-app-header">
           <AppWindow />
           <span className="truncate mcp-app-title">
-            View from <strong>{server}</strong>
+            View from <strong><ServerName name={serverOf(call) ?? ""} /></strong>
           </span>
           {origins + refused > 0 && (
             <Button

@@ -8,7 +8,7 @@ const DEEPEST_NAMES = 4;
 
 export interface ConditionDraft {
   argument: string;
-  kind: "equals" | "oneOf" | "under" | "host";
+  kind: "equals" | "oneOf" | "under" | "host" | "command" | "typedByMe" | "absent";
   text: string;
 }
 
@@ -38,13 +38,23 @@ function writeScalar(value: Scalar): string {
 function conditionDraft(argument: string, condition: Condition): ConditionDraft {
   if ("under" in condition) return { argument, kind: "under", text: condition.under };
   if ("host" in condition) return { argument, kind: "host", text: condition.host };
+  if ("command" in condition) return { argument, kind: "command", text: condition.command.join("\n") };
+  if ("typedByMe" in condition) return { argument, kind: "typedByMe", text: "" };
+  if ("absent" in condition) return { argument, kind: "absent", text: "" };
   if ("oneOf" in condition) return { argument, kind: "oneOf", text: condition.oneOf.map(writeScalar).join("\n") };
   return { argument, kind: "equals", text: writeScalar(condition.equals) };
+}
+
+export function takesValue(kind: ConditionDraft["kind"]): boolean {
+  return kind !== "typedByMe" && kind !== "absent";
 }
 
 export function conditionOf({ kind, text }: ConditionDraft): Condition {
   if (kind === "equals") return { equals: readScalar(text) };
   if (kind === "oneOf") return { oneOf: text.split("\n").filter(Boolean).map(readScalar) };
+  if (kind === "command") return { command: text.split("\n").filter((line) => line.trim()) };
+  if (kind === "typedByMe") return { typedByMe: true };
+  if (kind === "absent") return { absent: true };
   return kind === "under" ? { under: text } : { host: text };
 }
 
@@ -60,11 +70,12 @@ export function ruleOf({ conditions, ...rest }: RuleDraft): Rule {
 /** A condition that got lost on the way would widen the rule, so each such case is refused. */
 export function faultIn(draft: RuleDraft): string | null {
   const names = draft.conditions.map(({ argument }) => argument);
-  for (const [index, { argument, text }] of draft.conditions.entries()) {
+  for (const [index, { argument, kind, text }] of draft.conditions.entries()) {
     if (argument === "") return "Name the argument of each condition.";
     if (argument === "__proto__") return '"__proto__" cannot be a name.';
     if (names.indexOf(argument) < index) return `"${argument}" has two conditions. A rule takes one for each argument.`;
-    if (text.replaceAll("\n", "") === "") return `${argument}: Write a value.`;
+    const isEmpty = (kind === "command" ? text.trim() : text.replaceAll("\n", "")) === "";
+    if (isEmpty && takesValue(kind)) return `${argument}: Write a value.`;
   }
   const [issue] = ruleSchema.safeParse(ruleOf(draft)).error?.issues ?? [];
   return issue ? `${String(issue.path[1] ?? issue.path[0])}: ${issue.message}.` : null;

@@ -10,7 +10,7 @@ import { Field } from "../../ui/field.tsx";
 import { positioned } from "../../ui/positioned.ts";
 import { Select } from "../../ui/select.tsx";
 import { NameField } from "./name-field.tsx";
-import { argumentNames, type ConditionDraft, conditionOf, draftOf, faultIn, ruleOf } from "./rule-draft.ts";
+import { argumentNames, type ConditionDraft, conditionOf, draftOf, faultIn, ruleOf, takesValue } from "./rule-draft.ts";
 import { SaveDialog } from "./save-dialog.tsx";
 
 const ACTIONS = [
@@ -23,8 +23,11 @@ const TESTS = [
   ["oneOf", "is one of"],
   ["under", "is under the folder"],
   ["host", "is on the host"],
+  ["command", "runs only the commands"],
+  ["typedByMe", "was typed by you"],
+  ["absent", "is left out"],
 ] as const;
-const EXAMPLES = { equals: 'web, 42 or "42"', oneOf: "One to a line", under: "~/projects/shop", host: "*.example.com" };
+const EXAMPLES: Partial<Record<ConditionDraft["kind"], string>> = { command: "git status\nnpm test", equals: 'web, 42 or "42"', oneOf: "One to a line", under: "~/projects/shop", host: "*.example.com" };
 
 interface ConditionRowProps {
   condition: ConditionDraft;
@@ -35,7 +38,7 @@ interface ConditionRowProps {
 
 function ConditionRow({ condition, names, onChange, onRemove }: ConditionRowProps): ReactNode {
   const { argument, kind, text } = condition;
-  const Input = kind === "oneOf" ? "textarea" : "input";
+  const Input = kind === "oneOf" || kind === "command" ? "textarea" : "input";
   const doubt = doubtAbout(conditionOf(condition));
   const warning = doubt && (
     <span className="toned" data-tone="warning">
@@ -61,7 +64,7 @@ function ConditionRow({ condition, names, onChange, onRemove }: ConditionRowProp
           />
         )}
       </Field>
-      <Field label="Value" hint={warning}>
+      {takesValue(kind) ? <Field label="Value" hint={warning}>
         {(control) => (
           <Input
             {...control}
@@ -72,7 +75,7 @@ function ConditionRow({ condition, names, onChange, onRemove }: ConditionRowProp
             onChange={({ target }) => onChange({ ...condition, text: target.value })}
           />
         )}
-      </Field>
+      </Field> : <span />}
       <IconButton icon={X} label="Remove the condition" onClick={onRemove} />
     </fieldset>
   );

@@ -1,3 +1,4 @@
+import { RulePreview } from "../../ui/trust/rule-preview.tsx";
 import { type ReactNode, use } from "react";
 import type { Rules } from "../../../shared/trust.ts";
 import { FormDialog } from "../../ui/form-dialog.tsx";
@@ -28,6 +29,7 @@ export function SaveDialog({ title, subtitle, add, remove, fault, onClose, child
     <FormDialog title={title} subtitle={subtitle} action="Save" onSubmit={save} onClose={onClose}>
       {children}
       {!fault && <RuleLines {...add} place={place} />}
+      {!fault && add.rules.length > 0 && <RulePreview rules={add.rules} />}
     </FormDialog>
   );
 }

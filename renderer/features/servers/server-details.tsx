@@ -63,7 +63,7 @@ function Heading({ server }: { server: Server }): ReactNode {
 }
 
 function Facts({ server }: { server: Server }): ReactNode {
-  const { name, target, transport, state, signIn, secrets } = server;
+  const { name, target, transport, state, signIn, secrets, isProduction } = server;
   // An entry that cannot be read has neither.
   if (!target) return null;
   return (
@@ -76,6 +76,15 @@ function Facts({ server }: { server: Server }): ReactNode {
       <dd>
         {TRANSPORTS[transport]}
         {state.status === "ready" && <span className="muted"> · revision {state.protocol}</span>}
+      </dd>
+      <dt>Production</dt>
+      <dd className="row">
+        <Switch
+          label="Production"
+          isOn={isProduction}
+          onChange={(isProduction) => request("servers.update", { server: name, isProduction }).catch(reportFailure)}
+        />
+        {isProduction && <span className="muted">Each call asks, unless a rule names this server and the tool</span>}
       </dd>
       {transport === "stdio" && <SandboxFact server={server} />}
       {secrets.length > 0 && state.status === "ready" && (

@@ -105,6 +105,7 @@ export class Importer {
     const present = this.#file.value.servers.map(({ name, parsed }) => ({
       name,
       is: "entry" in parsed && identity(parsed.entry),
+      isProduction: "entry" in parsed && parsed.entry.production,
     }));
     const candidates = found.map(
       ({ name: wanted, parsed, inputs: declared, host, path }): Omit<Candidate, "inputs"> => {
@@ -123,11 +124,12 @@ export class Importer {
         for (let count = 2; ; count++) {
           const holder = present.find((it) => it.name === name);
           if (!holder) break;
+          const lacks = entry.production && !holder.isProduction ? " That one is not marked as production." : "";
           if (holder.is === is)
-            return { ...shown, problem: `The same server is already there, or offered above, as "${name}".` };
+            return { ...shown, problem: `The same server is already there, or offered above, as "${name}".${lacks}` };
           name = `${wanted}-${count}`;
         }
-        present.push({ name, is });
+        present.push({ name, is, isProduction: entry.production });
         this.#offered.set(id, { entry, inputs: inputsOf(entry, declared), path });
         return { ...shown, name, problem: null };
       },

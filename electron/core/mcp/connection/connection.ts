@@ -152,7 +152,7 @@ export class Connection {
       instructions: this.instructions,
       roots: entry?.roots ?? [],
       modelReadsResources: entry?.modelReadsResources ?? false,
-      isProduction: this.entry?.production ?? false,
+      isProduction: ("entry" in this.#parsed ? this.#parsed.entry : this.#parsed).production ?? false,
       sandbox: entry?.sandbox ?? null,
       toolCount: this.tools.length,
       toolsVersion: fingerprint([

@@ -36,6 +36,7 @@ function joined(message: UnsentMessage, draft: Draft): UnsentMessage {
   const contexts = new Map([...message.fromViews, ...draft.fromViews].map((it) => [it.callId, it]));
   return {
     text: [message.text, draft.text].filter((text) => text.trim()).join("\n\n"),
+    inserted: [message.inserted, draft.inserted].filter(Boolean).join("\n\n"),
     prompt: message.prompt ?? draft.prompt,
     attachments: [...resources.values()],
     files: [...message.files, ...draft.files],

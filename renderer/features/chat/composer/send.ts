@@ -28,6 +28,7 @@ export async function sendDraft(chatId: string | null): Promise<void> {
     if (chatId === null) updateDraft(null, ({ reading }) => ({ ...EMPTY, reading }));
     updateDraft(chat.id, () => ({
       text: current.text.startsWith(sent.text) ? current.text.slice(sent.text.length) : current.text,
+      inserted: current.text === sent.text ? "" : current.inserted,
       prompt: current.prompt === sent.prompt ? null : current.prompt,
       attachments: current.attachments.filter((resource) => !sent.attachments.includes(resource)),
       files: current.files.filter((file) => !sent.files.includes(file)),
