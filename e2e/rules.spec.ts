@@ -6,7 +6,10 @@ import { stagedServer } from "./support/staged.ts";
 
 const run = (command: string) => ({ calls: [{ name: "shell__run_command", arguments: { command } }] });
 
-test("a command is allowed by its first words, and the card and the form preview the rule", async ({ foyer, model }) => {
+test("a command is allowed by its first words, and the card and the form preview the rule", async ({
+  foyer,
+  model,
+}) => {
   const shell = stagedServer(foyer.scratch, "shell", { tools: [{ name: "run_command" }] });
   model.push(run("npm test"), run("npm test -- a"), run("npm test -- b"), run("npm test; rm x"), { text: "Green." });
   await foyer.launch({ servers: { shell: shell.entry }, settings: model.settings });

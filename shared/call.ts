@@ -145,6 +145,15 @@ export function grantsMore(decision: Decision): decision is Allowance {
   return scope === "chat" || Boolean(always ?? inProject) || chatSources.length + accepts.length > 0;
 }
 
+/** How rules fit earlier calls. */
+export interface RulePreview {
+  /** How many recent calls to the rules' tools were tried. */
+  judged: number;
+  count: number;
+  /** A few of those that matched, the latest first. */
+  latest: (Pick<Call, "id" | "tool" | "arguments" | "status" | "createdAt"> & { server: string })[];
+}
+
 /** What let another source's content pass to a call's server. Null for a flow that was asked about and denied. */
 export interface FlowDecision {
   from: string;

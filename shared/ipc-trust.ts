@@ -1,8 +1,8 @@
 import { z } from "zod";
-import type { AuditEntry } from "./call.ts";
+import type { AuditEntry, RulePreview } from "./call.ts";
 import { id } from "./ipc-fields.ts";
 import { rulesSchema } from "./rule-schema.ts";
-import type { Change, Rejection, RulePreview, Rule } from "./trust.ts";
+import type { Change, Rejection, Rule } from "./trust.ts";
 
 const search = z.string().max(1_000);
 

@@ -7,6 +7,9 @@ const OWN_SOURCES = new Map([
 function describeCondition(condition: Condition): string {
   if ("under" in condition) return `is under ${condition.under}`;
   if ("host" in condition) return `is on ${condition.host}`;
+  if ("command" in condition) return `runs only ${condition.command.map((words) => `\`${words}\``).join(" or ")}`;
+  if ("typedByMe" in condition) return "is one that I typed";
+  if ("absent" in condition) return "is left out";
   const values = "oneOf" in condition ? condition.oneOf : [condition.equals];
   return `is ${values.map((value) => JSON.stringify(value)).join(" or ")}`;
 }
@@ -38,7 +41,13 @@ export function describeWarning({ rule, action, message, project }: RuleWarning)
 export function describeChange({ kind, server, name, before }: Change): string {
   const how = before === null ? "added" : "changed";
   if (kind === "rules" || kind === "projects") return `${name} was edited outside Foyer to allow more`;
+  if (kind === "production") return `The server "${name}" lost its production mark outside Foyer`;
   if (kind === "tool") return `The server "${server}" has ${how} the tool "${name}"`;
   if (kind === "instructions") return `The server "${server}" has changed its instructions`;
   return `The ${kind} "${name}" was ${how} while a tool call was running`;
+}
+
+/** An edit of a file can be undone. What a server says of itself cannot. */
+export function canBeRejected({ kind }: Pick<Change, "kind">): boolean {
+  return kind !== "tool" && kind !== "instructions";
 }

@@ -1,4 +1,3 @@
-import type { Call } from "./call.ts";
 import type { JsonNumber } from "./numbers.ts";
 import type { FileProblem } from "./server.ts";
 
@@ -8,7 +7,14 @@ export const ATTACHMENTS = "@attachments";
 export const IMPORTED = "@imported";
 
 export type Scalar = string | JsonNumber | boolean | null;
-export type Condition = { equals: Scalar } | { oneOf: Scalar[] } | { under: string } | { host: string } | { command: string[] } | { typedByMe: true } | { absent: true };
+export type Condition =
+  | { equals: Scalar }
+  | { oneOf: Scalar[] }
+  | { under: string }
+  | { host: string }
+  | { command: string[] }
+  | { typedByMe: true }
+  | { absent: true };
 
 export interface Rule {
   action: "allow" | "ask" | "deny";
@@ -35,12 +41,14 @@ export interface Rules {
   flows: Flow[];
 }
 
-/** Why a rule or a flow probably does not do what it was written for. */
+/** Why a rule, a flow or a project probably does not do what it was written for. */
 export interface RuleWarning {
-  /** The rule or the flow, in words. */
+  /** The rule or the flow in words, or the project's name. */
   rule: string;
-  action: Rule["action"] | "flow";
+  action: Rule["action"] | "flow" | "project";
   message: string;
+  /** Absent for what stands in rules.json. */
+  project?: string;
 }
 
 export interface TrustOverview {
@@ -80,15 +88,6 @@ export interface TypedMessage {
   text: string;
   /** What something else had put into that text. */
   inserted: string;
-}
-
-/** How rules fit earlier calls. */
-export interface RulePreview {
-  /** How many recent calls to the rules' tools were tried. */
-  judged: number;
-  count: number;
-  /** A few of those that matched, the latest first. */
-  latest: (Pick<Call, "id" | "tool" | "arguments" | "status" | "createdAt"> & { server: string })[];
 }
 
 /** Text in a call's arguments that the chat read from another source. */

@@ -1,9 +1,9 @@
-import type { Change, Rejection } from "../../shared/trust.ts";
 import { type Command, Option } from "commander";
 import type { AuditEntry } from "../../shared/call.ts";
 import { type ChatGrant, describeFlowDecision, describeGranted, describeOrigin } from "../../shared/grants.ts";
 import { revealHidden } from "../../shared/hidden-characters.ts";
 import { canBeRejected, describeChange, describeWarning } from "../../shared/rule-text.ts";
+import type { Change, Rejection } from "../../shared/trust.ts";
 import type { Api } from "../core/api/api.ts";
 import { ask, hasTerminal, showChange } from "./ask.ts";
 import { collect, EXIT, type JsonOption, report, tell } from "./output.ts";
@@ -31,7 +31,8 @@ async function choose(change: Change): Promise<"accept" | "reject" | null> {
 function rejectEdits({ trust }: Api, ids: string[] | true, options: JsonOption): number {
   const changes = trust.heldEdits().filter(({ id }) => ids === true || ids.includes(id));
   const unknown = ids !== true && ids.find((id) => !changes.some((change) => change.id === id));
-  if (unknown) throw new Error(`No held edit has the id "${unknown}". It may have changed since, so nothing was rejected.`);
+  if (unknown)
+    throw new Error(`No held edit has the id "${unknown}". It may have changed since, so nothing was rejected.`);
   for (const change of changes) showChange(change);
   const rejections = new Map(trust.reject(changes.map(({ id }) => id)).map((it) => [it.id, it]));
   const outcomes = changes.map((change) => outcomeOf(change, false, rejections.get(change.id)));
@@ -45,7 +46,11 @@ async function reviewChanges({ servers, trust, chats }: Api, options: JsonOption
   const released = new Set<string>();
   for (const change of trust.changes()) {
     // Rejecting a new entry also ends the question of its mark.
-    if (canBeRejected(change) && !trust.heldEdits().some(({ kind, name }) => kind === change.kind && name === change.name)) continue;
+    if (
+      canBeRejected(change) &&
+      !trust.heldEdits().some(({ kind, name }) => kind === change.kind && name === change.name)
+    )
+      continue;
     showChange(change);
     const choice = options.yes ? "accept" : hasTerminal() && (await choose(change));
     const accepted = choice === "accept";
@@ -62,7 +67,8 @@ async function reviewChanges({ servers, trust, chats }: Api, options: JsonOption
   report(options, outcomes, () => (lines.length > 0 ? lines : ["Nothing waits to be accepted."]));
   for (const warning of trust.warnings()) tell(describeWarning(warning));
   if (outcomes.every(({ accepted, rejected }) => accepted || rejected)) return EXIT.done;
-  if (!hasTerminal()) tell("Run this on a terminal to choose, accept them all with --yes, or undo the edits with --reject.");
+  if (!hasTerminal())
+    tell("Run this on a terminal to choose, accept them all with --yes, or undo the edits with --reject.");
   return EXIT.waiting;
 }
 
@@ -113,13 +119,17 @@ export function addTrustCommands(program: Command): void {
       new Option("--check", "only list the rules that look wrong, such as for a misspelt tool").conflicts("yes"),
     )
     .addOption(
-      new Option("--reject [id...]", "undo the held edits of files, or those with these ids; keeps a copy").conflicts(["yes", "check"]),
+      new Option("--reject [id...]", "undo the held edits of files, or those with these ids; keeps a copy").conflicts([
+        "yes",
+        "check",
+      ]),
     )
     .action(({ reject, ...options }: JsonOption & { check?: boolean; reject?: string[] | true }) =>
-      reject ? withHome({ needs: [] }, (api) => rejectEdits(api, reject, options)) :
-      withHome({ needs: ["servers", "rules"], showsChanges: true }, (api) =>
-        (options.check ? checkRules : reviewChanges)(api, options),
-      ),
+      reject
+        ? withHome({ needs: [] }, (api) => rejectEdits(api, reject, options))
+        : withHome({ needs: ["servers", "rules"], showsChanges: true }, (api) =>
+            (options.check ? checkRules : reviewChanges)(api, options),
+          ),
     );
 
   program

@@ -10,7 +10,14 @@ export interface Draft extends SavedDraft {
   error: string | null;
 }
 
-export const NO_MESSAGE: UnsentMessage = { text: "", inserted: "", prompt: null, attachments: [], files: [], fromViews: [] };
+export const NO_MESSAGE: UnsentMessage = {
+  text: "",
+  inserted: "",
+  prompt: null,
+  attachments: [],
+  files: [],
+  fromViews: [],
+};
 export const EMPTY: Draft = {
   ...NO_MESSAGE,
   switchedOff: [],

@@ -1,4 +1,5 @@
-import type { Change, Rejection, RulePreview, Rule, RuleWarning } from "../../../shared/trust.ts";
+import type { RulePreview } from "../../../shared/call.ts";
+import type { Change, Rejection, Rule, RuleWarning } from "../../../shared/trust.ts";
 import type { RulesChange } from "../config/rules-file.ts";
 import type { Host } from "../host.ts";
 

@@ -74,7 +74,8 @@ export function reviewOf({ store, rulings, trust, servers }: Reviewing, scope: S
     group: offersGroup ? groupToOffer({ store, servers, trust }, { scope, chatId, situation }) : null,
     marks: marksIn(store, toSend),
     changes: call.definition ? trust.changesTo(server, call.definition) : [],
-    suggestions: standing === "open" ? suggestRules(situation.call, trust.readOnlyRules(server, tool), scope.project?.folder) : [],
+    suggestions:
+      standing === "open" ? suggestRules(situation.call, trust.readOnlyRules(server, tool), scope.project?.folder) : [],
   };
 }
 

@@ -1,10 +1,10 @@
-import { markEdits } from "./production-mark.ts";
 import type { Request } from "../../../shared/ipc.ts";
 import { isJsonObject } from "../../../shared/json.ts";
 import { SAMPLE_SERVERS } from "../../../shared/samples.ts";
 import type { Diagnostic, Sandbox } from "../../../shared/server.ts";
 import type { Edit } from "./edits.ts";
 import { DocumentError } from "./jsonc.ts";
+import { markEdits } from "./production-mark.ts";
 import { patternFor, sandboxSchema } from "./server-entry.ts";
 import { type ConfiguredServer, parseServers, type ServersFile } from "./servers-file.ts";
 

@@ -1,9 +1,9 @@
-import { isMarked, isMarkKey, markWarnings, withoutMark } from "./production-mark.ts";
 import type { Node } from "jsonc-parser";
 import { isJsonObject, type Json, type JsonObject } from "../../../shared/json.ts";
 import { toFoyerSpelling } from "./entry-formats.ts";
 import { DocumentError, parseDocument, properties } from "./jsonc.ts";
 import { misspellingsIn } from "./misspellings.ts";
+import { isMarked, isMarkKey, markWarnings, withoutMark } from "./production-mark.ts";
 import { type Entry, entrySchema, transportOf } from "./server-entry.ts";
 
 /** Where Foyer and the other hosts keep their servers. */

@@ -33,7 +33,11 @@ function defaultAt(schema: Json | undefined, keys: string[], keeps: Keeps): Json
 }
 
 /** Finds a call's arguments by the names that rules give them, each name once. */
-export function argumentFinder(values: JsonObject, schema?: JsonObject, keeps: Keeps = () => false): (name: string) => Argument {
+export function argumentFinder(
+  values: JsonObject,
+  schema?: JsonObject,
+  keeps: Keeps = () => false,
+): (name: string) => Argument {
   const loosen = memoize(looseArgumentName);
   return memoize((name) => {
     const keys = name.split(".");

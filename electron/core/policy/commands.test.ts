@@ -100,7 +100,12 @@ test.each([
 test("a list of lines is never read as one command's words", () => {
   const lines = rule("allow", ["ls"], "commands");
   const steps = rule("allow", ["ls"], "steps.command");
-  expect([["ls", "ls -l"], ["ls", "reboot"]].map((commands) => fitTo(lines, { commands }))).toEqual(["yes", "no"]);
+  expect(
+    [
+      ["ls", "ls -l"],
+      ["ls", "reboot"],
+    ].map((commands) => fitTo(lines, { commands })),
+  ).toEqual(["yes", "no"]);
   expect(fitTo(steps, { steps: [{ command: "ls" }, { command: "reboot" }] })).toBe("no");
   expect(fitTo(rule("deny", ["git push"], "params"), { params: ["git", "push"] })).toBe("nearly");
 });
@@ -155,7 +160,9 @@ test("words that are written as a line are read as the same words", async () => 
 test("an edit that is not held lets no line through that was stopped or asked about", async () => {
   const entry = fc.constantFrom("a", "a x", "a x y", "a -f", "a 'x'", "b", "b x", "a *", "a; b", "/p/a");
   const rules = fc.array(
-    fc.tuple(fc.constantFrom("allow", "ask", "deny"), fc.array(entry, { minLength: 1, maxLength: 2 })).map((it) => rule(...it)),
+    fc
+      .tuple(fc.constantFrom("allow", "ask", "deny"), fc.array(entry, { minLength: 1, maxLength: 2 }))
+      .map((it) => rule(...it)),
     { maxLength: 2 },
   );
   const lines = ["a", "a x", "a x y", "a y x", "a -f", "a *", "b", "b x", "sudo a x", "/p/a", "a x; b", "a > f", "c"];
@@ -179,33 +186,45 @@ test("an edit that is not held lets no line through that was stopped or asked ab
 });
 
 // The only programs that these lines can find are stand-ins, which note how they were called.
-test.each(["bash", "sh"])("%s runs only what the rules allow, and nothing that they deny", async (name) => {
-  const { path } = scratchHome();
-  const [bin, work, log] = ["bin", "work", "log"].map((it) => join(path, it));
-  for (const folder of [bin, work]) mkdirSync(folder);
-  for (const program of ["good", "bad"])
-    writeFileSync(join(bin, program), `#!/bin/sh\nprintf '%s\\n' "${program} $1" >> '${log}'\n`, { mode: 0o755 });
-  for (const file of ["bad", "no"]) writeFileSync(join(work, file), "");
-  const run = (line) => {
-    writeFileSync(log, "");
-    // Its output is read to the end, which also waits for what it left in the background.
-    spawnSync(which.sync(name), ["-c", line], { cwd: work, env: { PATH: bin, HOME: work, X: "bad" }, input: "" });
-    return readFileSync(log, "utf8").split("\n").filter(Boolean);
-  };
-  const piece = fc.oneof(
-    { weight: 3, arbitrary: fc.constantFrom("good yes", " ", " bad", "bad", "; good yes ", "good no", " b?d", "X") },
-    { weight: 1, arbitrary: fc.constantFrom(...";&|\n\t\r#\\$`(){}[]*?!=<>,\u00a0", "&&", "||", "\\\n", "$(", "$'") },
-    { weight: 2, arbitrary: fc.constantFrom("'", '"', "\\", ";bad;", "#", "'; bad'", '"; bad"') },
-  );
-  const line = fc.array(piece, { minLength: 1, maxLength: 8 }).map((pieces) => `good yes ${pieces.join("")}`);
-  const lines = [...new Set(await fc.sample(line, { seed: 14, numRuns: Number(process.env.FUZZ ?? 600) }))];
-  const isTricky = (it) => /bad|b\?d|no/.test(it) && /[;&|\n`(]/.test(it);
-  const allowed = lines.filter((it) => isTricky(it) && allows(it, ["good yes"]));
-  const undenied = lines.filter((it) => isTricky(it) && denyFit(["bad"], it) === "no");
-  expect(Math.min(allowed.length, undenied.length)).toBeGreaterThan(15);
-  expect(run("good yes; b?d")).toEqual(["good yes", "bad "]);
-  for (const it of allowed) expect(run(it).filter((ran) => ran !== "good yes"), it).toEqual([]);
-  for (const it of undenied) expect(run(it).filter((ran) => ran.startsWith("bad")), it).toEqual([]);
-  expect(readdirSync(work)).toEqual(["bad", "no"]);
-  if (process.env.FUZZ) console.log("FUZZ", name, lines.length, allowed.length, undenied.length);
-}, Number(process.env.FUZZ ? 900_000 : 30_000));
+test.each(["bash", "sh"])(
+  "%s runs only what the rules allow, and nothing that they deny",
+  async (name) => {
+    const { path } = scratchHome();
+    const [bin, work, log] = ["bin", "work", "log"].map((it) => join(path, it));
+    for (const folder of [bin, work]) mkdirSync(folder);
+    for (const program of ["good", "bad"])
+      writeFileSync(join(bin, program), `#!/bin/sh\nprintf '%s\\n' "${program} $1" >> '${log}'\n`, { mode: 0o755 });
+    for (const file of ["bad", "no"]) writeFileSync(join(work, file), "");
+    const run = (line) => {
+      writeFileSync(log, "");
+      // Its output is read to the end, which also waits for what it left in the background.
+      spawnSync(which.sync(name), ["-c", line], { cwd: work, env: { PATH: bin, HOME: work, X: "bad" }, input: "" });
+      return readFileSync(log, "utf8").split("\n").filter(Boolean);
+    };
+    const piece = fc.oneof(
+      { weight: 3, arbitrary: fc.constantFrom("good yes", " ", " bad", "bad", "; good yes ", "good no", " b?d", "X") },
+      { weight: 1, arbitrary: fc.constantFrom(...";&|\n\t\r#\\$`(){}[]*?!=<>,\u00a0", "&&", "||", "\\\n", "$(", "$'") },
+      { weight: 2, arbitrary: fc.constantFrom("'", '"', "\\", ";bad;", "#", "'; bad'", '"; bad"') },
+    );
+    const line = fc.array(piece, { minLength: 1, maxLength: 8 }).map((pieces) => `good yes ${pieces.join("")}`);
+    const lines = [...new Set(await fc.sample(line, { seed: 14, numRuns: Number(process.env.FUZZ ?? 600) }))];
+    const isTricky = (it) => /bad|b\?d|no/.test(it) && /[;&|\n`(]/.test(it);
+    const allowed = lines.filter((it) => isTricky(it) && allows(it, ["good yes"]));
+    const undenied = lines.filter((it) => isTricky(it) && denyFit(["bad"], it) === "no");
+    expect(Math.min(allowed.length, undenied.length)).toBeGreaterThan(15);
+    expect(run("good yes; b?d")).toEqual(["good yes", "bad "]);
+    for (const it of allowed)
+      expect(
+        run(it).filter((ran) => ran !== "good yes"),
+        it,
+      ).toEqual([]);
+    for (const it of undenied)
+      expect(
+        run(it).filter((ran) => ran.startsWith("bad")),
+        it,
+      ).toEqual([]);
+    expect(readdirSync(work)).toEqual(["bad", "no"]);
+    if (process.env.FUZZ) console.log("FUZZ", name, lines.length, allowed.length, undenied.length);
+  },
+  Number(process.env.FUZZ ? 900_000 : 30_000),
+);

@@ -41,7 +41,9 @@ export interface Runs {
 
 /** `/bin/r?` and `r{m,}` may come to `rm`. A lone star would come to every name, so it is left out. */
 function skimmed({ text, isPattern }: Word): string {
-  return isPattern ? text.replace(/(^|\/)\*+$/, "").replace(/\?|\[[^[\]]*\]|\{[^{}]*\}/g, "*") : text.replaceAll("*", "");
+  return isPattern
+    ? text.replace(/(^|\/)\*+$/, "").replace(/\?|\[[^[\]]*\]|\{[^{}]*\}/g, "*")
+    : text.replaceAll("*", "");
 }
 
 /** `value` is a line, or a list of words or lines. */

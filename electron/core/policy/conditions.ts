@@ -1,16 +1,16 @@
-import { isNearlyTyped, isTyped } from "./typed.ts";
-import { type Fit, fitOfAll } from "./fit.ts";
-import { commandFit, runsOf } from "./commands.ts";
 import { isContainer, isJsonObject, type Json, type JsonObject } from "../../../shared/json.ts";
 import { isExactNumber, isJsonNumber, numberText } from "../../../shared/numbers.ts";
 import { folderOf, valuesOf } from "../../../shared/rule-doubts.ts";
 import type { Condition, Rule, Scalar, TypedMessage } from "../../../shared/trust.ts";
 import { wildcard } from "../base/wildcard.ts";
 import { type Argument, argumentFinder } from "./argument.ts";
+import { commandFit, runsOf } from "./commands.ts";
+import { type Fit, fitOfAll } from "./fit.ts";
 import { folderReadings, type Locate, NamedPath, Places } from "./folders.ts";
 import { aliasesOf, hostOf, hostResemblance, hostTest } from "./hosts.ts";
 import { memoize } from "./memo.ts";
 import { looseName } from "./names.ts";
+import { isNearlyTyped, isTyped } from "./typed.ts";
 import { resemblance, spellingsOf, valueKey } from "./values.ts";
 
 // A path costs several system calls, a command a parse, and a typed value a search of the chat.
@@ -112,7 +112,11 @@ function typedFit(isStrict: boolean): ValueFit {
   };
 }
 
-function valueFitOf(name: string, condition: ValueCondition, isStrict: boolean): (value: Json, subject: Subject) => Fit {
+function valueFitOf(
+  name: string,
+  condition: ValueCondition,
+  isStrict: boolean,
+): (value: Json, subject: Subject) => Fit {
   if ("command" in condition) {
     const fits = commandFit(condition.command, isStrict);
     return (value, { runs }) => (value === null ? "no" : fits(runs(name)(value)));

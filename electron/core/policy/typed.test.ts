@@ -17,8 +17,13 @@ test.each([
 });
 
 test.each([
-  ...["jim", "jim.", "jim+", "jim-", "jim_", "o'", "é", "1", "https://a.test/?to=", "https://a.test/x,"].map((start) => [BOB, start + BOB]),
-  ...[".evil.test", "munity", "-x", "/x", ":8080", "@evil.test", "\u200b.evil.test", "\u0301"].map((end) => [BOB, BOB + end]),
+  ...["jim", "jim.", "jim+", "jim-", "jim_", "o'", "é", "1", "https://a.test/?to=", "https://a.test/x,"].map(
+    (start) => [BOB, start + BOB],
+  ),
+  ...[".evil.test", "munity", "-x", "/x", ":8080", "@evil.test", "\u200b.evil.test", "\u0301"].map((end) => [
+    BOB,
+    BOB + end,
+  ]),
   ["bob", BOB],
   ["example.com", BOB],
   ["Bob@example.com", BOB],
@@ -55,13 +60,16 @@ test.each([
 
 test("no part of an address counts as typed", async () => {
   await fc.assert(
-    fc.property(fc.stringMatching(/^[a-c\d]{1,3}([._+-][a-c\d]{1,3}){0,2}@[a-c]{1,3}([.-][a-c]{1,3}){1,2}$/), (address) => {
-      const text = `Write to <${address}>.`;
-      expect(holds(address, text)).toBe(true);
-      for (let start = 0; start < address.length; start++)
-        for (let end = start + 1; end <= address.length - Number(start === 0); end++)
-          expect(holds(address.slice(start, end), text)).toBe(false);
-    }),
+    fc.property(
+      fc.stringMatching(/^[a-c\d]{1,3}([._+-][a-c\d]{1,3}){0,2}@[a-c]{1,3}([.-][a-c]{1,3}){1,2}$/),
+      (address) => {
+        const text = `Write to <${address}>.`;
+        expect(holds(address, text)).toBe(true);
+        for (let start = 0; start < address.length; start++)
+          for (let end = start + 1; end <= address.length - Number(start === 0); end++)
+            expect(holds(address.slice(start, end), text)).toBe(false);
+      },
+    ),
     { seed: 14, numRuns: 60 },
   );
 });

@@ -1,11 +1,11 @@
-import type { Command } from "./shell.ts";
-import { beginsWith, wordsOfEntry } from "./commands.ts";
 import { dirname } from "node:path";
 import { doubtAbout, folderOf, valuesOf } from "../../../shared/rule-doubts.ts";
 import type { Condition, Flow, Rule, Rules } from "../../../shared/trust.ts";
 import { wildcard } from "../base/wildcard.ts";
+import { beginsWith, wordsOfEntry } from "./commands.ts";
 import type { Locate } from "./folders.ts";
 import { memoize } from "./memo.ts";
+import type { Command } from "./shell.ts";
 import { valueKey } from "./values.ts";
 
 /** A condition in the form in which it is compared with thousands of others. Numbers stand for texts, being quicker. */

@@ -1,6 +1,6 @@
-import type { TypedMessage } from "../../../shared/trust.ts";
 import { type Message, textOf } from "../../../shared/chat.ts";
 import type { Spending } from "../../../shared/context.ts";
+import type { TypedMessage } from "../../../shared/trust.ts";
 import { type Database, fromJson, newId, toJson } from "./database.ts";
 import type { SearchIndex } from "./search-index.ts";
 import type { Turn } from "./turns.ts";

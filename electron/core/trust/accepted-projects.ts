@@ -1,8 +1,8 @@
-import type { Edit } from "../config/edits.ts";
 import type { Project } from "../../../shared/project.ts";
 import { bothAdmit } from "../../../shared/reach.ts";
 import type { Rules } from "../../../shared/trust.ts";
 import { canonicalJson } from "../base/fingerprint.ts";
+import type { Edit } from "../config/edits.ts";
 import { findProject, NO_RIGHTS, requireProject, rightsEdits, settingsEdits } from "../config/projects-file.ts";
 import { addsAllowance, restrictionsIn } from "../policy/widening.ts";
 import type { Store } from "../store/store.ts";

@@ -1,9 +1,9 @@
 import { isDeepStrictEqual } from "node:util";
-import type { Entry } from "../config/server-entry.ts";
-import { withoutMark } from "../config/production-mark.ts";
 import type { Json } from "../../../shared/json.ts";
 import { secretsAmong } from "../base/recognise-secrets.ts";
 import { literalSecrets } from "../config/entry-secrets.ts";
+import { withoutMark } from "../config/production-mark.ts";
+import type { Entry } from "../config/server-entry.ts";
 import { type ConfiguredServer, type ParsedEntry, parseEntry, type ServersFile } from "../config/servers-file.ts";
 import type { Provider, Settings } from "../config/settings.ts";
 import type { EntryFile } from "./entry-guard.ts";

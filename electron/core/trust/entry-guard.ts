@@ -1,10 +1,10 @@
-import { secretName, secretReference } from "../secrets/secrets.ts";
-import type { Edit } from "../config/edits.ts";
 import { isDeepStrictEqual } from "node:util";
 import type { Json, JsonObject } from "../../../shared/json.ts";
 import type { Change } from "../../../shared/trust.ts";
 import { fingerprint } from "../base/fingerprint.ts";
 import type { Author, Guard } from "../config/config-file.ts";
+import type { Edit } from "../config/edits.ts";
+import { secretName, secretReference } from "../secrets/secrets.ts";
 import type { Store } from "../store/store.ts";
 import type { EntryLedger, EntryVersion } from "../store/tables.ts";
 
@@ -145,7 +145,10 @@ export class EntryGuard<T> implements Guard<T> {
       secretReference(secretName(name, mark)),
     );
     const before: JsonObject = JSON.parse(text);
-    const [now, wanted] = [current.raw as JsonObject, { ...before, ...this.#file.harmlessFields(written, name, before) }];
+    const [now, wanted] = [
+      current.raw as JsonObject,
+      { ...before, ...this.#file.harmlessFields(written, name, before) },
+    ];
     const others = this.#ledger.accepted.filter((it) => it !== accepted);
     this.#save({ ...this.#ledger, accepted: [...others, { name, id: fingerprint([name, wanted]), text }] });
     return Object.keys({ ...now, ...wanted })

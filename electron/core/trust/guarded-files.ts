@@ -1,9 +1,7 @@
-import type { Request } from "../../../shared/ipc.ts";
-import { updateEdits } from "../config/server-edits.ts";
-import { ProductionGuard } from "./production-guard.ts";
 import { existsSync, readFileSync } from "node:fs";
 import { join } from "node:path";
 import writeFileAtomic from "write-file-atomic";
+import type { Request } from "../../../shared/ipc.ts";
 import type { Project, ProjectSettings, ProjectsOverview } from "../../../shared/project.ts";
 import type { Change, Rejection, Rules } from "../../../shared/trust.ts";
 import { ConfigFile } from "../config/config-file.ts";
@@ -21,6 +19,7 @@ import {
   withSettings,
 } from "../config/projects-file.ts";
 import { changedRules, parseRules, type RulesChange, rulesEdits } from "../config/rules-file.ts";
+import { updateEdits } from "../config/server-edits.ts";
 import { parseServers, type ServersFile } from "../config/servers-file.ts";
 import { parseSettings, type Settings } from "../config/settings.ts";
 import { prepare } from "../policy/conditions.ts";
@@ -29,6 +28,7 @@ import { acceptedProjects } from "./accepted-projects.ts";
 import { acceptedRules } from "./accepted-rules.ts";
 import { providerEntries, serverEntries } from "./entry-files.ts";
 import { EntryGuard } from "./entry-guard.ts";
+import { ProductionGuard } from "./production-guard.ts";
 import { RightsGuard } from "./rights-guard.ts";
 
 export interface Files {
@@ -109,7 +109,8 @@ export class GuardedFiles {
   reject(changes: Change[]): Rejection[] {
     const { servers, settings, rules, projects } = this.files;
     const guards = this.#guards;
-    const of = (...kinds: Change["kind"][]): Change[] => kinds.flatMap((kind) => changes.filter((it) => it.kind === kind));
+    const of = (...kinds: Change["kind"][]): Change[] =>
+      kinds.flatMap((kind) => changes.filter((it) => it.kind === kind));
     return [
       // A mark must be put back before its entry is removed, or it would make a new one.
       ...this.#undo(servers, of("production", "server"), (it, written) =>

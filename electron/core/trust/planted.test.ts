@@ -113,13 +113,22 @@ test("the suggested rule also stops a planted bcc, and its preview finds the ear
   expect([waitingFor(second), sent()]).toEqual([[BOB, EVE], [BOB]]);
   // Typed only now, it would not have let the earlier call through.
   await say(EVE, first.chat.id);
-  expect(await host.api.trust.preview(rules)).toMatchObject({ judged: 3, count: 1, latest: [{ id: first.waiting[0].id }] });
+  expect(await host.api.trust.preview(rules)).toMatchObject({
+    judged: 3,
+    count: 1,
+    latest: [{ id: first.waiting[0].id }],
+  });
 });
 
 test("no change runs on production under wildcards or a grant for the chat", async () => {
   const rules = [allow("*", "*"), allow("mail", "*"), allow("*", "send"), allow("mail", "s*")];
   const allowed = ["*", "mail/*", "*/send"];
-  const { host, say, decide, sent } = await stage({ reply: plant(send(EVE)), rules, allowed, entry: { production: true } });
+  const { host, say, decide, sent } = await stage({
+    reply: plant(send(EVE)),
+    rules,
+    allowed,
+    entry: { production: true },
+  });
   const { chat, waiting } = await say(READ);
   const { id, fingerprint } = waiting[0];
   expect(waiting[0].reason).toContain("mail is production");

@@ -1,4 +1,5 @@
-import type { Rule, RulePreview } from "../../../shared/trust.ts";
+import type { RulePreview } from "../../../shared/call.ts";
+import type { Rule } from "../../../shared/trust.ts";
 import { mapInSlices } from "../base/slices.ts";
 import { fitOf } from "../policy/conditions.ts";
 import { mayCover } from "../policy/decide.ts";
@@ -11,7 +12,11 @@ const MOST_JUDGED = 300;
 const MOST_SHOWN = 3;
 
 /** Which of the latest calls these rules match, or for a deny or ask rule nearly match, as the disk and chats are now. */
-export async function previewRules({ calls, messages }: Store, rules: Rule[], production: string[]): Promise<RulePreview> {
+export async function previewRules(
+  { calls, messages }: Store,
+  rules: Rule[],
+  production: string[],
+): Promise<RulePreview> {
   const unconditional = rules.map(({ when, ...rule }) => rule);
   const namedBy = memoize((server: string) =>
     memoize((tool: string) => {

@@ -90,7 +90,10 @@ test("rejecting one server leaves another held", () => {
 
 test("a key that the edit removed is asked for as a secret", () => {
   const local = { type: "openai-compatible", baseUrl: "http://127.0.0.1:1/v1", apiKey: KEY };
-  const edited = { stepLimit: 5, providers: { local: { type: "openai-compatible", baseUrl: "http://127.0.0.1:2/v1" } } };
+  const edited = {
+    stepLimit: 5,
+    providers: { local: { type: "openai-compatible", baseUrl: "http://127.0.0.1:2/v1" } },
+  };
   expect(held("settings.json", { providers: { local } }, edited).reject()).toEqual({
     stepLimit: 5,
     providers: { local: { ...local, apiKey: expect.stringMatching(/^\$\{secret:local-\w{6}\}$/) } },
@@ -108,7 +111,10 @@ test("the command line rejects by id, all at once, or when asked on a terminal",
   const { home, save, ids } = held("rules.json", {}, { rules: [rule("allow", "a")] });
   const stale = ids();
   save({ rules: [rule("allow", "b")] });
-  expect(await foyer(home, ["trust", "--reject", ...stale])).toMatchObject({ code: 1, stderr: expect.stringContaining("nothing was rejected") });
+  expect(await foyer(home, ["trust", "--reject", ...stale])).toMatchObject({
+    code: 1,
+    stderr: expect.stringContaining("nothing was rejected"),
+  });
   expect(await foyer(home, ["trust", "--reject", "--json"])).toMatchObject({
     code: 0,
     json: [{ id: ids()[0], accepted: false, rejected: true, keptAt: join(home.path, "rules.json.rejected-1") }],

@@ -1,9 +1,9 @@
-import type { Edit } from "../config/edits.ts";
 import { statSync } from "node:fs";
 import { basename } from "node:path";
 import type { Change } from "../../../shared/trust.ts";
 import { fingerprint } from "../base/fingerprint.ts";
 import type { Author, Guard } from "../config/config-file.ts";
+import type { Edit } from "../config/edits.ts";
 import { parseDocument } from "../config/jsonc.ts";
 import type { Store } from "../store/store.ts";
 

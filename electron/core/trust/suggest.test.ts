@@ -58,7 +58,10 @@ test("a `command` that is no shell line is offered as any other value", () => {
 test("typedByMe is offered only when the person typed every destination", () => {
   const values = { repo: "shop", issueNumber: 42, body: "Fixed it" };
   const repo = { equals: "shop" };
-  expect(offered("comment", values, { text: "Comment on #42" })).toEqual([{ issueNumber: { typedByMe: true }, repo }, { repo }]);
+  expect(offered("comment", values, { text: "Comment on #42" })).toEqual([
+    { issueNumber: { typedByMe: true }, repo },
+    { repo },
+  ]);
   expect(offered("comment", values, { text: "Fixed it" })).toEqual([{ repo }]);
   const mail = offered("send", { to: "a@b.test", cc: "c@d.test" }, { text: "a@b.test" });
   expect(JSON.stringify(mail)).not.toContain("typedByMe");

@@ -1,18 +1,18 @@
-import { ruleSchema } from "../../../shared/rule-schema.ts";
-import { folderOf } from "../../../shared/rule-doubts.ts";
-import { prefixesOf } from "./command-prefixes.ts";
-import { runsOf } from "../policy/commands.ts";
 import { existsSync, statSync } from "node:fs";
 import { homedir } from "node:os";
 import { dirname, join } from "node:path";
 import { isJsonObject, type Json, type JsonObject } from "../../../shared/json.ts";
 import { isJsonNumber } from "../../../shared/numbers.ts";
+import { folderOf } from "../../../shared/rule-doubts.ts";
+import { ruleSchema } from "../../../shared/rule-schema.ts";
 import { describeWhen } from "../../../shared/rule-text.ts";
 import type { Tool } from "../../../shared/server.ts";
 import type { Condition, Rule, Scalar, Suggestion } from "../../../shared/trust.ts";
+import { runsOf } from "../policy/commands.ts";
 import { fitOf, type RuledCall } from "../policy/conditions.ts";
 import { isWithin } from "../policy/folders.ts";
 import { hostOf } from "../policy/hosts.ts";
+import { prefixesOf } from "./command-prefixes.ts";
 import { locate } from "./locate.ts";
 
 const MAX_SUGGESTIONS = 5;
@@ -71,12 +71,20 @@ function isPath([, value]: Leaf): boolean {
 }
 
 function isShort([, value]: Leaf): boolean {
-  return isJsonNumber(value) || (typeof value === "string" && /^[^\s*]+$/.test(value) && value.length <= MAX_VALUE_LENGTH);
+  return (
+    isJsonNumber(value) || (typeof value === "string" && /^[^\s*]+$/.test(value) && value.length <= MAX_VALUE_LENGTH)
+  );
 }
 
 /** Arguments of one kind go into one rule: a move that is confined only at its source is not confined. */
 function inFolders(paths: Leaf[], projectFolder: string | undefined): When[] {
-  const folders = paths.length > 0 ? foldersAround(paths.map(([, path]) => String(path)), projectFolder) : [];
+  const folders =
+    paths.length > 0
+      ? foldersAround(
+          paths.map(([, path]) => String(path)),
+          projectFolder,
+        )
+      : [];
   return folders.map((under) => together(paths, () => ({ under })));
 }
 
@@ -112,7 +120,10 @@ function commandArgument(call: RuledCall, given: Leaf[]): string | undefined {
 function forCommand(call: RuledCall, name: string, given: Leaf[], projectFolder: string | undefined): When[] {
   const value = call.arguments[name] as Json;
   const setting = given.filter(([it]) => it !== name && isNamed(SETTING_NAME, it.split(".")[0] ?? ""));
-  const [folders = {}] = inFolders(setting.filter((it) => isPath(it) && isNamed(FOLDER_NAME, it[0])), projectFolder);
+  const [folders = {}] = inFolders(
+    setting.filter((it) => isPath(it) && isNamed(FOLDER_NAME, it[0])),
+    projectFolder,
+  );
   const rest = { ...together(setting, equal), ...folders, ...leftOut(call, given, [SETTING_NAME, COMMAND_NAME]) };
   const { commands } = runsOf(name, value);
   const command = commands && prefixesOf(commands);
@@ -166,9 +177,7 @@ export function readOnlyRules(server: string, tools: Tool[]): Rule[] {
 }
 
 /** Rules that would allow this call, the most fitting first. `readOnly` is offered when it holds the call's own tool. */
-export function suggestRules(
-  call: RuledCall, readOnly: Rule[], projectFolder?: string
-): Suggestion[] {
+export function suggestRules(call: RuledCall, readOnly: Rule[], projectFolder?: string): Suggestion[] {
   const { server, tool } = call;
   if (!canBeNamed(server, tool)) return [];
   const whole: Rule = { action: "allow", server, tool };

@@ -1,11 +1,11 @@
 import type { Tool } from "../../../shared/server.ts";
-import type { Change, Rule, Rules, RuleWarning, TrustOverview } from "../../../shared/trust.ts";
+import type { Change, Rejection, Rule, Rules, RuleWarning, TrustOverview } from "../../../shared/trust.ts";
 import type { Events } from "../base/events.ts";
 import { fingerprint } from "../base/fingerprint.ts";
 import type { RulesChange } from "../config/rules-file.ts";
 import type { Servers } from "../mcp/connection/servers.ts";
 import type { Store } from "../store/store.ts";
-import type { GuardedFiles } from "./guarded-files.ts";
+import { CHANGED_AGAIN, type GuardedFiles } from "./guarded-files.ts";
 import { projectWarnings } from "./project-warnings.ts";
 import { ruleWarnings } from "./rule-warnings.ts";
 import { type Claims, ServerClaims } from "./server-claims.ts";
@@ -103,13 +103,23 @@ export class Trust {
     const current = new Map([...this.changes(), ...alsoShown].map((change) => [change.id, change]));
     store.transaction(() => {
       for (const change of ids.map((id) => current.get(id))) {
-        if (!change) throw new Error("That has changed again since it was shown. Review it once more.");
+        if (!change) throw new Error(CHANGED_AGAIN);
         if (change.kind === "tool" || change.kind === "instructions") this.claims.accept(change);
         else config.accept(change);
       }
     });
     config.reconsider();
     this.#announce();
+  }
+
+  reject(ids: string[]): Rejection[] {
+    const { config } = this.#services;
+    config.reconsider();
+    const held = config.changes().filter(({ id }) => ids.includes(id));
+    if (held.length < new Set(ids).size) throw new Error(CHANGED_AGAIN);
+    const rejections = config.reject(held);
+    this.#announce();
+    return rejections;
   }
 
   editRules(change: RulesChange): void {

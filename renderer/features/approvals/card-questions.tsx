@@ -1,4 +1,3 @@
-import { RulePreview } from "../../ui/trust/rule-preview.tsx";
 import { type ReactNode, useId } from "react";
 import { allowanceOf, describeDuration, flowDurations, subjectOf } from "../../../shared/allowance.ts";
 import { type Call, serverOf } from "../../../shared/call.ts";
@@ -9,6 +8,7 @@ import { keepInView } from "../../ui/keep-in-view.ts";
 import { ChangeDiff } from "../../ui/trust/change-diff.tsx";
 import { Choice } from "../../ui/trust/choice.tsx";
 import { RuleLines } from "../../ui/trust/rule-lines.tsx";
+import { RulePreview } from "../../ui/trust/rule-preview.tsx";
 import { type CardPicks, pick } from "./picks.ts";
 
 export interface QuestionProps {

@@ -1,5 +1,5 @@
-import { ServerName } from "../../ui/server-name.tsx";
 import { type Call, serverOf } from "../../../shared/call.ts";
+import { ServerName } from "../../ui/server-name.tsx";
 import "./apps.css";
 import {
   AppWindow,
@@ -104,7 +104,10 @@ function ShownApp({ call, onReload, onDismiss, onFailure }: ShownAppProps): Reac
         <div className="row mcp-app-header">
           <AppWindow />
           <span className="truncate mcp-app-title">
-            View from <strong><ServerName name={serverOf(call) ?? ""} /></strong>
+            View from{" "}
+            <strong>
+              <ServerName name={serverOf(call) ?? ""} />
+            </strong>
           </span>
           {origins + refused > 0 && (
             <Button

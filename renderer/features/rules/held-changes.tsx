@@ -31,9 +31,14 @@ function accept(changes: Change[]): void {
 function Rejected({ rejections }: { rejections: Rejection[] }): ReactNode {
   return (
     <Callout tone="success" icon={Undo2} role="status" title="What you had accepted is back">
-      {rejections.map(({ keptAt }) => keptAt && (
-        <p key={keptAt}>The rejected text is kept in <span className="mono wrap">{keptAt}</span></p>
-      ))}
+      {rejections.map(
+        ({ keptAt }) =>
+          keptAt && (
+            <p key={keptAt}>
+              The rejected text is kept in <span className="mono wrap">{keptAt}</span>
+            </p>
+          ),
+      )}
     </Callout>
   );
 }
@@ -67,7 +72,14 @@ export function HeldChanges({ kind }: { kind?: Change["kind"] }): ReactNode {
               <div className="row">
                 <p className="hint">{MEANWHILE[change.kind]}</p>
                 <div className="row push" style={{ flex: "none" }}>
-                  {canBeRejected(change) && <DecisionButton title="Put back what you had accepted, and keep a copy of this version" onDecide={() => reject(change)}>Reject</DecisionButton>}
+                  {canBeRejected(change) && (
+                    <DecisionButton
+                      title="Put back what you had accepted, and keep a copy of this version"
+                      onDecide={() => reject(change)}
+                    >
+                      Reject
+                    </DecisionButton>
+                  )}
                   <DecisionButton onDecide={() => accept([change])}>Accept</DecisionButton>
                 </div>
               </div>

@@ -27,7 +27,13 @@ const TESTS = [
   ["typedByMe", "was typed by you"],
   ["absent", "is left out"],
 ] as const;
-const EXAMPLES: Partial<Record<ConditionDraft["kind"], string>> = { command: "git status\nnpm test", equals: 'web, 42 or "42"', oneOf: "One to a line", under: "~/projects/shop", host: "*.example.com" };
+const EXAMPLES: Partial<Record<ConditionDraft["kind"], string>> = {
+  command: "git status\nnpm test",
+  equals: 'web, 42 or "42"',
+  oneOf: "One to a line",
+  under: "~/projects/shop",
+  host: "*.example.com",
+};
 
 interface ConditionRowProps {
   condition: ConditionDraft;
@@ -64,18 +70,22 @@ function ConditionRow({ condition, names, onChange, onRemove }: ConditionRowProp
           />
         )}
       </Field>
-      {takesValue(kind) ? <Field label="Value" hint={warning}>
-        {(control) => (
-          <Input
-            {...control}
-            className="input"
-            spellCheck={false}
-            placeholder={EXAMPLES[kind]}
-            value={text}
-            onChange={({ target }) => onChange({ ...condition, text: target.value })}
-          />
-        )}
-      </Field> : <span />}
+      {takesValue(kind) ? (
+        <Field label="Value" hint={warning}>
+          {(control) => (
+            <Input
+              {...control}
+              className="input"
+              spellCheck={false}
+              placeholder={EXAMPLES[kind]}
+              value={text}
+              onChange={({ target }) => onChange({ ...condition, text: target.value })}
+            />
+          )}
+        </Field>
+      ) : (
+        <span />
+      )}
       <IconButton icon={X} label="Remove the condition" onClick={onRemove} />
     </fieldset>
   );

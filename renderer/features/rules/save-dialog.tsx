@@ -1,8 +1,8 @@
-import { RulePreview } from "../../ui/trust/rule-preview.tsx";
 import { type ReactNode, use } from "react";
 import type { Rules } from "../../../shared/trust.ts";
 import { FormDialog } from "../../ui/form-dialog.tsx";
 import { RuleLines } from "../../ui/trust/rule-lines.tsx";
+import { RulePreview } from "../../ui/trust/rule-preview.tsx";
 import { RuleBookContext } from "./rule-book.ts";
 
 interface SaveDialogProps {

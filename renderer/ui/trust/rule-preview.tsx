@@ -1,9 +1,10 @@
 import "./rule-preview.css";
 import { type ReactNode, useCallback } from "react";
+import type { RulePreview as Preview } from "../../../shared/call.ts";
 import { plural } from "../../../shared/format.ts";
 import { revealHidden } from "../../../shared/hidden-characters.ts";
 import { parseJson } from "../../../shared/json.ts";
-import type { RulePreview as Preview, Rule } from "../../../shared/trust.ts";
+import type { Rule } from "../../../shared/trust.ts";
 import { request } from "../../bridge/request.ts";
 import { useLoaded } from "../../bridge/use-loaded.ts";
 import { summarise } from "../arguments/summary.ts";
