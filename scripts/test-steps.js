@@ -1,4 +1,4 @@
-import { prepareInterop } from "./interop.js";
+import { prepareFetchedServers, prepareInterop } from "./interop.js";
 import { fromRoot } from "./paths.js";
 import { targets } from "./targets.js";
 
@@ -54,6 +54,11 @@ export const steps = {
   unit: vitest("unit"),
   conformance: vitest("conformance"),
   interop: { ...vitest("interop"), isExtra: true, prepare: prepareInterop },
+  "interop-window": {
+    ...playwright("e2e/interop/playwright.config.ts"),
+    isExtra: true,
+    prepare: prepareFetchedServers,
+  },
   faults: { ...vitest("unit"), isExtra: true, prepare: () => ({ FOYER_FAULTS: "full" }) },
   e2e: playwright("playwright.config.ts"),
   install: { ...playwright("e2e/install/playwright.config.ts"), isExtra: true },
