@@ -245,6 +245,8 @@ export const migrations: string[] = [
   ALTER TABLE chats ADD project TEXT;
   ALTER TABLE chats ADD providers TEXT;
   ALTER TABLE chats ADD known_servers TEXT;
+  -- The last turn before it was moved, if that turn had ended.
+  ALTER TABLE chats ADD moved_after TEXT;
   CREATE INDEX chats_by_project ON chats (project, updated_at) WHERE project NOTNULL;
   UPDATE chats SET known_servers = (
     SELECT json_group_array(value ->> 'name') FROM entry_ledgers, json_each(accepted) WHERE kind = 'server'

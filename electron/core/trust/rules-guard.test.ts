@@ -20,7 +20,7 @@ function setUp(rules) {
 
 function actionFor({ files }, values = {}) {
   const call = { server: "s", tool: "t", arguments: values, sources: [] };
-  return decide({ ...files.rules.value, call, locate, allowed: [], chatFlows: [] }).action;
+  return decide({ ...files.rules.value, call, locate, allowed: [], chatFlows: [], production: [] }).action;
 }
 const actionsForIds = (host) => [id(789), id(788), ROUNDED].map((it) => actionFor(host, { id: it }));
 
