@@ -4,20 +4,27 @@ const OWN_SOURCES = new Map([
   [ATTACHMENTS, "attached files"],
   [IMPORTED, "an imported file"],
 ]);
-function describeCondition(condition: Condition): string {
+
+function describeCondition(condition: Exclude<Condition, { absent: true }>): string {
   if ("under" in condition) return `is under ${condition.under}`;
   if ("host" in condition) return `is on ${condition.host}`;
-  if ("command" in condition) return `runs only ${condition.command.map((words) => `\`${words}\``).join(" or ")}`;
-  if ("typedByMe" in condition) return "is one that I typed";
-  if ("absent" in condition) return "is left out";
+  if ("command" in condition) return `runs ${condition.command.map((words) => `"${words}"`).join(" or ")}`;
+  if ("typedByMe" in condition) return "was typed by you";
   const values = "oneOf" in condition ? condition.oneOf : [condition.equals];
   return `is ${values.map((value) => JSON.stringify(value)).join(" or ")}`;
 }
 
 /** Empty, or starts with a space. */
 export function describeWhen(when: Rule["when"] = {}): string {
-  const parts = Object.entries(when).map(([name, condition]) => `${name} ${describeCondition(condition)}`);
-  return parts.length > 0 ? ` when ${parts.join(" and ")}` : "";
+  const given = Object.entries(when).flatMap(([name, it]) =>
+    "absent" in it ? [] : `${name} ${describeCondition(it)}`,
+  );
+  const absent = Object.entries(when).flatMap(([name, it]) => ("absent" in it ? name : []));
+  const clauses = [
+    given.length > 0 && ` when ${given.join(" and ")}`,
+    absent.length > 0 && ` without ${absent.join(" or ")}`,
+  ];
+  return clauses.filter(Boolean).join(",");
 }
 
 export function describeRule({ action, server, tool, when }: Rule): string {

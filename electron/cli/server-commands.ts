@@ -44,13 +44,13 @@ function serverDocument({ name, state, toolCount, warnings }: Server): object {
   };
 }
 
-function serverLines({ name, state, toolCount, warnings }: Server): string[] {
+function serverLines({ name, state, toolCount, warnings, isProduction }: Server): string[] {
   const summary =
     state.status === "ready"
       ? `ready, ${state.protocol}, ${plural(toolCount, "tool")}`
       : state.status.replace("_", " ");
   const details = [...("failure" in state ? failureLines(state.failure) : []), ...warnings];
-  return [`${name}: ${summary}`, ...details.map((line) => `  ${line}`)];
+  return [`${name}${isProduction ? " (PRODUCTION)" : ""}: ${summary}`, ...details.map((line) => `  ${line}`)];
 }
 
 async function listServers(api: Api, options: JsonOption): Promise<number> {

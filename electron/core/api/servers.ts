@@ -3,7 +3,7 @@ import type { Findings, ImportChoice } from "../../../shared/ipc-secrets.ts";
 import type { Diagnostic, LogEntry, Server, ServersOverview } from "../../../shared/server.ts";
 import type { Importer } from "../config/import/importer.ts";
 import { serversJsonSchema } from "../config/json-schemas.ts";
-import { checkServers, removalEdits, sampleEdits, switchEdits, updateEdits } from "../config/server-edits.ts";
+import { checkServers, removalEdits, sampleEdits, switchEdits } from "../config/server-edits.ts";
 import { allowsTool } from "../config/server-entry.ts";
 import { Toolbox } from "../context/toolbox.ts";
 import type { Host } from "../host.ts";
@@ -92,7 +92,7 @@ export class ServersApi {
   }
 
   update(changes: Request<"servers.update">): void {
-    this.#host.files.servers.edit((file) => updateEdits(file, changes));
+    this.#host.config.updateServer(changes);
   }
 
   readFile(): Responses["serversFile.read"] {

@@ -67,7 +67,8 @@ export class Branches {
   /** The new message keeps what was attached to the old one, and gets the pins that its branch lacks. */
   async edit({ chatId, messageId, text }: Request<"history.edit">): Promise<void> {
     const { store, scopes, models, attachments, runner, conversations } = this.#services;
-    const { role, parentId, parts: original } = this.#message(chatId, messageId);
+    const message = this.#message(chatId, messageId);
+    const { role, parentId, parts: original } = message;
     if (role !== "user") throw new Error("Only your own messages can be edited.");
     const scope = scopes.of(chatId);
     requireOpen(scope);
@@ -83,7 +84,12 @@ export class Branches {
     runner.proceed(() => {
       this.#move(chatId, parentId);
       const typed: Part[] = text.trim() ? [{ type: "text", text }] : [];
-      conversations.beginWith(chatId, gathered, [...gathered.parts, ...kept, ...typed]);
+      conversations.beginWith(
+        chatId,
+        gathered,
+        [...gathered.parts, ...kept, ...typed],
+        store.messages.insertedIn(message),
+      );
       return chatId;
     });
   }

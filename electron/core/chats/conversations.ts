@@ -47,14 +47,16 @@ export class Conversations {
     store.turns.begin(chatId, notices);
   }
 
-  /** Begins a turn with a person's message. Call it inside `runner.proceed`. */
-  beginWith(chatId: string, gathered: Gathered, parts: Part[]): void {
+  /** Begins a turn with a person's message, all typed by them but `inserted`. Call it inside `runner.proceed`. */
+  beginWith(chatId: string, gathered: Gathered, parts: Part[], inserted: string): void {
     const { store } = this.#services;
     this.#beginTurn(chatId, gathered.notices);
     if (gathered.pins.length > 0) store.chats.setPins(chatId, gathered.pins);
     for (const content of gathered.contents) store.contents.add(chatId, content);
     for (const { server } of gathered.parts) store.sources.add(chatId, server);
-    store.messages.save({ ...store.messages.draft(store.turns.current(chatId), "user"), parts });
+    const message = { ...store.messages.draft(store.turns.current(chatId), "user"), parts };
+    store.messages.save(message);
+    store.messages.markTyped(message.id, inserted);
   }
 
   /** Resolves once the message is stored. Calls that were waiting in the chat are cancelled. `alongside` joins that commit. */
@@ -73,7 +75,7 @@ export class Conversations {
 
     const id = this.#services.runner.proceed(() => {
       const id = chatId ?? store.chats.create(titleFrom(text.trim() || (gathered.parts[0]?.name ?? "")), project);
-      this.beginWith(id, gathered, parts);
+      this.beginWith(id, gathered, parts, draft.inserted ?? "");
       alongside?.();
       if (model) store.chats.setModel(id, model);
       if (switchedOff) store.chats.setSwitchedOff(id, switchedOff, scope.offered);

@@ -7,7 +7,7 @@ import { locate } from "../trust/locate.ts";
 import { decide } from "./decide.ts";
 import { allowsMore } from "./widening.ts";
 
-const quiet = { flows: [], chatFlows: [], allowed: [], production: [], locate };
+const quiet = { flows: [], chatFlows: [], allowed: [], production: [], carried: new Map(), locate };
 const rule = (action, when?) => ({ action, server: "s", tool: "t", when });
 const judge = (rules, values, call = {}, more = {}) =>
   decide({ ...quiet, rules, call: { server: "s", tool: "t", arguments: values, sources: [], ...call }, ...more })

@@ -13,12 +13,14 @@ import {
 } from "../../../shared/trust.ts";
 import { fingerprint } from "../base/fingerprint.ts";
 import { wildcard } from "../base/wildcard.ts";
+import { mayCover } from "../policy/decide.ts";
 import { memoize } from "../policy/memo.ts";
 
 export interface ListedServer {
   name: string;
   /** Empty when it has not yet said which it has. */
   allTools: Tool[];
+  isProduction: boolean;
 }
 
 /** The schemas that may describe one value, or the items of one list, through references and alternatives. */
@@ -115,6 +117,8 @@ export function ruleWarnings(
 
   function messagesFor({ action, server, tool, when = {} }: Rule): string[] {
     if (serversNamed(server).length === 0) return noServer(server);
+    if (action === "allow" && !serversNamed(server).some((it) => mayCover({ server, tool }, it.isProduction)))
+      return ["It allows nothing: on production, a rule must spell out both the server and the tool."];
     const tools = toolsOf(server)?.(tool);
     if (tools?.length === 0)
       return [`${server.includes("*") ? "No server lists a" : "The server lists no"} tool "${tool}".`];

@@ -69,7 +69,7 @@ export class Trust {
     if (problem) return [];
     const { settings, projects } = config.files;
     const providers = settings.problem ? null : Object.keys(settings.value.providers);
-    const tools = known.map(({ name, toolsVersion, toolCount }) => [name, toolsVersion, toolCount]);
+    const tools = known.map((it) => [it.name, it.toolsVersion, it.toolCount, it.isProduction]);
     const version = JSON.stringify([tools, providers, projects.value]);
     if (this.#checked?.rules !== rules || this.#checked.version !== version) {
       const ofProjects = projects.value.flatMap((project) => projectWarnings(project, servers.all(), providers));
@@ -126,9 +126,10 @@ export class Trust {
     this.#services.config.editRules(change);
   }
 
-  /** A changed tool is left out, unless it is `shown` to the person with its change. */
+  /** A changed tool is left out, unless it is `shown` to the person with its change. Production's word counts for nothing. */
   readOnlyRules(server: string, shown?: string): Rule[] {
-    const tools = this.#services.servers.find(server)?.tools ?? [];
+    const connection = this.#services.servers.find(server);
+    const tools = connection && !connection.isProduction ? connection.tools : [];
     return readOnlyRules(
       server,
       tools.filter((tool) => tool.name === shown || this.claims.ofTool(server, tool).length === 0),

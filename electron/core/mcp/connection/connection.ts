@@ -139,6 +139,10 @@ export class Connection {
     return state.status === "ready" ? { status: "ready", protocol: state.client.session.protocol } : state;
   }
 
+  get isProduction(): boolean {
+    return ("entry" in this.#parsed ? this.#parsed.entry : this.#parsed).production ?? false;
+  }
+
   describe(): Server {
     const { entry } = this;
     const transport = entry ? transportOf(entry) : "stdio";
@@ -152,7 +156,7 @@ export class Connection {
       instructions: this.instructions,
       roots: entry?.roots ?? [],
       modelReadsResources: entry?.modelReadsResources ?? false,
-      isProduction: ("entry" in this.#parsed ? this.#parsed.entry : this.#parsed).production ?? false,
+      isProduction: this.isProduction,
       sandbox: entry?.sandbox ?? null,
       toolCount: this.tools.length,
       toolsVersion: fingerprint([
