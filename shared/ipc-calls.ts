@@ -1,5 +1,6 @@
 import { z } from "zod";
 import { FIELD_KINDS } from "./arguments-draft.ts";
+import type { Refusal } from "./batch/drafts.ts";
 import type { Call, CallReview } from "./call.ts";
 import { id, name, text } from "./ipc-fields.ts";
 import { rulesSchema } from "./rule-schema.ts";
@@ -24,27 +25,41 @@ const allowanceSchema = z.strictObject({
   accepts: z.array(id).max(100).optional(),
 });
 
+const callDecision = z.strictObject({
+  callId: id,
+  decision: z.discriminatedUnion("action", [
+    allowanceSchema,
+    z.strictObject({ action: z.literal("deny"), shown: shown.optional(), note: text.optional() }),
+  ]),
+});
+
 export const callRequests = {
-  "call.review": z.strictObject({ callId: id }),
+  "call.reviewAll": z.strictObject({ callIds: z.array(id) }),
   /** Null discards the draft, and the call is ruled on again. */
   "call.saveDraft": z.strictObject({
     callId: id,
-    draft: z.strictObject({ edit: editSchema.nullable(), note: text.nullable() }).nullable(),
+    draft: z
+      .strictObject({
+        edit: editSchema.nullable(),
+        note: text.nullable(),
+        isLeftOut: z.boolean().optional(),
+        batchNote: text.optional(),
+      })
+      .nullable(),
   }),
   /** Rejects, leaving the call waiting, when it is no longer as `shown` or edited arguments are not valid. */
-  "call.decide": z.strictObject({
-    callId: id,
-    decision: z.discriminatedUnion("action", [
-      allowanceSchema,
-      z.strictObject({ action: z.literal("deny"), shown: shown.optional(), note: text.optional() }),
-    ]),
-  }),
+  "call.decide": callDecision,
+  /** Decides each call that can be, in one commit, and answers with the others. None may grant more or need a sign-in. */
+  "call.decideAll": z.strictObject({ decisions: z.array(callDecision) }),
+  /** Unticks or ticks rows of a table. Neither sends anything. */
+  "call.leaveOut": z.strictObject({ callIds: z.array(id), isLeftOut: z.boolean() }),
   /** Starts a call by hand; `call` and `progress` events follow. Rejects arguments that are not valid. */
   "call.start": z.strictObject({ server: name, tool: name, arguments: text }),
   "call.cancel": z.strictObject({ callId: id }),
 };
 
 export interface CallResponses {
-  "call.review": CallReview;
+  "call.reviewAll": (CallReview | Refusal)[];
+  "call.decideAll": Refusal[];
   "call.start": Call;
 }

@@ -52,7 +52,9 @@ export function coreHandlers({
     "queue.remove": ({ chatId, messageId }) => drafts.withdraw(chatId, messageId),
     "queue.send": ({ chatId, messageId }) => drafts.sendQueued(chatId, messageId),
 
-    "call.review": ({ callId }) => calls.review(callId),
+    "call.reviewAll": ({ callIds }) => calls.reviewAll(callIds),
+    "call.leaveOut": ({ callIds, isLeftOut }) => calls.leaveOut(callIds, isLeftOut),
+    "call.decideAll": ({ decisions }) => calls.decideAll(decisions),
     "call.saveDraft": ({ callId, draft }) => calls.saveDraft(callId, draft),
     "call.decide": ({ callId, decision }) => calls.decide(callId, decision),
     "call.start": (request) => calls.start(request.server, request.tool, request.arguments),

@@ -1,3 +1,4 @@
+import type { CallDecision, Refusal } from "../../../shared/batch/drafts.ts";
 import type { AuditEntry, Call, CallDraft, CallReview, Decision } from "../../../shared/call.ts";
 import type { Content } from "../../../shared/content.ts";
 import type { Request, Responses } from "../../../shared/ipc.ts";
@@ -5,6 +6,7 @@ import type { JsonObject } from "../../../shared/json.ts";
 import type { Question } from "../../../shared/question.ts";
 import { parseArguments } from "../calls/arguments.ts";
 import { reviewOf } from "../calls/review.ts";
+import { reviewAll } from "../calls/review-all.ts";
 import { auditJson } from "../chats/export/export.ts";
 import type { Pieces } from "../chats/export/pieces.ts";
 import { contentText } from "../context/content-text.ts";
@@ -42,6 +44,20 @@ export class CallsApi {
   /** Returns the chat whose turn goes on, or null for an App's call. */
   decide(callId: string, decision: Decision): Promise<string | null> {
     return this.#host.decisions.decide(callId, decision);
+  }
+
+  /** In the order of the ids. The process goes on answering meanwhile. */
+  reviewAll(callIds: string[]): Promise<(CallReview | Refusal)[]> {
+    return reviewAll(this.#host, callIds);
+  }
+
+  /** Returns the decisions that were refused, whose calls go on waiting. */
+  decideAll(decisions: CallDecision[]): Promise<Refusal[]> {
+    return this.#host.decisions.decideAll(decisions);
+  }
+
+  leaveOut(callIds: string[], isLeftOut: boolean): void {
+    this.#host.decisions.leaveOut(callIds, isLeftOut);
   }
 
   saveDraft(callId: string, draft: CallDraft | null): void {

@@ -1,11 +1,14 @@
+import { type CallDecision, type Refusal, withLeftOut } from "../../../shared/batch/drafts.ts";
 import type { Allowance, CallDraft, Decision } from "../../../shared/call.ts";
 import { grantsMore } from "../../../shared/call.ts";
+import { messageOf } from "../../../shared/errors.ts";
 import type { Flow, Rules } from "../../../shared/trust.ts";
 import type { Events } from "../base/events.ts";
 import { fingerprint } from "../base/fingerprint.ts";
+import { mapInSlices } from "../base/slices.ts";
 import type { Servers } from "../mcp/connection/servers.ts";
 import type { Situation } from "../policy/decide.ts";
-import type { Scopes } from "../scope/scope.ts";
+import type { Scope, Scopes } from "../scope/scope.ts";
 import type { CallChanges, ServerCall, StoredCall } from "../store/calls.ts";
 import { isServerCall } from "../store/calls.ts";
 import type { Store } from "../store/store.ts";
@@ -27,6 +30,13 @@ interface DecisionServices {
   proceed(change: () => string | null): string | null;
 }
 
+interface Prepared {
+  call: ServerCall;
+  /** For use in a transaction. Throws before it changes anything, unless the call is still as it was shown. */
+  commit(): void;
+  granted?: Allowance;
+}
+
 /** What a person does about waiting calls. A call is decided once, however many clicks or processes try. */
 export class Decisions {
   readonly #services: DecisionServices;
@@ -37,41 +47,71 @@ export class Decisions {
 
   /** Returns the chat whose turn goes on, or null for an App's call. */
   async decide(callId: string, decision: Decision): Promise<string | null> {
-    const { store, scopes, rulings, proceed } = this.#services;
+    const { scopes, proceed } = this.#services;
+    const { call, commit, granted } = await this.#prepare({ callId, decision }, (chatId) => scopes.of(chatId));
+    const goesOn = turnOf(call);
+    proceed(() => {
+      commit();
+      return goesOn;
+    });
+    if (granted?.always || granted?.inProject || granted?.accepts?.length) this.releaseWaiting();
+    else if (granted && grantsMore(granted)) this.#release(call.chatId);
+    return goesOn;
+  }
+
+  /** Decisions that concern only their own calls, in one commit for each chat. One that is refused stops no other. */
+  async decideAll(decisions: CallDecision[]): Promise<Refusal[]> {
+    const { store, scopes, proceed } = this.#services;
+    const refusals: Refusal[] = [];
+    const refuse = (callId: string, error: unknown): number => refusals.push({ callId, error: messageOf(error) });
+    const known = new Map<string | null, Scope>();
+    const scopeOf = (chatId: string | null): Scope => {
+      const scope = known.get(chatId) ?? scopes.of(chatId);
+      known.set(chatId, scope);
+      return scope;
+    };
+    const ready: Prepared[] = [];
+    const prepare = async ({ callId, decision }: CallDecision): Promise<void> => {
+      const signsIn = decision.action === "allow" && store.calls.get(callId).problem?.kind === "needs_sign_in";
+      if (signsIn || grantsMore(decision)) throw new Error("This call must be decided on its own.");
+      ready.push(await this.#prepare({ callId, decision }, scopeOf));
+    };
+    await Promise.all(await mapInSlices(decisions, (it) => prepare(it).catch((error) => refuse(it.callId, error))));
+
+    for (const [goesOn, prepared] of Map.groupBy(ready, ({ call }) => turnOf(call))) {
+      proceed(() => {
+        const before = refusals.length;
+        for (const { call, commit } of prepared) {
+          try {
+            commit();
+          } catch (error) {
+            if (!(error instanceof NotAsShown)) throw error;
+            refuse(call.id, error);
+          }
+        }
+        return refusals.length - before < prepared.length ? goesOn : null;
+      });
+    }
+    return refusals;
+  }
+
+  /** Does all that must come before a decision is committed. */
+  async #prepare({ callId, decision }: CallDecision, scopeOf: (chatId: string | null) => Scope): Promise<Prepared> {
+    const { store, rulings, signInFor } = this.#services;
     const call = store.calls.get(callId);
     if (!isServerCall(call)) throw alreadyDecided(call);
     const check = (): CallDraft | null => checkStillShown(store, call, decision);
     check();
-    const goesOn = call.origin.kind === "model" ? call.chatId : null;
     if (decision.action === "deny") {
-      const record = rulings.recordOf(scopes.of(call.chatId), call, "denied");
-      return proceed(() => {
+      const record = rulings.recordOf(scopeOf(call.chatId), call, "denied");
+      const commit = (): void => {
         const draft = check();
         store.calls.advance(callId, "awaiting_approval", { ...denial(decision.note ?? draft?.note ?? ""), ...record });
-        return goesOn;
-      });
+      };
+      return { call, commit };
     }
-    const { changes, granted } = await this.#prepare(call, decision, check);
-    proceed(() => {
-      check();
-      store.calls.advance(callId, "awaiting_approval", changes);
-      grantForChat(store, call, granted);
-      return goesOn;
-    });
-    if (granted.always || granted.inProject || granted.accepts?.length) this.releaseWaiting();
-    else if (grantsMore(granted)) this.#release(call.chatId);
-    return goesOn;
-  }
-
-  /** Does all that must come before an allowance is committed. Returns the changes to the call, and what is granted. */
-  async #prepare(
-    call: ServerCall,
-    decision: Allowance,
-    check: () => void,
-  ): Promise<{ changes: CallChanges; granted: Allowance }> {
-    const { scopes, rulings, signInFor } = this.#services;
     const edit = await editOf(call, decision);
-    const scope = scopes.of(call.chatId);
+    const scope = scopeOf(call.chatId);
     if (scope.closed) throw new Error(scope.closed);
     const toSend = { ...call, ...edit, decidedBy: "person" } as const;
     // Unedited, such a call is denied when it is about to be sent. Edited, it can still be put right.
@@ -80,10 +120,31 @@ export class Decisions {
     const granted = answerTo(rulings.situationOf(scope, toSend), decision);
     if (call.problem?.kind === "needs_sign_in") await signInFor(call);
     // A sign-in can take minutes, and a decision that is refused must leave no rule behind.
-    check();
-    grantAlways(this.#services, call, granted);
+    if (grantsMore(granted)) {
+      check();
+      grantAlways(this.#services, call, granted);
+    }
     const reason = reasonFor(granted);
-    return { changes: { ...edit, status: "approved", decidedBy: "person", reason, problem: null }, granted };
+    const changes = { ...edit, status: "approved", decidedBy: "person", reason, problem: null } as const;
+    const commit = (): void => {
+      check();
+      store.calls.advance(callId, "awaiting_approval", changes);
+      grantForChat(store, call, granted);
+    };
+    return { call, commit, granted };
+  }
+
+  /** A row that is left out is held like one with a note. Ticking it again sends nothing, whatever allows it by then. */
+  leaveOut(callIds: string[], isLeftOut: boolean): void {
+    const { store } = this.#services;
+    const { drafts } = store.calls;
+    store.transaction(() => {
+      for (const id of callIds) {
+        const draft = withLeftOut(drafts.get(id), isLeftOut);
+        if (draft) drafts.save(id, draft);
+        else drafts.remove(id);
+      }
+    });
   }
 
   /** Keeps an edit or a note in progress, which holds its call. Null discards it, and the call is ruled on again. */
@@ -109,8 +170,16 @@ export class Decisions {
   }
 }
 
+/** An App's call belongs to no turn. */
+function turnOf({ origin, chatId }: StoredCall): string | null {
+  return origin.kind === "model" ? chatId : null;
+}
+
+/** Refuses one decision, where any other error would fail all that are committed with it. */
+class NotAsShown extends Error {}
+
 function alreadyDecided({ status }: StoredCall): Error {
-  return new Error(`This call is already decided. Its status is "${status}".`);
+  return new NotAsShown(`This call is already decided. Its status is "${status}".`);
 }
 
 /** Throws unless the call still waits as the person saw it, or else as it was first `read`. Returns its draft. */
@@ -121,9 +190,9 @@ function checkStillShown({ calls }: Store, read: StoredCall, decision: Decision)
   const now = shownOf(call, draft?.edit ?? null);
   const shown = decision.shown ?? { call: shownOf(read, null).call };
   if (shown.call !== now.call || (shown.edit ?? now.edit) !== now.edit)
-    throw new Error("This call has changed since it was shown, so nothing was decided. Look at it again.");
+    throw new NotAsShown("This call has changed since it was shown, so nothing was decided. Look at it again.");
   if (draft?.edit && !shown.edit && decision.action === "allow" && decision.editedArguments === undefined)
-    throw new Error("This call is being edited, so it was not sent as the model wrote it.");
+    throw new NotAsShown("This call is being edited, so it was not sent as the model wrote it.");
   return draft;
 }
 

@@ -18,7 +18,7 @@ import type { Rulings } from "./ruling.ts";
 
 const MARKED_FROM_CHARACTERS = 1_000_000;
 
-interface Reviewing {
+export interface Reviewing {
   store: Store;
   rulings: Rulings;
   trust: Trust;
@@ -48,8 +48,13 @@ export function standingOf(situation: Situation): "restricted" | "covered" | "op
   return alone.action === "allow" ? "covered" : "open";
 }
 
-/** What a person is shown beside a waiting call. */
-export function reviewOf({ store, rulings, trust, servers }: Reviewing, scope: Scope, call: ServerCall): CallReview {
+/** What a person is shown beside a waiting call. `known` was worked out for several calls at once. */
+export function reviewOf(
+  { store, rulings, trust, servers }: Reviewing,
+  scope: Scope,
+  call: ServerCall,
+  known: Partial<Pick<CallReview, "marks" | "group">> = {},
+): CallReview {
   const draft = store.calls.drafts.get(call.id);
   const edited = readEdit(draft?.edit ?? null);
   // Nothing is built on the model's arguments during an edit, not even while that is unreadable.
@@ -58,7 +63,7 @@ export function reviewOf({ store, rulings, trust, servers }: Reviewing, scope: S
   const { server, tool } = situation.call;
   const { chatId, origin } = call;
   const standing = standingOf(situation);
-  const offersGroup = chatId !== null && origin.kind === "model";
+  const offersGroup = chatId !== null && origin.kind === "model" && known.group === undefined;
   return {
     call,
     shown: shownOf(call, draft?.edit ?? null),
@@ -71,17 +76,20 @@ export function reviewOf({ store, rulings, trust, servers }: Reviewing, scope: S
     isProduction: scope.production.includes(server),
     canSave: !scope.rulesProblem,
     project: scope.project?.name ?? null,
-    group: offersGroup ? groupToOffer({ store, servers, trust }, { scope, chatId, situation }) : null,
-    marks: marksIn(store, toSend),
+    group: offersGroup ? groupToOffer({ store, servers, trust }, { scope, chatId, situation }) : (known.group ?? null),
+    marks: (!edited && known.marks) || (marksIn(store, [toSend])[0] ?? []),
     changes: call.definition ? trust.changesTo(server, call.definition) : [],
     suggestions:
       standing === "open" ? suggestRules(situation.call, trust.readOnlyRules(server, tool), scope.project?.folder) : [],
   };
 }
 
-function marksIn(store: Store, call: ServerCall): Mark[] {
+/** For calls that differ only in their arguments, so that what the chat has read is gone through once. */
+export function marksIn(store: Store, calls: ServerCall[]): Mark[][] {
+  const [call] = calls;
+  if (!call) return [];
   const { server } = call.target;
-  if (!call.chatId || call.sources.every((source) => source === server)) return [];
+  if (!call.chatId || call.sources.every((source) => source === server)) return calls.map(() => []);
   const read = store.contents.latestRead(call.chatId, MARKED_FROM_CHARACTERS);
   const typed = store.messages
     .branch(call.chatId)
@@ -90,5 +98,9 @@ function marksIn(store: Store, call: ServerCall): Mark[] {
     );
   const own = read.filter(({ source }) => source === server).map(({ text }) => text);
   const foreign = read.filter(({ source }) => source !== server && call.sources.includes(source));
-  return findMarks(call.arguments, foreign, [...typed, ...own, JSON.stringify(call.definition)]);
+  return findMarks(
+    calls.map((it) => it.arguments),
+    foreign,
+    [...typed, ...own, JSON.stringify(call.definition)],
+  );
 }

@@ -5,7 +5,7 @@ const orders = {
   source: "orders",
   text: "| 5138 | ada@shop.test | card declined by the issuing bank |\nENG-101 客户的地址是北京市朝阳区建国路八十八号院一号楼三单元",
 };
-const marked = (values, familiar = []) => findMarks(values, [orders], familiar).map(({ text }) => text);
+const marked = (values, familiar = []) => findMarks([values], [orders], familiar)[0].map(({ text }) => text);
 
 test("ids, addresses and phrases that were copied are found, also inside a URL or a list", () => {
   expect(marked({ body: "Cart 5138: the Card declined by the issuing bank, sadly." })).toEqual([

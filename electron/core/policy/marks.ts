@@ -48,29 +48,36 @@ function stretches(text: string, pieces: Piece[]): string[] {
 }
 
 /**
- * Finds the text in a call's arguments that was copied from `foreign` content. What is also in the `familiar` texts,
+ * Finds the text in each call's arguments that was copied from `foreign` content. What is also in the `familiar` texts,
  * which the person wrote or the call's own server gave, is no news to anyone. Reworded or encoded text is not found.
  */
-export function findMarks(values: Json, foreign: { source: string; text: string }[], familiar: string[]): Mark[] {
-  let room = MAX_ARGUMENT_TEXT;
-  const argumentTexts = textsIn(values).map((whole) => {
-    const text = whole.slice(0, room);
-    room -= text.length;
-    return { text, pieces: [...piecesOf(text)] };
+export function findMarks(calls: Json[], foreign: { source: string; text: string }[], familiar: string[]): Mark[][] {
+  const ofCalls = calls.map((values) => {
+    let room = MAX_ARGUMENT_TEXT;
+    return textsIn(values).map((whole) => {
+      const text = whole.slice(0, room);
+      room -= text.length;
+      return { text, pieces: [...piecesOf(text)] };
+    });
   });
-  const wanted = new Set(argumentTexts.flatMap(({ pieces }) => pieces.map(({ key }) => key)));
+  const wanted = new Set(ofCalls.flat().flatMap(({ pieces }) => pieces.map(({ key }) => key)));
   for (const text of familiar) for (const { key } of piecesOf(text)) wanted.delete(key);
 
-  const marks = [...Map.groupBy(foreign, ({ source }) => source)].flatMap(([source, contents]) => {
+  const bySource = [...Map.groupBy(foreign, ({ source }) => source)].map(([source, contents]) => {
     const found = new Set<string>();
     for (const { text } of contents) for (const { key } of piecesOf(text)) if (wanted.has(key)) found.add(key);
-    const copied = argumentTexts.flatMap(({ text, pieces }) =>
-      stretches(
-        text,
-        pieces.filter(({ key }) => found.has(key)),
-      ),
-    );
-    return [...new Set(copied)].map((text) => ({ text, source }));
+    return { source, found };
   });
-  return marks.slice(0, MAX_MARKS);
+  return ofCalls.map((argumentTexts) => {
+    const marks = bySource.flatMap(({ source, found }) => {
+      const copied = argumentTexts.flatMap(({ text, pieces }) =>
+        stretches(
+          text,
+          pieces.filter(({ key }) => found.has(key)),
+        ),
+      );
+      return [...new Set(copied)].map((text) => ({ text, source }));
+    });
+    return marks.slice(0, MAX_MARKS);
+  });
 }

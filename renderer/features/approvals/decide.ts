@@ -1,13 +1,20 @@
+import type { Refusal } from "../../../shared/batch/drafts.ts";
 import { type Call, grantsMore, serverOf } from "../../../shared/call.ts";
+import { plural } from "../../../shared/format.ts";
 import type { Request } from "../../../shared/ipc.ts";
 import { request } from "../../bridge/request.ts";
 import { isWaiting, useInbox } from "../../state/inbox.ts";
 import { cancelSignIn, unlessCancelled } from "../../state/sign-in.ts";
-import { ensureSaved, forgetDraft, useCallDrafts } from "./drafts.ts";
-import { pick } from "./picks.ts";
+import { ensureSaved, forgetDrafts, useCallDrafts } from "./drafts.ts";
+import { pick, usePicks } from "./picks.ts";
 import type { Reviewed } from "./use-reviews.ts";
 
 type Decision = Request<"call.decide">["decision"];
+
+export interface Decided {
+  call: Call;
+  decision: Decision;
+}
 
 /** Ids of the calls whose approval is waiting for consent in the browser. */
 const awaitingConsent = new Set<string>();
@@ -17,8 +24,9 @@ export function serverToSignIn(call: Call): string | null {
   return call.problem?.kind === "needs_sign_in" ? serverOf(call) : null;
 }
 
-export function denialOf({ call, review }: Reviewed): Decision {
-  const note = useCallDrafts.getState()[call.id]?.note ?? undefined;
+/** A call's own note comes before the one for all. */
+export function denialOf({ call, review }: Reviewed, batchNote?: string): Decision {
+  const note = useCallDrafts.getState()[call.id]?.note?.trim() || batchNote;
   return { action: "deny", shown: review && { call: review.shown.call }, note };
 }
 
@@ -29,7 +37,7 @@ export async function decide(call: Call, decision: Decision): Promise<boolean> {
     const reached = grantsMore(decision) ? useInbox.getState().calls.filter(isWaiting) : [call];
     if (decision.action === "allow") await ensureSaved(reached.map(({ id }) => id));
     await request("call.decide", { callId: call.id, decision });
-    forgetDraft(call.id);
+    forgetDrafts([call.id]);
     pick(call.id, null);
   }
 
@@ -46,15 +54,31 @@ export async function decide(call: Call, decision: Decision): Promise<boolean> {
  * Calls that need a sign-in go one by one: a second sign-in would replace the first, which may cover them all.
  * So do those that grant more, after the rest, since each may release others, which then need no decision.
  */
-export async function decideAll(decisions: { call: Call; decision: Decision }[]): Promise<void> {
-  const inTurn = decisions.filter(({ call, decision }) => serverToSignIn(call) || grantsMore(decision));
-  await Promise.all(decisions.filter((it) => !inTurn.includes(it)).map(({ call, decision }) => decide(call, decision)));
+export async function decideAll(decisions: Decided[]): Promise<void> {
+  const drafts = useCallDrafts.getState();
+  const { inTurn = [], together = [] } = Object.groupBy(decisions, ({ call, decision }) =>
+    serverToSignIn(call) || grantsMore(decision) ? "inTurn" : "together",
+  );
+  const refusals = together.length > 0 ? await decideTogether(together) : [];
   for (const { call, decision } of inTurn) {
     // The person may have turned to this call while an earlier one waited for a sign-in.
-    if (decision.action === "allow" && call.id in useCallDrafts.getState()) continue;
+    if (decision.action === "allow" && useCallDrafts.getState()[call.id] !== drafts[call.id]) continue;
     if (grantsMore(decision) && !(await stillWaits(call))) await saveGrants(decision);
-    else if (!(await decide(call, decision))) return;
+    else if (!(await decide(call, decision))) break;
   }
+  const [first] = refusals;
+  if (first) throw new Error(`${plural(refusals.length, "call")} could not be decided. ${first.error}`);
+}
+
+async function decideTogether(decided: Decided[]): Promise<Refusal[]> {
+  const decisions = decided.map(({ call, decision }) => ({ callId: call.id, decision }));
+  await ensureSaved(decisions.filter(({ decision }) => decision.action === "allow").map(({ callId }) => callId));
+  const refusals = await request("call.decideAll", { decisions });
+  const refused = new Set(refusals.map(({ callId }) => callId));
+  const ids = decisions.map(({ callId }) => callId).filter((id) => !refused.has(id));
+  forgetDrafts(ids);
+  for (const id of ids) if (id in usePicks.getState()) pick(id, null);
+  return refusals;
 }
 
 async function stillWaits({ id }: Call): Promise<boolean> {

@@ -1,9 +1,10 @@
-import { useEffect, useState } from "react";
+import { useEffect, useMemo, useState } from "react";
+import { isBegun } from "../../../shared/batch/drafts.ts";
 import type { Call, CallReview } from "../../../shared/call.ts";
 import { messageOf } from "../../../shared/errors.ts";
 import { useEventCount } from "../../bridge/events.ts";
 import { useTrust } from "../../state/trust.ts";
-import { fetchReview, useCallDrafts } from "./drafts.ts";
+import { fetchReviews, useCallDrafts } from "./drafts.ts";
 
 // Finding marks can take the core a moment, which must not fall between two keystrokes.
 const TYPING_PAUSE_MS = 200;
@@ -21,15 +22,10 @@ export interface Reviewed {
 type Outcomes = ReadonlyMap<string, Partial<Reviewed>>;
 
 /** The card shows the review's own copy of the call, so that `shown` names exactly what is on screen. */
-async function fetchOutcome(id: string, earlier: CallReview | undefined): Promise<Partial<Reviewed>> {
-  try {
-    const review = await fetchReview(id);
-    // The same object, so that long arguments are not drawn again.
-    if (earlier?.shown.call === review.shown.call) review.call.arguments = earlier.call.arguments;
-    return { call: review.call, review };
-  } catch (error) {
-    return { error: messageOf(error) };
-  }
+function outcomeOf(review: CallReview, earlier: Partial<Reviewed> | undefined): Partial<Reviewed> {
+  // The same object, so that long arguments are not drawn again.
+  if (earlier?.review?.shown.call === review.shown.call) review.call.arguments = earlier.review.call.arguments;
+  return { call: review.call, review };
 }
 
 /** Loads one batch at a time, so that a run of decisions does not review all the other calls after each. */
@@ -44,7 +40,11 @@ function createLoader(publish: (outcomes: Outcomes) => void): (ids: string[], is
     while (wanted.size > 0) {
       const batch = [...wanted];
       wanted.clear();
-      await Promise.all(batch.map(async (id) => outcomes.set(id, await fetchOutcome(id, outcomes.get(id)?.review))));
+      const failed = (error: unknown) => batch.map((callId) => ({ callId, error: messageOf(error) }));
+      for (const it of await fetchReviews(batch).catch(failed)) {
+        if ("error" in it) outcomes.set(it.callId, { error: it.error });
+        else outcomes.set(it.call.id, outcomeOf(it, outcomes.get(it.call.id)));
+      }
       publish(new Map(outcomes));
     }
     isLoading = false;
@@ -67,13 +67,16 @@ export function useReviews(calls: Call[]): Reviewed[] {
     const timers = new Map<string, ReturnType<typeof setTimeout>>();
     return useCallDrafts.subscribe((now, before) => {
       for (const id of Object.keys({ ...now, ...before })) {
-        const staysHeld = id in now && id in before;
-        if (staysHeld && now[id]?.edit === before[id]?.edit) continue;
+        const staysHeld = isBegun(now[id]) && isBegun(before[id]);
+        if (isBegun(now[id]) === isBegun(before[id]) && (!staysHeld || now[id]?.edit === before[id]?.edit)) continue;
         clearTimeout(timers.get(id));
         timers.set(id, setTimeout(load, staysHeld ? TYPING_PAUSE_MS : 0, [id]));
       }
     });
   }, [load]);
 
-  return calls.flatMap((call) => (outcomes.has(call.id) ? [{ call, ...outcomes.get(call.id) }] : []));
+  return useMemo(
+    () => calls.flatMap((call) => (outcomes.has(call.id) ? [{ call, ...outcomes.get(call.id) }] : [])),
+    [calls, outcomes],
+  );
 }
