@@ -8,7 +8,7 @@ const OWN_SOURCES = new Map([
 function describeCondition(condition: Exclude<Condition, { absent: true }>): string {
   if ("under" in condition) return `is under ${condition.under}`;
   if ("host" in condition) return `is on ${condition.host}`;
-  if ("command" in condition) return `runs ${condition.command.map((words) => `"${words}"`).join(" or ")}`;
+  if ("command" in condition) return `runs ${condition.command.map((words) => JSON.stringify(words)).join(" or ")}`;
   if ("typedByMe" in condition) return "was typed by you";
   const values = "oneOf" in condition ? condition.oneOf : [condition.equals];
   return `is ${values.map((value) => JSON.stringify(value)).join(" or ")}`;

@@ -53,8 +53,9 @@ test("a failing test is fixed with 5 prompts, and in the project's next chat onl
 }) => {
   const folder = foyer.file("shop");
   const git = makeRepository(folder);
-  // The window's home is a scratch folder, which has neither the package managers' settings nor their caches.
-  const fetched = { env: { HOME: homedir() }, startTimeoutSeconds: 400 };
+  // The window runs without this machine's certificates, and with a home that has no package manager's settings.
+  const env = { HOME: homedir(), NODE_EXTRA_CA_CERTS: process.env.NODE_EXTRA_CA_CERTS ?? "" };
+  const fetched = { env, startTimeoutSeconds: 400 };
   const servers = {
     files: filesystemEntry(folder),
     git: { command: "uvx mcp-server-git==2026.10.19", ...fetched },

@@ -4,7 +4,7 @@ import { type ChatGrant, describeFlowDecision, describeGranted, describeOrigin }
 import { revealHidden } from "../../shared/hidden-characters.ts";
 import { canBeRejected, describeChange, describeWarning } from "../../shared/rule-text.ts";
 import type { Change, Rejection } from "../../shared/trust.ts";
-import type { Api } from "../core/api/api.ts";
+import { type Api, ConfigError } from "../core/api/api.ts";
 import { ask, hasTerminal, showChange } from "./ask.ts";
 import { collect, EXIT, type JsonOption, report, tell } from "./output.ts";
 import { withHome } from "./with-home.ts";
@@ -40,7 +40,10 @@ function rejectEdits({ trust }: Api, ids: string[] | true, options: JsonOption):
   return EXIT.done;
 }
 
-async function reviewChanges({ servers, trust, chats }: Api, options: JsonOption & { yes?: boolean }): Promise<number> {
+async function reviewChanges(api: Api, options: JsonOption & { yes?: boolean }): Promise<number> {
+  const { servers, trust, chats, projects } = api;
+  const { problem } = projects.overview();
+  if (problem) tell(`${new ConfigError(problem).message} Until it is mended, projects stay as they were accepted.`);
   await servers.connectAll();
   const outcomes = [];
   const released = new Set<string>();
