@@ -23,7 +23,14 @@ const COUNT = 400;
 const rulesOf = (action, condition) =>
   Array.from({ length: COUNT }, (_, index) => ({ action, server: "s", tool: "t", when: { p: condition(index) } }));
 const judge = (rules, p) =>
-  decide({ rules, flows: [], allowed: [], production: [], locate, call: { server: "s", tool: "t", arguments: { p }, sources: [] } });
+  decide({
+    rules,
+    flows: [],
+    allowed: [],
+    production: [],
+    locate,
+    call: { server: "s", tool: "t", arguments: { p }, sources: [] },
+  });
 
 function callsOf(spies, work) {
   for (const spy of spies) spy.mockClear();
