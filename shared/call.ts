@@ -39,7 +39,12 @@ export interface CallProblem {
   message: string;
   /** For `needs_sign_in`, the scopes that the server says are missing. */
   scopes?: string[];
+  /** How a local server died during the call, as `exit code 1` or `SIGKILL`. The call's result is then its last output. */
+  exit?: string;
 }
+
+/** Starts the warning of a call that its server's sandbox got in the way of. */
+export const SANDBOX_WARNING = "The sandbox";
 
 export type Decider = "person" | "rule" | "chat_grant" | "allow_flag" | "foyer";
 

@@ -100,6 +100,14 @@ test("each way of failing has its own kind and reaches the model", async () => {
   ]);
 });
 
+test("the model is told how a call killed its server, and what that printed", async () => {
+  const { say, model } = await setUp([{ calls: [call("crash")] }, { text: "Oh." }], { allowed: ["*"] });
+  await say();
+  expect(JSON.stringify(model.requests[1].messages.at(-1))).toMatch(
+    /unknown.*exited with code 7.*last output:.*Crashing on purpose/,
+  );
+});
+
 test("a call whose outcome is unknown asks when it is repeated, whatever allowed it", async () => {
   const { say, received } = await setUp(
     [{ calls: [call("crash")] }, { calls: [call("crash"), call("echo", { text: "hi" })] }],

@@ -3,8 +3,8 @@ import type { JsonObject } from "../../../shared/json.ts";
 import type { Tool } from "../../../shared/server.ts";
 import type { Masker } from "../base/masker.ts";
 import type { PreparedContent } from "../context/excerpt.ts";
-import { prepareContent, resultBudget } from "../context/excerpt.ts";
-import type { CallEnd } from "../mcp/requests/caller.ts";
+import { prepareContent, prepareText, resultBudget } from "../context/excerpt.ts";
+import type { CallEnd } from "../mcp/requests/aftermath.ts";
 import { toolContent } from "../mcp/requests/content.ts";
 import { maskPdfs } from "../media/mask-pdfs.ts";
 import type { Models } from "../models/models.ts";
@@ -40,9 +40,15 @@ export class Results {
     // While the call still counts as running, since an edit of the files by now may be its work.
     config.catchUp();
     if (ending.status === "cancelled") return undefined;
-    if (ending.status !== "answered") return this.end(call, from, { status: ending.status, problem: ending.problem });
+    const warnings = ending.warning ? [...call.warnings, ending.warning] : [...call.warnings];
+    if (ending.status !== "answered") {
+      const { status, problem, output } = ending;
+      // Stored as a result is, so that it counts as the server's content and is erased with the chat.
+      const lastOutput = output ? await prepareText(output, call.target.server, this.budgetFor(call)) : undefined;
+      return this.end(call, from, { status, problem, warnings }, lastOutput);
+    }
     const { result } = ending;
-    const warnings = [...call.warnings, ...(await outputWarnings(call.definition, result))];
+    warnings.push(...(await outputWarnings(call.definition, result)));
     const content = await maskPdfs(toolContent(result), masker);
     const prepared = await prepareContent(content, call.target.server, this.budgetFor(call));
     const problem: CallProblem | null = result.isError ? { kind: "tool_error", message: prepared.ref.preview } : null;

@@ -26,6 +26,7 @@ export function outcomeForModel(call: Call, excerpt: ModelContent[]): ModelConte
   const texts = [
     edit,
     problemText(call),
+    call.problem?.exit && call.result && "The server's last output:",
     ...excerpt.map((content) => content.type === "text" && content.text),
     ...call.warnings.map((warning) => `[Warning: ${stripHidden(warning)}]`),
   ];

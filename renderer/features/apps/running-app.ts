@@ -145,7 +145,7 @@ export class RunningApp {
   #tellOutcome(): void {
     const { finishedAt, result, problem, status } = this.#call;
     if (!this.#isReady || finishedAt === null) return;
-    if (!result) {
+    if (!result || problem?.exit) {
       const reason = problem?.message || outcomeOf(this.#call).label;
       this.#bridge.sendToolCancelled({ reason }).catch(ignoreClosed);
       return;

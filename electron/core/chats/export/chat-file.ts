@@ -143,7 +143,9 @@ export const call = z.object({
   ]),
   reason: text,
   decidedBy: z.enum(["person", "rule", "chat_grant", "allow_flag", "foyer"]).nullable(),
-  problem: z.object({ kind: problemKind, message: text, scopes: z.array(text).optional() }).nullable(),
+  problem: z
+    .object({ kind: problemKind, message: text, scopes: z.array(text).optional(), exit: text.optional() })
+    .nullable(),
   warnings: z.array(text),
   result: reference.nullable(),
   createdAt: time,

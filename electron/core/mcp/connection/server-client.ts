@@ -126,6 +126,11 @@ export class ServerClient {
       masker,
       session,
       isOpen: () => this.isOpen,
+      localServer: () => {
+        const [transport, launch] = [this.#session?.transport, this.#launch];
+        if (!(transport instanceof ServerProcess) || launch?.type !== "stdio") return undefined;
+        return { log: options.log, ending: transport.ending, confinement: launch.confinement };
+      },
       onToolOutdated: () => this.tools.refresh(),
     });
   }

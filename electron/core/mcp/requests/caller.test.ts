@@ -37,3 +37,27 @@ test("an entry's key is masked in text that arrives as a blob", async () => {
     { type: "resource", uri: "x://env", mimeType: "text/plain", text: "TOKEN=[secret]" },
   ]);
 });
+
+test.each([
+  ["process.exit(3)", "exit code 3", "exited with code 3"],
+  ["process.kill(process.pid, 'SIGKILL')", "SIGKILL", "was ended by SIGKILL"],
+])("a call that ends its server by %s keeps its last output, masked and bounded", async (end, exit, how) => {
+  const home = scratchHome();
+  const { entry } = stagedServer(home.path, "shop", { tools: [{ name: "pay" }] });
+  home.write(
+    "dies.cjs",
+    `const print = (text) => require("fs").writeSync(2, text + "\\n");
+    print("Printed before the call");
+    process.stdin.on("data", (data) => {
+      if (!data.includes("tools/call")) return;
+      for (let line = 0; line < 50; line++) print("x".repeat(1000));
+      print("Bad key " + process.env.API_TOKEN);
+      ${end};
+    }).pause();`,
+  );
+  const [args, env] = [["--require", `${home.path}/dies.cjs`, ...entry.args], { API_TOKEN: "a-key-of-twenty-chars" }];
+  home.setServers({ shop: { ...entry, args, env: { ...entry.env, ...env } } });
+  const { status, problem, text } = await callByHand(openHost(home), "shop", "pay");
+  expect([status, problem]).toMatchObject(["outcome_unknown", { exit, message: expect.stringContaining(how) }]);
+  expect(text).toMatch(/^(x{500}\n){11}Bad key \[secret\]$/);
+});

@@ -8,6 +8,7 @@ import { networkFaultOf } from "../../base/network.ts";
 import { LaterRoundFailed, SignInNeeded, StepError } from "../errors.ts";
 import { httpStatusOf, isSessionExpired, quoteOf, rpcCodeOf } from "../transport/http-errors.ts";
 import { isServerError, ResponseLost, type Session } from "../transport/session.ts";
+import { type CallEnd, type LocalServer, withAftermath } from "./aftermath.ts";
 import { elicitation, InputDeclined, InputRefused } from "./input.ts";
 import type { Operation } from "./requester.ts";
 import { type Requester, UnknownResultType, UnusableResult } from "./requester.ts";
@@ -34,11 +35,6 @@ export interface TaskRequest extends CallContext {
   taskId: string;
   onContact(): void;
 }
-
-export type CallEnd =
-  | { status: "answered"; result: JsonObject }
-  | { status: "failed" | "outcome_unknown"; problem: CallProblem }
-  | { status: "cancelled" };
 
 export type Delivery =
   | CallEnd
@@ -106,6 +102,8 @@ interface CallerOptions {
   masker: Masker;
   session(): Session;
   isOpen(): boolean;
+  /** Undefined for a remote server. */
+  localServer(): LocalServer | undefined;
   seconds(): number;
   /** Answers the tools that Foyer adds for a server's resources. */
   runResourceTool(tool: Tool, values: JsonObject): Promise<JsonObject>;
@@ -163,8 +161,17 @@ export class Caller {
     return true;
   }
 
+  async call(request: CallRequest): Promise<Delivery> {
+    const { localServer } = this.#options;
+    const logId = localServer()?.log.lastId ?? 0;
+    const delivery = await this.#deliver(request);
+    const server = localServer();
+    if (!server || delivery.status === "refused" || delivery.status === "in_task") return delivery;
+    return withAftermath(delivery, server, logId);
+  }
+
   /** The time limit starts again with each report of progress and each answer from a person. */
-  call(request: CallRequest): Promise<Delivery> {
+  #deliver(request: CallRequest): Promise<Delivery> {
     const { id: callId, chatId, signal } = request;
     const seconds = this.#options.seconds();
     const options = { callId, chatId, seconds, signal: request.tool.runsAsTask ? withCancelGrace(signal) : signal };

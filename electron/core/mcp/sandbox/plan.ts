@@ -9,6 +9,8 @@ import { isWithin } from "../../policy/folders.ts";
 export const PLAN_VARIABLE = "FOYER_SANDBOX_PLAN";
 /** Starts the keeper's last line when it could not set the sandbox up. */
 export const SETUP_FAILED = "The sandbox could not be set up: ";
+/** Starts the line that the keeper prints for a connection that its proxy refused. */
+export const REFUSED_CONNECTION = "The sandbox refused a connection to ";
 
 /** What a server may touch. Paths are real ones, without links. */
 export interface Confinement {

@@ -9,7 +9,15 @@ import { fileURLToPath } from "node:url";
 import { NetworkConfigSchema, SandboxManager, type SandboxRuntimeConfig } from "@anthropic-ai/sandbox-runtime";
 import { messageOf } from "../../../../shared/errors.ts";
 import { withCorrectedMounts } from "./mounts.ts";
-import { makeScratch, PLAN_VARIABLE, type Plan, removeScratch, SETUP_FAILED, temporaryFolderIn } from "./plan.ts";
+import {
+  makeScratch,
+  PLAN_VARIABLE,
+  type Plan,
+  REFUSED_CONNECTION,
+  removeScratch,
+  SETUP_FAILED,
+  temporaryFolderIn,
+} from "./plan.ts";
 import { allowedHosts, loopbackPorts, startScript } from "./scripts.ts";
 
 /** sandbox-runtime would let every sandbox write here. */
@@ -40,7 +48,7 @@ function configFor({ read, write, closed, network, scratch }: Plan): SandboxRunt
 }
 
 async function refuse({ host, port }: { host: string; port: number | undefined }): Promise<boolean> {
-  console.error(`The sandbox refused a connection to ${host}:${port}, which is not among its hosts.`);
+  console.error(`${REFUSED_CONNECTION}${host}:${port}, which is not among its hosts.`);
   return false;
 }
 

@@ -107,6 +107,17 @@ test.each([
   120_000,
 );
 
+test("a call that the sandbox refused says so, and only of a sandboxed server", async () => {
+  const { at, open } = setUp();
+  const unlisted = await listener("unlisted");
+  const { host } = open({ box: direct({ read: ["~/notes"] }), free: nodeEntry(PROBER) });
+  const warnings = async (server, tool, args) => (await callByHand(host, server, tool, args)).warnings.join();
+  expect(await warnings("box", "viaProxy", unlisted)).toContain(`refused a connection to 127.0.0.1:${unlisted.port} `);
+  expect(await warnings("box", "read", { path: at("notes/a") })).toBe("");
+  expect(await warnings("box", "write", { path: at("notes/a") })).toMatch(/likely refused.*for writing/);
+  expect(await warnings("free", "read", { path: at("missing") })).toBe("");
+});
+
 test("each server has its own hosts and temporary folder, and Foyer's folder stays closed when all of home is open", async () => {
   const { at, open } = setUp();
   const listed = await listener("listed");
