@@ -2,6 +2,7 @@ import { z } from "zod";
 import { FIELD_KINDS } from "./arguments-draft.ts";
 import type { Refusal } from "./batch/drafts.ts";
 import type { Call, CallReview } from "./call.ts";
+import type { FileWrite } from "./file-write.ts";
 import { id, name, text } from "./ipc-fields.ts";
 import { rulesSchema } from "./rule-schema.ts";
 
@@ -17,6 +18,7 @@ const editSchema = z.discriminatedUnion("mode", [
 const allowanceSchema = z.strictObject({
   action: z.literal("allow"),
   shown,
+  shownFile: id.optional(),
   scope: z.enum(["once", "chat"]),
   editedArguments: z.string().max(4_000_000, "They are longer than the limit of 4 million characters").optional(),
   always: rulesSchema.optional(),
@@ -35,6 +37,7 @@ const callDecision = z.strictObject({
 
 export const callRequests = {
   "call.reviewAll": z.strictObject({ callIds: z.array(id) }),
+  "call.fileWrite": z.strictObject({ callId: id, knownVersion: id.optional() }),
   /** Null discards the draft, and the call is ruled on again. */
   "call.saveDraft": z.strictObject({
     callId: id,
@@ -60,6 +63,7 @@ export const callRequests = {
 
 export interface CallResponses {
   "call.reviewAll": (CallReview | Refusal)[];
+  "call.fileWrite": FileWrite | "unchanged" | null;
   "call.decideAll": Refusal[];
   "call.start": Call;
 }

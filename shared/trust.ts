@@ -102,8 +102,12 @@ export interface Suggestion {
   rules: Rule[];
 }
 
+/** What a call seems to do. It sets the look of its card, and grants nothing. */
+export type Effect = "read" | "change";
+
 /** What a person needs, beside the call itself, to decide it. */
 export interface Review {
+  effect: Effect;
   /** What the chat had read from, and has not been allowed to pass to the call's server. */
   ungrantedSources: string[];
   /** Nothing allows the tool with these arguments yet, and a rule or a grant could. */

@@ -55,6 +55,10 @@ export function coreHandlers({
     "call.reviewAll": ({ callIds }) => calls.reviewAll(callIds),
     "call.leaveOut": ({ callIds, isLeftOut }) => calls.leaveOut(callIds, isLeftOut),
     "call.decideAll": ({ decisions }) => calls.decideAll(decisions),
+    "call.fileWrite": ({ callId, knownVersion }) => {
+      const write = calls.fileWrite(callId);
+      return write && write.version === knownVersion ? "unchanged" : write;
+    },
     "call.saveDraft": ({ callId, draft }) => calls.saveDraft(callId, draft),
     "call.decide": ({ callId, decision }) => calls.decide(callId, decision),
     "call.start": (request) => calls.start(request.server, request.tool, request.arguments),

@@ -1,10 +1,12 @@
 import type { CallDecision, Refusal } from "../../../shared/batch/drafts.ts";
 import type { AuditEntry, Call, CallDraft, CallReview, Decision } from "../../../shared/call.ts";
 import type { Content } from "../../../shared/content.ts";
+import type { FileWrite } from "../../../shared/file-write.ts";
 import type { Request, Responses } from "../../../shared/ipc.ts";
 import type { JsonObject } from "../../../shared/json.ts";
 import type { Question } from "../../../shared/question.ts";
 import { parseArguments } from "../calls/arguments.ts";
+import { fileWriteOf, sharesFiles } from "../calls/file-write.ts";
 import { reviewOf } from "../calls/review.ts";
 import { reviewAll } from "../calls/review-all.ts";
 import { auditJson } from "../chats/export/export.ts";
@@ -39,6 +41,14 @@ export class CallsApi {
     const call = this.#host.store.calls.get(callId);
     if (!isServerCall(call)) throw new Error("This call reaches no server, so there is nothing to decide.");
     return reviewOf(this.#host, this.#host.scopes.of(call.chatId), call);
+  }
+
+  /** For the person alone: the file that a waiting call would write, as it is now. */
+  fileWrite(callId: string): FileWrite | null {
+    const call = this.#host.store.calls.get(callId);
+    if (!isServerCall(call) || call.status !== "awaiting_approval") return null;
+    const server = this.#host.servers.find(call.target.server)?.describe();
+    return server && sharesFiles(server) ? fileWriteOf(call) : null;
   }
 
   /** Returns the chat whose turn goes on, or null for an App's call. */

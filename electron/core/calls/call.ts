@@ -43,6 +43,12 @@ export function cancelCall(store: Store, { id, status, startedAt }: StoredCall):
   });
 }
 
+/** Why a call that was allowed waits again. No later ruling makes these untrue. */
+export const PUT_BACK = {
+  interrupted: "Foyer was interrupted before it could send this call.",
+  changed: "The tool or its server's settings changed after this call was made.",
+};
+
 /** A call that may have arrived is never sent again. One that provably did not is put to the person again. A task goes on. */
 export function interruptCall(store: Store, call: StoredCall): void {
   if (call.status === "in_task") return;
@@ -54,7 +60,7 @@ export function interruptCall(store: Store, call: StoredCall): void {
   } else if (call.origin.kind !== "model") {
     cancelCall(store, call);
   } else {
-    const reason = "Foyer was interrupted before it could send this call.";
+    const reason = PUT_BACK.interrupted;
     store.calls.advance(call.id, "approved", { status: "awaiting_approval", decidedBy: null, reason });
   }
 }

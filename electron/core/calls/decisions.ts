@@ -2,6 +2,7 @@ import { type CallDecision, type Refusal, withLeftOut } from "../../../shared/ba
 import type { Allowance, CallDraft, Decision } from "../../../shared/call.ts";
 import { grantsMore } from "../../../shared/call.ts";
 import { messageOf } from "../../../shared/errors.ts";
+import type { Compared } from "../../../shared/file-write.ts";
 import type { Flow, Rules } from "../../../shared/trust.ts";
 import type { Events } from "../base/events.ts";
 import { fingerprint } from "../base/fingerprint.ts";
@@ -15,6 +16,7 @@ import type { Store } from "../store/store.ts";
 import type { GuardedFiles } from "../trust/guarded-files.ts";
 import type { Trust } from "../trust/trust.ts";
 import { checkArguments, parseArguments } from "./arguments.ts";
+import { fileWriteOf } from "./file-write.ts";
 import { shownOf, standingOf } from "./review.ts";
 import type { Rulings } from "./ruling.ts";
 
@@ -183,7 +185,7 @@ function alreadyDecided({ status }: StoredCall): Error {
 }
 
 /** Throws unless the call still waits as the person saw it, or else as it was first `read`. Returns its draft. */
-function checkStillShown({ calls }: Store, read: StoredCall, decision: Decision): CallDraft | null {
+function checkStillShown({ calls }: Store, read: StoredCall, decision: Decision & Compared): CallDraft | null {
   const call = calls.get(read.id);
   if (call.status !== "awaiting_approval") throw alreadyDecided(call);
   const draft = calls.drafts.get(call.id);
@@ -191,6 +193,8 @@ function checkStillShown({ calls }: Store, read: StoredCall, decision: Decision)
   const shown = decision.shown ?? { call: shownOf(read, null).call };
   if (shown.call !== now.call || (shown.edit ?? now.edit) !== now.edit)
     throw new NotAsShown("This call has changed since it was shown, so nothing was decided. Look at it again.");
+  if (decision.action === "allow" && decision.shownFile && decision.shownFile !== fileWriteOf(call)?.version)
+    throw new NotAsShown("The file has changed since it was shown, so nothing was sent. Look at it again.");
   if (draft?.edit && !shown.edit && decision.action === "allow" && decision.editedArguments === undefined)
     throw new NotAsShown("This call is being edited, so it was not sent as the model wrote it.");
   return draft;

@@ -4,6 +4,7 @@ import { messageOf } from "../../../shared/errors.ts";
 import { mapInSlices } from "../base/slices.ts";
 import type { Scopes } from "../scope/scope.ts";
 import { isServerCall, type ServerCall } from "../store/calls.ts";
+import { Repeats } from "./repeats.ts";
 import { marksIn, type Reviewing, reviewOf } from "./review.ts";
 
 type Services = Reviewing & { scopes: Scopes };
@@ -17,9 +18,10 @@ function kindOf({ chatId, origin, target, tool, fingerprint, sources }: ServerCa
 async function reviewAlike(services: Services, calls: ServerCall[]): Promise<CallReview[]> {
   const scope = services.scopes.of(calls[0]?.chatId ?? null);
   const marks = marksIn(services.store, calls);
+  const repeats = new Repeats(services.store, calls[0]?.chatId ?? null);
   let group: CallReview["group"] | undefined;
   return mapInSlices(calls.entries(), ([index, call]) => {
-    const review = reviewOf(services, scope, call, { marks: marks[index], group });
+    const review = reviewOf(services, scope, call, { marks: marks[index], group, repeats });
     group = review.group;
     return review;
   });

@@ -2,10 +2,13 @@ import type { ArgumentsDraft } from "../../../shared/arguments-draft.ts";
 import { draftToJson } from "../../../shared/arguments-draft.ts";
 import type { CallReview, Shown } from "../../../shared/call.ts";
 import { messageOf } from "../../../shared/errors.ts";
-import type { Mark } from "../../../shared/trust.ts";
-import { fingerprint } from "../base/fingerprint.ts";
+import type { ConfirmedRead } from "../../../shared/project.ts";
+import type { Tool } from "../../../shared/server.ts";
+import type { Effect, Mark } from "../../../shared/trust.ts";
+import { fingerprint, fingerprintOnce } from "../base/fingerprint.ts";
 import type { Servers } from "../mcp/connection/servers.ts";
-import { decide, restriction, type Situation, ungrantedSources } from "../policy/decide.ts";
+import { decide, type Ruling, restriction, type Situation, ungrantedSources } from "../policy/decide.ts";
+import { effectOf } from "../policy/effect.ts";
 import { findMarks } from "../policy/marks.ts";
 import { groupToOffer } from "../scope/groups.ts";
 import type { Scope } from "../scope/scope.ts";
@@ -14,6 +17,8 @@ import type { Store } from "../store/store.ts";
 import { suggestRules } from "../trust/suggest.ts";
 import type { Trust } from "../trust/trust.ts";
 import { parseArguments } from "./arguments.ts";
+import { PUT_BACK } from "./call.ts";
+import type { Repeats } from "./repeats.ts";
 import type { Rulings } from "./ruling.ts";
 
 const MARKED_FROM_CHARACTERS = 1_000_000;
@@ -48,12 +53,32 @@ export function standingOf(situation: Situation): "restricted" | "covered" | "op
   return alone.action === "allow" ? "covered" : "open";
 }
 
+/** The stored reason is as old as the last ruling, and a file or another process may have changed what it rested on. */
+function currentReason(call: ServerCall, scope: Scope, ruling: Ruling): string {
+  if (call.status !== "awaiting_approval") return call.reason;
+  if (scope.closed) return scope.closed;
+  if (ruling.action === "deny") return `This call can no longer be sent as it is. ${ruling.reason}`;
+  if (call.problem || Object.values(PUT_BACK).includes(call.reason)) return call.reason;
+  return ruling.action === "ask" ? ruling.reason : `This call would now run unasked. ${ruling.reason}`;
+}
+
+/** Where the person put the tool in the one decision, if they have sorted its server. */
+function sortingOf({ grants }: Store, { project }: Scope, call: ServerCall, definition: Tool): Effect | null {
+  const isOfServer = ({ server }: ConfirmedRead): boolean => server === call.target.server;
+  const inChat = call.chatId ? grants.group(call.chatId).reads.filter(isOfServer) : [];
+  const reads = [...inChat, ...(project?.reads.filter(isOfServer) ?? [])];
+  if (reads.length === 0) return null;
+  const isThis = (read: ConfirmedRead): boolean =>
+    read.tool === call.tool && [call.fingerprint, fingerprintOnce(definition)].includes(read.definition);
+  return reads.some(isThis) ? "read" : "change";
+}
+
 /** What a person is shown beside a waiting call. `known` was worked out for several calls at once. */
 export function reviewOf(
   { store, rulings, trust, servers }: Reviewing,
   scope: Scope,
   call: ServerCall,
-  known: Partial<Pick<CallReview, "marks" | "group">> = {},
+  known: Partial<Pick<CallReview, "marks" | "group"> & { repeats: Repeats }> = {},
 ): CallReview {
   const draft = store.calls.drafts.get(call.id);
   const edited = readEdit(draft?.edit ?? null);
@@ -61,15 +86,21 @@ export function reviewOf(
   const toSend = edited ? { ...call, arguments: "values" in edited ? edited.values : {} } : call;
   const situation = rulings.situationOf(scope, toSend);
   const { server, tool } = situation.call;
-  const { chatId, origin } = call;
+  const { chatId, origin, definition } = call;
+  const ruling = rulings.rule(scope, call, known.repeats);
   const standing = standingOf(situation);
   const offersGroup = chatId !== null && origin.kind === "model" && known.group === undefined;
   return {
-    call,
+    call: { ...call, reason: currentReason(call, scope, ruling) },
+    // What a tool says of itself counts for nothing until it is accepted.
+    effect:
+      definition && situation.changed !== "tool"
+        ? effectOf(definition, toSend.arguments, sortingOf(store, scope, call, definition))
+        : "change",
     shown: shownOf(call, draft?.edit ?? null),
     draft,
     edited,
-    isOtherwiseAllowed: draft !== null && !call.problem && rulings.rule(scope, call).action === "allow",
+    isOtherwiseAllowed: draft !== null && !call.problem && ruling.action === "allow",
     ungrantedSources: ungrantedSources(situation),
     isToolOpen: standing === "open",
     isRestricted: standing === "restricted",

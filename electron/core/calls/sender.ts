@@ -17,6 +17,7 @@ import type { CallChanges, ServerCall, StoredCall } from "../store/calls.ts";
 import { isServerCall } from "../store/calls.ts";
 import type { Store } from "../store/store.ts";
 import { checkArguments, InvalidArguments } from "./arguments.ts";
+import { PUT_BACK } from "./call.ts";
 import { followTask } from "./follow-task.ts";
 import { ownTool } from "./own-tools/own-tools.ts";
 import type { Results } from "./results.ts";
@@ -137,7 +138,7 @@ export class Sender {
 
   /** An approval covers the tool and the server as they were shown. If either has changed since, ask again. */
   async #askAgain(call: ServerCall, connection: Connection, definition: Tool): Promise<undefined> {
-    const reason = "The tool or its server's settings changed after this call was made.";
+    const reason = PUT_BACK.changed;
     if (!call.chatId) return this.#failUnsent(call, { kind: "server_unavailable", message: `${reason} Run it again.` });
     try {
       const warnings = await checkArguments(definition, call.arguments);

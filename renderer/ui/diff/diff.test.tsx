@@ -26,8 +26,8 @@ test.each([
 test("both texts can be read back from their diff", async () => {
   const text = fc.array(fc.constantFrom("a", "bc", " ", "\t", "\n", "😀", "字"), { maxLength: 30 });
   await fc.assert(
-    fc.property(text, text, (...texts) => {
-      const [before, after] = texts.map((it) => `${it.join("")}\n`);
+    fc.property(text, text, (old, now) => {
+      const [before, after] = [old, now].map((it) => `${it.join("")}\n`);
       const lines = diffLines(before, after);
       const without = (kind) => lines.flatMap((it) => (it.kind === kind ? [] : `${textOf(it)}\n`)).join("");
       expect([without("added"), without("removed")]).toEqual([before, after]);
