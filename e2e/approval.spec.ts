@@ -82,7 +82,7 @@ test("every argument is shown in full, and what is sent is what was shown", asyn
   // A trip through the form changes nothing.
   await foyer.button("Raw JSON").click();
   await foyer.button("Edit").click();
-  await expect(foyer.approval.getByRole("textbox", { name: "file" })).toHaveValue('"report\\u202efdp.exe"');
+  await expect(foyer.approval.getByRole("textbox", { name: "file" })).toHaveValue("report⟦U+202E⟧fdp.exe");
   await foyer.button("Allow once").click();
   await foyer.answered("Finished.");
   expect(received(foyer)).toEqual([values]);

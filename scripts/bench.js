@@ -13,6 +13,7 @@ import { onVirtualDisplay } from "./virtual-display.js";
 const BENCHMARKS = {
   search: { needsCatalogue: true },
   requests: { needsCatalogue: true },
+  forms: { needsCatalogue: true, needsDisplay: true },
   picker: {},
   files: {},
   history: {},

@@ -1,5 +1,5 @@
 import { z } from "zod";
-import { FIELD_KINDS } from "./arguments-draft.ts";
+import { type FieldEntry, GROUP_KINDS, INPUT_KINDS } from "./arguments-draft.ts";
 import type { Refusal } from "./batch/drafts.ts";
 import type { Call, CallReview } from "./call.ts";
 import type { FileWrite } from "./file-write.ts";
@@ -8,10 +8,20 @@ import { rulesSchema } from "./rule-schema.ts";
 
 const shown = z.strictObject({ call: id, edit: id.optional() });
 
-// Not strict: what a form takes from the tool's schema is dropped here.
-const fieldSchema = z.object({ name: text, kind: z.enum(FIELD_KINDS), entry: text.nullable() });
+const option = z.int().min(0).optional();
+const flag = z.boolean().optional();
+const named = { name: text, isCustom: flag, option };
+const fieldsSchema: z.ZodType<FieldEntry[], FieldEntry[]> = z.lazy(() =>
+  z.array(
+    z.discriminatedUnion("kind", [
+      z.strictObject({ ...named, kind: z.enum(INPUT_KINDS), entry: text.nullable(), isCrlf: flag, isMarked: flag }),
+      z.strictObject({ ...named, kind: z.enum(GROUP_KINDS), entry: fieldsSchema }),
+    ]),
+  ),
+);
 const editSchema = z.discriminatedUnion("mode", [
-  z.strictObject({ mode: z.literal("fields"), fields: z.array(fieldSchema).max(1_000_000) }),
+  // Not strict: the tool's schema, which a form carries, is dropped here.
+  z.object({ mode: z.literal("fields"), fields: fieldsSchema, option }),
   z.strictObject({ mode: z.literal("json"), text }),
 ]);
 

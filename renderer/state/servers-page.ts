@@ -1,4 +1,5 @@
 import { create } from "zustand";
+import type { ArgumentsDraft } from "../../shared/arguments-draft.ts";
 import { type Call, serverOf } from "../../shared/call.ts";
 import { showView, useNavigation } from "./navigation.ts";
 import { useServers } from "./servers.ts";
@@ -48,4 +49,21 @@ export function useShowMessages(call: Call | undefined): (() => void) | undefine
     showView("servers");
     useServersPage.setState({ server, tab: "log", callId: call.id });
   };
+}
+
+/** What a person left in a tool's form. It is only in memory, since it may hold a password. */
+interface ToolForm {
+  draft?: ArgumentsDraft;
+  isOpen?: boolean;
+  /** The call before a refused run, whose result would pass for that run's. */
+  outdatedCallId?: string;
+}
+
+const UNTOUCHED: ToolForm = {};
+const useToolForms = create<Record<string, ToolForm>>(() => ({}));
+
+export function useToolForm(server: string, tool: string): [ToolForm, (change: ToolForm) => void] {
+  const key = JSON.stringify([server, tool]);
+  const form = useToolForms((forms) => forms[key] ?? UNTOUCHED);
+  return [form, (change) => useToolForms.setState((forms) => ({ [key]: { ...forms[key], ...change } }))];
 }

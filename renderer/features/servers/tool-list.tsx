@@ -5,6 +5,7 @@ import { revealHidden } from "../../../shared/hidden-characters.ts";
 import type { Server } from "../../../shared/server.ts";
 import { request } from "../../bridge/request.ts";
 import { type ListedTool, useTools } from "../../state/servers.ts";
+import { useToolForm } from "../../state/servers-page.ts";
 import { useTrust } from "../../state/trust.ts";
 import { Callout, InlineError } from "../../ui/callout.tsx";
 import { HiddenBadge, toolHidesText } from "../../ui/hidden-text.tsx";
@@ -20,14 +21,22 @@ import { ToolRunner } from "./tool-runner.tsx";
 const FILTER_FROM = 8;
 
 function ToolRow({ server, tool }: { server: string; tool: ListedTool }): ReactNode {
-  const [isOpen, setOpen] = useState(false);
+  const [form, changeForm] = useToolForm(server, tool.name);
+  // A form that was left open with something typed in it is open again.
+  const [isOpen, setOpen] = useState(Boolean(form.draft && form.isOpen));
   const isChanged = useTrust(({ changes }) =>
     changes.some((it) => it.kind === "tool" && it.server === server && it.name === tool.name),
   );
+
+  function toggle(): void {
+    setOpen(!isOpen);
+    changeForm({ isOpen: !isOpen });
+  }
+
   return (
     <div className="tool">
       <div className="row tool-head" data-on={tool.isOn}>
-        <button type="button" className="row tool-line" aria-expanded={isOpen} onClick={() => setOpen(!isOpen)}>
+        <button type="button" className="row tool-line" aria-expanded={isOpen} onClick={toggle}>
           <ChevronRight className="chevron" />
           <strong className="truncate">{revealHidden(tool.name)}</strong>
           {!isOpen && <span className="muted truncate">{tool.description.slice(0, 200)}</span>}
@@ -49,8 +58,7 @@ function ToolRow({ server, tool }: { server: string; tool: ListedTool }): ReactN
           <Claims tool={tool} />
         </div>
       )}
-      {/* The form starts afresh when the server changes the schema under it. */}
-      {isOpen && <ToolRunner key={JSON.stringify(tool.inputSchema)} server={server} tool={tool} />}
+      {isOpen && <ToolRunner server={server} tool={tool} />}
     </div>
   );
 }

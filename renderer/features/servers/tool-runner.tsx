@@ -1,23 +1,27 @@
-import { Braces, Play } from "lucide-react";
-import { type ReactNode, useState } from "react";
+import { Braces, Eraser, Play } from "lucide-react";
+import { type KeyboardEvent, type ReactNode, useState } from "react";
 import { type Call, serverOf } from "../../../shared/call.ts";
 import { request } from "../../bridge/request.ts";
 import { useAction } from "../../bridge/use-action.ts";
 import { recordStartedCall, useActivity } from "../../state/activity.ts";
 import type { ListedTool } from "../../state/servers.ts";
-import { useShowMessages } from "../../state/servers-page.ts";
+import { useShowMessages, useToolForm } from "../../state/servers-page.ts";
 import { ArgumentsForm } from "../../ui/arguments/arguments-form.tsx";
-import { draftToJson, inOtherMode, startDraft } from "../../ui/arguments/draft.ts";
+import { draftToJson, type FormDraft, formOf, inOtherMode } from "../../ui/arguments/draft.ts";
+import { blankDraft } from "../../ui/arguments/fields.ts";
 import { Button } from "../../ui/button.tsx";
 import { Callout, InlineError } from "../../ui/callout.tsx";
 import { CallApp } from "../../ui/calls/call-app.tsx";
 import { CallOutcome, CallProgressBar } from "../../ui/calls/call-outcome.tsx";
 import { isUnderWay } from "../../ui/calls/outcome.ts";
+import { isPressed, shortcutLabel } from "../../ui/keyboard.ts";
 import { ServerName, useIsProduction } from "../../ui/server-name.tsx";
 import { Spinner } from "../../ui/states.tsx";
 import { reportFailure } from "../../ui/toasts.tsx";
 import { VisibleText } from "../../ui/visible-text.tsx";
 import { SignIn } from "./sign-in.tsx";
+
+const RUN_SHORTCUT = "Mod+Enter";
 
 /** From the store rather than this component, so that a long call is still there after a look elsewhere. */
 function useLatestCall(server: string, tool: string): Call | undefined {
@@ -38,16 +42,30 @@ function SignInFor({ server, scopes }: { server: string; scopes?: string[] }): R
 
 /** Runs a tool by hand, from a form built from its schema. */
 export function ToolRunner({ server, tool }: { server: string; tool: ListedTool }): ReactNode {
-  const [draft, setDraft] = useState(() => startDraft(tool.inputSchema, {}));
-  const { isBusy, error, run } = useAction();
-  const call = useLatestCall(server, tool.name);
+  const [form, changeForm] = useToolForm(server, tool.name);
+  const draft = form.draft ? formOf(form.draft, tool.inputSchema) : blankDraft(tool.inputSchema);
+  const { isBusy, error, clearError, run } = useAction();
+  const latest = useLatestCall(server, tool.name);
+  const call = latest?.id === form.outdatedCallId ? undefined : latest;
   const progress = useActivity((state) => call && state.progressByCall[call.id]);
   const showMessages = useShowMessages(call);
   const isProduction = useIsProduction(server);
   const isRunning = call !== undefined && isUnderWay(call);
 
   async function start(): Promise<void> {
+    changeForm({ outdatedCallId: latest?.id });
     recordStartedCall(await request("call.start", { server, tool: tool.name, arguments: draftToJson(draft) }));
+  }
+
+  function setDraft(draft: FormDraft | undefined): void {
+    clearError();
+    changeForm({ draft });
+  }
+
+  function runOnShortcut(event: KeyboardEvent): void {
+    if (!isPressed(RUN_SHORTCUT, event)) return;
+    event.preventDefault();
+    if (tool.isOn && !isRunning && !event.repeat) run(start);
   }
 
   return (
@@ -57,14 +75,16 @@ export function ToolRunner({ server, tool }: { server: string; tool: ListedTool 
           <VisibleText text={tool.description.trim()} />
         </p>
       )}
-      <ArgumentsForm draft={draft} onChange={setDraft} />
+      <fieldset className="stack" onKeyDown={runOnShortcut}>
+        <ArgumentsForm draft={draft} error={error} onChange={setDraft} />
+      </fieldset>
       <InlineError error={error} />
       <div className="row">
         <Button
           variant="primary"
           icon={isRunning ? undefined : Play}
           disabled={!tool.isOn}
-          title={tool.isOn ? undefined : "This tool is switched off"}
+          title={tool.isOn ? shortcutLabel(RUN_SHORTCUT) : "This tool is switched off"}
           aria-disabled={isBusy || isRunning}
           onClick={(event) => event.detail < 2 && !isRunning && run(start)}
           onKeyDown={(event) => event.repeat && event.key === "Enter" && event.preventDefault()}
@@ -83,6 +103,14 @@ export function ToolRunner({ server, tool }: { server: string; tool: ListedTool 
         <Button
           variant="quiet"
           className="push"
+          icon={Eraser}
+          disabled={!form.draft}
+          onClick={() => setDraft(undefined)}
+        >
+          Reset
+        </Button>
+        <Button
+          variant="quiet"
           icon={Braces}
           aria-pressed={draft.mode === "json"}
           onClick={() => run(async () => setDraft(inOtherMode(draft, tool.inputSchema)))}

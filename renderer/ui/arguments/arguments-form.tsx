@@ -1,56 +1,38 @@
-import "./arguments.css";
-import type { ReactNode } from "react";
-import { type ControlProps, Field } from "../field.tsx";
+import "./arguments-form.css";
+import { type ReactNode, useEffect, useMemo, useRef } from "react";
+import { type GroupEntry, isGroup } from "../../../shared/arguments-draft.ts";
 import { HiddenCharacters } from "../hidden-text.tsx";
-import { VisibleText } from "../visible-text.tsx";
 import type { FormDraft } from "./draft.ts";
-import { type ArgumentField, withEntry } from "./fields.ts";
+import { Complaints, ObjectRows, TypeSelect } from "./field-rows.tsx";
+import { complaintsIn, matchOf } from "./fields.ts";
+import { FREE, type ObjectShape, ToolSchema } from "./shapes.ts";
 
-function choiceLabel(json: string): string {
-  return /^"[a-z][^"\\]*"$/i.test(json) && !/^"(true|false|null)"$/.test(json) ? json.slice(1, -1) : json;
+const UNDESCRIBED: ObjectShape = {
+  kind: "object",
+  label: "",
+  properties: new Map(),
+  required: new Set(),
+  others: true,
+};
+
+interface ArgumentsFormProps {
+  draft: FormDraft;
+  /** Why the arguments were refused. What it says of a field is shown beside that field. */
+  error?: string | null;
+  onChange(draft: FormDraft): void;
 }
 
-interface InputProps extends ControlProps {
-  field: ArgumentField;
-  onEntry(entry: string): void;
-}
-
-function FieldInput({ field, onEntry, ...control }: InputProps): ReactNode {
-  const shared = {
-    ...control,
-    className: "input mono",
-    value: field.entry ?? "",
-    "aria-required": field.isRequired,
-    onChange: (event: { target: { value: string } }) => onEntry(event.target.value),
-  };
-  if (field.kind === "choice") {
-    return (
-      <select {...shared}>
-        <option value="">{field.placeholder ? `Default (${choiceLabel(field.placeholder)})` : "Not set"}</option>
-        {[...new Set(field.choices)].map((choice) => (
-          <option key={choice} value={choice}>
-            {choiceLabel(choice)}
-          </option>
-        ))}
-      </select>
-    );
-  }
-  if (field.kind === "number") return <input {...shared} inputMode="decimal" placeholder={field.placeholder} />;
-  return (
-    <>
-      <textarea {...shared} rows={1} spellCheck={false} placeholder={field.placeholder} />
-      <HiddenCharacters text={shared.value} />
-    </>
-  );
-}
-
-export function ArgumentsForm(props: { draft: FormDraft; onChange(draft: FormDraft): void }): ReactNode {
-  const { draft, onChange } = props;
+export function ArgumentsForm({ draft, error, onChange }: ArgumentsFormProps): ReactNode {
+  const complaints = useMemo(() => complaintsIn(error ?? ""), [error]);
+  const element = useRef<HTMLDivElement>(null);
+  useEffect(() => {
+    if (complaints.size > 0) element.current?.querySelector<HTMLElement>('[aria-invalid="true"]')?.focus();
+  }, [complaints]);
   if (draft.mode === "json") {
     return (
       <>
         <textarea
-          className="input mono arguments-json"
+          className="input mono arguments-text"
           aria-label="Arguments as JSON"
           spellCheck={false}
           value={draft.text}
@@ -60,21 +42,34 @@ export function ArgumentsForm(props: { draft: FormDraft; onChange(draft: FormDra
       </>
     );
   }
-  if (draft.fields.length === 0) return <p className="muted">This tool takes no arguments.</p>;
-  return draft.fields.map((field, index) => (
-    <Field
-      key={field.name}
-      label={<VisibleText text={field.name} />}
-      aside={[field.typeName, field.isRequired && "required"].filter(Boolean).join(", ")}
-      hint={field.description && <VisibleText text={field.description} />}
-    >
-      {(control) => (
-        <FieldInput
-          {...control}
-          field={field}
-          onEntry={(entry) => onChange({ mode: "fields", fields: draft.fields.with(index, withEntry(field, entry)) })}
+
+  const tool = ToolSchema.of(draft.schema);
+  const whole: GroupEntry = { name: "", kind: "object", entry: draft.fields, option: draft.option };
+  const shape = matchOf(tool, tool.shapes, whole) ?? UNDESCRIBED;
+  const takesNone = shape.properties.size === 0 && shape.others === undefined && tool.shapes.length === 1;
+  if (takesNone && draft.fields.length === 0) return <p className="muted">This tool takes no arguments.</p>;
+  return (
+    <div ref={element} className="arguments-form">
+      {tool.shapes.length > 1 && (
+        <TypeSelect
+          place={{ tool, schema: { ...FREE, shapes: tool.shapes }, name: "", depth: 0 }}
+          label="Form of the arguments"
+          field={whole}
+          shape={shape}
+          need="required"
+          onChange={(next) => isGroup(next) && onChange({ ...draft, fields: next.entry, option: next.option })}
         />
       )}
-    </Field>
-  ));
+      <Complaints value={complaints}>
+        <ObjectRows
+          {...{ tool, shape }}
+          path={[]}
+          depth={1}
+          members={draft.fields}
+          isRepeat={false}
+          onChange={(fields) => onChange({ ...draft, fields, option: Math.max(0, tool.shapes.indexOf(shape)) })}
+        />
+      </Complaints>
+    </div>
+  );
 }
