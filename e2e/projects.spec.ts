@@ -29,7 +29,7 @@ test("a project is made from a chat, bounds what its chats are offered, and is r
   const { scripted } = model.settings.providers;
   const settings = { model: "cloud/test", providers: { cloud: scripted, local: scripted } };
   const servers = { box: stdioFixture("modern"), all: everythingOverStdio() };
-  model.push({ text: "Hello." }, { text: "It is zero." });
+  model.push({ text: "Hello." }, { text: "Inside." }, { text: "It is zero." });
   await foyer.launch({ servers, settings });
   await foyer.resize(800, 560);
   await foyer.serversReady(2);
@@ -69,6 +69,9 @@ test("a project is made from a chat, bounds what its chats are offered, and is r
     await foyer.button("Make the project").click();
     await expect(chatsOf(foyer, "shop")).toHaveText(["First"]);
     expect(written(foyer)).toEqual({ shop: { servers: ["box"], folder, model: "local/test", providers: ["local"] } });
+    // Only a chat that has gone on in a project keeps its limit.
+    await foyer.send("Second");
+    await foyer.answered("Inside.");
   });
 
   await test.step("a new chat stays in it, and is offered nothing from outside", async () => {
@@ -165,9 +168,12 @@ test("a project's page edits its rights, and the chats of a deleted project can 
   await test.step("the page leads to the one decision", async () => {
     await foyer.button("docs", sidebar(foyer)).click();
     await foyer.button("Let servers work together…").click();
+    await expect(foyer.group.getByRole("status")).toHaveText(/^box · \d+ reads?$/);
     await foyer.button("Confirm").click();
     await expect(foyer.button("Stop sharing with box")).toBeVisible();
-    await foyer.button("shop", sidebar(foyer)).click();
+    await foyer.button(/^Rules/, sidebar(foyer)).click();
+    await expect(page.getByRole("region", { name: "In projects" })).toContainText("shop 1 rule · 1 read");
+    await foyer.button("Open shop").click();
   });
 
   await test.step("a chat whose project is gone", async () => {

@@ -37,10 +37,13 @@ test("a command is allowed by its first words, and the card and the form preview
 });
 
 test("a server is marked as production on its page, and the loss of that mark can be rejected", async ({ foyer }) => {
-  const db = stagedServer(foyer.scratch, "db", { tools: [{ name: "query" }] });
+  const db = stagedServer(foyer.scratch, "db", { tools: [{ name: "query", annotations: { readOnlyHint: true } }] });
   await foyer.launch({ servers: { db: db.entry } });
   await foyer.show("Servers");
+  const offer = foyer.button("Always allow 1 read-only tool");
+  await expect(offer).toBeVisible();
   await foyer.page.getByRole("switch", { name: "Production" }).click();
+  await expect(offer).toBeHidden();
   await expect(foyer.page.getByRole("heading", { name: /^production ?db$/ })).toBeVisible();
   await audit(foyer, "a production server");
 

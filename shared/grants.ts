@@ -101,6 +101,10 @@ const FLOW_GRANTS: Record<FlowGrant, string> = {
   allow_flag: "allowed by --allow",
 };
 
+export function describeFlowGrant(grantedBy: FlowGrant | null): string {
+  return grantedBy ? FLOW_GRANTS[grantedBy] : "denied";
+}
+
 export function describeFlowDecision({ from, grantedBy }: FlowDecision): string {
-  return `from ${describeSources([from])}: ${grantedBy ? FLOW_GRANTS[grantedBy] : "denied"}`;
+  return `from ${describeSources([from])}: ${describeFlowGrant(grantedBy)}`;
 }

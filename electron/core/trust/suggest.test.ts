@@ -67,6 +67,10 @@ test("typedByMe is offered only when the person typed every destination", () => 
   expect(JSON.stringify(mail)).not.toContain("typedByMe");
 });
 
+test("what a call writes is never its only condition", () => {
+  expect(offered("comment", { id: "ENG-101", body: "Fixed" })).toEqual([{ id: { equals: "ENG-101" } }]);
+});
+
 test("the project's folder comes first, for paths that are in it", () => {
   const root = realpathSync(scratchHome().path);
   const [folder, inner, outer] = ["shop", "shop/src", "other"].map((it) => join(root, it));

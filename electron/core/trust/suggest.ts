@@ -24,6 +24,8 @@ const SCOPE_NAME =
   /(^|[._-])(repo(sitory)?|owner|org|project|workspace|team|database|db|schema|namespace|bucket|channel)(_?(name|id|key|slug))?$/i;
 const DESTINATION_NAME =
   /^((reply_)?to|b?cc|id|key|number|(\w+_)?(recipient|email|address|phone|channel|chat|room|thread|conversation|issue|ticket|pull|pull_request|pr|assignee|reviewer|user|username|url)(e?s)?(_(id|key|number|name|address)(e?s)?)?)$/;
+/** Arguments that say what is written. A rule on one alone would let it go anywhere. */
+const CONTENT_NAME = /^(body|text|content|message|comment|title|subject|description)$/;
 const RUNS_COMMANDS = /shell|bash|terminal|process|command|cmd|exec|run|^sh$/i;
 const COMMAND_NAME = /^(shell_)?(commands?|cmd|command_line|argv)$/;
 const FOLDER_NAME = /^(cwd|work(ing)?_?(dir|directory|folder)|dir|directory|folder|path)$/;
@@ -153,7 +155,9 @@ function forPlace(leaves: Leaf[], projectFolder: string | undefined): When[] {
     ),
   ].filter((when) => Object.keys(when).length > 0);
   if (scoped.length > 0) return scoped;
-  return plain.filter(([, value]) => typeof value === "string").map((leaf) => together([leaf], equal));
+  return plain
+    .filter(([name, value]) => typeof value === "string" && !isNamed(CONTENT_NAME, name))
+    .map((leaf) => together([leaf], equal));
 }
 
 function conditionsFor(call: RuledCall, projectFolder: string | undefined): When[] {

@@ -23,7 +23,7 @@ const TESTS = [
   ["oneOf", "is one of"],
   ["under", "is under the folder"],
   ["host", "is on the host"],
-  ["command", "runs only the commands"],
+  ["command", "runs the commands"],
   ["typedByMe", "was typed by you"],
   ["absent", "is left out"],
 ] as const;

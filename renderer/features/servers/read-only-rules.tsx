@@ -11,11 +11,11 @@ import { DecisionButton } from "../../ui/decision-button.tsx";
 import { useSettled } from "../../ui/use-settled.ts";
 
 /** Offers a rule for each tool that a server claims only reads, and that has none yet. */
-export function ReadOnlyRules({ server: { name: server, toolsVersion } }: { server: Server }): ReactNode {
+export function ReadOnlyRules({ server: { name: server, toolsVersion, isProduction } }: { server: Server }): ReactNode {
   const { inForce, changes, problem } = useTrust();
   const { error, run } = useAction();
   const offered = useLoaded(
-    useCallback(() => request("trust.readOnlyRules", { server }), [server, toolsVersion, changes]),
+    useCallback(() => request("trust.readOnlyRules", { server }), [server, toolsVersion, isProduction, changes]),
   );
   const ruled = new Set(inForce.rules.filter((it) => it.server === server && !it.when).map(({ tool }) => tool));
   const rules = offered.status === "ready" ? offered.value.filter(({ tool }) => !ruled.has(tool)) : [];

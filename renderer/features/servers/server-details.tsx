@@ -84,7 +84,9 @@ function Facts({ server }: { server: Server }): ReactNode {
           isOn={isProduction}
           onChange={(isProduction) => request("servers.update", { server: name, isProduction }).catch(reportFailure)}
         />
-        {isProduction && <span className="muted">Each call asks, unless a rule names this server and the tool</span>}
+        <span className="muted" style={{ alignSelf: "baseline" }}>
+          {isProduction ? "Each call asks, unless a rule names this server and the tool" : "No"}
+        </span>
       </dd>
       {transport === "stdio" && <SandboxFact server={server} />}
       {secrets.length > 0 && state.status === "ready" && (

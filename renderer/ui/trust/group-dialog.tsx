@@ -13,6 +13,7 @@ import { Button } from "../button.tsx";
 import { InlineError } from "../callout.tsx";
 import { DecisionButton } from "../decision-button.tsx";
 import { Modal } from "../modal.tsx";
+import { ServerNames } from "../server-name.tsx";
 import { Loading } from "../states.tsx";
 import { useSettled } from "../use-settled.ts";
 import { Choice } from "./choice.tsx";
@@ -22,6 +23,7 @@ const RELOADING_EVENTS = ["servers", "trust", "projects", "changed_elsewhere"] a
 /** With more servers and tools than this, they can be filtered. */
 const FEW_ROWS = 40;
 const FIRST_MEMBERS = 8;
+const FEW_NAMES = 6;
 
 type GroupDialogProps = ({ project: string; chatId?: undefined } | { chatId: string; project?: undefined }) & {
   /** Members to tick beside those that were chosen before. */
@@ -31,10 +33,20 @@ type GroupDialogProps = ({ project: string; chatId?: undefined } | { chatId: str
   onClose(): void;
 };
 
-function summaryOf(members: GroupMember[]): string {
+/** Names the servers, since most of them are scrolled out of sight when Confirm is pressed. */
+function summaryOf(members: GroupMember[]): ReactNode {
   const servers = members.filter(({ name, isTicked }) => isTicked && name !== ATTACHMENTS);
   const reads = servers.flatMap(({ tools }) => tools.filter(({ isRead }) => isRead));
-  return `${plural(servers.length, "server")} · ${plural(reads.length, "read")}`;
+  return (
+    <>
+      {servers.length > FEW_NAMES ? (
+        plural(servers.length, "server")
+      ) : (
+        <ServerNames names={servers.map(({ name }) => name)} />
+      )}
+      {` · ${plural(reads.length, "read")}`}
+    </>
+  );
 }
 
 function GroupForm(props: GroupDialogProps & { offers: [GroupOffer, ...GroupOffer[]] }): ReactNode {
@@ -137,7 +149,7 @@ function GroupForm(props: GroupDialogProps & { offers: [GroupOffer, ...GroupOffe
               {revealHidden(describeDuration(offer.project === null ? "chat" : "project", offer.project))}
             </p>
           )}
-          <p className="hint push" role="status">
+          <p className="hint wrap push" role="status">
             {summaryOf(members)}
           </p>
           <Button onClick={onClose}>Cancel</Button>

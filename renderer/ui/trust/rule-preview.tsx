@@ -20,6 +20,10 @@ function verdict({ judged, count }: Preview): string {
   return `Would have matched ${count || "none"} of ${plural(judged, "recent call")}${count > 0 ? ":" : "."}`;
 }
 
+function allowsCommands({ action, when = {} }: Rule): boolean {
+  return action === "allow" && Object.values(when).some((condition) => "command" in condition);
+}
+
 /** Which earlier calls these rules would have matched. */
 export function RulePreview({ rules }: { rules: Rule[] }): ReactNode {
   const wanted = JSON.stringify(rules);
@@ -53,6 +57,7 @@ export function RulePreview({ rules }: { rules: Rule[] }): ReactNode {
           ))}
         </ul>
       )}
+      {rules.some(allowsCommands) && <p>Any arguments may follow, and a test or script runs whatever its files say.</p>}
     </div>
   );
 }

@@ -2,8 +2,9 @@ import { MessageSquare } from "lucide-react";
 import type { ReactNode } from "react";
 import type { AuditEntry } from "../../../../shared/call.ts";
 import { formatDuration } from "../../../../shared/format.ts";
-import { describeFlowDecision } from "../../../../shared/grants.ts";
+import { describeFlowGrant } from "../../../../shared/grants.ts";
 import { revealHidden } from "../../../../shared/hidden-characters.ts";
+import { describeSources } from "../../../../shared/rule-text.ts";
 import { openChat } from "../../../state/navigation.ts";
 import { SentArguments } from "../../../ui/arguments/argument-list.tsx";
 import { summarise } from "../../../ui/arguments/summary.ts";
@@ -11,7 +12,7 @@ import { Button } from "../../../ui/button.tsx";
 import { outcomeOf } from "../../../ui/calls/outcome.ts";
 import { Step } from "../../../ui/calls/step.tsx";
 import { TextInPortions } from "../../../ui/portions.tsx";
-import { ServerName } from "../../../ui/server-name.tsx";
+import { ServerName, ServerNames } from "../../../ui/server-name.tsx";
 
 const MAKERS: Record<AuditEntry["madeBy"], string> = {
   model: "Made by the model",
@@ -38,9 +39,10 @@ function Details({ entry }: { entry: AuditEntry }): ReactNode {
     <>
       <SentArguments {...entry} />
       {reason && <p className="wrap">{revealHidden(reason)}</p>}
-      {flows?.map((flow) => (
-        <p key={flow.from} className="wrap">
-          {revealHidden(`Content ${describeFlowDecision(flow)}.`)}
+      {[...Map.groupBy(flows ?? [], ({ grantedBy }) => grantedBy)].map(([grant, alike]) => (
+        <p key={grant} className="wrap">
+          Content from <ServerNames names={alike.map(({ from }) => describeSources([from]))} />:{" "}
+          {describeFlowGrant(grant)}.
         </p>
       ))}
       {error && error !== reason && (
