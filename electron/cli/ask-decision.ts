@@ -7,7 +7,8 @@ import { CAUTIONS, canBeRead, choiceOf } from "../../shared/grants.ts";
 import { revealHidden } from "../../shared/hidden-characters.ts";
 import { describeSources } from "../../shared/rule-text.ts";
 import type { Api } from "../core/api/api.ts";
-import { allowAsShown, ask, showCall } from "./ask.ts";
+import { allowAsShown, ask } from "./ask.ts";
+import type { TerminalBatch } from "./ask-batch.ts";
 import { tell } from "./output.ts";
 
 const DURATION_KEYS: Record<Duration, string> = { once: "o", chat: "c", project: "p", always: "a" };
@@ -83,8 +84,15 @@ async function askForFlow(review: CallReview): Promise<Duration | undefined> {
   return durations.find((duration) => DURATION_KEYS[duration] === answer?.toLowerCase());
 }
 
-/** Enter alone decides nothing. "group" means that the person confirmed one, which may have released the call. */
-export async function askForDecision(api: Api, review: CallReview): Promise<Decision | "group" | null> {
+/**
+ * Asks about a call that has been shown, alone or in its `batch`. Enter alone decides nothing. "again" means that the
+ * person confirmed a group or answered for the table, either of which may have changed what waits.
+ */
+export async function askForDecision(
+  api: Api,
+  review: CallReview,
+  batch?: TerminalBatch,
+): Promise<Decision | "again" | null> {
   const { call, shown, draft, ungrantedSources, changes, project, group } = review;
   const subject = subjectOf(review);
   const canLast = allowDurations(call, review).includes("chat");
@@ -94,10 +102,9 @@ export async function askForDecision(api: Api, review: CallReview): Promise<Deci
     ...allowAsShown(review),
     ...allowanceOf(call, review, picks, duration),
   });
-  showCall(review);
   for (;;) {
     const flow = describeDuration(picks.flow ?? "once", project);
-    const typed = await askAmong("Allow?", [
+    const typed = await askAmong(batch?.question ?? "Allow?", [
       "y = once",
       canLast && `c = this ${subject} for this chat${accepting}`,
       changes.length > 0 && "a = once, and accept the change",
@@ -107,6 +114,7 @@ export async function askForDecision(api: Api, review: CallReview): Promise<Deci
       "n = deny",
     ]);
     if (typed === null) return null;
+    if (await batch?.answer(typed, picks)) return "again";
     const answer = typed.toLowerCase();
     if (answer === "a") picks.accepted = changes.map(({ id }) => id);
     if (answer === "y" || answer === "yes" || picks.accepted?.length) return allow("once");
@@ -114,7 +122,7 @@ export async function askForDecision(api: Api, review: CallReview): Promise<Deci
     if (answer === "n" || answer === "no") return { action: "deny", shown, note: draft?.note ?? undefined };
     if (answer === "c") tell("This call cannot be allowed for the chat.");
     if (answer === "f" && ungrantedSources.length > 0) picks.flow = (await askForFlow(review)) ?? picks.flow;
-    if (answer === "g" && call.chatId && (await askForGroup(api, call.chatId, group?.adding ?? []))) return "group";
+    if (answer === "g" && call.chatId && (await askForGroup(api, call.chatId, group?.adding ?? []))) return "again";
     if (answer !== "e") continue;
     const editedArguments = await ask("The arguments to send instead, as JSON on one line: ");
     if (editedArguments?.trim()) return { ...allowanceOf(call, review, picks, "once"), shown, editedArguments };

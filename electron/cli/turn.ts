@@ -4,6 +4,7 @@ import { messageOf } from "../../shared/errors.ts";
 import type { HostEvent } from "../../shared/events.ts";
 import type { Api } from "../core/api/api.ts";
 import { hasTerminal, showCall } from "./ask.ts";
+import { TerminalBatch } from "./ask-batch.ts";
 import { askForDecision } from "./ask-decision.ts";
 import { EXIT, forTerminal, type JsonOption, print, report, tell } from "./output.ts";
 
@@ -59,12 +60,13 @@ function narrate({ events }: Api): () => boolean {
   return () => hasSpoken;
 }
 
-function advise(api: Api, { chat, status, error }: RunDocument): void {
+async function advise(api: Api, { chat, status, error }: RunDocument): Promise<void> {
   if (error) tell(error);
   if (status === "done" && hasTerminal()) tell(`Go on with: foyer run --chat ${chat} PROMPT`);
   if (status === "step_limit") tell(`The step limit was reached. Go on with: foyer run --chat ${chat} Continue`);
-  for (const { id } of api.calls.waitingIn(chat)) {
-    const review = api.calls.review(id);
+  for (const review of await api.calls.reviewAll(api.calls.waitingIn(chat).map(({ id }) => id))) {
+    if ("error" in review) throw new Error(review.error);
+    const { id } = review.call;
     showCall(review);
     tell(`Decide it with: foyer approve ${id}${review.edited ? " --edited" : ""}   or: foyer deny ${id}`);
   }
@@ -78,14 +80,17 @@ export async function followTurn(api: Api, options: JsonOption, begin: () => Pro
   await chats.paused(chatId);
   for (const notice of chats.get(chatId).notices) tell(notice);
 
+  const batch = new TerminalBatch(api);
   while (hasTerminal()) {
     const call = calls.nextWaitingIn(chatId);
     if (!call) break;
-    const review = calls.review(call.id);
+    const first = calls.review(call.id);
+    const row = await batch.show(chatId, first);
+    if (!row) showCall(first);
     try {
-      const decision = await askForDecision(api, review);
+      const decision = await askForDecision(api, row ?? first, row ? batch : undefined);
       if (!decision) break;
-      if (decision !== "group") await calls.decide(call.id, decision);
+      if (decision !== "again") await calls.decide((row ?? first).call.id, decision);
     } catch (error) {
       tell(messageOf(error));
     }
@@ -95,6 +100,6 @@ export async function followTurn(api: Api, options: JsonOption, begin: () => Pro
   const run = describeRun(api, chatId);
   // The text was not streamed here if another process ran the turn.
   report(options, run, () => (hasSpoken() || run.status !== "done" ? [] : [run.text]));
-  if (!options.json) advise(api, run);
+  if (!options.json) await advise(api, run);
   return run.status === "done" ? EXIT.done : run.status === "failed" ? EXIT.failed : EXIT.waiting;
 }

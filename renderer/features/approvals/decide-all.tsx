@@ -1,56 +1,155 @@
-import type { ReactNode } from "react";
-import { allowanceOf } from "../../../shared/allowance.ts";
-import { serverOf } from "../../../shared/call.ts";
+import { Fragment, type ReactNode, useEffect, useRef } from "react";
+import { allowDurations, subjectOf } from "../../../shared/allowance.ts";
+import { canLast, carrierOf } from "../../../shared/batch/batch.ts";
+import type { CallReview } from "../../../shared/call.ts";
+import { formatCount } from "../../../shared/format.ts";
 import { revealHidden } from "../../../shared/hidden-characters.ts";
-import { describeSources } from "../../../shared/rule-text.ts";
 import { useAction } from "../../bridge/use-action.ts";
+import { isFromApp } from "../../ui/calls/outcome.ts";
 import { DecisionButton } from "../../ui/decision-button.tsx";
 import { reportFailure } from "../../ui/toasts.tsx";
+import { allowancesFor, flowNotes, pressOf } from "./batch/press.ts";
+import type { Arranged, Table } from "./batch/tables.ts";
 import { decideAll, denialOf } from "./decide.ts";
-import { useCallDrafts } from "./drafts.ts";
-import { type CardPicks, currentPicks, usePicks } from "./picks.ts";
+import { changeDraft, useCallDrafts } from "./drafts.ts";
+import { currentPicks, pick, usePicks } from "./picks.ts";
 import type { Reviewed } from "./use-reviews.ts";
 
-/** A card's flow question may have scrolled out of view, so the button repeats it. */
-function flowNotes({ call, review }: Reviewed, picks?: CardPicks): string[] {
-  if (!review?.ungrantedSources.length) return [];
-  const { flow = "once" } = currentPicks(review, picks);
-  const duration = { once: "once", chat: "in this chat", project: `in project ${review.project}`, always: "always" };
-  const sources = describeSources(review.ungrantedSources);
-  return [`${serverOf(call)} receive what this chat has read from ${sources}, ${duration[flow]}`];
+/** The note for all denials is kept with one of the rows, and passes to another when that one is decided. */
+function useBatchNote(tables: Table[]): { note?: string; change?(note: string): void } {
+  const drafts = useCallDrafts();
+  const rows = tables.flatMap((table) => (isFromApp(table.lead.call) ? [] : table.rows));
+  const keeper = rows.find(({ id }) => drafts[id]?.batchNote !== undefined) ?? rows[0];
+  const id = keeper?.id;
+  const note = id && drafts[id]?.batchNote;
+  const answer = JSON.stringify(keeper?.review.call.origin);
+  const last = useRef({ id, note, answer });
+  useEffect(() => {
+    const before = last.current;
+    last.current = { id, note, answer };
+    if (id && id !== before.id && answer === before.answer && before.note && note === undefined)
+      changeDraft(id, { batchNote: before.note });
+  }, [id, note, answer]);
+  return id ? { note, change: (batchNote) => changeDraft(id, { batchNote }) } : {};
 }
 
-/** Allows each call once, with what was picked on its card. One with an edit or a note is left to its own buttons. */
-export function DecideAll({ cards }: { cards: Reviewed[] }): ReactNode {
+interface LastingProps {
+  lead: CallReview;
+  chosen: CallReview[];
+  isDisabled: boolean;
+  onAllowForChat(): void;
+}
+
+/** A rule is built on one call's arguments, so "Always allow…" opens a row. */
+function LastingButtons({ lead, chosen, isDisabled, onAllowForChat }: LastingProps): ReactNode {
+  const carrier = carrierOf(chosen, lead);
+  if (!carrier) return null;
+  const place = allowDurations(carrier.call, carrier).find((it) => it === "project" || it === "always");
+  const step = { place, suggestion: carrier.suggestions[0]?.label };
+  return (
+    <>
+      {place && (
+        <DecisionButton variant="quiet" disabled={isDisabled} onDecide={() => pick(carrier.call.id, step)}>
+          Always allow…
+        </DecisionButton>
+      )}
+      {canLast(chosen, lead) && (
+        <DecisionButton
+          variant="quiet"
+          title={`Allow the ticked rows, deny those left out, and stop asking about this ${subjectOf(lead)} in this chat`}
+          disabled={isDisabled}
+          onDecide={onAllowForChat}
+        >
+          Allow for this chat
+        </DecisionButton>
+      )}
+    </>
+  );
+}
+
+interface DecideAllProps {
+  cards: Reviewed[];
+  arranged: Arranged;
+  late: ReadonlySet<string>;
+  /** The buttons are made anew when it changes, so that none keeps the focus. */
+  arrangement: string;
+}
+
+/** One press allows what is chosen and denies the rows that are left out, so that the turn goes on. */
+export function DecideAll({ cards, arranged, late, arrangement }: DecideAllProps): ReactNode {
   const picks = usePicks();
   const drafts = useCallDrafts();
-  const free = cards.filter(({ call }) => !(call.id in drafts));
-  const isChoosingRule = free.some(({ call, review }) => currentPicks(review, picks[call.id]).place);
   const allowing = useAction();
-  const notes = [...new Set(free.flatMap((card) => flowNotes(card, picks[card.call.id])))];
-  const denials = () => cards.map((card) => ({ call: card.call, decision: denialOf(card) }));
-  const allowances = free.flatMap(({ call, review }) => {
-    if (!review) return [];
-    const allowance = allowanceOf(call, review, currentPicks(review, picks[call.id]), "once");
-    return [{ call, decision: { ...allowance, shown: { call: review.shown.call } } }];
-  });
-  const isPartial = free.length > 0 && free.length < cards.length;
+  const { note, change } = useBatchNote(arranged.tables);
+  const press = pressOf(arranged, drafts, late);
+  const chosen = [
+    ...press.cards,
+    ...press.tables.flatMap((it) => it.chosen.map((review) => ({ call: review.call, review }))),
+  ];
+  const [count, denied] = [chosen.length, press.leftOut.length];
+  const waiting = cards.length - count - denied;
+  const isChoosingRule = chosen.some(
+    ({ call, review }) => call.id in picks && currentPicks(review, picks[call.id]).place,
+  );
+  const isDisabled = count === 0 || isChoosingRule || chosen.some(({ review }) => !review);
+  const [only] = arranged.singles.length === 0 && press.tables.length === 1 ? press.tables : [];
+  const hasTable = press.tables.length > 0;
+
+  const denialsOf = (some: Reviewed[]) => some.map((card) => ({ call: card.call, decision: denialOf(card, note) }));
+  const allow = (duration: "once" | "chat") =>
+    allowing.run(async () => {
+      const denials = denialsOf(press.leftOut.map((review) => ({ call: review.call, review })));
+      await decideAll([...denials, ...allowancesFor(press, drafts, picks, duration)]).catch(reportFailure);
+    });
+
+  const flows = flowNotes(press, picks);
+  const which = count === cards.length ? " all" : hasTable ? "" : " the rest";
+  const outcome = [
+    denied > 0 && count > 0 && `Allowing also denies the ${denied === 1 ? "one" : formatCount(denied)} left out.`,
+    hasTable && count === 0 && "No row is chosen.",
+    hasTable && waiting > 0 && `${formatCount(waiting)} ${waiting === 1 ? "call goes" : "calls go"} on waiting.`,
+    hasTable && count === cards.length && flows.length === 0 && "Untick a row to deny it.",
+    flows.length > 0 && `Allowing${which} lets ${revealHidden(flows.join("; and "))}.`,
+  ];
+  const others = `the other ${count === 1 ? "one" : count}`;
+  const label =
+    count === cards.length || (count === 0 && !hasTable) ? `all ${cards.length}` : hasTable ? count : others;
   return (
-    <div className="row approval-all">
-      {notes.length > 0 && (
-        <p className="hint">
-          Allowing {isPartial ? "the rest" : "all"} lets {revealHidden(notes.join("; and "))}.
+    <div className="row batch-footer">
+      <div className="row batch-outcome">
+        <p id="batch-outcome" className="hint" aria-live="polite">
+          {outcome.filter(Boolean).join(" ")}
         </p>
+        {only && !only.chosen.some(({ call }) => call.id in picks) && (
+          <LastingButtons
+            key={arrangement}
+            lead={only.table.lead}
+            chosen={only.chosen}
+            isDisabled={isDisabled}
+            onAllowForChat={() => allow("chat")}
+          />
+        )}
+      </div>
+      {change && (
+        <input
+          className="input"
+          aria-label="Note for the model on all that is denied"
+          placeholder="Why not? (optional)"
+          value={note ?? ""}
+          onChange={(event) => change(event.target.value)}
+        />
       )}
-      <DecisionButton variant="quiet" onDecide={() => decideAll(denials()).catch(reportFailure)}>
-        Deny all
-      </DecisionButton>
-      <DecisionButton
-        disabled={free.length === 0 || isChoosingRule || allowances.length < free.length}
-        onDecide={() => allowing.run(() => decideAll(allowances).catch(reportFailure))}
-      >
-        {isPartial ? `Allow the other ${free.length === 1 ? "one" : free.length}` : `Allow all ${cards.length}`}
-      </DecisionButton>
+      <Fragment key={arrangement}>
+        <DecisionButton onDecide={() => decideAll(denialsOf(cards)).catch(reportFailure)}>Deny all</DecisionButton>
+        <DecisionButton
+          variant={hasTable ? "primary" : "plain"}
+          aria-describedby="batch-outcome"
+          disabled={isDisabled}
+          onDecide={() => allow("once")}
+        >
+          Allow {label}
+        </DecisionButton>
+      </Fragment>
     </div>
   );
 }

@@ -1,0 +1,111 @@
+import { expect, test, toolResults } from "./support/app.ts";
+import { audit } from "./support/audit.ts";
+import { stagedServer } from "./support/staged.ts";
+
+const labels = (count, odd = {}) =>
+  Array.from({ length: count }, (_, index) => ({
+    name: "tracker__add_labels",
+    arguments: { owner: "acme", repo: "shop", issue: 1001 + index, labels: ["bug"], ...odd[index + 1] },
+  }));
+
+async function propose(foyer, model, calls) {
+  const inputSchema = { type: "object", properties: { repo: { type: "string" }, issue: { type: "integer" } } };
+  const tracker = stagedServer(foyer.scratch, "tracker", {
+    tools: [{ name: "add_labels", inputSchema }, { name: "close" }],
+  });
+  model.push({ calls }, { text: "Finished." });
+  await foyer.launch({ servers: { tracker: tracker.entry }, settings: model.settings });
+  await foyer.send("Label them");
+  return {
+    sent: () =>
+      tracker
+        .received()
+        .map((call) => call.arguments)
+        .sort((a, b) => a.issue - b.issue),
+    tick: (number) => foyer.approval.getByRole("checkbox", { name: `Row ${number}`, exact: true }),
+  };
+}
+
+test("of 60 calls two are left out, through a restart, and exactly the other 58 are sent", async ({ foyer, model }) => {
+  const calls = labels(60, { 41: { repo: "infra" } });
+  const { sent, tick } = await propose(foyer, model, calls);
+  const rows = foyer.approval.getByRole("table").getByRole("row");
+  await expect(rows).toHaveCount(61);
+  await expect(foyer.approval.getByRole("columnheader")).toHaveText(["All rows", "repo", "issue", "Open"]);
+  await expect(foyer.approval.getByRole("definition")).toHaveText(["acme", '["bug"]']);
+  await expect(rows.nth(1)).toContainText(/infra.*1041.*Another repo/);
+  await tick(41).uncheck();
+  await tick(7).uncheck();
+  await foyer.approval.getByRole("textbox", { name: /^Note for the model/ }).fill("Not these.");
+  await foyer.resize(800, 560);
+  await audit(foyer, "a batch");
+  await foyer.quit();
+
+  await foyer.launch();
+  await expect(foyer.button("Allow 58")).toBeInViewport();
+  await expect(foyer.button("Allow 58")).toHaveAccessibleDescription("Allowing also denies the 2 left out.");
+  expect(sent()).toEqual([]);
+  await foyer.button("Allow 58").click();
+  await foyer.answered("Finished.");
+  expect(sent()).toEqual(calls.map((call) => call.arguments).filter(({ issue }) => issue !== 1007 && issue !== 1041));
+  expect(toolResults(model).filter((text) => text.includes("Not these."))).toHaveLength(2);
+});
+
+test("a long table works from the keyboard, and deciding a row scrolls nothing", async ({ foyer, model }) => {
+  const { sent, tick } = await propose(foyer, model, labels(150, { 120: { body: `${"word ".repeat(300)}end` } }));
+  const { keyboard } = foyer.page;
+  const press = async (...keys) => {
+    for (const key of keys) await keyboard.press(key);
+  };
+  await expect(foyer.button("Allow all 150")).toBeVisible();
+  expect(await foyer.approval.getByRole("row").count()).toBeLessThan(50);
+
+  await test.step("the odd row is first, and what is clipped opens", async () => {
+    await foyer.button("1 row stands out").press("Enter");
+    await expect(tick(120)).toBeFocused();
+    await expect(tick(120)).toHaveAccessibleDescription("Extra argument body");
+    await foyer.button("… 903 more characters").click();
+    await expect(foyer.card("tracker", "add_labels")).toContainText("word end");
+    await tick(120).press("ArrowLeft");
+  });
+
+  await press("End", "ArrowUp", "Enter");
+  const scrolled = () => foyer.page.locator(".approval-list").evaluate((list) => list.scrollTop);
+  await press("Home", "PageDown", "PageDown", "PageDown", "ArrowRight");
+  const card = foyer.card("tracker", "add_labels").first();
+  await foyer.button("Deny", card).focus();
+  const before = await scrolled();
+  await press("Enter");
+  await expect(tick(31)).toBeFocused();
+  expect([await scrolled(), before > 0]).toEqual([before, true]);
+
+  await foyer.button("Edit", card).press("Enter");
+  await card.getByRole("textbox", { name: "repo" }).fill("docs");
+  await foyer.approval.getByRole("checkbox", { name: "All rows" }).press("Space");
+  await expect(foyer.button("Allow 0")).toBeDisabled();
+  await tick(149).press("Space");
+  await press("Shift+ArrowDown");
+  await foyer.button("Allow 2").press("Enter");
+  await foyer.answered("Finished.");
+  expect(sent()).toMatchObject([
+    { issue: 1149, repo: "docs" },
+    { issue: 1150, repo: "shop" },
+  ]);
+});
+
+test("a grant for the chat passes over a row that is left out, beside a single card", async ({ foyer, model }) => {
+  const { sent, tick } = await propose(foyer, model, [
+    ...labels(4),
+    { name: "tracker__close", arguments: { issue: 9 } },
+  ]);
+  await foyer.resize(800, 560);
+  await expect(foyer.button("Allow all 5")).toBeInViewport({ ratio: 1 });
+  await foyer.button("Go to tracker add_labels × 4").click();
+  await tick(2).uncheck();
+  await foyer.button("Open row 1").click();
+  await foyer.button("Allow for this chat", foyer.card("tracker", "add_labels")).click();
+  await expect.poll(() => sent().map(({ issue }) => issue)).toEqual([1001, 1003, 1004]);
+  await foyer.button("Allow 1").click();
+  await foyer.answered("Finished.");
+  expect(sent().map(({ issue }) => issue)).toEqual([9, 1001, 1003, 1004]);
+});

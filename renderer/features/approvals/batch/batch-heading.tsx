@@ -1,0 +1,74 @@
+import { TriangleAlert } from "lucide-react";
+import type { ReactNode } from "react";
+import { holdsHidden } from "../../../../shared/batch/oddities.ts";
+import { serverOf } from "../../../../shared/call.ts";
+import { formatCount } from "../../../../shared/format.ts";
+import { revealHidden } from "../../../../shared/hidden-characters.ts";
+import { Marks } from "../../../ui/arguments/marked-text.tsx";
+import { Button } from "../../../ui/button.tsx";
+import { Callout } from "../../../ui/callout.tsx";
+import { isFromApp } from "../../../ui/calls/outcome.ts";
+import { HiddenNotice, toolHidesText } from "../../../ui/hidden-text.tsx";
+import { ServerName } from "../../../ui/server-name.tsx";
+import { VisibleText } from "../../../ui/visible-text.tsx";
+import { ChangeQuestions, FlowQuestion } from "../card-questions.tsx";
+import { serverToSignIn } from "../decide.ts";
+import { currentPicks, usePicks } from "../picks.ts";
+import { SignInNotice } from "../sign-in-notice.tsx";
+import type { Table } from "./tables.ts";
+import { Entries } from "./values.tsx";
+
+interface HeadingProps {
+  table: Table;
+  /** How many rows need a look. */
+  flagged: number;
+  onNextFlagged(): void;
+}
+
+/** All that the rows have in common, once. */
+export function BatchHeading({ table: { key, lead, layout, rows }, flagged, onNextFlagged }: HeadingProps): ReactNode {
+  const { call } = lead;
+  const picked = usePicks((all) => all[key]);
+  // What is picked here is kept under the table's key, and so outlasts any one row.
+  const asked = { call: { ...call, id: key }, review: lead, picks: currentPicks(lead, picked) };
+  const signInServer = serverToSignIn(call);
+  return (
+    <div className="batch-heading stack">
+      <div className="row batch-title">
+        <h3>
+          <span className="badge" data-tone={lead.isProduction ? "danger" : "accent"} title="Server">
+            <ServerName name={serverOf(call) ?? "Foyer"} />
+          </span>{" "}
+          <VisibleText text={call.tool} /> <span className="muted">× {formatCount(rows.length)}</span>
+        </h3>
+        {flagged > 0 && (
+          <Button className="push batch-flagged" icon={TriangleAlert} title="Go to the next" onClick={onNextFlagged}>
+            {flagged === 1 ? "1 row stands out" : `${formatCount(flagged)} rows stand out`}
+          </Button>
+        )}
+      </div>
+      {layout.shared.length > 0 && (
+        <div className="batch-shared">
+          <span className="hint">In every row</span>
+          <Marks value={lead.marks}>
+            <Entries entries={layout.shared} />
+          </Marks>
+        </div>
+      )}
+      {layout.shared.some(({ path, value }) => holdsHidden([path, value])) && (
+        <Callout tone="warning">
+          Every row holds invisible or direction-changing characters. Each is shown by its code.
+        </Callout>
+      )}
+      {call.definition && toolHidesText(call.definition) && <HiddenNotice subject="This tool's description" />}
+      {isFromApp(call) && <p className="hint">This server's view asks for these calls, not the model.</p>}
+      {signInServer ? (
+        <SignInNotice server={signInServer} scopes={call.problem?.scopes ?? []} reason={call.reason} />
+      ) : (
+        <p className="hint">{revealHidden([...call.warnings, call.reason].join(" "))}</p>
+      )}
+      <ChangeQuestions {...asked} />
+      <FlowQuestion {...asked} />
+    </div>
+  );
+}
