@@ -68,7 +68,7 @@ function Cards({ cards }: { cards: Reviewed[] }): ReactNode {
   const arranged = useTables(cards, useCallDrafts());
   const { singles, tables } = arranged;
   const [late, markSeen] = useLate(cards, isSettled);
-  const parts = (): HTMLElement[] => [...(list?.querySelectorAll<HTMLElement>(":scope > * > fieldset") ?? [])];
+  const parts = (): HTMLElement[] => [...(list?.querySelectorAll<HTMLElement>(":scope > fieldset") ?? [])];
 
   // A decision removes the focused button. The focus moves to where Enter does nothing, never to another button.
   useLayoutEffect(() => {
@@ -104,15 +104,13 @@ function Cards({ cards }: { cards: Reviewed[] }): ReactNode {
       <GroupOffer cards={cards} />
       <Index {...arranged} onGo={goTo} />
       <div className="approval-list" ref={setList}>
-        <div>
-          {singles.map((card) => (
-            <ApprovalCard key={card.call.id + card.call.reason} {...card} />
+        {singles.map((card) => (
+          <ApprovalCard key={card.call.id + card.call.reason} {...card} />
+        ))}
+        {list &&
+          tables.map((table) => (
+            <BatchTable key={table.key} table={table} scroller={list} late={late} onSeen={markSeen} />
           ))}
-          {list &&
-            tables.map((table) => (
-              <BatchTable key={table.key} table={table} scroller={list} late={late} onSeen={markSeen} />
-            ))}
-        </div>
       </div>
       {(cards.length > 1 || tables.length > 0) && <DecideAll {...{ cards, arranged, late, arrangement }} />}
     </DockedDialog>

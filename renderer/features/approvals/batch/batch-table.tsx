@@ -44,14 +44,23 @@ interface TableProps {
 function useOffset(scroller: HTMLElement, body: HTMLElement | null): number {
   const [offset, setOffset] = useState(0);
   useLayoutEffect(() => {
-    if (!body || !scroller.firstElementChild) return;
-    const observer = new ResizeObserver(() =>
+    if (!body) return;
+    const sizes = new ResizeObserver(() =>
       setOffset(
         Math.round(body.getBoundingClientRect().top - scroller.getBoundingClientRect().top + scroller.scrollTop),
       ),
     );
-    observer.observe(scroller.firstElementChild);
-    return () => observer.disconnect();
+    const observeParts = (): void => {
+      sizes.disconnect();
+      for (const part of scroller.children) sizes.observe(part);
+    };
+    const parts = new MutationObserver(observeParts);
+    parts.observe(scroller, { childList: true });
+    observeParts();
+    return () => {
+      sizes.disconnect();
+      parts.disconnect();
+    };
   }, [scroller, body]);
   return offset;
 }
