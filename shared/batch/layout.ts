@@ -37,7 +37,8 @@ export function nameOf(path: string[]): string {
 
 /** A text stands without quotes, unless it could then be taken for something else. */
 export function textOf(value: Json): string {
-  if (typeof value !== "string") return JSON.stringify(value);
+  // A line break in JSON text is never inside a string.
+  if (typeof value !== "string") return JSON.stringify(value, null, 1).replace(/(,?)\n */g, (_, comma) => comma && ", ");
   const isBlock = /\S\n+\s*\S/.test(value);
   const isAmbiguous = /^$|^(true|false|null|—|-?[\d.]+(e[+-]?\d+)?)$|^[\s"[{]|\s$/i.test(value);
   return isAmbiguous && !isBlock ? JSON.stringify(value) : value;
@@ -77,11 +78,19 @@ function fieldsIn(objects: JsonObject[], parent: string[], shared: Entry[]): Fie
   });
 }
 
-export function layoutOf(calls: JsonObject[]): Layout {
+/** The arguments that are `together`, such as an old text and a new one, stay whole and in one place. */
+export function layoutOf(calls: JsonObject[], together: ReadonlySet<string> = new Set()): Layout {
+  const part = (isTogether: boolean): JsonObject[] =>
+    calls.map((call) => Object.fromEntries(Object.entries(call).filter(([name]) => together.has(name) === isTogether)));
+  const entriesOf = (values: JsonObject = {}): Entry[] =>
+    Object.entries(values).map(([name, value]) => ({ path: [name], value }));
   const shared: Entry[] = [];
-  const fields = fieldsIn(calls, [], shared);
+  const fields = fieldsIn(part(false), [], shared);
+  const wholes = part(true);
+  const wholeFields = fieldsIn(wholes, [], []);
+  if (wholeFields.length === 0) shared.push(...entriesOf(wholes[0]));
   const columns: Column[] = [];
-  const below = calls.map((): Entry[] => []);
+  const below = wholes.map((values) => (wholeFields.length > 0 ? entriesOf(values) : []));
   for (const field of fields) {
     const texts = [...field.values.values()].map(textOf);
     const short = texts.filter((text) => text.length <= SHORT_TEXT && !text.includes("\n"));
@@ -91,5 +100,5 @@ export function layoutOf(calls: JsonObject[]): Layout {
       columns.push({ ...field, width: Math.min(width, SHORT_TEXT) });
     } else for (const [index, value] of field.values) below[index]?.push({ path: field.path, value });
   }
-  return { shared, columns, below, fields };
+  return { shared, columns, below, fields: [...fields, ...wholeFields] };
 }

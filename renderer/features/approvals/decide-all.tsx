@@ -100,7 +100,8 @@ export function DecideAll({ cards, arranged, late, arrangement }: DecideAllProps
     allowing.run(async () => {
       const denials = denialsOf(press.leftOut.map((review) => ({ call: review.call, review })));
       await decideAll([...denials, ...allowancesFor(press, drafts, picks, duration)]).catch(reportFailure);
-    });
+ for (const { key } of arranged.tables) pick(key, null);
+ });
 
   const flows = flowNotes(press, picks);
   const which = count === cards.length ? " all" : hasTable ? "" : " the rest";
@@ -120,7 +121,7 @@ export function DecideAll({ cards, arranged, late, arrangement }: DecideAllProps
         <p id="batch-outcome" className="hint" aria-live="polite">
           {outcome.filter(Boolean).join(" ")}
         </p>
-        {only && !only.chosen.some(({ call }) => call.id in picks) && (
+        {only && late.size === 0 && !only.chosen.some(({ call }) => call.id in picks) && (
           <LastingButtons
             key={arrangement}
             lead={only.table.lead}

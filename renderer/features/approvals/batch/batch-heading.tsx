@@ -47,7 +47,7 @@ export function BatchHeading({ table: { key, lead, layout, rows }, flagged, onNe
           </Button>
         )}
       </div>
-      {layout.shared.length > 0 && (
+      <div className="row batch-facts">{layout.shared.length > 0 && (
         <div className="batch-shared">
           <span className="hint">In every row</span>
           <Marks value={lead.marks}>
@@ -55,17 +55,16 @@ export function BatchHeading({ table: { key, lead, layout, rows }, flagged, onNe
           </Marks>
         </div>
       )}
-      {layout.shared.some(({ path, value }) => holdsHidden([path, value])) && (
+      {!signInServer && <p className="hint">{revealHidden([...call.warnings, call.reason].join(" "))}</p>}</div>
+{layout.shared.some(({ path, value }) => holdsHidden([path, value])) && (
         <Callout tone="warning">
           Every row holds invisible or direction-changing characters. Each is shown by its code.
         </Callout>
       )}
       {call.definition && toolHidesText(call.definition) && <HiddenNotice subject="This tool's description" />}
       {isFromApp(call) && <p className="hint">This server's view asks for these calls, not the model.</p>}
-      {signInServer ? (
+      {signInServer && (
         <SignInNotice server={signInServer} scopes={call.problem?.scopes ?? []} reason={call.reason} />
-      ) : (
-        <p className="hint">{revealHidden([...call.warnings, call.reason].join(" "))}</p>
       )}
       <ChangeQuestions {...asked} />
       <FlowQuestion {...asked} />

@@ -117,10 +117,12 @@ export function BatchTable({ table, scroller, late, onSeen }: TableProps): React
   useLayoutEffect(() => {
     latestToggle.current = toggle;
   });
-  const [actions] = useState<RowActions>({
+  const justOpened = useRef<string>(undefined);
+ const [actions] = useState<RowActions>({
     toggle: (id, isRange) => latestToggle.current(id, isRange),
     setOpen(id, isOpen) {
-      if (!isOpen) pick(id, null);
+      if (isOpen) justOpened.current = id;
+      else pick(id, null);
       setOpened((ids) => (isOpen ? ids.union(new Set([id])) : ids.difference(new Set([id]))));
     },
   });
@@ -133,6 +135,10 @@ export function BatchTable({ table, scroller, late, onSeen }: TableProps): React
     control?.focus({ preventScroll: true });
     control?.scrollIntoView({ block: "nearest" });
   }, [active]);
+  useLayoutEffect(() => {
+    controlAt(placeOf(justOpened.current), "tick")?.closest("tr")?.scrollIntoView({ block: "nearest" });
+    justOpened.current = undefined;
+  }, [opened]);
   // A decided row takes the focus with it. The next one gets it, where Enter decides nothing, and nothing scrolls.
   useLayoutEffect(() => {
     if (active.id && isActiveGone && document.activeElement === document.body)
@@ -165,7 +171,7 @@ export function BatchTable({ table, scroller, late, onSeen }: TableProps): React
   const nextFlagged = flagged.find((place) => !active.id || place > activePlace) ?? flagged[0] ?? 0;
   const ticked = rows.filter((_, place) => isTicked(place)).length;
   const widths = layout.columns.map(({ width }) => `minmax(0, ${Math.min(width, 60) + 4}fr)`);
-  const numberWidth = `calc(42px + ${String(layout.below.length).length}ch)`;
+  const numberWidth = `calc(48px + ${String(layout.below.length).length}ch)`;
   const name = revealHidden(`${plural(rows.length, "call")} to ${serverOf(lead.call)} ${lead.call.tool}`);
   return (
     <fieldset className="batch" aria-label={name} tabIndex={-1} data-production={lead.isProduction || undefined}>
