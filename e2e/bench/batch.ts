@@ -60,7 +60,8 @@ try {
   await foyer.launch({ servers: { tracker: tracker.entry }, settings: { ...model.settings, providers } });
   await foyer.serversReady(1);
   const { page } = foyer;
-  const painted = (selector: string, isThere = true) => page.evaluate(paintedAt, [selector, isThere] as [string, boolean]);
+  const painted = (selector: string, isThere = true) =>
+    page.evaluate(paintedAt, [selector, isThere] as [string, boolean]);
   const since = (time: number): number => time - (requestedAt.at(-1) ?? Number.NaN);
   for (let run = 1; run <= RUNS; run++) {
     await page.keyboard.press("ControlOrMeta+n");

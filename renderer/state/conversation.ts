@@ -3,7 +3,7 @@ import { messageOf } from "../../shared/errors.ts";
 import type { HostEvent } from "../../shared/events.ts";
 import { changedElsewhere, createMirror, type Mirror } from "../bridge/mirror.ts";
 import { request } from "../bridge/request.ts";
-import { type Transcript, withEarlierPage, withEvent, withLaterPage, withLatestPage } from "./transcript.ts";
+import { type Transcript, withEarlierPage, withEvents, withLaterPage, withLatestPage } from "./transcript.ts";
 
 interface Conversation {
   /** Null in a new chat. */
@@ -80,7 +80,7 @@ export function showConversation(chatId: string | null): void {
     },
     apply(events) {
       useConversation.setState(({ transcript }) => ({
-        transcript: transcript && events.reduce(withEvent, transcript),
+        transcript: transcript && withEvents(transcript, events),
       }));
       respondTo(events, chatId);
     },

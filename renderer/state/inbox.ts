@@ -30,16 +30,20 @@ export function useHasQuestion(chatId: string): boolean {
   return useInbox(({ questions }) => questions.some((question) => question.chatId === chatId));
 }
 
-function withEvent(inbox: Inbox, event: HostEvent): Inbox {
-  if (event.type === "questions") return { ...inbox, questions: event.questions };
-  if (event.type !== "call") return inbox;
-  const { call } = event;
-  const index = inbox.calls.findIndex(({ id }) => id === call.id);
-  if (!isWaiting(call) && !isTask(call))
-    return index < 0 ? inbox : { ...inbox, calls: inbox.calls.toSpliced(index, 1) };
-  // In place, because calls that were made together share their time, and their cards must not change order.
-  if (index >= 0) return { ...inbox, calls: inbox.calls.with(index, call) };
-  return { ...inbox, calls: [...inbox.calls, call].sort((a, b) => a.createdAt - b.createdAt) };
+/** In one pass, since a thousand calls can change together. */
+function withEvents(inbox: Inbox, events: HostEvent[]): Inbox {
+  const questions = events.findLast((event) => event.type === "questions")?.questions ?? inbox.questions;
+  const changed = events.flatMap((event) => (event.type === "call" ? event.call : []));
+  // A call keeps its place, because those that were made together share their time and must not change order.
+  const byId = new Map(inbox.calls.map((call) => [call.id, call]));
+  let hasChanged = false;
+  for (const call of changed) {
+    const stays = isWaiting(call) || isTask(call);
+    if (stays) byId.set(call.id, call);
+    if (stays || byId.delete(call.id)) hasChanged = true;
+  }
+  const calls = hasChanged ? [...byId.values()].sort((a, b) => a.createdAt - b.createdAt) : inbox.calls;
+  return calls === inbox.calls && questions === inbox.questions ? inbox : { ...inbox, calls, questions };
 }
 
 let mirror: Mirror | undefined;
@@ -56,7 +60,7 @@ export function followInbox(): void {
       useInbox.setState({ calls, questions, titles, isLoaded: true, error: null });
     },
     apply(events) {
-      useInbox.setState((inbox) => events.reduce(withEvent, inbox));
+      useInbox.setState((inbox) => withEvents(inbox, events));
       if (changedElsewhere(events)) reloadInbox();
     },
   });

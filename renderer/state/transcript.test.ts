@@ -1,5 +1,5 @@
 import { expect, test } from "vitest";
-import { withEarlierPage, withEvent, withLatestPage } from "./transcript.ts";
+import { withEarlierPage, withEvents, withLatestPage } from "./transcript.ts";
 
 const message = (id, parts = []) => ({ id, chatId: "chat", parts });
 const page = (ids, rest = {}) => ({
@@ -15,7 +15,7 @@ const idsOf = ({ messages }) => messages.map(({ id }) => id);
 test("deltas create and extend parts, and leave other messages untouched", () => {
   const before = withLatestPage(null, page(["a", "b"]));
   const after = [delta(0, "reasoning", "Hm"), delta(1, "text", "Hel"), delta(1, "text", "lo")].reduce(
-    withEvent,
+    (transcript, event) => withEvents(transcript, [event]),
     before,
   );
   expect(after.messages[1].parts).toEqual([
@@ -33,12 +33,12 @@ test("another chat's events change nothing", () => {
     { type: "call", call: { id: "x", chatId: null } },
     { ...delta(0, "text", "x"), chatId: "other" },
   ];
-  expect(events.reduce(withEvent, transcript)).toBe(transcript);
+  expect(withEvents(transcript, events)).toBe(transcript);
 });
 
 test("a new message joins only the stretch that it follows, and is counted among its siblings", () => {
   const transcript = withLatestPage(null, page(["a", "b"], { forks: { b: ["old"] } }));
-  const added = (parentId) => withEvent(transcript, { type: "message", message: { ...message("c"), parentId } });
+  const added = (parentId) => withEvents(transcript, [{ type: "message", message: { ...message("c"), parentId } }]);
   expect(added("elsewhere")).toBe(transcript);
   expect([idsOf(added("b")), added("b").forks]).toEqual([["a", "b", "c"], { b: ["old", "c"] }]);
 });

@@ -74,14 +74,11 @@ function withDelta(message: Message, { index, kind, text }: Delta): Message {
   return { ...message, parts };
 }
 
-export function withEvent(transcript: Transcript, event: HostEvent): Transcript {
-  const { chat, messages, calls } = transcript;
+function withEvent(transcript: Transcript, event: HostEvent): Transcript {
+  const { chat, messages } = transcript;
   switch (event.type) {
     case "chat":
       return event.chat.id === chat.id ? { ...transcript, chat: event.chat } : transcript;
-    case "call":
-      if (event.call.chatId !== chat.id) return transcript;
-      return { ...transcript, calls: { ...calls, [event.call.id]: event.call } };
     case "message":
       return event.message.chatId === chat.id ? withMessage(transcript, event.message) : transcript;
     case "delta": {
@@ -93,4 +90,11 @@ export function withEvent(transcript: Transcript, event: HostEvent): Transcript 
     default:
       return transcript;
   }
+}
+
+/** The calls are copied once, since a thousand can change together. */
+export function withEvents(transcript: Transcript, events: HostEvent[]): Transcript {
+  const calls = events.flatMap((it) => (it.type === "call" && it.call.chatId === transcript.chat.id ? it.call : []));
+  const rest = events.reduce(withEvent, transcript);
+  return calls.length > 0 ? { ...rest, calls: { ...rest.calls, ...byId(calls) } } : rest;
 }

@@ -38,7 +38,7 @@ function leavesOf(path, value) {
 test("what is shared, a row's cells and what stands below it are exactly its call's arguments", async () => {
   await fc.assert(
     fc.property(batches, fc.array(key, { maxLength: 2 }), (calls, together) => {
- const { shared, columns, below } = layoutOf(calls, new Set(together));
+      const { shared, columns, below } = layoutOf(calls, new Set(together));
       for (const [index, call] of calls.entries()) {
         const cells = columns.flatMap(({ path, values }) =>
           values.has(index) ? { path, value: values.get(index) } : [],
@@ -74,7 +74,7 @@ test("a text cannot pass for another value, and what is cut off is counted", () 
     "a b",
   ]);
   expect(textOf(["a,\n b", { c: [] }])).toBe('["a,\\n b", {"c": []}]');
- expect(excerptOf("ab😀c", 3, 1)).toEqual({ text: "ab", clipped: 3 });
+  expect(excerptOf("ab😀c", 3, 1)).toEqual({ text: "ab", clipped: 3 });
   expect(excerptOf("a\nb\nc", 9, 2)).toEqual({ text: "a\nb", clipped: 2 });
 });
 

@@ -38,7 +38,8 @@ export function nameOf(path: string[]): string {
 /** A text stands without quotes, unless it could then be taken for something else. */
 export function textOf(value: Json): string {
   // A line break in JSON text is never inside a string.
-  if (typeof value !== "string") return JSON.stringify(value, null, 1).replace(/(,?)\n */g, (_, comma) => comma && ", ");
+  if (typeof value !== "string")
+    return JSON.stringify(value, null, 1).replace(/(,?)\n */g, (_, comma) => comma && ", ");
   const isBlock = /\S\n+\s*\S/.test(value);
   const isAmbiguous = /^$|^(true|false|null|—|-?[\d.]+(e[+-]?\d+)?)$|^[\s"[{]|\s$/i.test(value);
   return isAmbiguous && !isBlock ? JSON.stringify(value) : value;

@@ -100,8 +100,8 @@ export function DecideAll({ cards, arranged, late, arrangement }: DecideAllProps
     allowing.run(async () => {
       const denials = denialsOf(press.leftOut.map((review) => ({ call: review.call, review })));
       await decideAll([...denials, ...allowancesFor(press, drafts, picks, duration)]).catch(reportFailure);
- for (const { key } of arranged.tables) pick(key, null);
- });
+      for (const { key } of arranged.tables) pick(key, null);
+    });
 
   const flows = flowNotes(press, picks);
   const which = count === cards.length ? " all" : hasTable ? "" : " the rest";

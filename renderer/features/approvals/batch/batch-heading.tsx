@@ -47,25 +47,25 @@ export function BatchHeading({ table: { key, lead, layout, rows }, flagged, onNe
           </Button>
         )}
       </div>
-      <div className="row batch-facts">{layout.shared.length > 0 && (
-        <div className="batch-shared">
-          <span className="hint">In every row</span>
-          <Marks value={lead.marks}>
-            <Entries entries={layout.shared} />
-          </Marks>
-        </div>
-      )}
-      {!signInServer && <p className="hint">{revealHidden([...call.warnings, call.reason].join(" "))}</p>}</div>
-{layout.shared.some(({ path, value }) => holdsHidden([path, value])) && (
+      <div className="row batch-facts">
+        {layout.shared.length > 0 && (
+          <div className="batch-shared">
+            <span className="hint">In every row</span>
+            <Marks value={lead.marks}>
+              <Entries entries={layout.shared} />
+            </Marks>
+          </div>
+        )}
+        {!signInServer && <p className="hint">{revealHidden([...call.warnings, call.reason].join(" "))}</p>}
+      </div>
+      {layout.shared.some(({ path, value }) => holdsHidden([path, value])) && (
         <Callout tone="warning">
           Every row holds invisible or direction-changing characters. Each is shown by its code.
         </Callout>
       )}
       {call.definition && toolHidesText(call.definition) && <HiddenNotice subject="This tool's description" />}
       {isFromApp(call) && <p className="hint">This server's view asks for these calls, not the model.</p>}
-      {signInServer && (
-        <SignInNotice server={signInServer} scopes={call.problem?.scopes ?? []} reason={call.reason} />
-      )}
+      {signInServer && <SignInNotice server={signInServer} scopes={call.problem?.scopes ?? []} reason={call.reason} />}
       <ChangeQuestions {...asked} />
       <FlowQuestion {...asked} />
     </div>

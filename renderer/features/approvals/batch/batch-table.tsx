@@ -118,7 +118,7 @@ export function BatchTable({ table, scroller, late, onSeen }: TableProps): React
     latestToggle.current = toggle;
   });
   const justOpened = useRef<string>(undefined);
- const [actions] = useState<RowActions>({
+  const [actions] = useState<RowActions>({
     toggle: (id, isRange) => latestToggle.current(id, isRange),
     setOpen(id, isOpen) {
       if (isOpen) justOpened.current = id;
