@@ -2,7 +2,7 @@ import type { ReactNode } from "react";
 import { ApprovalDock, QuestionDock } from "../features/approvals/docks.tsx";
 import { GrantsButton } from "../features/approvals/grants/grants-button.tsx";
 import { ChatView } from "../features/chat/chat-view.tsx";
-import { ChatOverlays } from "../features/chat/list/chat-overlays.tsx";
+import { ChatOverlays, UndoNotices } from "../features/chat/list/chat-overlays.tsx";
 import { WorkspaceSuggestions } from "../features/chat/welcome.tsx";
 import { useConversation } from "../state/conversation.ts";
 import { useNavigation } from "../state/navigation.ts";
@@ -20,6 +20,7 @@ const FirstRun = onDemand(async () => (await import("../features/settings/first-
 
 const slots: Slots = {
   AppPanel: onDemand(async () => (await import("../features/apps/app-panel.tsx")).AppPanel),
+  SandboxButton: onDemand(async () => (await import("../features/servers/sandbox-button.tsx")).SandboxButton),
   LinkActions: onDemand(async () => (await import("../features/chat/resources/link-actions.tsx")).LinkActions),
 };
 
@@ -76,6 +77,9 @@ export function App(): ReactNode {
             <ErrorBoundary key={view}>
               <CurrentView />
             </ErrorBoundary>
+            <Toasts>
+<UndoNotices />
+</Toasts>
             {view !== "chat" && (
               <div className="dock view-dock">
                 <QuestionDock chatId={null} />
@@ -84,7 +88,6 @@ export function App(): ReactNode {
             )}
           </main>
           <ChatOverlays />
-          <Toasts />
         </Frame>
       </ProductionContext>
     </SlotsContext>

@@ -5,6 +5,7 @@ import type { Resource } from "../../shared/catalogue.ts";
 /** What one feature draws deep inside a result, wherever that is shown. The shell fills these in. */
 export interface Slots {
   AppPanel: ComponentType<{ call: Call }>;
+  SandboxButton: ComponentType<{ server: string }>;
   LinkActions: ComponentType<{ resource: Resource }>;
 }
 

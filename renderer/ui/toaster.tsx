@@ -6,15 +6,18 @@ import { IconButton } from "./button.tsx";
 import { Callout } from "./callout.tsx";
 
 const MOST_SHOWN = 3;
+const SHORTEST_MS = 8_000;
+const MS_PER_CHARACTER = 40;
+const LONGEST_MS = 30_000;
 
 // Zag's own key, Alt+T, types a character on a Mac.
-const store = toast.createStore<string>({ duration: Infinity, removeDelay: 0, hotkey: ["F8"] });
+const store = toast.createStore<string>({ pauseOnPageIdle: true, removeDelay: 0, hotkey: ["F8"] });
 
 /** It takes the place of an equal one, or else of the oldest when there are too many. */
 export function showToast(message: string): void {
   for (const { id, description } of store.getVisibleToasts()) if (description === message) store.remove(id);
   for (const { id } of store.getVisibleToasts().slice(MOST_SHOWN - 1)) store.remove(id);
-  store.error({ description: message });
+  store.error({ description: message, duration: Math.min(SHORTEST_MS + message.length * MS_PER_CHARACTER, LONGEST_MS) });
 }
 
 function Toast(props: toast.Props<string>): ReactNode {

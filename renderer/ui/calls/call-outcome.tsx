@@ -1,6 +1,6 @@
 import { type Call, type CallProgress, type Decider, serverOf } from "../../../shared/call.ts";
 import "./calls.css";
-import { ArrowLeftRight } from "lucide-react";
+import { ArrowLeftRight, Box } from "lucide-react";
 import type { ReactNode } from "react";
 import { formatBytes, formatDuration } from "../../../shared/format.ts";
 import { revealHidden } from "../../../shared/hidden-characters.ts";
@@ -9,7 +9,8 @@ import { Callout } from "../callout.tsx";
 import { StoredContent } from "../content/stored-content.tsx";
 import { HiddenNotice } from "../hidden-text.tsx";
 import { TextInPortions } from "../portions.tsx";
-import { outcomeOf } from "./outcome.ts";
+import { useSlots } from "../slots.ts";
+import { isOfSandbox, outcomeOf } from "./outcome.ts";
 
 const DECIDERS: Record<Decider, string> = {
   person: "Decided by you",
@@ -52,6 +53,17 @@ function Problem({ call }: { call: Call }): ReactNode {
   );
 }
 
+export function SandboxRefusal({ call }: { call: Call }): ReactNode {
+  const { SandboxButton } = useSlots();
+  const [warning, server] = [call.warnings.find(isOfSandbox), serverOf(call)];
+  if (!warning || !server) return null;
+  return (
+    <Callout tone="warning" icon={Box} actions={!call.importedAt && <SandboxButton server={server} />}>
+      {revealHidden(warning)}
+    </Callout>
+  );
+}
+
 function factsOf({ chatId, decidedBy, startedAt, finishedAt, result, status, importedAt }: Call): string {
   const hasDuration = startedAt !== null && finishedAt !== null && status !== "outcome_unknown";
   return [
@@ -67,18 +79,22 @@ interface CallOutcomeProps {
   call: Call;
   /** Given when the server's log can show the call. */
   onShowMessages?(): void;
+  /** More buttons, after that one. */
+  children?: ReactNode;
 }
 
-export function CallOutcome({ call, onShowMessages }: CallOutcomeProps): ReactNode {
+export function CallOutcome({ call, onShowMessages, children }: CallOutcomeProps): ReactNode {
   const facts = factsOf(call);
+  const warnings = call.warnings.filter((warning) => !isOfSandbox(warning));
   return (
     <>
       <Problem call={call} />
-      {call.warnings.length > 0 && <Callout tone="warning">{call.warnings.join("\n")}</Callout>}
+      <SandboxRefusal call={call} />
+      {warnings.length > 0 && <Callout tone="warning">{warnings.join("\n")}</Callout>}
       {call.result?.hasHidden && <HiddenNotice subject="This result" />}
       {call.result && (
         <div className="captioned">
-          <p className="section-title">Result</p>
+          <p className="section-title">{call.problem?.exit ? "The server's last output" : "Result"}</p>
           <StoredContent key={call.result.id} reference={call.result} server={serverOf(call)} name={call.tool} />
         </div>
       )}
@@ -90,6 +106,7 @@ export function CallOutcome({ call, onShowMessages }: CallOutcomeProps): ReactNo
             Show messages
           </Button>
         )}
+        {children}
       </div>
     </>
   );

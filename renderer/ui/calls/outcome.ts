@@ -15,7 +15,7 @@ import {
   TimerOff,
   Unplug,
 } from "lucide-react";
-import type { Call, CallStatus, Decider, ProblemKind } from "../../../shared/call.ts";
+import { type Call, type CallStatus, type Decider, type ProblemKind, SANDBOX_WARNING } from "../../../shared/call.ts";
 import type { Tone } from "../callout.tsx";
 
 export interface Outcome {
@@ -59,9 +59,14 @@ export function decidingRule({ decidedBy, reason }: Call): string | undefined {
 
 export function outcomeOf({ status, problem, decidedBy }: Pick<Call, "status" | "problem" | "decidedBy">): Outcome {
   if (status === "denied" && decidedBy) return BY_DENIER[decidedBy] ?? BY_STATUS.denied;
+  if (problem?.exit) return { label: "Server died, outcome unknown", icon: ServerCrash, tone: "danger" };
   const specific = problem && BY_PROBLEM[problem.kind];
   if (!specific) return BY_STATUS[status];
   return status === "outcome_unknown" ? { ...specific, label: `${specific.label}, outcome unknown` } : specific;
+}
+
+export function isOfSandbox(warning: string): boolean {
+  return warning.startsWith(SANDBOX_WARNING);
 }
 
 export function isUnderWay({ status }: Call): boolean {

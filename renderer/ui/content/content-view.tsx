@@ -3,9 +3,10 @@ import { type ReactNode, useMemo, useState } from "react";
 import type { Content, ContentBlock } from "../../../shared/content.ts";
 import { decodeText } from "../../../shared/content-parts.ts";
 import { formatBytes } from "../../../shared/format.ts";
-import type { Json } from "../../../shared/json.ts";
+import { isJsonObject, type Json } from "../../../shared/json.ts";
 import { Callout } from "../callout.tsx";
 import { CopyButton } from "../copy-button.tsx";
+import { isPatch } from "../diff/patch.ts";
 import { ExternalLink } from "../external-link.tsx";
 import { onDemand } from "../on-demand.tsx";
 import { ItemsInPortions, TextInPortions } from "../portions.tsx";
@@ -13,13 +14,24 @@ import { useSlots } from "../slots.ts";
 import "./content.css";
 
 const PdfView = onDemand(async () => (await import("./pdf-view.tsx")).PdfView);
+const PatchDiff = onDemand(async () => (await import("../diff/diff.tsx")).PatchDiff);
+
+/** The filesystem server wraps its diffs in a Markdown fence. */
+function unfenced(text: string): string {
+  const [, , patch] = /^(`{3,})diff\n(.*)\1\s{0,9}$/s.exec(text) ?? [];
+  return patch ?? text;
+}
 
 function TextBox({ text }: { text: string }): ReactNode {
   return (
     <div className="text-box">
-      <pre className="code-box">
-        {text === "" ? <span className="muted">Empty</span> : <TextInPortions text={text} />}
-      </pre>
+      {isPatch(text) ? (
+        <PatchDiff patch={unfenced(text)} />
+      ) : (
+        <pre className="code-box">
+          {text === "" ? <span className="muted">Empty</span> : <TextInPortions text={text} />}
+        </pre>
+      )}
       <CopyButton text={text} label="Copy all" />
     </div>
   );
@@ -116,13 +128,20 @@ interface ContentViewProps {
   uri?: string;
 }
 
-export function ContentView({ content: { blocks, structured }, server, uri }: ContentViewProps): ReactNode {
+/** Servers that wrap a plain answer, as in `{"result": text}`, would otherwise show everything twice. */
+function repeatsText({ blocks: [block], structured }: Content): boolean {
+  const values = isJsonObject(structured) ? Object.values(structured) : [];
+  return values.length === 1 && block?.type === "text" && values[0] === block.text;
+}
+
+export function ContentView({ content, server, uri }: ContentViewProps): ReactNode {
+  const { blocks, structured } = content;
   return (
     <>
       <ItemsInPortions items={blocks} portion={25}>
         {(block, position) => <ContentBlockView key={position} block={block} server={server} knownUri={uri} />}
       </ItemsInPortions>
-      {structured !== undefined && <JsonBox caption="Structured content" value={structured} />}
+      {structured !== undefined && !repeatsText(content) && <JsonBox caption="Structured content" value={structured} />}
       {blocks.length === 0 && structured === undefined && <p className="muted">The server returned no content.</p>}
     </>
   );

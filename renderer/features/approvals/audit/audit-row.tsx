@@ -5,6 +5,7 @@ import { formatDuration } from "../../../../shared/format.ts";
 import { describeFlowGrant } from "../../../../shared/grants.ts";
 import { revealHidden } from "../../../../shared/hidden-characters.ts";
 import { describeSources } from "../../../../shared/rule-text.ts";
+import { openChatAtCall } from "../../../state/linked-call.ts";
 import { openChat } from "../../../state/navigation.ts";
 import { SentArguments } from "../../../ui/arguments/argument-list.tsx";
 import { summarise } from "../../../ui/arguments/summary.ts";
@@ -53,7 +54,7 @@ function Details({ entry }: { entry: AuditEntry }): ReactNode {
       <div className="row">
         <p className="hint">{facts.filter(Boolean).join(" · ")}</p>
         {chat && (
-          <Button variant="quiet" className="call-messages" icon={MessageSquare} onClick={() => openChat(chat)}>
+          <Button variant="quiet" className="call-messages" icon={MessageSquare} onClick={() => (madeBy === "model" ? openChatAtCall(chat, entry.id) : openChat(chat))}>
             Open the chat
           </Button>
         )}

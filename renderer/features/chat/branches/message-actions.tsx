@@ -8,6 +8,7 @@ import type { Transcript } from "../../../state/transcript.ts";
 import { IconButton } from "../../../ui/button.tsx";
 import { CopyButton } from "../../../ui/copy-button.tsx";
 import { reportFailure } from "../../../ui/toasts.tsx";
+import { hasFooter } from "../messages/folds.ts";
 import { UsageNote } from "../messages/usage-note.tsx";
 import { retry, setEditing, switchTo, useBranching } from "./actions.ts";
 
@@ -43,7 +44,8 @@ function describe(part: Part, transcript: Transcript | null): string[] {
   return call ? [`${call.tool} ${JSON.stringify(call.arguments)}`] : [];
 }
 
-export function MessageActions({ message }: { message: Message }): ReactNode {
+/** A step's buttons stand beside its last line, if it `hasLine`. */
+export function MessageActions({ message, hasLine }: { message: Message; hasLine: boolean }): ReactNode {
   const { id, parentId, role, parts, status } = message;
   const siblings = useConversation((state) => state.transcript?.forks[parentId ?? ""]);
   const isRunning = useConversation((state) => state.transcript?.chat.status === "running");
@@ -53,7 +55,7 @@ export function MessageActions({ message }: { message: Message }): ReactNode {
   const isStep = role === "note" || parts.some(({ type }) => type === "call");
   const hasSiblings = siblings !== undefined && siblings.length > 1;
   return (
-    <div className="row message-actions" data-floating={isStep && !hasSiblings}>
+    <div className="row message-actions" data-floating={isStep && hasLine && !hasFooter(message, siblings)}>
       {hasSiblings && <Switcher message={message} siblings={siblings} isRunning={isRunning} />}
       {status === "incomplete" && <span className="hint">This answer was cut short.</span>}
       {role === "assistant" && !isStep && <UsageNote message={message} />}

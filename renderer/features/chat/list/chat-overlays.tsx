@@ -10,14 +10,22 @@ const SearchDialog = onDemand(async () => (await import("../search/search-dialog
 
 /** What can appear over any view, even while the sidebar is folded. */
 export function ChatOverlays(): ReactNode {
-  const { renaming, deleted } = useChatActions();
+  const renaming = useChatActions((state) => state.renaming);
   const isSearching = useSearch((state) => state.isSearching);
   return (
-    <div className="chat-overlays stack" aria-live="polite">
+    <div className="frame-dialog">
       {renaming && <RenameDialog chat={renaming} />}
       {isSearching && <SearchDialog />}
+    </div>
+  );
+}
+
+export function UndoNotices(): ReactNode {
+  const deleted = useChatActions((state) => state.deleted);
+  return (
+    <div aria-live="polite">
       {deleted.map((chat) => (
-        <div key={chat.id} className="row floating undo">
+        <div key={chat.id} className="row inset toast-undo">
           <span className="truncate">
             Deleted <bdi>{chat.title}</bdi>
           </span>

@@ -1,7 +1,8 @@
 import { Brain } from "lucide-react";
-import { memo, type ReactNode } from "react";
+import { Fragment, memo, type ReactNode, useEffect, useRef } from "react";
 import type { Message, Part } from "../../../../shared/chat.ts";
 import { useConversation } from "../../../state/conversation.ts";
+import { useLinkedCall } from "../../../state/linked-call.ts";
 import { Step } from "../../../ui/calls/step.tsx";
 import { ErrorBoundary } from "../../../ui/error-boundary.tsx";
 import { Markdown } from "../../../ui/markdown/markdown.tsx";
@@ -15,12 +16,15 @@ import { useSearch } from "../search/store.ts";
 import { AttachmentView } from "./attachment-view.tsx";
 import { CallLine } from "./call-line.tsx";
 import { CompactionNote } from "./compaction-note.tsx";
+import { FoldLine, RestOfFold } from "./fold-line.tsx";
+import { hasFooter, isBlank, keyOf, type Member } from "./folds.ts";
+import { keepUnfolded } from "./use-folds.ts";
+import { reveal } from "./use-follow.ts";
 import { isOwnCall, OwnCallLine } from "./own-call-line.tsx";
 
 const MatchView = onDemand(async () => (await import("../search/match-view.tsx")).MatchView);
 
 function Reasoning({ text, isStreaming }: { text: string; isStreaming: boolean }): ReactNode {
-  if (text === "") return null;
   return (
     <div className="step">
       <Step
@@ -39,7 +43,8 @@ function Reasoning({ text, isStreaming }: { text: string; isStreaming: boolean }
 
 function ChatCall({ callId }: { callId: string }): ReactNode {
   const call = useConversation((state) => state.transcript?.calls[callId]);
-  return call && (isOwnCall(call) ? <OwnCallLine call={call} /> : <CallLine call={call} />);
+  const startsOpen = useLinkedCall.getState().callId === callId;
+  return call && (isOwnCall(call) ? <OwnCallLine call={call} /> : <CallLine call={call} startsOpen={startsOpen} />);
 }
 
 interface PartProps {
@@ -51,7 +56,6 @@ interface PartProps {
 const PartView = memo(function PartView({ part, isFromUser, isStreaming }: PartProps): ReactNode {
   switch (part.type) {
     case "text":
-      if (part.text.trim() === "") return null;
       if (!isFromUser) return <Markdown text={part.text} isStreaming={isStreaming} />;
       return (
         <p className="bubble wrap" dir="auto">
@@ -67,7 +71,48 @@ const PartView = memo(function PartView({ part, isFromUser, isStreaming }: PartP
   }
 });
 
-export const MessageView = memo(function MessageView({ message }: { message: Message }): ReactNode {
+interface LineProps {
+  lineKey: string;
+  member: Member | undefined;
+  children: ReactNode;
+}
+
+/** A call or some reasoning. It keeps its element, and so its state and the focus, as folds form around it. */
+function Line({ lineKey, member, children }: LineProps): ReactNode {
+  const ref = useRef<HTMLDivElement>(null);
+  const isLinked = useLinkedCall(({ callId }) => callId === lineKey);
+  useEffect(() => {
+    if (!isLinked) return;
+    const frame = requestAnimationFrame(() => {
+      const button = ref.current?.querySelector("button");
+      if (!button) return;
+      keepUnfolded(lineKey);
+      button.focus({ preventScroll: true });
+      reveal(button, button);
+      useLinkedCall.setState({ callId: null });
+    });
+    return () => cancelAnimationFrame(frame);
+  }, [isLinked, lineKey]);
+  return (
+    // biome-ignore lint/a11y/noStaticElementInteractions: it only hears the events of the controls within it
+    <div ref={ref} className="message-line" data-folded={Boolean(member)} onFocus={() => member || keepUnfolded(lineKey)}>
+      {children}
+      {member && member.index === member.fold.shown - 1 && <RestOfFold fold={member.fold} />}
+    </div>
+  );
+}
+
+function isFoldedAway(member: Member | undefined): boolean {
+  return member !== undefined && member.index >= member.fold.shown;
+}
+
+interface MessageProps {
+  message: Message;
+  /** Those of its parts that are in folds, by position. */
+  members: Member[] | undefined;
+}
+
+export const MessageView = memo(function MessageView({ message, members }: MessageProps): ReactNode {
   const { id, role, parts, status } = message;
   const isEditing = useBranching((state) => state.editingId === id);
   const match = useSearch((state) => (state.match?.messageId === id ? state.match : null));
@@ -76,31 +121,48 @@ export const MessageView = memo(function MessageView({ message }: { message: Mes
     return (
       <div className="message">
         <CompactionNote message={message} />
-        <MessageActions message={message} />
+        <MessageActions message={message} hasLine />
       </div>
     );
   }
   const isFromUser = role === "user";
+  const isLine = (part: Part): boolean => part.type === "call" || part.type === "reasoning";
+  const inSight = positioned(parts).filter(
+    ([position, part]) => !isBlank(part) && (members?.[position]?.index === 0 || !isFoldedAway(members?.[position])),
+  );
+  const { forks, calls } = useConversation.getState().transcript ?? {};
+  if (members && inSight.length === 0 && !match && !hasFooter(message, forks?.[message.parentId ?? ""])) return null;
+  const holdsMatch = (part: Part): boolean => part.type === "call" && calls?.[part.callId]?.result?.id === match?.contentId;
+  const matchAt = match?.contentId ? parts.findIndex(holdsMatch) : -1;
+
+  function draw([position, part]: [number, Part]): ReactNode {
+    if (isEditing && part.type === "text") return null;
+    const isStreaming = status === "streaming" && position === parts.length - 1;
+    const view = <PartView key={position} part={part} isFromUser={isFromUser} isStreaming={isStreaming} />;
+    if (!isLine(part)) return view;
+    const member = members?.[position];
+    return (
+      <Fragment key={position}>
+        {member?.index === 0 && <FoldLine fold={member.fold} />}
+        {!isFoldedAway(member) && (
+          <Line lineKey={keyOf(message, part, position)} member={member}>
+            {view}
+          </Line>
+        )}
+        {match && position === matchAt && <MatchView match={match} />}
+      </Fragment>
+    );
+  }
+
   return (
     <article className="message" data-role={role} aria-label={isFromUser ? "You" : "Assistant"}>
       <ErrorBoundary>
-        {positioned(parts).map(
-          ([position, part]) =>
-            part &&
-            !(isEditing && part.type === "text") && (
-              <PartView
-                key={position}
-                part={part}
-                isFromUser={isFromUser}
-                isStreaming={status === "streaming" && position === parts.length - 1}
-              />
-            ),
-        )}
-        {match && <MatchView match={match} />}
+        {inSight.map(draw)}
+        {match && matchAt < 0 && <MatchView match={match} />}
         {isEditing ? (
           <MessageEditor message={message} />
         ) : (
-          status !== "streaming" && <MessageActions message={message} />
+          status !== "streaming" && <MessageActions message={message} hasLine={inSight.some(([, part]) => isLine(part))} />
         )}
       </ErrorBoundary>
     </article>

@@ -10,6 +10,7 @@ import {
   reloadConversation,
   useConversation,
 } from "../../../state/conversation.ts";
+import type { Transcript } from "../../../state/transcript.ts";
 import { Button } from "../../../ui/button.tsx";
 import { Callout, InlineError } from "../../../ui/callout.tsx";
 import { Crash } from "../../../ui/error-boundary.tsx";
@@ -18,6 +19,7 @@ import { reportFailure } from "../../../ui/toasts.tsx";
 import { EarlierAnswerButton } from "../branches/branch-notices.tsx";
 import { MessageView } from "./message-view.tsx";
 import { TurnState } from "./turn-state.tsx";
+import { useFolds } from "./use-folds.ts";
 
 function MoreMessages({ label, load }: { label: string; load(): Promise<void> }): ReactNode {
   const { isBusy, error, run } = useAction();
@@ -55,14 +57,18 @@ export function ImportedPins({ chat: { id, importedPins } }: { chat: Chat }): Re
 export function Messages(): ReactNode {
   const { transcript, error } = useConversation();
   if (error) return <Crash title="This chat could not be loaded" message={error} onRetry={reloadConversation} />;
-  if (!transcript) return <Loading />;
+  return transcript ? <LoadedMessages transcript={transcript} /> : <Loading />;
+}
+
+function LoadedMessages({ transcript }: { transcript: Transcript }): ReactNode {
+  const members = useFolds(transcript);
   const last = transcript.messages.at(-1);
   const isWriting = last?.status === "streaming" && last.parts.length > 0;
   return (
     <>
       {transcript.hasEarlier && <MoreMessages label="Show earlier messages" load={loadEarlierMessages} />}
       {transcript.messages.map((message) => (
-        <MessageView key={message.id} message={message} />
+        <MessageView key={message.id} message={message} members={members.get(message.id)} />
       ))}
       {transcript.hasLater && <MoreMessages label="Show later messages" load={loadLaterMessages} />}
       {!transcript.hasLater && !transcript.isOtherBranch && (
