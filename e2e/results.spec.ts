@@ -48,6 +48,7 @@ test("every kind of content displays, and a long result comes in portions", asyn
   await foyer.answered("Seen.");
   await expect(foyer.log).not.toContainText("One block of every kind.");
 
+  await expect(foyer.log.getByRole("img", { name: "From media" })).toHaveJSProperty("naturalWidth", 96);
   await foyer.callLine("media").click();
   await expect(foyer.log).toContainText("One block of every kind.");
   await expect(foyer.log.getByRole("img", { name: /image\/png/ })).toHaveJSProperty("naturalWidth", 96);
@@ -99,6 +100,7 @@ test("a huge result stays in the store until the viewer opens, finds in it and s
   const current = viewer.locator('[data-mark="current"]');
   const open = () => foyer.button("Open in viewer").first().click();
 
+  await foyer.unfold();
   await foyer.callLine("logs").click();
   await expect(foyer.log).toContainText("The model was sent a shortened version.");
   expect(await heard()).not.toContain("FATAL");

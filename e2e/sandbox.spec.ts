@@ -44,6 +44,10 @@ test("a sandbox is set up in a form, confines the server, and can be removed", a
   await foyer.button("Raw JSON", runner).click();
   await read("diary");
   await expect(runner).toContainText("refused");
+  await expect(runner).toContainText("The sandbox likely refused this");
+  await foyer.button("Edit the sandbox…").click();
+  await expect(form.getByLabel("Folders to write")).toHaveValue("~/drafts");
+  await foyer.button("Cancel", form).click();
   await read("notes/a");
   await expect(runner.getByText("notes/a", { exact: true })).toBeVisible();
 

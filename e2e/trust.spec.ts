@@ -213,7 +213,8 @@ test("rules are added, edited and revoked, and the audit tells what they decided
   expect(JSON.parse(readFileSync(filePath, "utf8"))).toMatchObject([{ tool: "label", decidedBy: "rule" }]);
   await foyer.button(/git label/).click();
   await foyer.button("Open the chat").click();
-  await foyer.callLine("label").click();
+  await expect(foyer.callLine("label")).toHaveAttribute("aria-expanded", "true");
+  await foyer.unfold();
   await foyer.callLine("list").last().click();
   await expect(foyer.log).toContainText("Allowed by the rule: allow git/list.");
   await audit(foyer, "calls that rules decided");

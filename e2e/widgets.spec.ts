@@ -8,8 +8,9 @@ test("toasts, menus, tabs and lists answer to the keyboard", async ({ foyer, mod
   const { page } = foyer;
   const { keyboard } = page;
 
-  await test.step("the three latest failures stay, each once, until dismissed", async () => {
+  await test.step("the three latest failures show, each once, and cover nothing", async () => {
     const toasts = page.getByRole("alert");
+    await page.clock.install();
     for (const name of ["first", "second", "third", "fourth", "third"]) {
       const file = foyer.file(`${name}.json`);
       writeFileSync(file, "no chat");
@@ -19,14 +20,22 @@ test("toasts, menus, tabs and lists answer to the keyboard", async ({ foyer, mod
       await foyer.button("Import a chat").click();
       await expect(toasts.last()).toContainText(`${name}.json`);
     }
+    // Pointing at them keeps them.
+    await toasts.first().hover();
     await expect(toasts).toHaveText([/second/, /fourth/, /third/]);
+    const [above, below] = [await foyer.log.boundingBox(), await foyer.composer.boundingBox()];
+    const { y, height } = await page.locator(".toasts").boundingBox();
+    expect([y >= above.y + above.height, y + height <= below.y]).toEqual([true, true]);
     await audit(foyer, "toasts");
     await foyer.button("Dismiss").first().click();
     await expect(toasts).toHaveText([/fourth/, /third/]);
-    for (const left of [1, 0]) {
-      await toasts.first().press("Escape");
-      await expect(toasts).toHaveCount(left);
-    }
+    await toasts.first().press("Escape");
+    await expect(toasts).toHaveCount(1);
+    await foyer.composer.click();
+    await expect(async () => {
+      await page.clock.fastForward(30_000);
+      expect(await toasts.count()).toBe(0);
+    }).toPass();
   });
 
   await test.step("a menu wraps round, and gives the focus back", async () => {

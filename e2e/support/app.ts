@@ -129,7 +129,21 @@ export class Foyer {
 
   /** A call's line in the conversation. */
   callLine(tool: string): Locator {
-    return this.log.getByRole("button", { name: new RegExp(`(^| )${tool} `) });
+    return this.log
+      .getByRole("button", { name: new RegExp(`(^| )${tool} `) })
+      .and(this.log.locator(":not(.fold-line)"));
+  }
+
+  /** The lines that stand for several finished calls. */
+  get folds(): Locator {
+    return this.log.locator(".fold-line");
+  }
+
+  /** Opens every fold, so that `callLine` finds the calls in them. */
+  async unfold(): Promise<void> {
+    await expect(this.folds.first()).toBeVisible();
+    for (const fold of await this.folds.all())
+      if ((await fold.getAttribute("aria-expanded")) === "false") await fold.click();
   }
 
   async show(view: "Servers" | "Settings" | "New chat"): Promise<void> {

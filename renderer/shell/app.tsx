@@ -78,8 +78,8 @@ export function App(): ReactNode {
               <CurrentView />
             </ErrorBoundary>
             <Toasts>
-<UndoNotices />
-</Toasts>
+              <UndoNotices />
+            </Toasts>
             {view !== "chat" && (
               <div className="dock view-dock">
                 <QuestionDock chatId={null} />

@@ -17,7 +17,10 @@ const store = toast.createStore<string>({ pauseOnPageIdle: true, removeDelay: 0,
 export function showToast(message: string): void {
   for (const { id, description } of store.getVisibleToasts()) if (description === message) store.remove(id);
   for (const { id } of store.getVisibleToasts().slice(MOST_SHOWN - 1)) store.remove(id);
-  store.error({ description: message, duration: Math.min(SHORTEST_MS + message.length * MS_PER_CHARACTER, LONGEST_MS) });
+  store.error({
+    description: message,
+    duration: Math.min(SHORTEST_MS + message.length * MS_PER_CHARACTER, LONGEST_MS),
+  });
 }
 
 function Toast(props: toast.Props<string>): ReactNode {

@@ -29,8 +29,8 @@ export function pageOf(store: Store, chatId: string, place: PagePlace, streaming
   };
 }
 
-function messagesAt({ messages, tree, calls }: Store, chatId: string, { before, after, around }: PagePlace): StoredMessage[] {
-  const middle = around && (calls.messageIdOf(around) ?? around);
+function messagesAt({ messages, tree }: Store, chatId: string, { before, after, around }: PagePlace): StoredMessage[] {
+  const middle = around && tree.messageAt(around);
   if (middle) return messages.branch(chatId, { limit: 2 * AROUND + 1, last: tree.below(chatId, middle, AROUND) });
   if (!after) return messages.branch(chatId, { limit: PAGE_SIZE, before });
   const found = messages.branch(chatId, { limit: PAGE_SIZE, last: tree.below(chatId, after, PAGE_SIZE) });

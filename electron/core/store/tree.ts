@@ -58,4 +58,9 @@ export class Tree {
   isLeft(messageId: string | null): boolean {
     return Boolean(this.#db.get("SELECT 1 FROM messages WHERE id = ? AND is_left", messageId));
   }
+
+  /** The message with this id, or the one that holds the call with this id. */
+  messageAt(id: string): string {
+    return this.#db.get<{ id: string | null }>("SELECT message_id AS id FROM calls WHERE id = ?", id)?.id ?? id;
+  }
 }

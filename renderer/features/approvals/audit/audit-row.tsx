@@ -54,7 +54,12 @@ function Details({ entry }: { entry: AuditEntry }): ReactNode {
       <div className="row">
         <p className="hint">{facts.filter(Boolean).join(" · ")}</p>
         {chat && (
-          <Button variant="quiet" className="call-messages" icon={MessageSquare} onClick={() => (madeBy === "model" ? openChatAtCall(chat, entry.id) : openChat(chat))}>
+          <Button
+            variant="quiet"
+            className="call-messages"
+            icon={MessageSquare}
+            onClick={() => (madeBy === "model" ? openChatAtCall(chat, entry.id) : openChat(chat))}
+          >
             Open the chat
           </Button>
         )}

@@ -11,13 +11,13 @@ import { useShowMessages } from "../../../state/servers-page.ts";
 import { SentArguments } from "../../../ui/arguments/argument-list.tsx";
 import { summarise } from "../../../ui/arguments/summary.ts";
 import { Button } from "../../../ui/button.tsx";
-import { CallImages } from "../../../ui/calls/call-images.tsx";
-import { onDemand } from "../../../ui/on-demand.tsx";
 import { CallApp } from "../../../ui/calls/call-app.tsx";
+import { CallImages } from "../../../ui/calls/call-images.tsx";
 import { CallOutcome, CallProgressBar, SandboxRefusal } from "../../../ui/calls/call-outcome.tsx";
 import { decidingRule, isOfSandbox, outcomeOf } from "../../../ui/calls/outcome.ts";
 import { Step } from "../../../ui/calls/step.tsx";
 import { HiddenBadge } from "../../../ui/hidden-text.tsx";
+import { onDemand } from "../../../ui/on-demand.tsx";
 import { ServerName } from "../../../ui/server-name.tsx";
 import { Spinner } from "../../../ui/states.tsx";
 
@@ -49,7 +49,9 @@ function glimpseOf(call: Call): ReactNode {
   if (!hasFailed && !hasImages && !warnings.some(isOfSandbox)) return null;
   return (
     <>
-      {hasFailed && problem.message && <p className="hint call-reason">{revealHidden(problem.message.slice(0, 400))}</p>}
+      {hasFailed && problem.message && (
+        <p className="hint call-reason">{revealHidden(problem.message.slice(0, 400))}</p>
+      )}
       {problem?.exit && result && <LastOutput id={result.id} />}
       <SandboxRefusal call={call} />
       {hasImages && <CallImages result={result} tool={call.tool} />}
@@ -119,8 +121,8 @@ export function CallLine({ call, startsOpen }: { call: Call; startsOpen: boolean
       >
         <SentArguments {...call} />
         <CallOutcome call={call} onShowMessages={showMessages}>
-<RunAgainButton call={call} />
-</CallOutcome>
+          <RunAgainButton call={call} />
+        </CallOutcome>
       </Step>
       <CallApp call={call} />
     </div>

@@ -59,12 +59,14 @@ const SAME_AS: Record<string, string> = {
   git_commit: "create_commit",
   git_create_branch: "create_branch",
 };
-const SHELL_TOOL = /^(bash|shell|start_process|(run|exec|execute|shell)_(shell_|terminal_)?(command|cmd|process|exec))$/;
+const SHELL_TOOL =
+  /^(bash|shell|start_process|(run|exec|execute|shell)_(shell_|terminal_)?(command|cmd|process|exec))$/;
 /** The whole line, so that nothing else can hide behind "ran the tests". */
 const TEST_COMMAND =
   /^(cd [\w./~-]+ && )?((npm|pnpm|yarn|bun)( run)? test|(npx )?(vitest|jest)|(python3? -m |uv run )?pytest|(go|cargo|make|dotnet|deno) test|node --test)( [\w./:=-]+)*$/;
 /** An argument that turns a read into something more. */
-const CHANGING_ARGUMENT = /(^|_)(save|out|output|dest|destination|download|mark|clear|create|delete|remove|write|sql|command|script)(_|$)/;
+const CHANGING_ARGUMENT =
+  /(^|_)(save|out|output|dest|destination|download|mark|clear|create|delete|remove|write|sql|command|script)(_|$)/;
 
 function snakeCase(name: string): string {
   return name
@@ -111,7 +113,8 @@ function byName(name: string, call: Summarised): Deed | undefined {
   const [verb = "", noun = "", ...rest] = name.split("_");
   if (rest.length > 0) return undefined;
   const [reading, surveying, changing] = [READING, SURVEYING, CHANGING].map((table) => lookUp(table, verb));
-  if (!THINGS.has(noun)) return surveying && /^[a-z]+[^su]s$/.test(noun) ? repeated(`${surveying} ${noun}`, true) : undefined;
+  if (!THINGS.has(noun))
+    return surveying && /^[a-z]+[^su]s$/.test(noun) ? repeated(`${surveying} ${noun}`, true) : undefined;
   const paths = /^(file|directory|folder)$/.test(noun) ? pathsOf(call) : undefined;
   if (changing) return ofThings(changing, noun, false, paths);
   const past = reading ?? (paths && surveying);
@@ -131,7 +134,11 @@ function deedOf(call: Summarised): Deed {
     : given.includes("dry_run");
   if (deed && !isDoubtful) return deed;
   const shown = revealHidden(tool.length > LONGEST_NAME ? `${tool.slice(0, LONGEST_NAME).toWellFormed()}…` : tool);
-  return { key: `=${tool}`, isRead: false, words: (count) => (count === 1 ? shown : `${shown} × ${formatCount(count)}`) };
+  return {
+    key: `=${tool}`,
+    isRead: false,
+    words: (count) => (count === 1 ? shown : `${shown} × ${formatCount(count)}`),
+  };
 }
 
 /**
@@ -163,5 +170,7 @@ export function summariseCalls(calls: Summarised[], productionServers: readonly 
       return { text: isOpening ? text.charAt(0).toUpperCase() + text.slice(1) : text, isRead: deed.isRead, production };
     });
   const others = dropped.reduce((sum, group) => sum + group.calls, 0);
-  return others > 0 ? [...phrases, { text: `${formatCount(others)} other reads`, isRead: true, production: null }] : phrases;
+  return others > 0
+    ? [...phrases, { text: `${formatCount(others)} other reads`, isRead: true, production: null }]
+    : phrases;
 }

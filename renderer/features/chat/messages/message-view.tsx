@@ -18,9 +18,9 @@ import { CallLine } from "./call-line.tsx";
 import { CompactionNote } from "./compaction-note.tsx";
 import { FoldLine, RestOfFold } from "./fold-line.tsx";
 import { hasFooter, isBlank, keyOf, type Member } from "./folds.ts";
+import { isOwnCall, OwnCallLine } from "./own-call-line.tsx";
 import { keepUnfolded } from "./use-folds.ts";
 import { reveal } from "./use-follow.ts";
-import { isOwnCall, OwnCallLine } from "./own-call-line.tsx";
 
 const MatchView = onDemand(async () => (await import("../search/match-view.tsx")).MatchView);
 
@@ -95,7 +95,12 @@ function Line({ lineKey, member, children }: LineProps): ReactNode {
   }, [isLinked, lineKey]);
   return (
     // biome-ignore lint/a11y/noStaticElementInteractions: it only hears the events of the controls within it
-    <div ref={ref} className="message-line" data-folded={Boolean(member)} onFocus={() => member || keepUnfolded(lineKey)}>
+    <div
+      ref={ref}
+      className="message-line"
+      data-folded={Boolean(member)}
+      onFocus={() => member || keepUnfolded(lineKey)}
+    >
       {children}
       {member && member.index === member.fold.shown - 1 && <RestOfFold fold={member.fold} />}
     </div>
@@ -132,7 +137,8 @@ export const MessageView = memo(function MessageView({ message, members }: Messa
   );
   const { forks, calls } = useConversation.getState().transcript ?? {};
   if (members && inSight.length === 0 && !match && !hasFooter(message, forks?.[message.parentId ?? ""])) return null;
-  const holdsMatch = (part: Part): boolean => part.type === "call" && calls?.[part.callId]?.result?.id === match?.contentId;
+  const holdsMatch = (part: Part): boolean =>
+    part.type === "call" && calls?.[part.callId]?.result?.id === match?.contentId;
   const matchAt = match?.contentId ? parts.findIndex(holdsMatch) : -1;
 
   function draw([position, part]: [number, Part]): ReactNode {
@@ -162,7 +168,9 @@ export const MessageView = memo(function MessageView({ message, members }: Messa
         {isEditing ? (
           <MessageEditor message={message} />
         ) : (
-          status !== "streaming" && <MessageActions message={message} hasLine={inSight.some(([, part]) => isLine(part))} />
+          status !== "streaming" && (
+            <MessageActions message={message} hasLine={inSight.some(([, part]) => isLine(part))} />
+          )
         )}
       </ErrorBoundary>
     </article>

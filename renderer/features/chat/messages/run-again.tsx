@@ -48,7 +48,11 @@ function Preparation(props: RunAgainProps & { tool: Tool; onStarted(callId: stri
   const { isBusy, error, run } = useAction();
 
   async function start(): Promise<void> {
-    const started = await request("call.start", { server: server.name, tool: tool.name, arguments: draftToJson(draft) });
+    const started = await request("call.start", {
+      server: server.name,
+      tool: tool.name,
+      arguments: draftToJson(draft),
+    });
     recordStartedCall(started);
     onStarted(started.id);
   }
@@ -102,7 +106,9 @@ function Rerun({ call, onClose }: { call: Call; onClose(): void }): ReactNode {
       </div>
       <div className="row modal-actions">
         {isRunning && (
-          <Button onClick={() => request("call.cancel", { callId: call.id }).catch(reportFailure)}>Cancel the call</Button>
+          <Button onClick={() => request("call.cancel", { callId: call.id }).catch(reportFailure)}>
+            Cancel the call
+          </Button>
         )}
         <DecisionButton autoFocus onDecide={onClose}>
           Done
@@ -119,7 +125,8 @@ export function RunAgain(props: RunAgainProps): ReactNode {
   const [rerunId, setRerunId] = useState("");
   const rerun = useActivity((state) => state.callsByHand[rerunId]);
   const tool = tools.status === "ready" && tools.value.find(({ name, isOn }) => name === call.tool && isOn);
-  const problem = tools.status === "failed" ? tools.error : "The server no longer offers this tool, or it is switched off.";
+  const problem =
+    tools.status === "failed" ? tools.error : "The server no longer offers this tool, or it is switched off.";
   const subtitle = (
     <>
       By hand, on <ServerName name={server.name} />. The model is not told.
@@ -132,7 +139,9 @@ export function RunAgain(props: RunAgainProps): ReactNode {
       ) : tool ? (
         <Preparation {...props} tool={tool} onStarted={setRerunId} />
       ) : (
-        <div className="stack modal-body">{tools.status === "loading" ? <Loading /> : <InlineError error={problem} />}</div>
+        <div className="stack modal-body">
+          {tools.status === "loading" ? <Loading /> : <InlineError error={problem} />}
+        </div>
       )}
     </Modal>
   );

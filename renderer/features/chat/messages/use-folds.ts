@@ -50,7 +50,6 @@ export function useFolds(transcript: Transcript): Map<string, Member[]> {
   // More words in a part that has some change no fold, so streaming costs nothing here.
   const last = messages.at(-1);
   const shape = [messages.length, last?.id, last?.status, last?.parts.map(isBlank), chat.status, hasLater].join();
-  // biome-ignore lint/correctness/useExhaustiveDependencies: `shape` stands for the messages
   const members = useMemo(() => {
     const found = foundId ? Object.values(calls).find(({ result }) => result?.id === foundId) : undefined;
     return findFolds(transcript, { kept: new Set([...kept, found?.id ?? "", linkedId ?? ""]), shown });
