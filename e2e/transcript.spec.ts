@@ -47,6 +47,7 @@ test("a long turn folds, and its calls are still reached by keyboard, find and t
   await foyer.show("New chat");
   await foyer.button("Audit").click();
   await page.getByRole("searchbox", { name: "Search calls" }).fill("Parcel 79.");
+  await expect(page.getByRole("list", { name: "Calls" }).getByRole("listitem")).toHaveCount(1);
   await foyer.button(/Parcel 79\./).click();
   await foyer.button("Open the chat").click();
   await expect(foyer.callLine("echo")).toContainText("Parcel 79.");
