@@ -108,6 +108,12 @@ export interface Compaction {
   tokensAfter: number;
 }
 
+/** Tells the model that the person reverted what calls did to these files. */
+export interface Reverted {
+  type: "reverted";
+  paths: string[];
+}
+
 /** `replay` is whatever the provider needs back unchanged, such as a signature. */
 export type Part =
   | { type: "text"; text: string; replay?: JsonObject }
@@ -115,7 +121,8 @@ export type Part =
   /** `calledName` is the tool that the model asked `call_tool` for. */
   | { type: "call"; callId: string; name: string; calledName?: string; providerCallId: string; replay?: JsonObject }
   | Attachment
-  | Compaction;
+  | Compaction
+  | Reverted;
 
 export interface Usage {
   /** Includes what was read from and written to the cache. */
@@ -133,7 +140,7 @@ export interface Message {
   id: string;
   chatId: string;
   parentId: string | null;
-  /** A `note` is Foyer's own, and holds a compaction. */
+  /** A `note` is Foyer's own, and holds a compaction or tells of reverted files. */
   role: "user" | "assistant" | "note";
   parts: Part[];
   /** `incomplete` is an answer that Stop, an error or a crash cut short. */

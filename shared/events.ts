@@ -21,6 +21,8 @@ export type HostEvent =
   | { type: "branch"; chatId: string }
   /** What was allowed for this chat alone has changed. */
   | { type: "grants"; chatId: string }
+  /** The files that calls changed are no longer as listed. */
+  | { type: "files" }
   | { type: "queue"; queue: Queue }
   | { type: "message"; message: Message }
   /** Appends to the part at `index`, creating it when the message has no such part yet. */

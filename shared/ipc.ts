@@ -12,6 +12,7 @@ import { type CallResponses, callRequests } from "./ipc-calls.ts";
 import { type DesktopResponses, desktopRequests } from "./ipc-desktop.ts";
 import { type DraftResponses, draftRequests } from "./ipc-drafts.ts";
 import { id, inChat, messageFields, name, none, resource, text } from "./ipc-fields.ts";
+import { type FileResponses, fileRequests } from "./ipc-files.ts";
 import { type GrantResponses, grantRequests } from "./ipc-grants.ts";
 import { type HistoryResponses, historyRequests } from "./ipc-history.ts";
 import { type ProjectResponses, projectRequests } from "./ipc-projects.ts";
@@ -144,6 +145,7 @@ export const requestSchemas = {
     text: text.optional(),
   }),
   ...callRequests,
+  ...fileRequests,
   ...secretRequests,
   ...viewRequests,
   ...trustRequests,
@@ -188,6 +190,7 @@ export const requestSchemas = {
 };
 
 type FeatureResponses = CallResponses &
+  FileResponses &
   DesktopResponses &
   DraftResponses &
   GrantResponses &

@@ -3,6 +3,7 @@ import manifest from "../../package.json" with { type: "json" };
 import { messageOf } from "../../shared/errors.ts";
 import { ConfigError, MalformedArguments } from "../core/api/api.ts";
 import { addAccountCommands } from "./account-commands.ts";
+import { addFileCommands } from "./file-commands.ts";
 import { addHistoryCommands } from "./history-commands.ts";
 import { addImportCommand } from "./import-command.ts";
 import { EXIT, tell, UsageError } from "./output.ts";
@@ -29,6 +30,7 @@ addImportCommand(program);
 addAccountCommands(program);
 addTrustCommands(program);
 addHistoryCommands(program);
+addFileCommands(program);
 const leaves = program.commands.flatMap((command) => (command.commands.length > 0 ? command.commands : [command]));
 for (const command of leaves) command.option("--json", "print one JSON document on stdout");
 

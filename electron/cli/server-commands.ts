@@ -3,6 +3,7 @@ import { plural } from "../../shared/format.ts";
 import type { Server, ServerFailure } from "../../shared/server.ts";
 import type { Api } from "../core/api/api.ts";
 import { splitAddress } from "./addresses.ts";
+import { tellOfChanges } from "./file-commands.ts";
 import { EXIT, type JsonOption, report, tell } from "./output.ts";
 import { namedProject } from "./project-commands.ts";
 import { withHome } from "./with-home.ts";
@@ -75,6 +76,7 @@ async function listTools(api: Api, options: ToolsOptions): Promise<number> {
 async function callTool(api: Api, address: string, argumentsText: string, options: JsonOption): Promise<number> {
   const { call, answer } = await api.calls.run(...splitAddress(api, address, "SERVER/TOOL"), argumentsText);
   const { status, problem, warnings } = call;
+  if (!options.json) await tellOfChanges(api, call.id, call.id);
   if (!answer) throw new Error(`${status === "outcome_unknown" ? "The outcome is unknown. " : ""}${problem?.message}`);
   for (const warning of warnings) tell(warning);
   report(options, answer.result, () => [answer.text]);

@@ -6,6 +6,7 @@ import type { Api } from "../core/api/api.ts";
 import { hasTerminal, showCall } from "./ask.ts";
 import { TerminalBatch } from "./ask-batch.ts";
 import { askForDecision } from "./ask-decision.ts";
+import { tellOfChanges } from "./file-commands.ts";
 import { EXIT, forTerminal, type JsonOption, print, report, tell } from "./output.ts";
 
 interface RunDocument {
@@ -43,7 +44,11 @@ function narrate({ events }: Api): () => boolean {
       process.stdout.write(forTerminal(event.text));
       hasSpoken = isMidLine = true;
     } else if (event.type === "message" && event.message.role === "note") {
-      tell("[The chat was compacted to fit the model's window. Nothing stored was deleted.]");
+      tell(
+        event.message.parts[0]?.type === "reverted"
+          ? "[The model is told which files you reverted.]"
+          : "[The chat was compacted to fit the model's window. Nothing stored was deleted.]",
+      );
     } else if (event.type === "message" && isMidLine) {
       print("");
       isMidLine = false;
@@ -100,6 +105,9 @@ export async function followTurn(api: Api, options: JsonOption, begin: () => Pro
   const run = describeRun(api, chatId);
   // The text was not streamed here if another process ran the turn.
   report(options, run, () => (hasSpoken() || run.status !== "done" ? [] : [run.text]));
-  if (!options.json) await advise(api, run);
+  if (!options.json) {
+    await tellOfChanges(api, chatId, api.files.latestSetOf(chatId));
+    await advise(api, run);
+  }
   return run.status === "done" ? EXIT.done : run.status === "failed" ? EXIT.failed : EXIT.waiting;
 }

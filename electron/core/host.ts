@@ -11,6 +11,7 @@ import type { SystemProxy } from "./base/network.ts";
 import { createFetch } from "./base/network.ts";
 import { secretsAmong } from "./base/recognise-secrets.ts";
 import { Decisions, signInFor } from "./calls/decisions.ts";
+import { FileNotes } from "./calls/file-changes/file-notes.ts";
 import { HandCalls } from "./calls/hand-calls.ts";
 import { Results } from "./calls/results.ts";
 import { Rulings } from "./calls/ruling.ts";
@@ -77,6 +78,7 @@ export interface Host {
   queues: Queues;
   branches: Branches;
   handCalls: HandCalls;
+  fileNotes: FileNotes;
   housekeeping: Housekeeping;
   questions: Questions;
   /** Starts every server, picks up tasks and follows the configuration files. */
@@ -151,7 +153,8 @@ export function createHost(ports: Ports): Host {
   const scopes: Scopes = new Scopes(store, config, ports.allowed ?? []);
   const rulings = new Rulings(store, trust);
   const results = new Results({ store, config, models, masker });
-  const sender = new Sender({ store, servers, events, scopes, rulings, results });
+  const fileNotes = new FileNotes(store, home);
+  const sender = new Sender({ store, servers, events, scopes, rulings, results, fileNotes });
   const handCalls = new HandCalls({ store, servers, events, scopes, rulings, sender });
 
   const setups = new TurnSetups({ store, servers, models, claims: trust.claims, scopes, masker });
@@ -185,6 +188,7 @@ export function createHost(ports: Ports): Host {
     await (await watching)?.();
     await Promise.all([runner.close(), handCalls.close()]);
     await Promise.all([servers.close(), models.close(), housekeeping.close()]);
+    await fileNotes.close();
     store.close();
   }
 
@@ -212,6 +216,7 @@ export function createHost(ports: Ports): Host {
     queues,
     branches,
     handCalls,
+    fileNotes,
     housekeeping,
     questions,
     async goLive() {
@@ -219,6 +224,8 @@ export function createHost(ports: Ports): Host {
       servers.startAll();
       runner.resumeTasks();
       handCalls.resumeTasks();
+      // The sooner, the fewer edits of others count as the call's. A failure shows when the changes are listed.
+      fileNotes.recover().catch(() => {});
       housekeeping.start();
       watching ??= watchFiles(Object.values(files));
       await watching;

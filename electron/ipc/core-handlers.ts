@@ -8,6 +8,7 @@ export function coreHandlers({
   chats,
   drafts,
   calls,
+  files,
   trust,
   grants,
   projects,
@@ -69,6 +70,10 @@ export function coreHandlers({
     "inbox.get": () => calls.inbox(),
     "inbox.reply": (request) => calls.reply(request),
     "audit.list": (query) => calls.audit(query),
+
+    "files.list": ({ ownerId }) => files.list(ownerId),
+    "files.diff": ({ changeId }) => files.diff(changeId),
+    "files.revert": ({ changeIds }) => files.revert(changeIds),
 
     "trust.changes": () => trust.changes(),
     "trust.accept": ({ ids }) => trust.accept(ids),

@@ -39,6 +39,7 @@ async function takeSteps({ store, scopes, steps, sender }: LoopServices, run: Ru
     const scope = scopes.of(run.chatId);
     switch (nextMove(store, run.chatId, scope)) {
       case "ask the model": {
+        tellOfReverts(store, run.chatId);
         const madeCalls = await steps.take(run, scope);
         if (!madeCalls) return endTurn(store, run.chatId, "done");
         break;
@@ -50,6 +51,17 @@ async function takeSteps({ store, scopes, steps, sender }: LoopServices, run: Ru
         return;
     }
   }
+}
+
+/** The note joins the end of the branch, so all that was sent before it stays as it was, and cached. */
+function tellOfReverts({ fileChanges, messages, turns, transaction }: Store, chatId: string): void {
+  const reverted = fileChanges.untold(chatId);
+  if (reverted.length === 0) return;
+  transaction(() => {
+    const note = messages.draft(turns.current(chatId), "note");
+    messages.save({ ...note, parts: [{ type: "reverted", paths: [...new Set(reverted.map(({ path }) => path))] }] });
+    for (const { id } of reverted) fileChanges.markTold(id, note.id);
+  });
 }
 
 /** A pause gives up the lease in the same transaction, so a decision made elsewhere is never missed. */

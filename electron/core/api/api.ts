@@ -5,6 +5,7 @@ import { createHost } from "../host.ts";
 import { CallsApi } from "./calls.ts";
 import { ChatsApi } from "./chats.ts";
 import { DraftsApi } from "./drafts.ts";
+import { FilesApi } from "./files.ts";
 import { GrantsApi } from "./grants.ts";
 import { HomeApi } from "./home.ts";
 import { ProjectsApi } from "./projects.ts";
@@ -30,6 +31,7 @@ export interface Api extends Pick<Host, "goLive" | "close"> {
   chats: ChatsApi;
   drafts: DraftsApi;
   calls: CallsApi;
+  files: FilesApi;
   trust: TrustApi;
   grants: GrantsApi;
   projects: ProjectsApi;
@@ -49,6 +51,7 @@ export function apiOf(host: Host): Api {
     chats: new ChatsApi(host),
     drafts: new DraftsApi(host),
     calls: new CallsApi(host),
+    files: new FilesApi(host),
     trust: new TrustApi(host),
     grants: new GrantsApi(host),
     projects: new ProjectsApi(host),

@@ -18,6 +18,7 @@ import { isServerCall } from "../store/calls.ts";
 import type { Store } from "../store/store.ts";
 import { checkArguments, InvalidArguments } from "./arguments.ts";
 import { PUT_BACK } from "./call.ts";
+import type { FileNotes, Note } from "./file-changes/file-notes.ts";
 import { followTask } from "./follow-task.ts";
 import { ownTool } from "./own-tools/own-tools.ts";
 import type { Results } from "./results.ts";
@@ -31,6 +32,7 @@ interface SenderServices {
   scopes: Scopes;
   rulings: Rulings;
   results: Results;
+  fileNotes: FileNotes;
 }
 
 /** The one path that every approved call takes, whatever its origin and its target. */
@@ -50,7 +52,7 @@ export class Sender {
   }
 
   /** Rules on the call once more, and marks it as running before the request leaves, so a crash can never repeat a write. */
-  #commitToSending(scope: Scope, call: StoredCall): boolean {
+  #commitToSending(scope: Scope, call: StoredCall, note?: Note): boolean {
     const { store, rulings } = this.#services;
     const [owner, server] = [store.owners.claim(), serverOf(call)];
     return store.transaction(() => {
@@ -60,6 +62,7 @@ export class Sender {
       const running = { status: "running", owner, ...sent } as const;
       if (!store.calls.advance(call.id, "approved", objection ? applyRuling(objection) : running) || objection)
         return false;
+      note?.record();
       // Even an error is the server's text.
       if (call.chatId && server !== null) store.sources.add(call.chatId, server);
       return true;
@@ -67,7 +70,7 @@ export class Sender {
   }
 
   async #sendToServer(call: ServerCall, signal: AbortSignal, mayResend: boolean): Promise<JsonObject | undefined> {
-    const { store, servers, events, scopes, results } = this.#services;
+    const { servers, scopes, fileNotes } = this.#services;
     const { server } = call.target;
     // Before the server is started for it.
     const outside = whyOutside(scopes.of(call.chatId), server);
@@ -83,8 +86,23 @@ export class Sender {
       if (state?.status === "needs_login") return this.#awaitSignIn(call, state.failure.reason, []);
       return this.#failUnsent(call, { kind: "server_unavailable", message: messageOf(error) });
     }
-    if (signal.aborted) return undefined;
+    const note = await fileNotes.take(call, client.localFolders, signal);
+    try {
+      return signal.aborted ? undefined : await this.#deliver(call, { connection, client, note }, signal, mayResend);
+    } finally {
+      await note.compare();
+    }
+  }
 
+  /** Nothing is awaited between the last ruling and the sending. */
+  async #deliver(
+    call: ServerCall,
+    { connection, client, note }: { connection: Connection; client: ServerClient; note: Note },
+    signal: AbortSignal,
+    mayResend: boolean,
+  ): Promise<JsonObject | undefined> {
+    const { store, events, scopes, results } = this.#services;
+    const { server } = call.target;
     const scope = scopes.of(call.chatId);
     const tool = connection.tools.find(({ name }) => name === call.tool);
     if (!tool || isSwitchedOff(scope.switchedOff, server, tool.name)) {
@@ -93,7 +111,7 @@ export class Sender {
     }
     if (connection.fingerprintOf(tool) !== call.fingerprint) return this.#askAgain(call, connection, tool);
 
-    if (!this.#commitToSending(scope, call)) return undefined;
+    if (!this.#commitToSending(scope, call, note)) return undefined;
     const onProgress = (progress: CallProgress): void => events.emit({ type: "progress", callId: call.id, progress });
     const delivery = await client.caller.call({ ...call, tool, signal, onProgress });
 

@@ -27,18 +27,22 @@ export class Housekeeping {
   #hasDeleted = false;
   #isClosed = false;
   /** Looking for them reads every message's row, so it is done only once a launch and after erasing. */
-  #mayHaveUnusedPrefixes = false;
+  #mayHaveLeftovers = false;
 
   constructor(services: Services) {
     this.#services = services;
   }
 
   async #erase(deletedBy: number): Promise<void> {
-    const { imports, trash, leftovers, space } = this.#services.store;
+    const { imports, trash, leftovers, fileChanges, space } = this.#services.store;
     imports.abandonOrphans();
-    if ((await trash.empty(deletedBy)) || this.#mayHaveUnusedPrefixes) await leftovers.eraseUnusedPrefixes();
-    this.#mayHaveUnusedPrefixes = false;
+    if ((await trash.empty(deletedBy)) || this.#mayHaveLeftovers) {
+      await fileChanges.eraseUnusedCopies();
+      await leftovers.eraseUnusedPrefixes();
+    }
+    this.#mayHaveLeftovers = false;
     await leftovers.eraseHandResults(Date.now() - HAND_RESULT_MS);
+    await fileChanges.eraseOutsideChats(Date.now() - HAND_RESULT_MS);
     await space.giveBack();
   }
 
@@ -58,7 +62,7 @@ export class Housekeeping {
     this.#services.events.subscribe(() => this.#timer?.refresh());
     // For a chat that was deleted just before a crash.
     setTimeout(() => {
-      this.#mayHaveUnusedPrefixes = true;
+      this.#mayHaveLeftovers = true;
       void this.#tidy();
     }, ERASE_AFTER_MS).unref();
     // Results come of age also while nothing happens.

@@ -1,5 +1,5 @@
 import type { Call } from "../../../shared/call.ts";
-import type { Attachment, Compaction, Part } from "../../../shared/chat.ts";
+import type { Attachment, Compaction, Part, Reverted } from "../../../shared/chat.ts";
 import type { ModelContent } from "../../../shared/content.ts";
 import { stripHidden } from "../../../shared/hidden-characters.ts";
 import type { ProviderType } from "../../../shared/settings.ts";
@@ -29,6 +29,7 @@ export interface Target {
 }
 
 const MESSAGE_SHARE = 0.55;
+const MOST_PATHS = 50;
 
 /** No compaction can make room for one message that fills the window by itself. */
 export function fitted(text: string, window: number): string {
@@ -53,8 +54,17 @@ function summaryContent({ summary, request }: Partial<Compaction> = {}): ModelCo
   return texts.map((text) => ({ type: "text", text }));
 }
 
+export function revertedText({ paths }: Reverted): string {
+  const listed = paths.slice(0, MOST_PATHS).map((path) => stripHidden(JSON.stringify(path)));
+  const others = paths.length > MOST_PATHS ? [`and ${paths.length - MOST_PATHS} more`] : [];
+  const heading =
+    "[Note from Foyer: the user reverted changes that earlier calls made to these files. Read them again before you rely on them, and do not redo the changes unless asked.]";
+  return [heading, ...listed, ...others].join("\n");
+}
+
 function userContent(part: Part, excerptOf: (id: string) => ModelContent[], { window }: Target): ModelContent[] {
   if (part.type === "text") return [{ type: "text", text: fitted(part.text, window) }];
+  if (part.type === "reverted") return [{ type: "text", text: fitted(revertedText(part), window) }];
   if (part.type !== "attachment") return [];
   const [text, ...images] = excerptOf(part.content.id);
   return [
@@ -95,7 +105,7 @@ function answerOf(message: StoredMessage, setting: AnswerSetting): { parts: Answ
   const parts: AnswerPart[] = [];
   const results: ToolResult[] = [];
   for (const part of message.parts) {
-    if (part.type === "attachment" || part.type === "compaction") continue;
+    if (part.type === "attachment" || part.type === "compaction" || part.type === "reverted") continue;
     const replay = canReplay ? part.replay : undefined;
     if (part.type !== "call") {
       // Gemini may hang a signature on empty text, which the others refuse.
@@ -142,7 +152,7 @@ export function toModelMessages(history: History, target: Target, clearedCount =
       const excerpt = history.excerpts.get(id) ?? [];
       return index < cleared ? handleFor(id, excerpt) : excerpt;
     };
-    if (message.role === "user") {
+    if (message.role !== "assistant") {
       for (const part of message.parts) {
         const content = sendable(userContent(part, excerptOf, target));
         const [first] = content;

@@ -3,7 +3,7 @@ import { textOf } from "../models/messages.ts";
 import type { StoredMessage } from "../store/messages.ts";
 import { abridged } from "./abridge.ts";
 import { outcomeForModel } from "./call-outcome.ts";
-import type { History } from "./history.ts";
+import { type History, revertedText } from "./history.ts";
 
 const RESULT_BYTES = 1_500;
 
@@ -12,6 +12,7 @@ export function transcriptPieces(messages: StoredMessage[], { calls, excerpts }:
   const callsById = new Map(calls.map((call) => [call.id, call]));
   const lineOf = (part: Part, role: StoredMessage["role"]): string => {
     if (part.type === "text") return `${role === "user" ? "User" : "Assistant"}: ${part.text}`;
+    if (part.type === "reverted") return revertedText(part);
     if (part.type === "attachment") {
       const text = abridged(textOf(excerpts.get(part.content.id) ?? []), RESULT_BYTES);
       return `Attachment ${part.uri} (id: "${part.content.id}"): ${text}`;

@@ -1,5 +1,6 @@
 import type { AuditEntry, Call, CallStatus, FlowDecision } from "../../../shared/call.ts";
 import { serverOf } from "../../../shared/call.ts";
+import { REVERTER } from "../../../shared/file-changes.ts";
 import { parseJson } from "../../../shared/json.ts";
 import { CallDrafts } from "./call-drafts.ts";
 import type { FlatFields } from "./call-fields.ts";
@@ -154,8 +155,13 @@ export class Calls {
     return this.#db.get<{ count: number }>(sql, messageId)?.count ?? 0;
   }
 
+  /** Without its reverts, which are rows here only for the audit trail. */
   ofChat(chatId: string): StoredCall[] {
-    return this.#where("chat_id = ?", chatId);
+    return this.#where(
+      "chat_id = ? AND NOT (server IS ? AND definition ISNULL AND message_id ISNULL)",
+      chatId,
+      REVERTER,
+    );
   }
 
   /** Those to one tool that were sent from a branch that is not the current one. */
@@ -211,8 +217,8 @@ export class Calls {
   /** Among the latest `limit` calls, this home's to servers that no longer wait, the latest first. */
   latestDecided(limit: number): Record<"id" | "server" | "tool", string>[] {
     const sql = `SELECT id, server, tool FROM (SELECT id, server, tool, status, imported_at FROM calls ORDER BY rowid DESC LIMIT ?)
-      WHERE server NOTNULL AND imported_at ISNULL AND status != 'awaiting_approval'`;
-    return this.#db.all(sql, limit);
+      WHERE server != ? AND imported_at ISNULL AND status != 'awaiting_approval'`;
+    return this.#db.all(sql, limit, REVERTER);
   }
 
   anyUnderWay(): boolean {

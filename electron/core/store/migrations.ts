@@ -272,6 +272,31 @@ export const migrations: string[] = [
     PRIMARY KEY (name, target)
   ) STRICT;
 
+  CREATE TABLE file_changes (
+    id TEXT PRIMARY KEY,
+    chat_id TEXT REFERENCES chats ON DELETE CASCADE,
+    set_id TEXT NOT NULL,
+    message_id TEXT,
+    server TEXT NOT NULL,
+    path TEXT NOT NULL,
+    owner TEXT NOT NULL,
+    state_before TEXT NOT NULL,
+    state_after TEXT,
+    created_at INTEGER NOT NULL,
+    compared_late_at INTEGER,
+    reverted_at INTEGER
+  ) STRICT;
+  CREATE INDEX file_changes_by_chat ON file_changes (chat_id, reverted_at);
+  CREATE INDEX file_changes_by_set ON file_changes (set_id);
+  CREATE INDEX file_changes_by_path ON file_changes (path);
+  CREATE INDEX file_changes_uncompared ON file_changes (owner) WHERE state_after ISNULL;
+  -- The messages that told the model of a revert, at most one on each branch.
+  CREATE TABLE revert_notes (
+    change_id TEXT NOT NULL REFERENCES file_changes ON DELETE CASCADE,
+    note_id TEXT NOT NULL,
+    PRIMARY KEY (change_id, note_id)
+  ) STRICT;
+
   CREATE TABLE blank_files (kind TEXT PRIMARY KEY, since REAL NOT NULL) STRICT;
   CREATE TABLE masked_claims (server TEXT PRIMARY KEY, claims TEXT NOT NULL) STRICT;
   CREATE TABLE secret_versions (name TEXT PRIMARY KEY, version TEXT NOT NULL) STRICT;

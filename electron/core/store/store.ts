@@ -3,9 +3,11 @@ import type { HostEvent } from "../../../shared/events.ts";
 import { Calls } from "./calls.ts";
 import { Chats } from "./chats.ts";
 import { Contents } from "./contents.ts";
+import { Copies } from "./copies.ts";
 import { Database } from "./database.ts";
 import { Definitions } from "./definitions.ts";
 import { Drafts } from "./drafts.ts";
+import { FileChanges } from "./file-changes.ts";
 import { Grants } from "./grants.ts";
 import { Imports } from "./imports.ts";
 import { Leases } from "./leases.ts";
@@ -35,6 +37,7 @@ export interface Store extends Tables {
   imports: Imports;
   calls: Calls;
   contents: Contents;
+  fileChanges: FileChanges;
   sources: Sources;
   definitions: Definitions;
   drafts: Drafts;
@@ -66,6 +69,7 @@ export function openStore(home: string, emit: (event: HostEvent) => void): Store
     imports: new Imports(db, owners),
     calls,
     contents: new Contents(db, index),
+    fileChanges: new FileChanges(db, new Copies(join(home, "copies"))),
     sources: new Sources(db),
     definitions: new Definitions(db),
     drafts,

@@ -9,10 +9,11 @@ test.each([
   [{ uri: "file:///w/a%20b.txt" }, ["/w/a b.txt"]],
   [{ filePath: "Makefile" }, ["/root/Makefile", "/cwd/Makefile"]],
   [{ source: "a.txt", destination: "/w/b.txt" }, ["/root/a.txt", "/cwd/a.txt", "/w/b.txt"]],
+  [{ from: "Makefile", to: "/w/old" }, ["/root/Makefile", "/cwd/Makefile", "/w/old"]],
   [{ repo_path: "/repo", files: ["a"] }, ["/repo", "/repo/a", "/root/a", "/cwd/a"]],
   [{ edits: [{ path: "/w/a", oldText: "// a" }, { target: { paths: ["/w/b", "/w/a"] } }] }, ["/w/a", "/w/b"]],
   [{ files: { "/w/a.txt": "/its/text" } }, ["/w/a.txt"]],
-  [{ source: "main", title: "a.txt", uri: "https://example.com/a.txt", command: "/bin/rm a" }, []],
+  [{ target: "main", title: "a.txt", uri: "https://example.com/a.txt", command: "/bin/rm a" }, []],
   [{ paths: ["", "/a\0b", "/a\nb", `/${"a".repeat(5_000)}`, "file://host/a", 7, null] }, []],
 ])("%j names %j", (values, paths) => {
   expect(namedPaths(values, ["/root", "/cwd"])).toEqual(paths);

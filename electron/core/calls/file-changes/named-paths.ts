@@ -10,9 +10,9 @@ const MAX_FOLDERS = 32;
 // Each is matched against an argument's name, as lower-case words with spaces between.
 const FOLDER_NAME =
   /(^| )(cwd|dir|directory|folder|root|repo|repository|workspace|workdir|project|base|vault)( ?(path|root))?$/;
-const PATH_NAME = /(^| )((file)?paths?|files?|file ?names?|notebook)( to \w+)?$/;
+const PATH_NAME = /(^| )((file)?paths?|files?|file ?names?|notebook|source|src|destination|dest|dst)( to \w+)?$/;
 /** These may as well hold a branch, an address or a title, so the value must look like a file's name. */
-const LOOSE_NAME = /(^| )(source|src|destination|dest|dst|target|from|to|input|output|out|name|document|uri)s?$/;
+const LOOSE_NAME = /(^| )(target|from|to|input|output|out|name|document|uri)s?$/;
 const TEXT_NAME = /(^| )(body|cmd|code|command|contents?|message|pattern|query|replacement|str|string|text)$/;
 const FILE_LIKE = /\.[a-z]\w{0,9}$|[\\/]/i;
 
@@ -60,9 +60,13 @@ function* pathsIn(value: Json, name: string, folders: string[]): Generator<strin
       typeof item === "string" && FOLDER_NAME.test(name) ? placesOf(item, folders) : [],
     );
     const within = siblings.length > 0 ? [...new Set([...siblings, ...folders])].slice(0, MAX_FOLDERS) : folders;
+    // Of a move's two ends, one may be a bare name.
+    const isLoose = (name: string): boolean => LOOSE_NAME.test(name) && !name.endsWith("name");
+    const hasEnd = entries.some(({ name, item }) => typeof item === "string" && isLoose(name) && isPath(name, item) && pathIn(item));
     for (const entry of entries) {
       // As in {"files": {"a.txt": "its text"}}.
       if (PATH_NAME.test(name) && FILE_LIKE.test(entry.key)) yield* placesOf(entry.key, within);
+      else if (hasEnd && isLoose(entry.name)) yield* pathsIn(entry.item, "path", within);
       else yield* pathsIn(entry.item, entry.name, FOLDER_NAME.test(entry.name) ? folders : within);
     }
   }

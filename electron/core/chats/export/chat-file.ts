@@ -83,6 +83,7 @@ const part = z.discriminatedUnion("type", [
     tokensBefore: amount,
     tokensAfter: amount,
   }),
+  z.object({ type: z.literal("reverted"), paths: z.array(text) }),
 ]);
 
 export const message = z.object({

@@ -1,7 +1,11 @@
 import type { Message } from "../../../../shared/chat.ts";
 import type { ChatFile } from "./chat-file.ts";
 
-const PARTS_OF = { user: ["text", "attachment"], assistant: ["text", "reasoning", "call"], note: ["compaction"] };
+const PARTS_OF = {
+  user: ["text", "attachment"],
+  assistant: ["text", "reasoning", "call"],
+  note: ["compaction", "reverted"],
+};
 
 function byId<T extends { id: string }>(items: T[], kind: string): Map<string, T> {
   const found = new Map<string, T>();

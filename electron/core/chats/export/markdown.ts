@@ -53,6 +53,8 @@ export function* toMarkdown({ title, messages, calls, contents }: ChatFile): Gen
       return part.isSummaryNew
         ? ["The model was sent this summary in place of earlier messages:", fenced(part.summary ?? "")]
         : ["Earlier results were no longer sent to the model."];
+    if (part.type === "reverted")
+      return ["The model was told that changes to these files were reverted:", fenced(part.paths.join("\n"))];
     if (part.type === "attachment")
       return [`Attached ${inline(`${part.name} from ${part.server}`)}:`, ...stored(part.content.id)];
     const call = part.type === "call" && callsById.get(part.callId);

@@ -1,7 +1,6 @@
 import { basename } from "node:path";
 import { pathToFileURL } from "node:url";
 import type { Notification } from "@modelcontextprotocol/client";
-import type { JsonObject } from "../../../../shared/json.ts";
 import type { ServerFailure } from "../../../../shared/server.ts";
 import type { Masker } from "../../base/masker.ts";
 import type { Fetch } from "../../base/network.ts";
@@ -48,6 +47,14 @@ export interface ClientFailure {
   isTransient: boolean;
 }
 
+/** Where a local server may take a relative path from, and where its sandbox lets it write, if it has one. */
+export interface LocalFolders {
+  cwd: string;
+  args: string[];
+  roots: string[];
+  writable: string[] | undefined;
+}
+
 export interface ServerClientOptions extends ServerClientServices {
   name: string;
   entry: Entry;
@@ -76,7 +83,7 @@ export class ServerClient {
   readonly #requester: Requester;
   readonly #firstLogId: number;
   #launch: Launch | undefined;
-  #roots: JsonObject[] = [];
+  #roots: string[] = [];
   #session: Session | undefined;
   #subscription: Subscription | undefined;
   #check: (() => Promise<void>) | undefined;
@@ -93,7 +100,7 @@ export class ServerClient {
       ...options,
       lifetime,
       session,
-      roots: () => this.#roots,
+      roots: () => this.#roots.map((path) => ({ uri: pathToFileURL(path).href, name: basename(path) })),
     });
     this.#requester = requester;
     this.tools = new ToolList({
@@ -140,6 +147,13 @@ export class ServerClient {
     return this.#session;
   }
 
+  /** Undefined for a remote server. */
+  get localFolders(): LocalFolders | undefined {
+    if (this.#launch?.type !== "stdio") return undefined;
+    const { cwd, args, confinement } = this.#launch;
+    return { cwd, args, roots: this.#roots, writable: confinement?.write };
+  }
+
   /** False from the moment that a process is known to have ended, which is a little before `onFailure` says why. */
   get isOpen(): boolean {
     const transport = this.#session?.transport;
@@ -182,10 +196,7 @@ export class ServerClient {
     void masker.catchUp();
     const launch = await resolveLaunch(entry, variables, onSecret);
     this.#launch = launch;
-    this.#roots = (await resolveRoots(entry, variables)).map((path) => ({
-      uri: pathToFileURL(path).href,
-      name: basename(path),
-    }));
+    this.#roots = await resolveRoots(entry, variables);
     return openSession({
       ...this.#options,
       launch,
