@@ -62,7 +62,9 @@ function* pathsIn(value: Json, name: string, folders: string[]): Generator<strin
     const within = siblings.length > 0 ? [...new Set([...siblings, ...folders])].slice(0, MAX_FOLDERS) : folders;
     // Of a move's two ends, one may be a bare name.
     const isLoose = (name: string): boolean => LOOSE_NAME.test(name) && !name.endsWith("name");
-    const hasEnd = entries.some(({ name, item }) => typeof item === "string" && isLoose(name) && isPath(name, item) && pathIn(item));
+    const hasEnd = entries.some(
+      ({ name, item }) => typeof item === "string" && isLoose(name) && isPath(name, item) && pathIn(item),
+    );
     for (const entry of entries) {
       // As in {"files": {"a.txt": "its text"}}.
       if (PATH_NAME.test(name) && FILE_LIKE.test(entry.key)) yield* placesOf(entry.key, within);
