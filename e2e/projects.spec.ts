@@ -103,7 +103,8 @@ test("a project is made from a chat, bounds what its chats are offered, and is r
     await expect(foyer.page.getByRole("alertdialog")).toContainText("Only local may see it");
     await foyer.button("Move").click();
     await chatsOf(foyer, "Chats").click();
-    await expect(main(foyer)).toContainText("cloud may not see this chat");
+    await foyer.button("Model for this chat: local/test").click();
+    await expect(foyer.page.getByRole("option", { name: /^test/ })).toHaveText(["testlocal"]);
     await foyer.quit();
     await foyer.launch({ servers: { box: servers.box } });
     await foyer.show("New chat");
