@@ -174,7 +174,8 @@ test("an edit holds its call while another is allowed for the chat, and through 
 });
 
 test("notes survive another view, are passed over by Allow all, and go with Deny all", async ({ foyer, model }) => {
-  model.push({ calls: [note("one"), note("two"), note("three")] }, { text: "Finished." });
+  const echo = { ...note("two"), name: "box__echo" };
+  model.push({ calls: [note("one"), echo, note("three")] }, { text: "Finished." });
   await foyer.send("Write notes");
   const notes = foyer.approval.getByRole("textbox", { name: "Note for the model" });
   await notes.nth(0).fill("Too short.");

@@ -1,6 +1,7 @@
 import type { TurnError, TurnStatus } from "../../../shared/chat.ts";
 import { messageOf } from "../../../shared/errors.ts";
 import type { Masker } from "../base/masker.ts";
+import { yieldToEventLoop } from "../base/slices.ts";
 import type { Sender } from "../calls/sender.ts";
 import { ModelError } from "../models/model.ts";
 import type { Scope, Scopes } from "../scope/scope.ts";
@@ -8,6 +9,9 @@ import type { Store } from "../store/store.ts";
 import type { Run } from "./run.ts";
 import { endTurn, settleInterrupted, settleStopped } from "./settle.ts";
 import type { Steps } from "./step.ts";
+
+/** Each start is a commit, so a thousand in a row would keep the window from hearing of any. */
+const STARTED_AT_ONCE = 25;
 
 export type Purpose = "answer" | "compact";
 
@@ -91,9 +95,9 @@ async function runApprovedCalls({ calls }: Store, sender: Sender, run: Run): Pro
   try {
     while (!run.halted) {
       const fresh = calls.runnable(run.chatId).filter((id) => !inFlight.has(id));
-      for (const id of fresh) inFlight.set(id, runOne(id).catch(failure.reject));
+      for (const id of fresh.slice(0, STARTED_AT_ONCE)) inFlight.set(id, runOne(id).catch(failure.reject));
       if (inFlight.size === 0) return;
-      await Promise.race([failure.promise, run.woken()]);
+      await Promise.race([failure.promise, fresh.length > STARTED_AT_ONCE ? yieldToEventLoop() : run.woken()]);
     }
   } finally {
     await Promise.all(inFlight.values());
