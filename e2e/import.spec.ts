@@ -58,13 +58,13 @@ test("pasted text and the form both end in a preview, where nothing hides", asyn
   await field("Command").fill(command);
   await field("Arguments").fill(args.join("\n"));
   await foyer.button("Add a variable").click();
-  await field("Name of variable 1").fill("ELECTRON_RUN_AS_NODE");
-  await field("Value of variable 1").fill("1");
+  await field("Name of variable 1").fill("LOG_LEVEL");
+  await field("Value of variable 1").fill("debug");
   await audit(foyer, "the form for a server");
   await foyer.button("Preview").click();
   await foyer.button("Add 1 server").click();
   await expect(foyer.serverRow("typed")).toContainText("Ready");
-  expect(savedServers(foyer).typed).toEqual(stdioFixture("legacy"));
+  expect(savedServers(foyer).typed).toEqual({ command, args, env: { LOG_LEVEL: "debug" } });
 
   await foyer.button("Add server").click();
   await tab(foyer, "Fill in a form").click();

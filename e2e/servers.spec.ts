@@ -1,11 +1,10 @@
 import { execFileSync } from "node:child_process";
 import { readFileSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
-import { fromRoot } from "../scripts/paths.js";
 import { expect, test } from "./support/app.ts";
 import { audit } from "./support/audit.ts";
 import { runByHand } from "./support/questions.ts";
-import { nodeEntry, readCalls, readLog, stdioFixture, tapped } from "./support/servers.ts";
+import { fixtureEntry, nodeEntry, readCalls, readLog, stdioFixture, tapped } from "./support/servers.ts";
 
 const startedPids = (log) => readLog(log).flatMap((entry) => (entry.event === "start" ? [entry.pid] : []));
 
@@ -92,7 +91,7 @@ test("a tool runs by hand from its form, with no model configured", async ({ foy
 });
 
 test("the view of a tool run by hand has its call approved there, and the result stays", async ({ foyer }) => {
-  await foyer.launch({ servers: { own: nodeEntry(fromRoot("e2e/fixtures/views.ts")) } });
+  await foyer.launch({ servers: { own: fixtureEntry("views") } });
   await foyer.serversReady(1);
   await foyer.show("Servers");
   const runner = await runByHand(foyer, "counter");

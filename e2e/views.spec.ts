@@ -4,14 +4,14 @@ import { fromRoot } from "../scripts/paths.js";
 import { expect, test } from "./support/app.ts";
 import { audit } from "./support/audit.ts";
 import { recordOpenedLinks, runByHand } from "./support/questions.ts";
-import { nodeEntry, readCalls, stdioFixture } from "./support/servers.ts";
+import { fixtureEntry, nodeEntry, readCalls, stdioFixture } from "./support/servers.ts";
 
 function officialApp(name) {
   return nodeEntry(fromRoot("node_modules/@modelcontextprotocol", name, "dist/index.js"), ["--stdio"]);
 }
 
 function fixture(foyer, csp = {}) {
-  return nodeEntry(fromRoot("e2e/fixtures/views.ts"), [JSON.stringify(csp)], { FIXTURE_LOG: foyer.file("log") });
+  return fixtureEntry("views", [JSON.stringify(csp)], { FIXTURE_LOG: foyer.file("log") });
 }
 
 function toolsCalled(foyer) {

@@ -13,10 +13,10 @@ const unbundled = ["electron", ...Object.keys({ ...manifest.dependencies, ...man
 
 /**
  * @param {Record<string, string>} entries Output names and their source files.
- * @param {"es" | "cjs"} [format]
+ * @param {{ format?: "es" | "cjs", target?: string }} [options]
  * @returns {import("vite").InlineConfig}
  */
-function nodeBundle(entries, format = "es") {
+function nodeBundle(entries, { format = "es", target = "node24" } = {}) {
   const extension = format === "es" ? "js" : "cjs";
   return {
     configFile: false,
@@ -26,7 +26,7 @@ function nodeBundle(entries, format = "es") {
     resolve: { alias: [{ find: /^jsonc-parser$/, replacement: "jsonc-parser/lib/esm/main.js" }] },
     build: {
       ssr: true,
-      target: "node24",
+      target,
       rolldownOptions: {
         input: Object.fromEntries(Object.entries(entries).map(([name, file]) => [name, fromRoot(file)])),
         // Flat, so that `import.meta.dirname` is the same folder whichever chunk a module lands in.
@@ -60,7 +60,7 @@ export const appTargets = {
     sources: ["electron", "shared"],
     folder: "electron",
     // A sandboxed preload script cannot be an ES module.
-    config: nodeBundle({ preload: "electron/preload.ts" }, "cjs"),
+    config: nodeBundle({ preload: "electron/preload.ts" }, { format: "cjs" }),
   },
   samples: {
     sources: ["config/samples"],
@@ -79,17 +79,21 @@ export const appTargets = {
   },
 };
 
+const FIXTURES = ["modern", "legacy", "protocol", "staged", "odd", "views", "tap", "loopback-only"];
+
 /** @type {Record<string, Target>} */
 export const targets = {
   ...appTargets,
   // Tests start these hundreds of times, and most of a start from source goes on finding the SDK's files.
   fixtures: {
-    sources: ["e2e/fixtures"],
+    sources: ["e2e/fixtures", "e2e/faults/unruly.ts"],
     folder: "fixtures",
-    config: nodeBundle({
-      modern: "e2e/fixtures/modern.ts",
-      legacy: "e2e/fixtures/legacy.ts",
-      protocol: "e2e/fixtures/protocol.ts",
-    }),
+    config: nodeBundle(
+      {
+        ...Object.fromEntries(FIXTURES.map((name) => [name, `e2e/fixtures/${name}.ts`])),
+        unruly: "e2e/faults/unruly.ts",
+      },
+      { target: "node20" },
+    ),
   },
 };

@@ -24,6 +24,7 @@ function runStep(step, extraArgs, electron) {
   const display = onVirtualDisplay(step.needsDisplay);
   const env = {
     ...process.env,
+    npm_node_execpath: process.execPath,
     ...step.prepare?.(electron),
     ELECTRON_RUN_AS_NODE: step.node === "electron" ? "1" : undefined,
     ...display.env,

@@ -12,7 +12,7 @@ import { fromRoot } from "../../scripts/paths.js";
 import type { Quirks } from "../fixtures/odd.ts";
 import { createHost, type Host } from "./core.ts";
 import { type Script, startScriptedModel, textOf } from "./scripted-model.ts";
-import { type FixtureKind, nodeEntry, readLog, startHttpFixture } from "./servers.ts";
+import { type FixtureKind, fixtureEntry, nodeEntry, readLog, startHttpFixture } from "./servers.ts";
 
 export function scratchHome() {
   const path = mkdtempSync(join(tmpdir(), "foyer-"));
@@ -56,7 +56,7 @@ export async function httpFixture(kind: FixtureKind, options?: Parameters<typeof
 }
 
 export function oddServer(quirks: Quirks = {}, log?: string) {
-  return nodeEntry(fromRoot("e2e/fixtures/odd.ts"), [JSON.stringify(quirks)], log ? { FIXTURE_LOG: log } : {});
+  return fixtureEntry("odd", [JSON.stringify(quirks)], log ? { FIXTURE_LOG: log } : {});
 }
 
 export async function callByHand(host: Host, server: string, tool: string, args: object = {}) {

@@ -30,7 +30,7 @@ interface FixtureOptions {
 }
 
 function fixture(name: string): string {
-  return fromRoot("e2e/fixtures", `${name}.ts`);
+  return fromRoot("dist/fixtures", `${name}.js`);
 }
 
 function officialServer(name: string): string {
@@ -46,8 +46,13 @@ export function nodeEntry(script: string, args: string[] = [], env: Record<strin
   };
 }
 
+/** A bundled fixture, on the machine's Node, which starts in a quarter of the time that Electron's takes. */
+export function fixtureEntry(name: string, args: string[] = [], env: Record<string, string> = {}): StdioEntry {
+  return { command: process.env.npm_node_execpath ?? "node", args: [fixture(name), ...args], env };
+}
+
 export function stdioFixture(kind: FixtureKind, { args = [], log }: FixtureOptions = {}): StdioEntry {
-  return nodeEntry(fromRoot("dist/fixtures", `${kind}.js`), args, log ? { FIXTURE_LOG: log } : {});
+  return fixtureEntry(kind, args, log ? { FIXTURE_LOG: log } : {});
 }
 
 export function filesystemEntry(folder: string): StdioEntry {
@@ -56,7 +61,7 @@ export function filesystemEntry(folder: string): StdioEntry {
 
 /** The same server, with the calls that reach it written to `log`. */
 export function tapped({ command, args, env }: StdioEntry, log: string): StdioEntry {
-  return nodeEntry(fixture("tap"), [command, ...args], { ...env, FIXTURE_LOG: log });
+  return fixtureEntry("tap", [command, ...args], { ...env, FIXTURE_LOG: log });
 }
 
 /** A sample server as built into dist/. `data` is where the tracker keeps comments. */

@@ -1,8 +1,7 @@
 import { writeFileSync } from "node:fs";
 import { join } from "node:path";
-import { fromRoot } from "../../scripts/paths.js";
 import type { Part } from "../fixtures/staged.ts";
-import { nodeEntry, readCalls, readLog } from "./servers.ts";
+import { fixtureEntry, readCalls, readLog } from "./servers.ts";
 
 export type { Part };
 
@@ -13,7 +12,7 @@ export function stagedServer(folder: string, name: string, part: Part) {
   const starts = () => readLog(log).flatMap((entry) => (entry.event === "start" ? [entry.pid] : []));
   play(part);
   return {
-    entry: { ...nodeEntry(fromRoot("e2e/fixtures/staged.ts"), [file], { FIXTURE_LOG: log }), protocol: "legacy" },
+    entry: { ...fixtureEntry("staged", [file], { FIXTURE_LOG: log }), protocol: "legacy" },
     received: () => readCalls(log),
     /** What Foyer answered to its own requests. */
     answers: () => readLog(log).flatMap((entry) => (entry.event === "answer" ? [entry.response] : [])),

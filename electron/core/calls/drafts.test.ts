@@ -3,9 +3,8 @@ import { join } from "node:path";
 import { expect, test } from "vitest";
 import { chatting, ONCE } from "../../../e2e/support/chatting.ts";
 import { callByHand, openHost, scratchHome, scriptedModel } from "../../../e2e/support/host.ts";
-import { nodeEntry } from "../../../e2e/support/servers.ts";
+import { fixtureEntry } from "../../../e2e/support/servers.ts";
 import { stagedServer } from "../../../e2e/support/staged.ts";
-import { fromRoot } from "../../../scripts/paths.js";
 
 const CARD = "Card 4111111111111111";
 const RULES = { rules: [{ action: "allow", server: "box", tool: "comment" }], flows: [] };
@@ -108,7 +107,7 @@ test("a draft is in no event, page or audit entry, and ends with its call", asyn
 
 test("a view's call is held by its edit too", async () => {
   const home = scratchHome();
-  home.setServers({ own: nodeEntry(fromRoot("e2e/fixtures/views.ts")) });
+  home.setServers({ own: fixtureEntry("views") });
   const host = openHost(home);
   const origin = await callByHand(host, "own", "counter");
   const { call, result } = await host.handCalls.startForApp(origin.id, "counter", '{"start": 5}');

@@ -1,11 +1,10 @@
 import { expect, test } from "vitest";
 import { callByHand, openHost, scratchHome } from "../../../e2e/support/host.ts";
-import { nodeEntry, stdioFixture } from "../../../e2e/support/servers.ts";
-import { fromRoot } from "../../../scripts/paths.js";
+import { fixtureEntry, stdioFixture } from "../../../e2e/support/servers.ts";
 
 test("a new rule releases the waiting call of a view that is in no chat", async () => {
   const home = scratchHome();
-  home.setServers({ own: nodeEntry(fromRoot("e2e/fixtures/views.ts")) });
+  home.setServers({ own: fixtureEntry("views") });
   const host = openHost(home);
   const origin = await callByHand(host, "own", "counter");
   const { call, result } = await host.handCalls.startForApp(origin.id, "counter", '{"start": 5}');

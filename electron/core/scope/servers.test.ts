@@ -1,8 +1,7 @@
 import { expect, test } from "vitest";
 import { projectHost } from "../../../e2e/support/project.ts";
 import { textOf } from "../../../e2e/support/scripted-model.ts";
-import { nodeEntry, readCalls } from "../../../e2e/support/servers.ts";
-import { fromRoot } from "../../../scripts/paths.js";
+import { fixtureEntry, readCalls } from "../../../e2e/support/servers.ts";
 
 const OUTSIDE = 'The server "outside" is not in the project "shop".';
 const note = (server, isPinned = false) => ({ server, uri: "note://a", isPinned });
@@ -79,7 +78,7 @@ test("a pin that a move has left outside is no longer read, and can be removed",
 
 test("an App whose server has left the project neither opens, reads, calls nor adds to a message", async () => {
   const { api, home, begin, say, editShop, local } = await projectHost({ shop: { servers: ["outside"] } });
-  home.setServers({ outside: nodeEntry(fromRoot("e2e/fixtures/views.ts"), [], { FIXTURE_LOG: home.log }) });
+  home.setServers({ outside: fixtureEntry("views", [], { FIXTURE_LOG: home.log }) });
   local.push({ calls: [{ name: "outside__counter", arguments: {} }] });
   const { chat, calls } = await begin();
   const [{ id: callId }] = calls;
