@@ -103,6 +103,10 @@ export interface CallDraft {
   edit: ArgumentsDraft | null;
   /** For a denial. Null until something is typed: a note that was emptied may be about to be rewritten. */
   note: string | null;
+  /** Whether its row in a table is unticked. Absent, it is if there is a note. */
+  isLeftOut?: boolean;
+  /** For every denial in its table that has no note of its own. One of the calls keeps it. */
+  batchNote?: string;
 }
 
 /** The versions that a person had before them. A decision is refused if either is no longer current. */

@@ -1,6 +1,6 @@
 import type { Picks } from "../../shared/allowance.ts";
 import { allowancesOf, batchOf, FEWEST_ROWS } from "../../shared/batch/batch.ts";
-import { isLeftOut, type RowDraft } from "../../shared/batch/drafts.ts";
+import { isLeftOut } from "../../shared/batch/drafts.ts";
 import { type CallReview, type Decision, grantsMore } from "../../shared/call.ts";
 import { plural } from "../../shared/format.ts";
 import type { Api } from "../core/api/api.ts";
@@ -116,7 +116,7 @@ export class TerminalBatch {
       throw new Error("Some rows have changed since they were shown, so nothing was decided. Look at them again.");
     const chosen = isAllowing ? reviews.filter(canBeSent) : [];
     const allowances = allowancesOf(chosen, this.#next.review, picks, "once");
-    const batchNote = note || reviews.map(({ draft }): RowDraft | null => draft).find((it) => it?.batchNote)?.batchNote;
+    const batchNote = note || reviews.find(({ draft }) => draft?.batchNote)?.draft?.batchNote;
     const decided: [CallReview, Decision][] = [
       ...reviews
         .filter(({ draft }) => !isAllowing || isLeftOut(draft))

@@ -1,18 +1,18 @@
 import { create } from "zustand";
-import { isBlank, type Refusal, type RowDraft, withLeftOut } from "../../../shared/batch/drafts.ts";
-import type { CallReview } from "../../../shared/call.ts";
+import { isBlank, type Refusal, withLeftOut } from "../../../shared/batch/drafts.ts";
+import type { CallDraft, CallReview } from "../../../shared/call.ts";
 import { messageOf } from "../../../shared/errors.ts";
 import { request } from "../../bridge/request.ts";
 import { reportFailure } from "../../ui/toasts.tsx";
 
 /** The core's drafts by call id, with the keystrokes that are still on their way to it. */
-export const useCallDrafts = create<Record<string, RowDraft>>(() => ({}));
+export const useCallDrafts = create<Record<string, CallDraft>>(() => ({}));
 
 /** The ids of the calls whose latest change the core has not confirmed. */
 const unsaved = new Map<string, Promise<unknown>>();
 
 /** In one step, however many change. */
-function show(changes: (readonly [callId: string, draft: RowDraft | null])[]): void {
+function show(changes: (readonly [callId: string, draft: CallDraft | null])[]): void {
   if (changes.length === 0) return;
   const drafts = { ...useCallDrafts.getState() };
   for (const [callId, draft] of changes) {
@@ -38,8 +38,8 @@ function save(callId: string): Promise<void> {
 }
 
 /** Sent at once, never after a pause: requests keep their order, so no later click can overtake a keystroke. */
-export function changeDraft(callId: string, change: Partial<RowDraft>): void {
-  const draft: RowDraft = { edit: null, note: null, ...useCallDrafts.getState()[callId], ...change };
+export function changeDraft(callId: string, change: Partial<CallDraft>): void {
+  const draft: CallDraft = { edit: null, note: null, ...useCallDrafts.getState()[callId], ...change };
   // Typing a note unticks the row again.
   if ("note" in change && !draft.isLeftOut) delete draft.isLeftOut;
   show([[callId, isBlank(draft) ? null : draft]]);

@@ -1,9 +1,8 @@
 import { ChevronRight, TriangleAlert } from "lucide-react";
 import { type MouseEvent, memo, type ReactNode } from "react";
-import type { RowDraft } from "../../../../shared/batch/drafts.ts";
 import { type Layout, nameOf } from "../../../../shared/batch/layout.ts";
 import type { Oddity } from "../../../../shared/batch/oddities.ts";
-import type { CallReview } from "../../../../shared/call.ts";
+import type { CallDraft, CallReview } from "../../../../shared/call.ts";
 import { revealHidden } from "../../../../shared/hidden-characters.ts";
 import { Marks } from "../../../ui/arguments/marked-text.tsx";
 import { ApprovalCard } from "../approval-card.tsx";
@@ -21,7 +20,7 @@ interface RowProps {
   index: number;
   layout: Layout;
   oddities: Oddity[];
-  draft: RowDraft | undefined;
+  draft: CallDraft | undefined;
   state: RowState;
   isOpen: boolean;
   /** Only one row's controls are stops of the Tab key. */

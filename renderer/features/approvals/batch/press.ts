@@ -1,8 +1,8 @@
 import { allowanceOf } from "../../../../shared/allowance.ts";
 import { draftToJson } from "../../../../shared/arguments-draft.ts";
 import { allowancesOf, asksSameFlow } from "../../../../shared/batch/batch.ts";
-import { isBegun, type RowDraft } from "../../../../shared/batch/drafts.ts";
-import { type Allowance, type CallReview, serverOf } from "../../../../shared/call.ts";
+import { isBegun } from "../../../../shared/batch/drafts.ts";
+import { type Allowance, type CallDraft, type CallReview, serverOf } from "../../../../shared/call.ts";
 import { describeSources } from "../../../../shared/rule-text.ts";
 import type { Decided } from "../decide.ts";
 import { type CardPicks, currentPicks } from "../picks.ts";
@@ -21,7 +21,7 @@ type AllPicks = Record<string, CardPicks>;
 
 export function pressOf(
   { singles, tables }: Arranged,
-  drafts: Record<string, RowDraft>,
+  drafts: Record<string, CallDraft>,
   late: ReadonlySet<string>,
 ): Press {
   const inState = ({ rows }: Table, state: string): CallReview[] =>
@@ -36,7 +36,7 @@ export function pressOf(
 /** Each names what was shown of its call. A row's edit is sent as its cells show it. */
 export function allowancesFor(
   { cards, tables }: Press,
-  drafts: Record<string, RowDraft>,
+  drafts: Record<string, CallDraft>,
   picks: AllPicks,
   duration: "once" | "chat",
 ): Decided[] {

@@ -1,10 +1,10 @@
 import { useMemo, useState } from "react";
 import { type ArgumentsDraft, draftToJson } from "../../../../shared/arguments-draft.ts";
 import { batchOf, FEWEST_ROWS, leadOf, questionsOf } from "../../../../shared/batch/batch.ts";
-import { isLeftOut, type RowDraft } from "../../../../shared/batch/drafts.ts";
+import { isLeftOut } from "../../../../shared/batch/drafts.ts";
 import { type Layout, layoutOf } from "../../../../shared/batch/layout.ts";
 import { type Oddity, odditiesOf } from "../../../../shared/batch/oddities.ts";
-import type { CallReview } from "../../../../shared/call.ts";
+import type { CallDraft, CallReview } from "../../../../shared/call.ts";
 import { isJsonObject, type JsonObject, parseJson } from "../../../../shared/json.ts";
 import type { Reviewed } from "../use-reviews.ts";
 
@@ -49,7 +49,7 @@ function editedValues(edit: ArgumentsDraft): JsonObject | null {
   return edits.get(edit) ?? null;
 }
 
-function tableOf(key: string, reviews: CallReview[], drafts: Record<string, RowDraft>, memory: Memory): Table[] {
+function tableOf(key: string, reviews: CallReview[], drafts: Record<string, CallDraft>, memory: Memory): Table[] {
   const lead = leadOf(reviews);
   if (!lead) return [];
   const placed = reviews.map((review) => {
@@ -83,7 +83,7 @@ export interface Arranged {
   tables: Table[];
 }
 
-export function useTables(cards: Reviewed[], drafts: Record<string, RowDraft>): Arranged {
+export function useTables(cards: Reviewed[], drafts: Record<string, CallDraft>): Arranged {
   const [memories] = useState(() => new Map<string, Memory>());
   const batches = useMemo(
     () =>
@@ -110,7 +110,7 @@ export function useTables(cards: Reviewed[], drafts: Record<string, RowDraft>): 
 /** What the pinned button does with a row: allows it, denies it, or else leaves it waiting for one of two reasons. */
 export type RowState = "chosen" | "left out" | "late" | "unfinished";
 
-export function stateOf({ id, values }: Row, drafts: Record<string, RowDraft>, late: ReadonlySet<string>): RowState {
+export function stateOf({ id, values }: Row, drafts: Record<string, CallDraft>, late: ReadonlySet<string>): RowState {
   if (isLeftOut(drafts[id])) return "left out";
   return late.has(id) ? "late" : values ? "chosen" : "unfinished";
 }
