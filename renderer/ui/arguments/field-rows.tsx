@@ -2,6 +2,7 @@ import { ChevronDown, Plus, X } from "lucide-react";
 import {
   type CSSProperties,
   createContext,
+  memo,
   type ReactNode,
   use,
   useId,
@@ -89,7 +90,31 @@ interface RowProps {
   onRemove?(): void;
 }
 
+/** Drawn again only when its own field changes, so that typing stays quick beside a long list. */
 function FieldRow(props: RowProps): ReactNode {
+  const latest = useRef(props);
+  useLayoutEffect(() => {
+    latest.current = props;
+  });
+  return (
+    <KeptRow
+      {...props}
+      onChange={(field) => latest.current.onChange(field)}
+      onRemove={props.onRemove && (() => latest.current.onRemove?.())}
+    />
+  );
+}
+
+function drawnFrom({ place, path, onChange, onRemove, ...rest }: RowProps): unknown[] {
+  return [...Object.values(place), JSON.stringify(path), Boolean(onRemove), ...Object.values(rest)];
+}
+
+const KeptRow = memo(Row, (before, now) => {
+  const earlier = drawnFrom(before);
+  return drawnFrom(now).every((value, index) => value === earlier[index]);
+});
+
+function Row(props: RowProps): ReactNode {
   const { place, path, field, need, isRepeat, onRemove } = props;
   const { schema, name, depth, tool } = place;
   const id = useId();
