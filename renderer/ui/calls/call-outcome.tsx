@@ -7,6 +7,7 @@ import { revealHidden } from "../../../shared/hidden-characters.ts";
 import { Button } from "../button.tsx";
 import { Callout } from "../callout.tsx";
 import { StoredContent } from "../content/stored-content.tsx";
+import { CallFiles } from "../files/call-files.tsx";
 import { HiddenNotice } from "../hidden-text.tsx";
 import { TextInPortions } from "../portions.tsx";
 import { useSlots } from "../slots.ts";
@@ -99,6 +100,7 @@ export function CallOutcome({ call, onShowMessages, children }: CallOutcomeProps
         </div>
       )}
       {call.decidedBy === "rule" && call.status !== "denied" && <p className="hint">{revealHidden(call.reason)}</p>}
+      {call.origin.kind === "person" && <CallFiles callId={call.id} />}
       <div className="row call-facts">
         {facts && <p className="hint">{facts}</p>}
         {onShowMessages && (

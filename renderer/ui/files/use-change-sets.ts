@@ -7,10 +7,10 @@ import { useLoaded } from "../../bridge/use-loaded.ts";
 const REASONS = ["files", "chat", "branch", "changed_elsewhere"] as const;
 
 /** Of a chat, or of a call that was made by hand, kept up to date. */
-export function useChangeSets(ownerId: string | null): { sets: ChangeSet[]; error: string | null } {
+export function useChangeSets(ownerId: string): { sets: ChangeSet[]; error: string | null } {
   const version = useEventCount(REASONS);
   const load = useCallback(
-    async () => ({ ownerId, sets: ownerId === null ? [] : await request("files.list", { ownerId }) }),
+    async () => ({ ownerId, sets: await request("files.list", { ownerId }) }),
     [ownerId, version],
   );
   const loaded = useLoaded(load);

@@ -9,22 +9,22 @@ import { ChangedFilesOnDemand } from "../../../ui/files/call-files.tsx";
 import { useChangeSets } from "../../../ui/files/use-change-sets.ts";
 
 interface TurnFiles {
-  /** Those of the turn that ended with one of these messages. */
-  after(...messageIds: string[]): ReactNode;
+  /** Those of the turn that ended with this message. */
+  after(messageId: string): ReactNode;
   /** Edit and retry put no file back, so what another branch changed stays in sight until it is reverted. */
   onOtherBranches: ReactNode;
 }
 
-export function useTurnFiles(chat: Chat | undefined): TurnFiles {
-  const { sets, error } = useChangeSets(chat?.id ?? null);
-  const isRunning = chat?.status === "running";
+export function useTurnFiles(chat: Chat): TurnFiles {
+  const { sets, error } = useChangeSets(chat.id);
+  const isRunning = chat.status === "running";
   const ended = Map.groupBy(sets, ({ afterMessageId, isUnderWay }) => (isUnderWay ? null : afterMessageId));
   const elsewhere = sets.flatMap(({ isOnOtherBranch, files }) => (isOnOtherBranch ? files.filter(canRevert) : []));
   return {
-    after: (...messageIds) =>
-      messageIds
-        .flatMap((id) => ended.get(id) ?? [])
-        .map(({ id, files }) => <ChangedFilesOnDemand key={id} files={files} isRunning={isRunning} />),
+    after: (messageId) =>
+      ended
+        .get(messageId)
+        ?.map(({ id, files }) => <ChangedFilesOnDemand key={id} files={files} isRunning={isRunning} />),
     onOtherBranches: (
       <>
         {elsewhere.length > 0 && !isRunning && <ChangedFilesOnDemand files={elsewhere} where="on another branch" />}

@@ -12,6 +12,7 @@ import { positioned } from "../../../ui/positioned.ts";
 import { useBranching } from "../branches/actions.ts";
 import { MessageActions } from "../branches/message-actions.tsx";
 import { MessageEditor } from "../branches/message-editor.tsx";
+import { RevertedNote } from "../files/turn-files.tsx";
 import { useSearch } from "../search/store.ts";
 import { AttachmentView } from "./attachment-view.tsx";
 import { CallLine } from "./call-line.tsx";
@@ -125,7 +126,7 @@ export const MessageView = memo(function MessageView({ message, members }: Messa
   if (role === "note") {
     return (
       <div className="message">
-        <CompactionNote message={message} />
+        {parts[0]?.type === "reverted" ? <RevertedNote part={parts[0]} /> : <CompactionNote message={message} />}
         <MessageActions message={message} hasLine />
       </div>
     );

@@ -1,5 +1,5 @@
 import { Pin } from "lucide-react";
-import type { ReactNode } from "react";
+import { Fragment, type ReactNode } from "react";
 import type { Chat } from "../../../../shared/chat.ts";
 import { revealHidden } from "../../../../shared/hidden-characters.ts";
 import { request } from "../../../bridge/request.ts";
@@ -17,6 +17,7 @@ import { Crash } from "../../../ui/error-boundary.tsx";
 import { Loading } from "../../../ui/states.tsx";
 import { reportFailure } from "../../../ui/toasts.tsx";
 import { EarlierAnswerButton } from "../branches/branch-notices.tsx";
+import { useTurnFiles } from "../files/turn-files.tsx";
 import { MessageView } from "./message-view.tsx";
 import { TurnState } from "./turn-state.tsx";
 import { useFolds } from "./use-folds.ts";
@@ -62,17 +63,22 @@ export function Messages(): ReactNode {
 
 function LoadedMessages({ transcript }: { transcript: Transcript }): ReactNode {
   const members = useFolds(transcript);
+  const files = useTurnFiles(transcript.chat);
   const last = transcript.messages.at(-1);
   const isWriting = last?.status === "streaming" && last.parts.length > 0;
   return (
     <>
       {transcript.hasEarlier && <MoreMessages label="Show earlier messages" load={loadEarlierMessages} />}
       {transcript.messages.map((message) => (
-        <MessageView key={message.id} message={message} members={members.get(message.id)} />
+        <Fragment key={message.id}>
+          <MessageView message={message} members={members.get(message.id)} />
+          {files.after(message.id)}
+        </Fragment>
       ))}
       {transcript.hasLater && <MoreMessages label="Show later messages" load={loadLaterMessages} />}
       {!transcript.hasLater && !transcript.isOtherBranch && (
         <>
+          {files.onOtherBranches}
           <ImportedPins chat={transcript.chat} />
           <TurnState chat={transcript.chat} isWriting={isWriting} />
           <EarlierAnswerButton transcript={transcript} />
