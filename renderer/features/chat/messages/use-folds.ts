@@ -8,7 +8,7 @@ import { useSearch } from "../search/store.ts";
 import { type Fold, type Folding, findFolds, isBlank, type Member } from "./folds.ts";
 
 const FEWEST_IN_SIGHT = 12;
-const MOST_LOADED_UNASKED = 1_200;
+const MOST_LOADED_UNASKED = 210;
 const UNTOUCHED: Folding = { kept: new Set(), shown: new Map() };
 
 const useFolding = create<Folding>(() => UNTOUCHED);
