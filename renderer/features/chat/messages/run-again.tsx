@@ -61,7 +61,7 @@ function Preparation(props: RunAgainProps & { tool: Tool; onStarted(callId: stri
     <>
       <div className="stack modal-body">
         <Caution call={call} server={server} />
-        <ArgumentsForm draft={draft} onChange={setDraft} />
+        <ArgumentsForm draft={draft} error={error} onChange={setDraft} />
         {error && (
           <div ref={keepInView}>
             <InlineError error={error} />
