@@ -67,7 +67,7 @@ test("typedByMe is offered only when the person typed every destination", () => 
   expect(JSON.stringify(mail)).not.toContain("typedByMe");
 });
 
-test("what a call writes is never its only condition", () => {
+test("a rule is offered for where a call writes, rather than for what", () => {
   expect(offered("comment", { id: "ENG-101", body: "Fixed" })).toEqual([{ id: { equals: "ENG-101" } }]);
 });
 

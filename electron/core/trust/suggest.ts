@@ -155,9 +155,9 @@ function forPlace(leaves: Leaf[], projectFolder: string | undefined): When[] {
     ),
   ].filter((when) => Object.keys(when).length > 0);
   if (scoped.length > 0) return scoped;
-  return plain
-    .filter(([name, value]) => typeof value === "string" && !isNamed(CONTENT_NAME, name))
-    .map((leaf) => together([leaf], equal));
+  const texts = plain.filter(([, value]) => typeof value === "string");
+  const targets = texts.filter(([name]) => !isNamed(CONTENT_NAME, name));
+  return (targets.length > 0 ? targets : texts).map((leaf) => together([leaf], equal));
 }
 
 function conditionsFor(call: RuledCall, projectFolder: string | undefined): When[] {
