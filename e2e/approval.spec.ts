@@ -1,9 +1,10 @@
 import { execFile } from "node:child_process";
-import { existsSync, readFileSync } from "node:fs";
+import { existsSync, readFileSync, writeFileSync } from "node:fs";
 import { promisify } from "node:util";
 import { fromRoot } from "../scripts/paths.js";
 import { expect, test, toolResults } from "./support/app.ts";
-import { readCalls, stdioFixture } from "./support/servers.ts";
+import { audit } from "./support/audit.ts";
+import { nodeEntry, readCalls, stdioFixture } from "./support/servers.ts";
 import { stagedServer } from "./support/staged.ts";
 
 const note = (text) => ({ name: "box__write_note", arguments: { text } });
@@ -72,7 +73,14 @@ test("every argument is shown in full, and what is sent is what was shown", asyn
   await expect(foyer.approval).toContainText("301 lines");
   await expect(foyer.approval.getByRole("mark")).toHaveText(["U+202E", "U+200B"]);
   await expect(foyer.approval.locator(".value-literal")).toHaveText(["1", "null", "true"]);
-  await expect(foyer.button("Allow once")).not.toBeInViewport();
+
+  // The long text leaves room for the others, and the card says what its pinned buttons would send unread.
+  await expect(foyer.approval.getByRole("term").filter({ hasText: "file" })).toBeInViewport();
+  await foyer.button(/^\d arguments? not fully in sight/).click();
+  await expect(foyer.button("3 arguments not fully in sight")).toBeVisible();
+  await expect(foyer.button("Allow once")).toBeInViewport({ ratio: 1 });
+  await foyer.page.keyboard.press("End");
+  await expect(foyer.button(/not fully in sight/)).toBeHidden();
 
   await foyer.button("Raw JSON").click();
   const raw = await foyer.approval.locator("pre").innerText();
@@ -86,6 +94,44 @@ test("every argument is shown in full, and what is sent is what was shown", asyn
   await foyer.button("Allow once").click();
   await foyer.answered("Finished.");
   expect(received(foyer)).toEqual([values]);
+});
+
+test("a real file's read is quiet, and its edit and overwrite are diffs that follow the file", async ({ foyer, model }) => {
+  const path = foyer.file("cart.js");
+  const server = fromRoot("node_modules/@modelcontextprotocol/server-filesystem/dist/index.js");
+  const [before, after] = ["let i = 1;\nlet fee = 490;\n", "let i = 0;\nlet fee = 490;\n"];
+  const step = (tool, values) => ({ calls: [{ name: `files__${tool}`, arguments: { path, ...values } }] });
+  const edits = [{ oldText: before, newText: after }];
+  const marked = foyer.approval.locator("del, ins");
+  writeFileSync(path, before);
+  foyer.writeServers({ files: nodeEntry(server, [foyer.scratch]) });
+  model.push(step("read_text_file", {}), step("edit_file", { edits, dryRun: false }));
+  model.push(step("write_file", { content: after.replace("490", "590") }), { text: "Finished." });
+  await foyer.show("Servers");
+  await expect(foyer.serverRow("files")).toContainText("tools");
+  await foyer.show("New chat");
+  await foyer.send("Fix it");
+  await expect(foyer.card("files", "read_text_file")).toHaveAttribute("data-look", "read");
+  await foyer.button("Allow once").click();
+
+  await expect(foyer.card("files", "edit_file")).toHaveAttribute("data-look", "change");
+  await expect(marked).toHaveText(["1", "0"]);
+  await expect(foyer.approval.getByRole("term")).toHaveText(["path", "dryRun", "edits[0].oldText → newText"]);
+  await foyer.button("Raw JSON").click();
+  expect(JSON.parse(await foyer.approval.locator("pre").innerText())).toEqual({ path, edits, dryRun: false });
+  await foyer.button("Allow once").click();
+
+  await expect(marked).toHaveText(["490", "590"]);
+  writeFileSync(path, after.replace("490", "500"));
+  await expect(marked).toHaveText(["500", "590"]);
+  await expect(foyer.approval.getByRole("status")).toContainText("The file changed");
+  foyer.writeServers({ files: { ...nodeEntry(server, [foyer.scratch]), production: true } });
+  await expect(foyer.card("files", "write_file")).toHaveAttribute("data-look", "production");
+  await expect(foyer.approval).toContainText("files is production");
+  await audit(foyer, "approval of a write on production");
+  await foyer.button("Allow once").click();
+  await foyer.answered("Finished.");
+  expect(readFileSync(path, "utf8")).toContain("590");
 });
 
 test("an edit that breaks the schema is refused in place, and the call goes on waiting", async ({ foyer, model }) => {

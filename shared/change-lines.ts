@@ -9,7 +9,7 @@ export interface ChangeLine {
 }
 
 /** Every line of both versions. Two that have little in common are shown one after the other. */
-export function changeLines({ before, after }: Change): ChangeLine[] {
+export function changeLines({ before, after }: Pick<Change, "before" | "after">): ChangeLine[] {
   const [old, now] = [before ? before.split("\n") : [], after ? after.split("\n") : []];
   const parts = diffArrays(old, now, { maxEditLength: MAX_EDITS }) ?? [
     { added: false, removed: true, value: old },

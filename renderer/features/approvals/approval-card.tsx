@@ -1,16 +1,17 @@
-import { AppWindow, Braces, Pencil, Undo2 } from "lucide-react";
-import { type KeyboardEvent, type ReactNode, useMemo, useState } from "react";
+import { AppWindow, Braces, ChevronRight, Eye, Pencil, PencilLine, TriangleAlert, Undo2 } from "lucide-react";
+import { type KeyboardEvent, type ReactNode, useMemo, useRef, useState } from "react";
 import { allowanceOf, type Duration } from "../../../shared/allowance.ts";
 import { type ArgumentsDraft, draftToJson } from "../../../shared/arguments-draft.ts";
 import { serverOf } from "../../../shared/call.ts";
 import { revealHidden, visibleJson } from "../../../shared/hidden-characters.ts";
 import { isContainer, type Json } from "../../../shared/json.ts";
-import type { Mark } from "../../../shared/trust.ts";
+import type { Tool } from "../../../shared/server.ts";
+import type { Mark, Review } from "../../../shared/trust.ts";
 import { useAction } from "../../bridge/use-action.ts";
 import { useSignInAddress } from "../../state/sign-in.ts";
 import { ArgumentList } from "../../ui/arguments/argument-list.tsx";
 import { formOf, inOtherMode, startDraft } from "../../ui/arguments/draft.ts";
-import { MarkedText, Marks } from "../../ui/arguments/marked-text.tsx";
+import { Marks, SourceLabel, UnderlinedText } from "../../ui/arguments/marked-text.tsx";
 import { Button } from "../../ui/button.tsx";
 import { Callout, InlineError } from "../../ui/callout.tsx";
 import { isFromApp } from "../../ui/calls/outcome.ts";
@@ -20,13 +21,16 @@ import { isComposing } from "../../ui/keyboard.ts";
 import { onDemand } from "../../ui/on-demand.tsx";
 import { ServerName } from "../../ui/server-name.tsx";
 import { Claims } from "../../ui/trust/claims.tsx";
+import { useSettled } from "../../ui/use-settled.ts";
 import { hasHidden, VisibleText } from "../../ui/visible-text.tsx";
 import { AllowButtons } from "./allow-buttons.tsx";
 import { AlwaysQuestion, ChangeQuestions, FlowQuestion } from "./card-questions.tsx";
 import { decide, denialOf, serverToSignIn } from "./decide.ts";
 import { changeDraft, useCallDrafts } from "./drafts.ts";
+import { OutOfSight } from "./out-of-sight.tsx";
 import { currentPicks, offerOf, usePicks } from "./picks.ts";
 import { SignInNotice } from "./sign-in-notice.tsx";
+import { useFileWrite } from "./use-file-write.ts";
 import type { Reviewed } from "./use-reviews.ts";
 
 const ArgumentsForm = onDemand(async () => (await import("../../ui/arguments/arguments-form.tsx")).ArgumentsForm);
@@ -46,8 +50,11 @@ export function EditMarks({ marks }: { marks: Mark[] }): ReactNode {
       <span className="hint">From other sources:</span>
       <Marks value={marks}>
         {[...new Set(marks.map(({ text }) => text))].map((text) => (
-          <span key={text} className="value-text">
-            <MarkedText text={text} />
+          <span key={text}>
+            <span className="value-text">
+              <UnderlinedText text={text} />
+            </span>
+            <SourceLabel text={text} />
           </span>
         ))}
       </Marks>
@@ -55,6 +62,49 @@ export function EditMarks({ marks }: { marks: Mark[] }): ReactNode {
   );
 }
 
+const LOOKS = {
+  read: { label: "Reads", tone: "neutral", Icon: Eye },
+  change: { label: "May make changes", tone: "warning", Icon: PencilLine },
+  production: { label: "May change production", tone: "danger", Icon: TriangleAlert },
+};
+
+/** As `data-look` on anything in the dialog, it colours the frame. The gravest wins. */
+export function lookOf(review: Review | undefined): keyof typeof LOOKS {
+  if (review?.effect === "read") return "read";
+  return review?.isProduction ? "production" : "change";
+}
+
+export function LookBadge({ review }: { review: Review | undefined }): ReactNode {
+  const { label, tone, Icon } = LOOKS[lookOf(review)];
+  return (
+    <span
+      className="badge look-badge"
+      data-tone={tone}
+      title="Judged from the tool and its arguments. Foyer cannot check what a server really does"
+    >
+      <Icon />
+      {label}
+    </span>
+  );
+}
+
+/** One line, until it is opened. */
+function Description({ tool }: { tool: Tool | null }): ReactNode {
+  const [isOpen, setOpen] = useState(false);
+  return (
+    <div className="hint approval-about">
+      <button type="button" className="row" aria-expanded={isOpen} onClick={() => setOpen(!isOpen)}>
+        <ChevronRight className="chevron" /> Description
+      </button>
+      <p className={isOpen ? "wrap" : "truncate"}>
+        <VisibleText text={tool?.description.trim() || "The server does not describe this tool."} />
+      </p>
+      {tool && <Claims tool={tool} />}
+    </div>
+  );
+}
+
+/** Where its height is limited, only the arguments scroll. What is called, and what the buttons answer, stay in sight. */
 export function ApprovalCard({ call, review, error: reviewError }: Reviewed): ReactNode {
   const picked = usePicks((all) => all[call.id]);
   const picks = currentPicks(review, picked);
@@ -76,6 +126,9 @@ export function ApprovalCard({ call, review, error: reviewError }: Reviewed): Re
     ? `This call would now run unasked, but it waits for you because of your ${edit ? "edit" : "note"}.`
     : call.reason;
   const isRaw = edit ? edit.mode === "json" : showsRaw;
+  const bodyRef = useRef<HTMLDivElement>(null);
+  const { file, hasChanged: hasFileChanged } = useFileWrite(call.id);
+  const isFileSettled = useSettled(file?.version ?? "") || !hasFileChanged;
 
   const allow = (duration: Duration) =>
     review &&
@@ -84,7 +137,7 @@ export function ApprovalCard({ call, review, error: reviewError }: Reviewed): Re
         ...allowanceOf(call, review, picks, duration),
         // A suggested rule was built on one version of the edit. All else that is sent is on screen.
         shown: picks.suggestion !== undefined ? review.shown : { call: review.shown.call },
-        ...(edit && { editedArguments: draftToJson(edit) }),
+        ...(edit ? { editedArguments: draftToJson(edit) } : file && { shownFile: file.version }),
       }),
     );
   const deny = () => denial.run(() => decide(call, denialOf({ call, review })));
@@ -109,63 +162,84 @@ export function ApprovalCard({ call, review, error: reviewError }: Reviewed): Re
   }
 
   return (
-    <fieldset className="approval-card stack" aria-label={revealHidden(`${serverOf(call)} ${call.tool}`)} tabIndex={-1}>
-      <div>
-        <div className="row approval-title">
+    <fieldset
+      className="approval-card"
+      data-look={lookOf(review)}
+      data-settled={isFileSettled ? undefined : false}
+      aria-label={revealHidden(`${serverOf(call)} ${call.tool}`)}
+      tabIndex={-1}
+    >
+      <div className="row approval-title">
+        <div className="row approval-action">
           <h3>
-            <span className="badge" data-tone={review?.isProduction ? "danger" : "accent"} title="Server">
+            <span className="approval-server" title="Server">
               <ServerName name={serverOf(call) ?? "Foyer"} />
             </span>{" "}
             <VisibleText text={call.tool} />
           </h3>
-          <Button variant="quiet" className="push" icon={Braces} aria-pressed={isRaw} onClick={toggleRaw}>
-            Raw JSON
-          </Button>
-          <DecisionButton
-            variant="quiet"
-            className={edit ? "decision" : undefined}
-            icon={edit ? Undo2 : Pencil}
-            disabled={isSigningIn}
-            onDecide={toggleEdit}
-          >
-            {edit ? `Discard changes${discardSends ? " and allow" : ""}` : "Edit"}
-          </DecisionButton>
+          <LookBadge review={review} />
         </div>
-        <p className="muted wrap">
-          <VisibleText text={call.definition?.description.trim() || "The server does not describe this tool."} />
-        </p>
-        {call.definition && <Claims tool={call.definition} />}
+        <Button variant="quiet" className="push" icon={Braces} aria-pressed={isRaw} onClick={toggleRaw}>
+          Raw JSON
+        </Button>
+        <DecisionButton
+          variant="quiet"
+          className={edit ? "decision" : undefined}
+          icon={edit ? Undo2 : Pencil}
+          disabled={isSigningIn}
+          onDecide={toggleEdit}
+        >
+          {edit ? `Discard changes${discardSends ? " and allow" : ""}` : "Edit"}
+        </DecisionButton>
       </div>
-      {call.definition && toolHidesText(call.definition) && <HiddenNotice subject="This tool's description" />}
-      {asked && <ChangeQuestions {...asked} />}
-      {isFromApp(call) && (
-        <Callout tone="neutral" icon={AppWindow}>
-          This server's view asks for this call, not the model. The result goes to the view.
-        </Callout>
-      )}
-      {hasHidden && (
-        <Callout tone="warning">
-          These arguments hold invisible or direction-changing characters. Each is shown by its code.
-        </Callout>
-      )}
-      {edit ? (
-        <fieldset className="stack approval-edit" disabled={isSigningIn}>
-          <ArgumentsForm draft={formOf(edit, schema)} onChange={changeEdit} />
-          <EditMarks marks={review?.edited ? review.marks : []} />
-        </fieldset>
-      ) : (
-        <Marks value={review?.marks ?? []}>
-          <ArgumentList values={call.arguments} isRaw={isRaw} />
-        </Marks>
-      )}
-      {signInServer ? (
-        <SignInNotice server={signInServer} scopes={call.problem?.scopes ?? []} reason={call.reason} />
-      ) : (
-        reason && <p className="hint">{revealHidden(reason)}</p>
-      )}
-      {asked && <FlowQuestion {...asked} />}
-      {asked && picks.place && <AlwaysQuestion {...asked} />}
-      <InlineError error={denial.error ?? error ?? reviewError ?? null} />
+      <div className="approval-body" ref={bodyRef} tabIndex={-1}>
+        <div className="stack">
+          {edit ? (
+            <fieldset className="stack approval-edit" data-judged="the arguments" disabled={isSigningIn}>
+              <ArgumentsForm draft={formOf(edit, schema)} onChange={changeEdit} />
+              <EditMarks marks={review?.edited ? review.marks : []} />
+            </fieldset>
+          ) : (
+            <Marks value={review?.marks ?? []}>
+              <ArgumentList isJudged values={call.arguments} isRaw={isRaw} file={file} />
+            </Marks>
+          )}
+          {call.definition && toolHidesText(call.definition) && (
+            <div data-judged="a warning">
+              <HiddenNotice subject="This tool's description" />
+            </div>
+          )}
+          {asked && <ChangeQuestions {...asked} />}
+          <Description tool={call.definition} />
+          {asked && picks.place && <AlwaysQuestion {...asked} />}
+        </div>
+      </div>
+      <div className="stack approval-foot">
+        {isFromApp(call) && (
+          <Callout tone="neutral" icon={AppWindow}>
+            This server's view asks for this call, not the model. The result goes to the view.
+          </Callout>
+        )}
+        {hasHidden && (
+          <Callout tone="warning">
+            These arguments hold invisible or direction-changing characters. Each is shown by its code.
+          </Callout>
+        )}
+        {hasFileChanged && !edit && (
+          <Callout tone="warning" role="status">
+            The file changed while this call waited. The comparison is with its new version.
+          </Callout>
+        )}
+        {signInServer && (
+          <SignInNotice server={signInServer} scopes={call.problem?.scopes ?? []} reason={call.reason} />
+        )}
+        <div className="row approval-reason">
+          {!signInServer && <p className="hint">{revealHidden(reason)}</p>}
+          <OutOfSight boxRef={bodyRef} />
+        </div>
+        {asked && <FlowQuestion {...asked} />}
+        <InlineError error={denial.error ?? error ?? reviewError ?? null} />
+      </div>
       <div className="row approval-actions">
         <div className="row approval-denial">
           {!isFromApp(call) && (

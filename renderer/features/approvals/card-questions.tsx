@@ -23,7 +23,7 @@ export function FlowQuestion({ call, review, picks }: QuestionProps): ReactNode 
   const { ungrantedSources, project } = review;
   if (ungrantedSources.length === 0) return null;
   return (
-    <fieldset className="approval-question" data-tone="accent" aria-labelledby={name}>
+    <fieldset className="approval-question approval-flow" data-tone="accent" aria-labelledby={name}>
       <strong id={name}>
         {revealHidden(
           `This chat has read from ${describeSources(ungrantedSources)}. Let ${serverOf(call)} receive it?`,
@@ -52,7 +52,13 @@ export function ChangeQuestions({ call, review, picks }: QuestionProps): ReactNo
     const title = revealHidden(describeChange(change));
     const others = accepted.filter((id) => id !== change.id);
     return (
-      <fieldset key={change.id} className="approval-question" data-tone="warning" aria-label={title}>
+      <fieldset
+        key={change.id}
+        className="approval-question"
+        data-tone="warning"
+        data-judged="the tool's change"
+        aria-label={title}
+      >
         <strong>{title}</strong>
         <ChangeDiff change={change} />
         <Choice
@@ -95,7 +101,13 @@ export function AlwaysQuestion(props: QuestionProps): ReactNode {
   const { always, inProject } = allowanceOf(call, review, picks, picks.place ?? "once");
   const chosen = review.suggestions.find(({ label }) => label === picks.suggestion);
   return (
-    <fieldset ref={keepInView} className="approval-question" data-tone="neutral" aria-labelledby={name}>
+    <fieldset
+      ref={keepInView}
+      className="approval-question"
+      data-tone="neutral"
+      data-judged="the rule"
+      aria-labelledby={name}
+    >
       <strong id={name}>{review.isToolOpen ? "Always allow" : "Always allow this flow"}</strong>
       {review.suggestions.map(({ label }) => (
         <Choice

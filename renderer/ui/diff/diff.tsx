@@ -30,7 +30,13 @@ function LongPiece({ text, isChanged }: Piece): ReactNode {
   return (
     <>
       <Text text={text.slice(0, start)} />
-      <button type="button" className="diff-fold" data-inline onClick={() => setHead(head + CHARACTERS_IN_PORTION)}>
+      <button
+        type="button"
+        className="diff-fold"
+        data-inline
+        data-rest={isChanged || undefined}
+        onClick={() => setHead(head + CHARACTERS_IN_PORTION)}
+      >
         Show {plural(end - start, isChanged ? "more character" : "unchanged character")}
       </button>
       <Text text={text.slice(end)} />
