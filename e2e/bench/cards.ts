@@ -1,6 +1,7 @@
 // Usage: cards.ts PATH. Has a model call each tool of a catalogue, and checks what its approval shows without scrolling.
 import { rmSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
+import { checkArguments } from "../../electron/core/calls/arguments.ts";
 import { isJsonObject, type Json, type JsonObject } from "../../shared/json.ts";
 import type { Tool } from "../../shared/server.ts";
 import { Foyer } from "../support/app.ts";
@@ -15,6 +16,8 @@ const SIZES = [
 ] as const;
 const THEMES = ["light", "dark"] as const;
 const CALLS_IN_CHAT = 25;
+/** Some schemas are trees. */
+const DEEPEST_LIST = 3;
 const LONG_TEXT = Array.from({ length: 60 }, (_, n) => `Line ${n + 1} of a text that is taller than the window.`).join("\n");
 const CANDIDATES = ["A few plain words", "AS13335", "G", "1"];
 const FORMATS: Record<string, string> = { ipv4: "192.0.2.1", ipv6: "2001:db8::1", uri: "https://example.com/page" };
@@ -27,28 +30,28 @@ function sampleText({ format, pattern, minLength = 0, maxLength }: JsonObject, n
 }
 
 /** A value that fits the schema, with every optional argument filled in. */
-function sample(schema: Json | undefined, root: JsonObject, name: string): Json {
+function sample(schema: Json | undefined, root: JsonObject, name: string, depth = 0): Json {
   if (!isJsonObject(schema)) return "any";
   const { $ref, anyOf, enum: choices, properties, items, minItems = 0, maxItems = 2 } = schema;
   if (typeof $ref === "string") {
     const steps = $ref.split("/").slice(1);
-    return sample(steps.reduce<Json | undefined>((at, step) => (at as JsonObject)[step], root), root, name);
+    return sample(steps.reduce<Json | undefined>((at, step) => (at as JsonObject)[step], root), root, name, depth);
   }
   if (schema.const !== undefined) return schema.const;
   if (Array.isArray(choices)) return choices[0] ?? null;
-  if (Array.isArray(anyOf)) return sample(anyOf.find((it) => isJsonObject(it) && !it.not), root, name);
+  if (Array.isArray(anyOf)) return sample(anyOf.find((it) => isJsonObject(it) && !it.not), root, name, depth);
   const [type = properties ? "object" : "string"] = [schema.type].flat();
   if (type === "boolean") return true;
   if (type === "null") return null;
   if (type === "number" || type === "integer")
     return schema.minimum ?? schema.maximum ?? Number(schema.exclusiveMinimum ?? 0) + 1;
   if (type === "array") {
-    const length = Math.max(Number(minItems), Math.min(2, Number(maxItems)));
-    return (Array.isArray(items) ? items : Array.from({ length }, () => items)).map((it) => sample(it, root, name));
+    const length = Math.max(Number(minItems), Math.min(depth > DEEPEST_LIST ? 0 : 2, Number(maxItems)));
+    return (Array.isArray(items) ? items : Array.from({ length }, () => items)).map((it) => sample(it, root, name, depth));
   }
   if (type !== "object") return sampleText(schema, name);
   const fields = Object.entries(isJsonObject(properties) ? properties : {});
-  return Object.fromEntries(fields.map(([key, field]) => [key, sample(field, root, key)]));
+  return Object.fromEntries(fields.map(([key, field]) => [key, sample(field, root, key, depth + 1)]));
 }
 
 /** Runs in the page. What is missing, or is clipped by the window or by any box around it. */
@@ -86,8 +89,13 @@ const calls = catalogue.map(({ server, definition }) => {
   const host = names.find((it) => !hosted.get(it)?.some(({ name }) => name === definition.name)) ?? server;
   hosted.set(host, [...(hosted.get(host) ?? []), definition]);
   const values = sample(definition.inputSchema, definition.inputSchema, "") as JsonObject;
-  return { label: `${server}/${definition.name}`, host, tool: definition.name, values };
+  return { label: `${server}/${definition.name}`, host, definition, tool: definition.name, values };
 });
+for (const { label, definition, values } of calls) {
+  await checkArguments(definition, values).catch((error) => {
+    throw new Error(`The sample arguments of ${label} are not valid. ${error.message}`);
+  });
+}
 
 // This runs on Electron's Node, and the window must not.
 delete process.env.ELECTRON_RUN_AS_NODE;
@@ -117,9 +125,7 @@ try {
     await foyer.send("Call the tools");
     for (const { label, host, tool, values } of some) {
       const card = `.approval-card[aria-label=${JSON.stringify(`${host} ${tool}`)}]`;
-      await page.waitForFunction((it) => document.querySelector(it), card).catch((cause) => {
-        throw new Error(`${label} was not put to the person. Its sample arguments may not fit its schema.`, { cause });
-      });
+      await page.waitForFunction((it) => document.querySelector(it), card);
       for (const [width, height] of sizes.reverse()) {
         await foyer.resize(width, height);
         for (const colorScheme of themes.reverse()) {

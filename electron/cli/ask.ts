@@ -4,6 +4,8 @@ import { serverOf } from "../../shared/call.ts";
 import { changeLines } from "../../shared/change-lines.ts";
 import { revealHidden, visibleJson } from "../../shared/hidden-characters.ts";
 import { describeChange, describeSources } from "../../shared/rule-text.ts";
+import { isContainer, type Json } from "../../shared/json.ts";
+import { pairsIn } from "../../shared/text-pairs.ts";
 import type { Change } from "../../shared/trust.ts";
 import { tell } from "./output.ts";
 
@@ -41,10 +43,24 @@ export async function confirm(question: string): Promise<boolean> {
   return /^y(es)?$/i.test((await ask(`${question} [y/N] `))?.trim() ?? "");
 }
 
-export function showChange(change: Change): void {
+function showDiff(title: string, texts: Pick<Change, "before" | "after">): void {
   const signs = { same: " ", added: "+", removed: "-" };
-  tell(`\n${revealHidden(describeChange(change))}:`);
-  for (const { kind, text } of changeLines(change)) tell(`  ${signs[kind]} ${revealHidden(text)}`);
+  tell(`\n${revealHidden(title)}:`);
+  for (const { kind, text } of changeLines(texts)) tell(`  ${signs[kind]} ${revealHidden(text)}`);
+}
+
+export function showChange(change: Change): void {
+  showDiff(describeChange(change), change);
+}
+
+/** Each old and new text, at any depth. In JSON they are two long lines that look alike. */
+function showPairs(value: Json): void {
+  if (!isContainer(value)) return;
+  if (!Array.isArray(value)) {
+    for (const [old, now] of pairsIn(value))
+      showDiff(`From ${JSON.stringify(old)} to ${JSON.stringify(now)}`, { before: String(value[old]), after: String(value[now]) });
+  }
+  for (const item of Object.values(value)) showPairs(item);
 }
 
 /** An edit in progress is shown in place of the model's arguments. */
@@ -54,6 +70,7 @@ export function showCall({ call, draft, edited, ungrantedSources, marks, changes
   for (const change of changes) showChange(change);
   if (edited && "problem" in edited) tell(`An edit in the window is unfinished. ${revealHidden(edited.problem)}`);
   else tell(`${edited ? "As edited in the window:\n" : ""}${visibleJson(edited?.values ?? call.arguments)}`);
+  if (!edited || "values" in edited) showPairs(edited?.values ?? call.arguments);
   if (draft?.note) tell(`A denial takes the note that was begun in the window: ${visibleJson(draft.note)}`);
   for (const note of [...call.warnings, call.reason].filter(Boolean)) tell(note);
   if (ungrantedSources.length > 0)

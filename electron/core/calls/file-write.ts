@@ -79,5 +79,8 @@ export function fileWriteOf(call: WritingCall): FileWrite | null {
   } catch (error) {
     finding = { kind: "unknown", why: `Foyer cannot read this file (${(error as NodeJS.ErrnoException).code}).` };
   }
+  // The `path` of a note or a wiki page need not be a file's, unless there is one.
+  const isFound = finding.kind === "replace" || finding.kind === "append";
+  if (!isFound && !/\bfile\b/.test(spacedName(call.tool))) return null;
   return { ...finding, argument: intent.argument, version: fingerprint(finding) };
 }

@@ -64,6 +64,7 @@ test("only a whole text file that is plainly named is compared", () => {
   expect(found(join(folder, "missing", "new"))).toBe("create");
   for (const more of [{ mode: "prepend" }, { encoding: "base64" }, { start_line: 3 }, { repo: "shop" }])
     expect(found(text, more)).toBeNull();
+  expect(fileWriteOf({ tool: "create_page", arguments: { path: "/wiki/new", content: "x" } })).toBeNull();
   expect(found("text")).toMatch(/cannot tell which file/);
   expect(found(folder)).toMatch(/not an ordinary file/);
   expect(found(file("image", Buffer.from([0xff, 0])))).toMatch(/not UTF-8/);
