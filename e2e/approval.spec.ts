@@ -150,7 +150,9 @@ test("an edit that breaks the schema is refused in place, and the call goes on w
   }
   expect(received(foyer)).toEqual([]);
   await json.fill('{"text": "final"}');
-  await foyer.button("Allow once").click();
+  await foyer.button("Always allow…").click();
+  await expect(foyer.approval.getByRole("radio", { checked: true })).toHaveAccessibleName(/final/);
+  await foyer.button("Save and allow").click();
   await foyer.answered("Finished.");
   expect(received(foyer)).toEqual([{ text: "final" }]);
 });
@@ -212,9 +214,7 @@ test("an edit holds its call while another is allowed for the chat, and through 
 
   await foyer.launch();
   await expect(foyer.approval.getByRole("textbox", { name: "text" })).toHaveValue("cleaned");
-  await foyer.button("Always allow…").click();
-  await expect(foyer.approval.getByRole("radio", { checked: true })).toHaveAccessibleName(/cleaned/);
-  await foyer.button("Save and allow").click();
+  await foyer.button("Allow once").click();
   await foyer.answered("Finished.");
   expect(received(foyer)).toEqual([{ text: "first" }, { text: "cleaned" }]);
 });

@@ -34,4 +34,3 @@ export function pairsIn(values: JsonObject): Map<string, string> {
   }
   return pairs;
 }
-

@@ -18,7 +18,9 @@ const THEMES = ["light", "dark"] as const;
 const CALLS_IN_CHAT = 25;
 /** Some schemas are trees. */
 const DEEPEST_LIST = 3;
-const LONG_TEXT = Array.from({ length: 60 }, (_, n) => `Line ${n + 1} of a text that is taller than the window.`).join("\n");
+const LONG_TEXT = Array.from({ length: 60 }, (_, n) => `Line ${n + 1} of a text that is taller than the window.`).join(
+  "\n",
+);
 const CANDIDATES = ["A few plain words", "AS13335", "G", "1"];
 const FORMATS: Record<string, string> = { ipv4: "192.0.2.1", ipv6: "2001:db8::1", uri: "https://example.com/page" };
 
@@ -35,11 +37,22 @@ function sample(schema: Json | undefined, root: JsonObject, name: string, depth 
   const { $ref, anyOf, enum: choices, properties, items, minItems = 0, maxItems = 2 } = schema;
   if (typeof $ref === "string") {
     const steps = $ref.split("/").slice(1);
-    return sample(steps.reduce<Json | undefined>((at, step) => (at as JsonObject)[step], root), root, name, depth);
+    return sample(
+      steps.reduce<Json | undefined>((at, step) => (at as JsonObject)[step], root),
+      root,
+      name,
+      depth,
+    );
   }
   if (schema.const !== undefined) return schema.const;
   if (Array.isArray(choices)) return choices[0] ?? null;
-  if (Array.isArray(anyOf)) return sample(anyOf.find((it) => isJsonObject(it) && !it.not), root, name, depth);
+  if (Array.isArray(anyOf))
+    return sample(
+      anyOf.find((it) => isJsonObject(it) && !it.not),
+      root,
+      name,
+      depth,
+    );
   const [type = properties ? "object" : "string"] = [schema.type].flat();
   if (type === "boolean") return true;
   if (type === "null") return null;
@@ -47,7 +60,9 @@ function sample(schema: Json | undefined, root: JsonObject, name: string, depth 
     return schema.minimum ?? schema.maximum ?? Number(schema.exclusiveMinimum ?? 0) + 1;
   if (type === "array") {
     const length = Math.max(Number(minItems), Math.min(depth > DEEPEST_LIST ? 0 : 2, Number(maxItems)));
-    return (Array.isArray(items) ? items : Array.from({ length }, () => items)).map((it) => sample(it, root, name, depth));
+    return (Array.isArray(items) ? items : Array.from({ length }, () => items)).map((it) =>
+      sample(it, root, name, depth),
+    );
   }
   if (type !== "object") return sampleText(schema, name);
   const fields = Object.entries(isJsonObject(properties) ? properties : {});

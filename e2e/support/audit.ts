@@ -7,7 +7,8 @@ import { expect, type Foyer } from "./app.ts";
 declare const axe: typeof Axe;
 
 const AXE = readFileSync(fromRoot("node_modules/axe-core/axe.min.js"), "utf8");
-const SCROLLERS = "body, .view, .log, .approval-list, .approval-body, .server-details, .settings, .add-server, [popover]";
+const SCROLLERS =
+  "body, .view, .log, .approval-list, .approval-body, .server-details, .settings, .add-server, [popover]";
 /** A theme changes colours and nothing else, and only these rules look at colours. */
 const COLOUR_RULES = ["color-contrast", "link-in-text-block"];
 

@@ -3,8 +3,8 @@ import type { Allowance, CallReview } from "../../shared/call.ts";
 import { serverOf } from "../../shared/call.ts";
 import { changeLines } from "../../shared/change-lines.ts";
 import { revealHidden, visibleJson } from "../../shared/hidden-characters.ts";
-import { describeChange, describeSources } from "../../shared/rule-text.ts";
 import { isContainer, type Json } from "../../shared/json.ts";
+import { describeChange, describeSources } from "../../shared/rule-text.ts";
 import { pairsIn } from "../../shared/text-pairs.ts";
 import type { Change } from "../../shared/trust.ts";
 import { tell } from "./output.ts";
@@ -58,7 +58,10 @@ function showPairs(value: Json): void {
   if (!isContainer(value)) return;
   if (!Array.isArray(value)) {
     for (const [old, now] of pairsIn(value))
-      showDiff(`From ${JSON.stringify(old)} to ${JSON.stringify(now)}`, { before: String(value[old]), after: String(value[now]) });
+      showDiff(`From ${JSON.stringify(old)} to ${JSON.stringify(now)}`, {
+        before: String(value[old]),
+        after: String(value[now]),
+      });
   }
   for (const item of Object.values(value)) showPairs(item);
 }

@@ -158,7 +158,11 @@ function ArgumentRow({ row, file, shortens }: { row: Row; file?: FileWrite; shor
   const isWide = isDiff(row) || file !== undefined;
   const isCompared = isDiff(row) || file?.kind === "replace";
   const Wrapper = isCompared ? MarksByLine : Fragment;
-  const value = <Wrapper><RowValue row={row} file={file} /></Wrapper>;
+  const value = (
+    <Wrapper>
+      <RowValue row={row} file={file} />
+    </Wrapper>
+  );
   const texts = row.kind === "pair" ? [row.before, row.after] : row.kind === "patch" ? [row.patch] : [row.value];
   return (
     <div data-argument data-wide={isWide || undefined}>
