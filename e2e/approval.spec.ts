@@ -76,11 +76,11 @@ test("every argument is shown in full, and what is sent is what was shown", asyn
 
   // The long text leaves room for the others, and the card says what its pinned buttons would send unread.
   await expect(foyer.approval.getByRole("term").filter({ hasText: "file" })).toBeInViewport();
-  await foyer.button(/^\d arguments? not fully in sight/).click();
-  await expect(foyer.button("3 arguments not fully in sight")).toBeVisible();
+  await foyer.button(/^Not fully in sight: \d argument/).click();
+  await expect(foyer.button("Not fully in sight: 3 arguments")).toBeVisible();
   await expect(foyer.button("Allow once")).toBeInViewport({ ratio: 1 });
   await foyer.page.keyboard.press("End");
-  await expect(foyer.button(/not fully in sight/)).toBeHidden();
+  await expect(foyer.button(/^Not fully in sight/)).toBeHidden();
 
   await foyer.button("Raw JSON").click();
   const raw = await foyer.approval.locator("pre").innerText();

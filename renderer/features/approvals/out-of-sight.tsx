@@ -47,7 +47,7 @@ export function OutOfSight({ boxRef }: { boxRef: RefObject<HTMLElement | null> }
   return (
     <button type="button" className="row out-of-sight" onClick={() => boxRef.current && showNext(boxRef.current)}>
       <ArrowDown />
-      <span>{unseen} not fully in sight</span>
+      Not fully in sight: {unseen}
     </button>
   );
 }
