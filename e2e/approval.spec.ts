@@ -96,7 +96,10 @@ test("every argument is shown in full, and what is sent is what was shown", asyn
   expect(received(foyer)).toEqual([values]);
 });
 
-test("a real file's read is quiet, and its edit and overwrite are diffs that follow the file", async ({ foyer, model }) => {
+test("a real file's read is quiet, and its edit and overwrite are diffs that follow the file", async ({
+  foyer,
+  model,
+}) => {
   const path = foyer.file("cart.js");
   const server = fromRoot("node_modules/@modelcontextprotocol/server-filesystem/dist/index.js");
   const [before, after] = ["let i = 1;\nlet fee = 490;\n", "let i = 0;\nlet fee = 490;\n"];
@@ -137,7 +140,11 @@ test("a real file's read is quiet, and its edit and overwrite are diffs that fol
 test("an edit that breaks the schema is refused in place, and the call goes on waiting", async ({ foyer, model }) => {
   model.push({ calls: [note("draft")] }, { text: "Finished." });
   await foyer.send("Write it");
+  await foyer.button("Always allow…").click();
   await foyer.button("Edit").click();
+  await foyer.approval.getByRole("textbox", { name: "text" }).fill("cleaned");
+  await expect(foyer.approval.getByRole("radio", { checked: true })).toHaveAccessibleName(/cleaned/);
+  await foyer.button("Back").click();
   await foyer.button("Raw JSON").click();
   const json = foyer.approval.getByRole("textbox", { name: "Arguments as JSON" });
   for (const [text, complaint] of [
@@ -150,9 +157,7 @@ test("an edit that breaks the schema is refused in place, and the call goes on w
   }
   expect(received(foyer)).toEqual([]);
   await json.fill('{"text": "final"}');
-  await foyer.button("Always allow…").click();
-  await expect(foyer.approval.getByRole("radio", { checked: true })).toHaveAccessibleName(/final/);
-  await foyer.button("Save and allow").click();
+  await foyer.button("Allow once").click();
   await foyer.answered("Finished.");
   expect(received(foyer)).toEqual([{ text: "final" }]);
 });

@@ -57,7 +57,7 @@ function sample(schema: Json | undefined, root: JsonObject, name: string, depth 
   if (type === "boolean") return true;
   if (type === "null") return null;
   if (type === "number" || type === "integer")
-    return schema.minimum ?? schema.maximum ?? Number(schema.exclusiveMinimum ?? 0) + 1;
+    return Math.min(Math.max(Number(schema.minimum ?? 1), 1), Number(schema.maximum ?? Number.POSITIVE_INFINITY));
   if (type === "array") {
     const length = Math.max(Number(minItems), Math.min(depth > DEEPEST_LIST ? 0 : 2, Number(maxItems)));
     return (Array.isArray(items) ? items : Array.from({ length }, () => items)).map((it) =>
