@@ -68,14 +68,15 @@ test("without a terminal a call waits, and approve and deny finish the turn from
 });
 
 test("on a terminal it shows each call's inputs and asks, and Enter alone decides nothing", async () => {
-  const { home } = await setUp([{ calls: [note("a\u202eb"), note("c")] }, { text: "Done." }]);
+  const edit = { name: "box__write_note", arguments: { text: "c", edits: [{ old: "a\nb", new: "a\nc" }] } };
+  const { home } = await setUp([{ calls: [note("a\u202eb"), edit] }, { text: "Done." }]);
   const terminal = onTerminal(home, ["run", "Go"]);
   await terminal.answer("Allow?", "");
   await terminal.shows("Allow?");
   expect(readCalls(home.log)).toEqual([]);
   await terminal.answer("Allow?", "y");
   await terminal.answer("Allow?", "n");
-  expect(await terminal.finished()).toMatch(/"text": "a\\u202eb".*"text": "c".*Done\..*--chat \w+ PROMPT/s);
+  expect(await terminal.finished()).toMatch(/"text": "a\\u202eb".*"text": "c".*- b\s+\+ c.*Done\..*--chat \w+ PROMPT/s);
   expect(readCalls(home.log)).toEqual([{ tool: "write_note", arguments: { text: "a\u202eb" } }]);
 });
 

@@ -32,6 +32,7 @@ test.each([
   { script: "document.forms[0].submit()" },
   { sql: "UPDATE orders SET total = 0" },
   { query: "/* report */ update orders set total = 0" },
+  { q: "update orders o set total = 0" },
   { text: "DELETE FROM orders" },
   { sql: "SELECT 1; VACUUM" },
   { sql: "WITH gone AS (DELETE FROM orders RETURNING *) SELECT * FROM gone" },
@@ -43,8 +44,9 @@ test.each([
   expect(effect("read_query", values, { annotations: CLAIM, sorted: "read" })).toBe("change");
 });
 
-test("nor an argument that only its description calls a command", () => {
+test("nor an argument that only its description or its tool calls a command", () => {
   expect(effect("get", { it: "reboot" }, { annotations: CLAIM, described: "The shell command" })).toBe("change");
+  expect(effect("run_shell", { it: "reboot" }, { annotations: CLAIM })).toBe("change");
 });
 
 test("the person's sorting outweighs the name", () => {

@@ -19,6 +19,11 @@ const HARMLESS = new Set(
 /** A tool of such a name does only what its statement says, unlike `save_query`. */
 const RUNS_STATEMENTS = /^((db|database|exec|execute|mysql|pg|postgres|query|read|run|sql|sqlite)( |$))+$/;
 
+/** In any argument, however it is named. */
+const WRITING_STATEMENT =
+  /\b(update\s+(\S+\s+){1,4}set|delete\s+from|(insert|merge|replace)\s+into|(alter|drop|truncate)\s+(database|schema|table))\s/i;
+const RUNS_COMMANDS = /\b(bash|cmd|command|eval|exec|execute|powershell|shell|terminal)\b/;
+
 function isPlainSelect(sql: string): boolean {
   if (sql.length > LONGEST_QUERY || !/^\s*(select|with)\b/i.test(sql)) return false;
   if (WRITING_WORD.test(sql) || /;\s*\S|(--|#|\/\*)/.test(sql)) return false;
@@ -46,11 +51,13 @@ const takesCode = memoize<Tool, boolean>(
 export function effectOf(tool: Tool, values: JsonObject, sorted: Effect | null): Effect {
   const texts = namedTexts(values, "");
   const statements = texts.filter(([name, text]) => isSql(name, text));
-  if (sorted === "change" || texts.some(([name, text]) => isShell(name, text) || isProgram(name, text)))
-    return "change";
+  const acts = ([name, text]: [string, string]): boolean =>
+    isShell(name, text) || isProgram(name, text) || WRITING_STATEMENT.test(text);
+  if (sorted === "change" || texts.some(acts)) return "change";
   const { onlyReads, takes } = readingOf(tool);
   const seemsToRead = sorted === "read" || (onlyReads && takes === null);
-  if (statements.length === 0) return seemsToRead && !takesCode(tool) ? "read" : "change";
-  const isReader = seemsToRead || RUNS_STATEMENTS.test(spacedName(tool.name));
+  const name = spacedName(tool.name);
+  if (statements.length === 0) return seemsToRead && !takesCode(tool) && !RUNS_COMMANDS.test(name) ? "read" : "change";
+  const isReader = seemsToRead || RUNS_STATEMENTS.test(name);
   return isReader && statements.every(([, sql]) => isPlainSelect(sql)) ? "read" : "change";
 }
