@@ -115,7 +115,9 @@ export class Branches {
       const head = this.#message(chatId, store.tree.below(chatId, id));
       this.#move(chatId, head.id);
       const isOpenEnded =
-        head.role === "user" || head.status !== "complete" || head.parts.some(({ type }) => type === "call");
+        head.role === "user" ||
+        head.status !== "complete" ||
+        head.parts.some(({ type }) => type === "call" || type === "reverted");
       store.turns.setStatus(chatId, isOpenEnded ? "stopped" : "done");
     });
   }

@@ -43,7 +43,7 @@ function Difference({ file: { id, path, server } }: { file: FileChange }): React
   return (
     <>
       {texts && <TextDiff {...texts} />}
-      <p className="hint wrap">{revealHidden([`${path}, named in a call to ${server}.`, ...notes].join(" "))}</p>
+      <p className="hint wrap">{revealHidden([...notes, `Server: ${server} · ${path}`].join("\n"))}</p>
     </>
   );
 }

@@ -132,6 +132,17 @@ test("calls on one file make one change, in a row or side by side, unless the pe
   expect([it.read("a"), it.read("b")]).toEqual(["0", "mine"]);
 });
 
+test("calls keep their order while one's file is copied, and a view's changes count with its turn", async () => {
+  const append = (named, text) => disk(named, [["appendFileSync", "a", text]]);
+  const it = await setUp({ a: "0" }, [[append({ path: "a" }, "1"), append({}, "2")]]);
+  const chat = await it.say();
+  expect(it.read("a")).toBe("012");
+  const [{ id }] = it.host.store.calls.ofChat(chat);
+  const values = JSON.stringify(disk({ path: "b" }, [["writeFileSync", "b", "new"]]).arguments);
+  await (await it.host.handCalls.startForApp(id, "change", values)).result;
+  expect(await it.host.api.files.list(chat)).toMatchObject([{ files: [{ kind: "changed" }, { kind: "created" }] }]);
+});
+
 test("a revert does not follow a folder that has become a link", async () => {
   const it = await setUp({}, [[disk({ path: "dir/a" }, [["rmSync", "dir/a"]])]]);
   for (const name of ["dir", "other"]) fs.mkdirSync(it.at(name));
@@ -235,7 +246,9 @@ test("after a crash the file is compared late, says so, and two commands revert 
 test("reverting Foyer's own files widens nothing, and its database is never opened", async () => {
   const it = await setUp({});
   const { host, home } = it;
-  const [rules, servers, database] = ["rules.json", "servers.json", "foyer.db"].map((name) => join(home.path, name));
+  const [rules, servers, database] = ["rules.json", "servers.json", "foyer.db-wal"].map((name) =>
+    join(home.path, name),
+  );
   const entries = JSON.parse(home.read("servers.json")).mcpServers;
   host.config.editRules({ add: { rules: [{ server: "files", tool: "*", action: "allow" }], flows: [] } });
   const narrowed = [
