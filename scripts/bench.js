@@ -23,6 +23,7 @@ const BENCHMARKS = {
   rules: {},
   stalls: {},
   steps: {},
+  undo: {},
   cards: { needsCatalogue: true, needsDisplay: true },
   window: { needsDisplay: true },
   memory: { needsDisplay: true },
