@@ -77,6 +77,9 @@ test("Edit takes a Python server's schema, and sends nothing changed but what wa
   await foyer.page.keyboard.type("retries");
   await field("headers.retries").fill("x");
   await expect(field("headers.retries")).toHaveAccessibleDescription(/must be a number/);
+  await field("headers.retries").fill("2.5");
+  await foyer.button("Allow once").click();
+  await expect(field("headers.retries")).toHaveAccessibleDescription(/must be integer/);
   await field("headers.retries").fill("3");
   await foyer.button("Allow once").click();
   await foyer.answered("Finished.");

@@ -196,7 +196,7 @@ export function ApprovalCard({ call, review, error: reviewError }: Reviewed): Re
         <div className="stack">
           {edit ? (
             <fieldset className="stack approval-edit" data-judged="the arguments" disabled={isSigningIn}>
-              <ArgumentsForm draft={formOf(edit, schema)} onChange={changeEdit} />
+              <ArgumentsForm draft={formOf(edit, schema)} error={error} onChange={changeEdit} />
               <EditMarks marks={review?.edited ? review.marks : []} />
             </fieldset>
           ) : (
