@@ -58,7 +58,9 @@ function currentReason(call: ServerCall, scope: Scope, ruling: Ruling): string {
   if (call.status !== "awaiting_approval") return call.reason;
   if (scope.closed) return scope.closed;
   if (ruling.action === "deny") return `This call can no longer be sent as it is. ${ruling.reason}`;
-  if (call.problem || Object.values(PUT_BACK).includes(call.reason)) return call.reason;
+  if (call.problem) return call.reason;
+  if (Object.values(PUT_BACK).includes(call.reason))
+    return ruling.action === "ask" ? `${call.reason} ${ruling.reason}` : call.reason;
   return ruling.action === "ask" ? ruling.reason : `This call would now run unasked. ${ruling.reason}`;
 }
 
