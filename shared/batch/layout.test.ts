@@ -100,6 +100,7 @@ test.each([
   [{ to: "u@b.test" }, "Another domain in to"],
   [{ command: "rm -r 699" }, "Begins differently in command"],
   [{ command: "git show \u202e699" }, "Hidden characters in command"],
+  [{ command: `git show ${" ".repeat(600)}; rm` }, "Another length of command"],
   [usual(5), "Repeats another row"],
 ])("row 700 of 1,000 alone stands out with %j", (change, words) => {
   const calls = Array.from({ length: 1_000 }, (_, n) => usual(n));

@@ -28,6 +28,9 @@ function part(pattern: RegExp): (value: Json) => string {
   return (value) => (typeof value === "string" && pattern.exec(value.slice(0, 1_000))?.[1]) || "";
 }
 
+/** About where a row cuts a value short. */
+const LONG_TEXT = 600;
+
 const programOf = part(/^\s*(\S+)/);
 
 /** What values that all differ may still have in common. The first that tells a call apart is named. */
@@ -38,6 +41,7 @@ const LIKENESSES: [words: string, kindOf: (value: Json) => string, names?: RegEx
   ["Another domain in", part(/^[^\s@]+@([^\s@]+)$/)],
   ["Another folder in", part(/^((?:~|[a-z]:)?[/\\](?:[^/\\\n]+[/\\]){0,2})/i)],
   ["Goes up a folder in", part(/(?:^|[/\\])(\.\.)[/\\]/)],
+  ["Another length of", (value) => String(JSON.stringify(value).length > LONG_TEXT)],
   ["Begins differently in", (value) => programOf(value).toLowerCase(), /^(command|cmd|sql|statement)$/i],
 ];
 

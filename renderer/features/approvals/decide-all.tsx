@@ -8,6 +8,7 @@ import { useAction } from "../../bridge/use-action.ts";
 import { isFromApp } from "../../ui/calls/outcome.ts";
 import { DecisionButton } from "../../ui/decision-button.tsx";
 import { reportFailure } from "../../ui/toasts.tsx";
+import { lookOf } from "./approval-card.tsx";
 import { allowancesFor, flowNotes, pressOf } from "./batch/press.ts";
 import type { Arranged, Table } from "./batch/tables.ts";
 import { decideAll, denialOf } from "./decide.ts";
@@ -116,7 +117,7 @@ export function DecideAll({ cards, arranged, late, arrangement }: DecideAllProps
   const label =
     count === cards.length || (count === 0 && !hasTable) ? `all ${cards.length}` : hasTable ? count : others;
   return (
-    <div className="row batch-footer">
+    <div className="row batch-footer" data-look={chosen.some(({ review }) => lookOf(review) === "production") ? "production" : undefined}>
       <div className="row batch-outcome">
         <p id="batch-outcome" className="hint" aria-live="polite">
           {outcome.filter(Boolean).join(" ")}

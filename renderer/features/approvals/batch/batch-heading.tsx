@@ -11,6 +11,7 @@ import { isFromApp } from "../../../ui/calls/outcome.ts";
 import { HiddenNotice, toolHidesText } from "../../../ui/hidden-text.tsx";
 import { ServerName } from "../../../ui/server-name.tsx";
 import { VisibleText } from "../../../ui/visible-text.tsx";
+import { LookBadge, lookOf } from "../approval-card.tsx";
 import { ChangeQuestions, FlowQuestion } from "../card-questions.tsx";
 import { serverToSignIn } from "../decide.ts";
 import { currentPicks, usePicks } from "../picks.ts";
@@ -31,16 +32,17 @@ export function BatchHeading({ table: { key, lead, layout, rows }, flagged, onNe
   const picked = usePicks((all) => all[key]);
   // What is picked here is kept under the table's key, and so outlasts any one row.
   const asked = { call: { ...call, id: key }, review: lead, picks: currentPicks(lead, picked) };
-  const signInServer = serverToSignIn(call);
+  const gravest = rows.find(({ review }) => review.effect === "change")?.review ?? lead;
+ const signInServer = serverToSignIn(call);
   return (
-    <div className="batch-heading stack">
+    <div className="batch-heading stack" data-look={lookOf(gravest)}>
       <div className="row batch-title">
-        <h3>
-          <span className="badge" data-tone={lead.isProduction ? "danger" : "accent"} title="Server">
+        <div className="row approval-action"><h3>
+<span className="approval-server" title="Server">
             <ServerName name={serverOf(call) ?? "Foyer"} />
           </span>{" "}
           <VisibleText text={call.tool} /> <span className="muted">× {formatCount(rows.length)}</span>
-        </h3>
+        </h3><LookBadge review={gravest} /></div>
         {flagged > 0 && (
           <Button className="push batch-flagged" icon={TriangleAlert} title="Go to the next" onClick={onNextFlagged}>
             {flagged === 1 ? "1 row stands out" : `${formatCount(flagged)} rows stand out`}

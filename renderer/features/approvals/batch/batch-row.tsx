@@ -73,7 +73,7 @@ export const RowCells = memo(function RowCells(props: RowProps): ReactNode {
                 —
               </span>
             ) : (
-              <Value value={value} room="cell" onOpen={open} />
+              <Value path={path} value={value} room="cell" onOpen={open} />
             )}
           </td>
         );

@@ -7,6 +7,7 @@ import { type Oddity, odditiesOf } from "../../../../shared/batch/oddities.ts";
 import type { CallDraft, CallReview } from "../../../../shared/call.ts";
 import { isJsonObject, type JsonObject, parseJson } from "../../../../shared/json.ts";
 import type { Reviewed } from "../use-reviews.ts";
+import { comparedIn } from "./values.tsx";
 
 export interface Row {
   id: string;
@@ -64,7 +65,7 @@ function tableOf(key: string, reviews: CallReview[], drafts: Record<string, Call
     return { id, index, review, values };
   });
   if (!memory.drawn) {
-    const layout = layoutOf(memory.values);
+    const layout = layoutOf(memory.values, new Set(memory.values.flatMap(comparedIn)));
     memory.drawn = { layout, oddities: odditiesOf(memory.values, layout.fields) };
   }
   const { layout, oddities } = memory.drawn;
