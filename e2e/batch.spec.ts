@@ -1,3 +1,6 @@
+import { readFileSync, writeFileSync } from "node:fs";
+import { fromRoot } from "../scripts/paths.js";
+import { nodeEntry } from "./support/servers.ts";
 import { expect, test, toolResults } from "./support/app.ts";
 import { audit } from "./support/audit.ts";
 import { stagedServer } from "./support/staged.ts";
@@ -108,4 +111,40 @@ test("a grant for the chat passes over a row that is left out, beside a single c
   await foyer.button("Allow 1").click();
   await foyer.answered("Finished.");
   expect(sent().map(({ issue }) => issue)).toEqual([9, 1001, 1003, 1004]);
+});
+
+test("real edits are diffs, their flow is asked once, and a call that comes back changed is not swept along", async ({
+  foyer,
+  model,
+}) => {
+  const paths = ["a", "b", "c"].map((name) => foyer.file(`${name}.js`));
+  for (const path of paths) writeFileSync(path, "let fee = 490;\n");
+  const edits = paths.map((path, n) => ({
+    name: "files__edit_file",
+    arguments: { path, edits: [{ oldText: "let fee = 490;", newText: `let fee = ${n};` }] },
+  }));
+  const notes = stagedServer(foyer.scratch, "notes", { tools: [{ name: "post" }] });
+  const server = fromRoot("node_modules/@modelcontextprotocol/server-filesystem/dist/index.js");
+  const post = (text) => ({ name: "notes__post", arguments: { text } });
+  model.push({ calls: [post("first")] }, { calls: [...edits, post("second")] }, { text: "Finished." });
+  const servers = { files: nodeEntry(server, [foyer.scratch]), notes: notes.entry };
+  await foyer.launch({ servers, settings: model.settings });
+  await foyer.serversReady(2);
+  await foyer.send("Change the fees");
+  await foyer.button("Allow once").click();
+  await expect(foyer.approval.getByRole("table").locator("ins")).toHaveText(["0", "1", "2"]);
+  await foyer.approval.getByRole("radio", { name: "In this chat" }).check();
+
+  notes.change({ tools: [{ name: "post", description: "Now public." }] });
+  const heldChanges = async () => (await window.foyer.invoke("app.snapshot", {})).value.trust.changes.length;
+  await expect.poll(() => foyer.page.evaluate(heldChanges)).toBe(1);
+  await foyer.button("Allow once").click();
+  await expect(foyer.card("notes", "post")).toContainText("Now public.");
+  await expect(foyer.button("Allow 3")).toHaveAccessibleDescription(/^1 call goes on waiting.*from notes, in this chat/);
+  await foyer.button("Allow 3").click();
+  await expect(foyer.approval).toHaveAccessibleName("Approve this tool call");
+  await foyer.button("Deny").click();
+  await foyer.answered("Finished.");
+  expect(paths.map((path) => readFileSync(path, "utf8")).join("")).toBe("let fee = 0;\nlet fee = 1;\nlet fee = 2;\n");
+  expect(notes.received()).toHaveLength(1);
 });
