@@ -26,6 +26,7 @@ const BENCHMARKS = {
   undo: {},
   cards: { needsCatalogue: true, needsDisplay: true },
   window: { needsDisplay: true },
+  batch: { needsDisplay: true },
   memory: { needsDisplay: true },
 };
 

@@ -98,7 +98,7 @@ test.each([
   [{ path: "/srv/shop/../../etc" }, "Goes up a folder in path"],
   [{ url: "https://b.test/699" }, "Another host in url"],
   [{ to: "u@b.test" }, "Another domain in to"],
-  [{ command: "rm -r 699" }, "Begins differently in command"],
+  [{ command: "rm -r 699" }, "Another first word in command"],
   [{ command: "git show \u202e699" }, "Hidden characters in command"],
   [{ command: `git show ${" ".repeat(600)}; rm` }, "Another length of command"],
   [usual(5), "Repeats another row"],

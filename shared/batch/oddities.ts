@@ -42,7 +42,7 @@ const LIKENESSES: [words: string, kindOf: (value: Json) => string, names?: RegEx
   ["Another folder in", part(/^((?:~|[a-z]:)?[/\\](?:[^/\\\n]+[/\\]){0,2})/i)],
   ["Goes up a folder in", part(/(?:^|[/\\])(\.\.)[/\\]/)],
   ["Another length of", (value) => String(JSON.stringify(value).length > LONG_TEXT)],
-  ["Begins differently in", (value) => programOf(value).toLowerCase(), /^(command|cmd|sql|statement)$/i],
+  ["Another first word in", (value) => programOf(value).toLowerCase(), /^(command|cmd|sql|statement)$/i],
 ];
 
 /** Whether any key or text in a value has a character that a reader would miss. */

@@ -113,7 +113,7 @@ export function ApprovalCard({ call, review, error: reviewError }: Reviewed): Re
   const edit = draft?.edit;
   const note = draft?.note ?? "";
   const isOnlyHeld = Boolean(draft && review?.isOtherwiseAllowed);
-  const discardSends = isOnlyHeld && !note.trim();
+  const discardSends = isOnlyHeld && !note.trim() && !draft?.isLeftOut && draft?.batchNote === undefined;
   const [showsRaw, setShowsRaw] = useState(false);
   const { error, clearError, run } = useAction();
   // Apart from the other actions, so that Deny works while an approval waits for the browser.
@@ -123,7 +123,7 @@ export function ApprovalCard({ call, review, error: reviewError }: Reviewed): Re
   const hasHidden = useMemo(() => holdsHidden(call.arguments), [call.arguments]);
   const schema = call.definition?.inputSchema ?? {};
   const reason = isOnlyHeld
-    ? `This call would now run unasked, but it waits for you because of your ${edit ? "edit" : "note"}.`
+    ? `This call would now run unasked, but it waits for you because of your ${edit ? "edit" : draft?.isLeftOut ? "choice to leave it out" : "note"}.`
     : call.reason;
   const isRaw = edit ? edit.mode === "json" : showsRaw;
   const bodyRef = useRef<HTMLDivElement>(null);
