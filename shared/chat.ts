@@ -157,7 +157,7 @@ export function textOf(parts: Part[]): string {
 /** The ids of the messages that follow a message, oldest first, by its id. Those that begin the chat are under "". */
 export type Forks = Record<string, string[]>;
 
-/** Each is a message's id. With none, a page holds the latest messages. */
+/** Each is a message's id, and `around` may be that of a call in it. With none, a page holds the latest messages. */
 export interface PagePlace {
   before?: string;
   after?: string;

@@ -77,8 +77,10 @@ async function callTool(api: Api, address: string, argumentsText: string, option
   const { call, answer } = await api.calls.run(...splitAddress(api, address, "SERVER/TOOL"), argumentsText);
   const { status, problem, warnings } = call;
   if (!options.json) await tellOfChanges(api, call.id, call.id);
-  if (!answer) throw new Error(`${status === "outcome_unknown" ? "The outcome is unknown. " : ""}${problem?.message}`);
   for (const warning of warnings) tell(warning);
+  const [output] = problem?.exit && call.result ? api.calls.content(call.result.id).blocks : [];
+  if (output?.type === "text") tell(`The server's last output:\n${output.text}`);
+  if (!answer) throw new Error(`${status === "outcome_unknown" ? "The outcome is unknown. " : ""}${problem?.message}`);
   report(options, answer.result, () => [answer.text]);
   return status === "succeeded" ? EXIT.done : EXIT.failed;
 }
