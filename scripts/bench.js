@@ -6,6 +6,7 @@ import { bundle } from "./bundle.js";
 import { ensureDependencies } from "./dependencies.js";
 import { fromRoot, root } from "./paths.js";
 import { prepareRuntime } from "./prepare-runtime.js";
+import { targets } from "./targets.js";
 import { notice, runScript } from "./terminal.js";
 import { onVirtualDisplay } from "./virtual-display.js";
 
@@ -38,7 +39,7 @@ await runScript(async () => {
     throw new Error(`${folder} is neither a folder nor one of: ${Object.keys(BENCHMARKS).join(", ")}.`);
   ensureDependencies();
   const { executable } = prepareRuntime({ forTests: true });
-  await bundle();
+  await bundle(Object.keys(targets));
 
   for (const name of named.length > 0 ? named : Object.keys(BENCHMARKS)) {
     console.log(`\n== ${name}`);
