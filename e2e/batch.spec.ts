@@ -1,8 +1,8 @@
 import { readFileSync, writeFileSync } from "node:fs";
 import { fromRoot } from "../scripts/paths.js";
-import { nodeEntry } from "./support/servers.ts";
 import { expect, test, toolResults } from "./support/app.ts";
 import { audit } from "./support/audit.ts";
+import { nodeEntry } from "./support/servers.ts";
 import { stagedServer } from "./support/staged.ts";
 
 const labels = (count, odd = {}) =>
@@ -140,7 +140,9 @@ test("real edits are diffs, their flow is asked once, and a call that comes back
   await expect.poll(() => foyer.page.evaluate(heldChanges)).toBe(1);
   await foyer.button("Allow once").click();
   await expect(foyer.card("notes", "post")).toContainText("Now public.");
-  await expect(foyer.button("Allow 3")).toHaveAccessibleDescription(/^1 call goes on waiting.*from notes, in this chat/);
+  await expect(foyer.button("Allow 3")).toHaveAccessibleDescription(
+    /^1 call goes on waiting.*from notes, in this chat/,
+  );
   await foyer.button("Allow 3").click();
   await expect(foyer.approval).toHaveAccessibleName("Approve this tool call");
   await foyer.button("Deny").click();

@@ -11,7 +11,8 @@ const TICKS = 20;
 
 /** Runs in the page. When the first frame in which `selector` is there, or is gone, has been painted. */
 function paintedAt([selector, isThere]: [string, boolean]): Promise<number> {
-  return new Promise((resolve) => {
+  return new Promise((resolve, reject) => {
+    setTimeout(() => reject(new Error(`Waited a minute for ${selector}.`)), 60_000);
     requestAnimationFrame(function look() {
       if (Boolean(document.querySelector(selector)) === isThere) setTimeout(() => resolve(Date.now()));
       else requestAnimationFrame(look);

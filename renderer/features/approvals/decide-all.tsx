@@ -117,7 +117,10 @@ export function DecideAll({ cards, arranged, late, arrangement }: DecideAllProps
   const label =
     count === cards.length || (count === 0 && !hasTable) ? `all ${cards.length}` : hasTable ? count : others;
   return (
-    <div className="row batch-footer" data-look={chosen.some(({ review }) => lookOf(review) === "production") ? "production" : undefined}>
+    <div
+      className="row batch-footer"
+      data-look={chosen.some(({ review }) => lookOf(review) === "production") ? "production" : undefined}
+    >
       <div className="row batch-outcome">
         <p id="batch-outcome" className="hint" aria-live="polite">
           {outcome.filter(Boolean).join(" ")}

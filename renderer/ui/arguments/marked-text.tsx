@@ -89,12 +89,3 @@ export function SourceLabel({ text, isJson }: TextProps): ReactNode {
   const sources = new Set(useMarks(isJson).flatMap((mark) => (text.includes(mark.text) ? mark.source : [])));
   return sources.size > 0 && <span className="source-label" data-from={revealHidden(describeSources([...sources]))} />;
 }
-
-export function MarkedText(props: TextProps): ReactNode {
-  return (
-    <>
-      <UnderlinedText {...props} />
-      <SourceLabel {...props} />
-    </>
-  );
-}

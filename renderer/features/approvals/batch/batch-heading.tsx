@@ -33,16 +33,19 @@ export function BatchHeading({ table: { key, lead, layout, rows }, flagged, onNe
   // What is picked here is kept under the table's key, and so outlasts any one row.
   const asked = { call: { ...call, id: key }, review: lead, picks: currentPicks(lead, picked) };
   const gravest = rows.find(({ review }) => review.effect === "change")?.review ?? lead;
- const signInServer = serverToSignIn(call);
+  const signInServer = serverToSignIn(call);
   return (
     <div className="batch-heading stack" data-look={lookOf(gravest)}>
       <div className="row batch-title">
-        <div className="row approval-action"><h3>
-<span className="approval-server" title="Server">
-            <ServerName name={serverOf(call) ?? "Foyer"} />
-          </span>{" "}
-          <VisibleText text={call.tool} /> <span className="muted">× {formatCount(rows.length)}</span>
-        </h3><LookBadge review={gravest} /></div>
+        <div className="row approval-action">
+          <h3>
+            <span className="approval-server" title="Server">
+              <ServerName name={serverOf(call) ?? "Foyer"} />
+            </span>{" "}
+            <VisibleText text={call.tool} /> <span className="muted">× {formatCount(rows.length)}</span>
+          </h3>
+          <LookBadge review={gravest} />
+        </div>
         {flagged > 0 && (
           <Button className="push batch-flagged" icon={TriangleAlert} title="Go to the next" onClick={onNextFlagged}>
             {flagged === 1 ? "1 row stands out" : `${formatCount(flagged)} rows stand out`}

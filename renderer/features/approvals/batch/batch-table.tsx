@@ -174,7 +174,7 @@ export function BatchTable({ table, scroller, late, onSeen }: TableProps): React
   const numberWidth = `calc(48px + ${String(layout.below.length).length}ch)`;
   const name = revealHidden(`${plural(rows.length, "call")} to ${serverOf(lead.call)} ${lead.call.tool}`);
   return (
-    <fieldset className="batch" aria-label={name} tabIndex={-1} >
+    <fieldset className="batch" aria-label={name} tabIndex={-1}>
       <BatchHeading table={table} flagged={flagged.length} onNextFlagged={() => moveTo(nextFlagged, "tick")} />
       <table
         aria-label={name}

@@ -60,7 +60,9 @@ export function Entries({ entries, ...rest }: EntriesProps): ReactNode {
     const names = comparedIn(objectOf(whole));
     const edits = whole.filter(({ path }) => names.includes(path[0] ?? ""));
     const fits = edits.length > 0 && JSON.stringify(edits).length <= LONGEST_COMPARED;
-    return fits ? { plain: entries.filter((it) => !edits.includes(it)), compared: objectOf(edits) } : { plain: entries };
+    return fits
+      ? { plain: entries.filter((it) => !edits.includes(it)), compared: objectOf(edits) }
+      : { plain: entries };
   }, [entries]);
   return (
     <div className="batch-values">
@@ -83,7 +85,9 @@ function PlainEntries({ entries, odd, onOpen }: EntriesProps): ReactNode {
               <VisibleText text={name} />
             </dt>
             <dd>
-              <Value path={path} value={value}
+              <Value
+                path={path}
+                value={value}
                 room={isWhole ? "whole" : "block"}
                 isTabStop={!onOpen}
                 onOpen={onOpen ?? (() => setWhole(true))}
