@@ -6,7 +6,8 @@ export default defineConfig({
   // A test that needs a second try has found a fault.
   retries: 0,
   // Windows compete for the keyboard focus, and only on Linux does each worker get a display of its own.
-  workers: process.platform === "linux" ? 2 : 1,
+  // Three keep two cores busy, since part of each test is waiting.
+  workers: process.platform === "linux" ? 3 : 1,
   forbidOnly: Boolean(process.env.CI),
   timeout: 120_000,
   expect: { timeout: 20_000 },
