@@ -11,7 +11,7 @@ function textPart(title: string, stem: string, text: string): ContentPart {
 }
 
 /** A server chooses the name, so nothing in it may lead to another folder or hide the file. */
-function withExtension(stem: string, extension: string): string {
+export function withExtension(stem: string, extension: string): string {
   const name =
     stem
       .slice(-100)

@@ -30,8 +30,15 @@ export const desktopRequests = {
   "desktop.setPreferences": preferencesSchema.partial(),
   /** A choice comes back as a `command` event. */
   "desktop.setMenu": z.strictObject({ entries: z.array(menuEntry).max(200) }),
+  /** Asks where to save. `name` is a suggestion, and is made a plain file name. Text is written as UTF-8. */
+  "desktop.saveFile": z.strictObject({
+    name: z.string().max(1_000),
+    data: z.union([z.string(), z.custom<Uint8Array>((it) => it instanceof Uint8Array)]),
+  }),
 };
 
 export interface DesktopResponses {
   "desktop.preferences": Preferences;
+  /** The file's path, or null when the person cancelled. */
+  "desktop.saveFile": string | null;
 }

@@ -1,6 +1,6 @@
 import { writeFile } from "node:fs/promises";
 import { clipboard, shell } from "electron";
-import { partsOf } from "../../shared/content-parts.ts";
+import { partsOf, withExtension } from "../../shared/content-parts.ts";
 import type { Channel, Handlers } from "../../shared/ipc.ts";
 import { type Api, savePieces } from "../core/api/api.ts";
 import { closeView, serveView, shownView } from "../shell/app-frames.ts";
@@ -22,6 +22,12 @@ function fileName(title: string, extension: string): string {
   return `${[...words.join("-")].slice(0, 60).join("")}.${extension}`;
 }
 
+async function saveAs(name: string, data: string | Uint8Array): Promise<string | null> {
+  const path = await pickSavePath(name);
+  if (path) await writeFile(path, data);
+  return path;
+}
+
 /** The requests that need the desktop: its dialogs, clipboard, browser, menus and frames. */
 export function shellHandlers({ home, chats, calls, servers, openApp }: Api, desktop: Desktop): ShellHandlers {
   return {
@@ -36,6 +42,7 @@ export function shellHandlers({ home, chats, calls, servers, openApp }: Api, des
     "desktop.preferences": desktop.preferences,
     "desktop.setPreferences": desktop.setPreferences,
     "desktop.setMenu": ({ entries }) => desktop.setMenu(entries),
+    "desktop.saveFile": ({ name, data }) => saveAs(withExtension(name, "txt"), data),
 
     "builtin.pickFile": () => pickFile("GGUF models", ["gguf"]),
     "projects.pickFolder": pickFolder,
@@ -56,12 +63,10 @@ export function shellHandlers({ home, chats, calls, servers, openApp }: Api, des
       if (path) await savePieces(path, calls.exportAudit(search));
       return path;
     },
-    "content.save": async ({ id, position }) => {
+    "content.save": ({ id, position }) => {
       const part = partsOf(calls.content(id))[position];
       if (!part) throw new Error("This content has no such part.");
-      const path = await pickSavePath(part.fileName);
-      if (path) await writeFile(path, "text" in part ? part.text : Buffer.from(part.base64, "base64"));
-      return path;
+      return saveAs(part.fileName, "text" in part ? part.text : Buffer.from(part.base64, "base64"));
     },
 
     "appView.open": async ({ callId }) => {
