@@ -8,7 +8,7 @@ import { Toolbox, toModelTool } from "../../electron/core/context/toolbox.ts";
 import { serverOf } from "../../shared/call.ts";
 import { isJsonObject, type Json, type JsonObject } from "../../shared/json.ts";
 import { createHost } from "../support/core.ts";
-import { type ChatRequest, type Step, startScriptedModel, textOf } from "../support/scripted-model.ts";
+import { type ChatRequest, resultsIn, type Step, startScriptedModel } from "../support/scripted-model.ts";
 import { stagedServer } from "../support/staged.ts";
 import { readCatalogue } from "./corpus.ts";
 import { report } from "./report.ts";
@@ -108,7 +108,7 @@ try {
     text: "under 25%",
     holds: first < SMALL / 4,
   });
-  const lastWords = requests.flatMap(({ messages }) => messages.slice(-1).map(textOf));
+  const lastWords = requests.flatMap((request) => resultsIn(request).slice(-1));
   const found = tools.filter(({ name }) => lastWords.some((text) => text.startsWith(`{"name":"${name}"`))).length;
   const called = servers.flatMap(({ received }) => received()).length;
   report("Tools found by name, and calls that reached their server", `${found} and ${called}`, {

@@ -7,7 +7,7 @@ import { electronRuntime } from "../../scripts/electron-runtime.js";
 import { root } from "../../scripts/paths.js";
 import { useOwnDisplay } from "./display.ts";
 import { QUICK_START } from "./quick-start.ts";
-import { type ScriptedModel, startScriptedModel, textOf } from "./scripted-model.ts";
+import { resultsIn, type ScriptedModel, startScriptedModel } from "./scripted-model.ts";
 
 export { expect };
 
@@ -190,7 +190,7 @@ export class Foyer {
 
 /** The tool results in the model's latest request, oldest first. */
 export function toolResults(model: ScriptedModel): string[] {
-  return (model.requests.at(-1)?.messages ?? []).filter(({ role }) => role === "tool").map(textOf);
+  return resultsIn(model.requests.at(-1));
 }
 
 interface Fixtures {

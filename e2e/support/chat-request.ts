@@ -21,6 +21,22 @@ export function textOf({ content }: ChatMessage): string {
   return Array.isArray(content) ? content.map((part) => part.text ?? "").join("\n") : (content ?? "");
 }
 
+const LABEL = /^\[id: "(\w+)".*\]\n/;
+
+function toolTexts(request: ChatRequest | undefined): string[] {
+  return (request?.messages ?? []).filter(({ role }) => role === "tool").map(textOf);
+}
+
+/** What a request tells the model of each call, oldest first, without the line that gives its result's id. */
+export function resultsIn(request: ChatRequest | undefined): string[] {
+  return toolTexts(request).map((text) => text.replace(LABEL, ""));
+}
+
+/** The ids of the results in a request, oldest first. */
+export function resultIdsIn(request: ChatRequest | undefined): string[] {
+  return toolTexts(request).flatMap((text) => LABEL.exec(text)?.[1] ?? []);
+}
+
 function toolsFault(tools: ChatRequest["tools"]): string | undefined {
   if (tools === undefined) return;
   if (tools.length === 0) return "`tools` is an empty array.";

@@ -11,7 +11,7 @@ import type { Ports } from "../../electron/core/host.ts";
 import { fromRoot } from "../../scripts/paths.js";
 import type { Quirks } from "../fixtures/odd.ts";
 import { createHost, type Host } from "./core.ts";
-import { type Script, startScriptedModel, textOf } from "./scripted-model.ts";
+import { resultsIn, type Script, startScriptedModel } from "./scripted-model.ts";
 import { type FixtureKind, fixtureEntry, nodeEntry, readLog, startHttpFixture } from "./servers.ts";
 
 export function scratchHome() {
@@ -45,7 +45,7 @@ export async function scriptedModel(home: Home, script: Script, settings: object
   onTestFinished(() => model.close());
   home.write("settings.json", { ...model.settings, ...settings });
   /** What the model was told of each call in its latest request. */
-  const results = () => (model.requests.at(-1)?.messages ?? []).filter(({ role }) => role === "tool").map(textOf);
+  const results = () => resultsIn(model.requests.at(-1));
   return Object.assign(model, { results });
 }
 

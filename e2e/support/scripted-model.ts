@@ -6,7 +6,7 @@ import { json } from "node:stream/consumers";
 import { messageOf } from "../../shared/errors.ts";
 import { type ChatRequest, faultIn } from "./chat-request.ts";
 
-export { type ChatRequest, textOf } from "./chat-request.ts";
+export { type ChatRequest, resultIdsIn, resultsIn, textOf } from "./chat-request.ts";
 
 export interface Step {
   text?: string;

@@ -1,7 +1,7 @@
 import { expect, test } from "vitest";
 import { chatting } from "../../../e2e/support/chatting.ts";
 import { foyer, openHost, scratchHome, scriptedModel } from "../../../e2e/support/host.ts";
-import { textOf } from "../../../e2e/support/scripted-model.ts";
+import { resultIdsIn, resultsIn, textOf } from "../../../e2e/support/scripted-model.ts";
 import { stagedServer } from "../../../e2e/support/staged.ts";
 
 const WINDOW = 16_000;
@@ -129,7 +129,7 @@ test("one line is found in a 20 MB result, with no request over the window", asy
   const script = (request, index) =>
     [
       step("logs__all"),
-      step("read_result", { id: /id: "(\w+)"/.exec(lastOf(request))?.[1], find: "fatal" }),
+      step("read_result", { id: resultIdsIn(request).at(-1), find: "fatal" }),
       { text: lastOf(request) },
     ][index];
   const { say, model, host } = await setUp({ logs: { tools: [{ name: "all", reply }] } }, script);
@@ -172,7 +172,7 @@ test("a long turn is compacted between its calls, and keeps its request and a wa
   const script = (request) => {
     if (isSummary(request)) return { text: "" };
     if (++steps === 1) return { calls: Array(45).fill(rows) };
-    if (steps === 2) return step("read_result", { id: /id: "(\w+)"/.exec(lastOf(request))?.[1] });
+    if (steps === 2) return step("read_result", { id: resultIdsIn(request).at(-1) });
     return steps < 40 ? { text: "Thinking aloud. ".repeat(150), calls: [rows] } : { text: "Done." };
   };
   const { say, model, host } = await setUp(
@@ -181,8 +181,8 @@ test("a long turn is compacted between its calls, and keeps its request and a wa
   );
   const { chat } = await say("Count the unicorns");
   expect(chat.status).toBe("done");
-  expect(lastOf(model.requests[1])).toMatch(/^\[Left out to save room/);
-  expect(lastOf(model.requests[2])).toMatch(/^a row\n/);
+  expect(resultsIn(model.requests[1]).at(-1)).toMatch(/^\[Left out to save room/);
+  expect(resultsIn(model.requests[2]).at(-1)).toMatch(/^a row\n/);
   expect(notesIn(host, chat.id).filter(({ isSummaryNew }) => isSummaryNew).length).toBeGreaterThan(1);
   expect(textOf(model.requests.at(-1).messages[1])).toMatch(/last message in that part was:\nCount the unicorns$/);
   expect(Math.max(...model.requests.map(tokensIn))).toBeLessThan(WINDOW);

@@ -117,3 +117,24 @@ test("reasoning goes back only to the model that finished it, under the same pre
   for (const change of [{ model: "b/m" }, { prefixId: "B" }, { status: "incomplete" }])
     expect(sent(change)).toEqual([parts[1]]);
 });
+
+test("every result and attachment is sent with its id, however small", () => {
+  const attachment = { type: "attachment", kind: "file", name: "a.csv", content: { id: "file1" } };
+  const history = {
+    messages: [
+      { role: "user", parts: [attachment] },
+      { role: "assistant", parts: ["ran", "denied"].map((callId) => ({ type: "call", callId, name: "t" })) },
+    ],
+    calls: [
+      { id: "ran", status: "succeeded", warnings: [], result: { id: "result1" } },
+      { id: "denied", status: "denied", warnings: [], result: null },
+    ],
+    excerpts: new Map(["file1", "result1"].map((id) => [id, [{ type: "text", text: "7" }]])),
+  };
+  const [asked, , answered] = toModelMessages(history, { type: "anthropic", window: 32_768 });
+  expect([asked, ...answered.results].map(({ content }) => content[0].text)).toEqual([
+    'The user attached the file "a.csv" (id: "file1"):\n7',
+    '[id: "result1"]\n7',
+    "The user denied this call, so it did not run.",
+  ]);
+});

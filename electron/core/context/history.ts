@@ -38,11 +38,19 @@ export function fitted(text: string, window: number): string {
 
 const goOn = (): ModelMessage => ({ role: "user", content: [{ type: "text", text: "Continue." }] });
 
-function headingOf({ kind, uri, server, name }: Attachment): string {
+/** A prompt has none, since its messages stand as the user's and the model's own. */
+function headingOf({ kind, uri, server, name, content }: Attachment): string {
   if (kind === "prompt") return "";
-  if (kind === "file") return `The user attached the file "${name}":\n`;
-  if (kind === "view") return `From the view of "${name}" on the server "${server}":\n`;
-  return `${kind === "pinned" ? "This is the current content of" : "The user attached"} ${uri} from the server "${server}":\n`;
+  const label = `(id: "${content.id}"):\n`;
+  if (kind === "file") return `The user attached the file "${name}" ${label}`;
+  if (kind === "view") return `From the view of "${name}" on the server "${server}" ${label}`;
+  return `${kind === "pinned" ? "This is the current content of" : "The user attached"} ${uri} from the server "${server}" ${label}`;
+}
+
+/** The id is added as a request is built, so that results stored without one have it too. */
+function labelled({ result }: Call, [first, ...others]: ModelContent[]): ModelContent[] {
+  const label = result ? `[id: "${result.id}"]\n` : "";
+  return [{ type: "text", text: `${label}${first?.type === "text" ? first.text : ""}` }, ...others];
 }
 
 function summaryContent({ summary, request }: Partial<Compaction> = {}): ModelContent[] {
@@ -121,7 +129,7 @@ function answerOf(message: StoredMessage, setting: AnswerSetting): { parts: Answ
     const values = part.calledName === undefined ? proposed : { name: part.calledName, arguments: proposed };
     // A signature is not sent with a call that had to be changed.
     parts.push({ type: "call", id, name, arguments: values, replay: name === part.name ? replay : undefined });
-    const content = sendable(outcomeForModel(call, excerptOf(call.result?.id)));
+    const content = labelled(call, outcomeForModel(call, excerptOf(call.result?.id)));
     results.push({ id, name, isError: call.status !== "succeeded", content });
   }
   return { parts, results };
