@@ -1,6 +1,7 @@
 import type { ReactNode } from "react";
 import { useConversation } from "../../state/conversation.ts";
 import { useReach } from "../../state/reach.ts";
+import { ChatIdContext } from "../../ui/chat-id.ts";
 import { onDemand } from "../../ui/on-demand.tsx";
 import { OtherBranchNotice } from "./branches/branch-notices.tsx";
 import { ChatHeader } from "./chat-header.tsx";
@@ -30,7 +31,7 @@ export function ChatView({ firstRun, waiting, grants }: ChatViewProps): ReactNod
     <>
       <ChatHeader>{grants}</ChatHeader>
       {chatId && isFinding && <FindBar chatId={chatId} />}
-      {chatId === null && !hasModel ? firstRun : <Log key={chatId} />}
+      <ChatIdContext value={chatId}>{chatId === null && !hasModel ? firstRun : <Log key={chatId} />}</ChatIdContext>
       <div className="dock column">
         <OtherBranchNotice />
         {waiting}
