@@ -53,6 +53,8 @@ export const appTargets = {
       "sandbox-keeper": "electron/core/mcp/sandbox/sandbox-keeper.ts",
       "media-worker": "electron/core/media/media-worker.ts",
       "index-worker": "electron/core/scope/folder/index-worker.ts",
+      "sql-worker": "electron/core/compute/sql/sql-worker.ts",
+      "table-worker": "electron/core/compute/sql/table-worker.ts",
       "builtin-worker": "electron/core/models/builtin/builtin-worker.ts",
     }),
   },

@@ -17,6 +17,7 @@ import { type GrantResponses, grantRequests } from "./ipc-grants.ts";
 import { type HistoryResponses, historyRequests } from "./ipc-history.ts";
 import { type ProjectResponses, projectRequests } from "./ipc-projects.ts";
 import { type SecretResponses, secretRequests } from "./ipc-secrets.ts";
+import { type SqlResponses, sqlRequests } from "./ipc-sql.ts";
 import { type TrustResponses, trustRequests } from "./ipc-trust.ts";
 import type { JsonObject } from "./json.ts";
 import { priceSchema } from "./price-schema.ts";
@@ -146,6 +147,7 @@ export const requestSchemas = {
   }),
   ...callRequests,
   ...fileRequests,
+  ...sqlRequests,
   ...secretRequests,
   ...viewRequests,
   ...trustRequests,
@@ -191,6 +193,7 @@ export const requestSchemas = {
 
 type FeatureResponses = CallResponses &
   FileResponses &
+  SqlResponses &
   DesktopResponses &
   DraftResponses &
   GrantResponses &

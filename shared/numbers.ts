@@ -8,6 +8,7 @@ export type JsonNumber = number | ExactNumber;
 const JSON_NUMBER = /^(-?)(0|[1-9]\d*)(?:\.(\d+))?(?:[eE]([+-]?\d+))?$/;
 /** A double holds any 15 digits, so only a longer number or a huge exponent can be changed by it. */
 const LONG_NUMBER = /(?:^|[:,[])\s*(-?\d(?:[\d.]{15}|[\d.]{0,14}[eE][+-]?\d{3})[\d.eE+-]*)/g;
+const HUGE_EXPONENT = /\d[eE][+-]?\d{3,}(?:[\s,\]}]|$)/;
 
 /** The value `digits × 10 ** exponent`, where the digits have no zero at either end. Zero has none. */
 export interface Decimal {
@@ -104,8 +105,25 @@ export function plainNumber(value: JsonNumber): JsonNumber {
   return numberFrom(`${isNegative ? "-" : ""}${digits || 0}e${exponent}`);
 }
 
+/** Any 16 digits in a row cover one of every 16th character, so the others need no look. */
+function hasLongDigits(text: string): boolean {
+  const isDigit = (at: number): boolean => {
+    const code = text.charCodeAt(at);
+    return (code >= 48 && code <= 57) || code === 46;
+  };
+  for (let at = 15; at < text.length; at += 16) {
+    if (!isDigit(at)) continue;
+    let [start, end] = [at, at + 1];
+    while (start > 0 && isDigit(start - 1)) start--;
+    while (end < text.length && isDigit(end)) end++;
+    if (end - start >= 16) return true;
+  }
+  return false;
+}
+
 /** A quick look at JSON text, which may be fooled by digits in a string but misses nothing. */
 export function mayHoldExactNumber(text: string): boolean {
+  if (!hasLongDigits(text) && !HUGE_EXPONENT.test(text)) return false;
   for (const [, number = ""] of text.matchAll(LONG_NUMBER)) {
     if (isNumberText(number) && isExactNumber(numberFrom(number))) return true;
   }

@@ -21,6 +21,7 @@ import { Branches } from "./chats/branches.ts";
 import { Conversations } from "./chats/conversations.ts";
 import { Housekeeping } from "./chats/housekeeping.ts";
 import { Queues } from "./chats/queues.ts";
+import { SqlEngine } from "./compute/sql/engine.ts";
 import { watchFiles } from "./config/config-file.ts";
 import { settingsOverview } from "./config/settings.ts";
 import { loginEnvironment } from "./config/shell-environment.ts";
@@ -68,6 +69,7 @@ export interface Host {
   secrets: Secrets;
   homeSecrets: HomeSecrets;
   variables: VariableSources;
+  sql: SqlEngine;
   scopes: Scopes;
   rulings: Rulings;
   decisions: Decisions;
@@ -150,6 +152,7 @@ export function createHost(ports: Ports): Host {
   const models: Models = new Models(files.settings, { ...outside, builtin });
   const trust: Trust = new Trust({ store, servers, events, config });
 
+  const sql = new SqlEngine(store, events);
   const scopes: Scopes = new Scopes(store, config, ports.allowed ?? []);
   const rulings = new Rulings(store, trust);
   const results = new Results({ store, config, models, masker });
@@ -187,7 +190,7 @@ export function createHost(ports: Ports): Host {
     queues.close();
     await (await watching)?.();
     await Promise.all([runner.close(), handCalls.close()]);
-    await Promise.all([servers.close(), models.close(), housekeeping.close()]);
+    await Promise.all([servers.close(), models.close(), housekeeping.close(), sql.close()]);
     await fileNotes.close();
     store.close();
   }
@@ -206,6 +209,7 @@ export function createHost(ports: Ports): Host {
     secrets,
     homeSecrets,
     variables,
+    sql,
     scopes,
     rulings,
     decisions,

@@ -9,6 +9,7 @@ export function coreHandlers({
   drafts,
   calls,
   files,
+  sql,
   trust,
   grants,
   projects,
@@ -74,6 +75,9 @@ export function coreHandlers({
     "files.list": ({ ownerId }) => files.list(ownerId),
     "files.diff": ({ changeId }) => files.diff(changeId),
     "files.revert": ({ changeIds }) => files.revert(changeIds),
+
+    "sql.query": ({ queryId, chatId, ...query }) => sql.query(queryId, chatId, query),
+    "sql.cancel": ({ queryId }) => sql.cancel(queryId),
 
     "trust.changes": () => trust.changes(),
     "trust.accept": ({ ids }) => trust.accept(ids),

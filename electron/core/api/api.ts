@@ -13,6 +13,7 @@ import { ResourcesApi } from "./resources.ts";
 import { SecretsApi } from "./secrets.ts";
 import { ServersApi } from "./servers.ts";
 import { SettingsApi } from "./settings.ts";
+import { SqlApi } from "./sql.ts";
 import { TrustApi } from "./trust.ts";
 
 export { MalformedArguments } from "../calls/arguments.ts";
@@ -32,6 +33,7 @@ export interface Api extends Pick<Host, "goLive" | "close"> {
   drafts: DraftsApi;
   calls: CallsApi;
   files: FilesApi;
+  sql: SqlApi;
   trust: TrustApi;
   grants: GrantsApi;
   projects: ProjectsApi;
@@ -52,6 +54,7 @@ export function apiOf(host: Host): Api {
     drafts: new DraftsApi(host),
     calls: new CallsApi(host),
     files: new FilesApi(host),
+    sql: new SqlApi(host.sql),
     trust: new TrustApi(host),
     grants: new GrantsApi(host),
     projects: new ProjectsApi(host),

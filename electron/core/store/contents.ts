@@ -49,6 +49,13 @@ export class Contents {
     return this.#db.get("SELECT source FROM contents WHERE id = ? AND chat_id = ?", id, chatId);
   }
 
+  /** Undefined for content of another chat, or of a deleted one. A null `chatId` means calls that were made by hand. */
+  sizeIn(chatId: string | null, id: string): number | undefined {
+    const sql = `SELECT octet_length(whole) AS bytes FROM contents WHERE id = ? AND chat_id IS ?
+      AND NOT EXISTS (SELECT 1 FROM chats WHERE id = chat_id AND deleted_at NOTNULL)`;
+    return this.#db.get<{ bytes: number }>(sql, id, chatId)?.bytes;
+  }
+
   /** The text that the model was last sent from sources, up to about `characters` of it. */
   latestRead(chatId: string, characters: number): { source: string; text: string }[] {
     const sql = `

@@ -25,6 +25,8 @@ import { Tree } from "./tree.ts";
 import { Turns } from "./turns.ts";
 
 export interface Store extends Tables {
+  /** The database's file. */
+  path: string;
   chats: Chats;
   turns: Turns;
   messages: Messages;
@@ -51,12 +53,14 @@ export interface Store extends Tables {
 }
 
 export function openStore(home: string, emit: (event: HostEvent) => void): Store {
-  const db = new Database(join(home, "foyer.db"), emit);
+  const path = join(home, "foyer.db");
+  const db = new Database(path, emit);
   const owners = new Owners(db, join(home, "owners"));
   const index = new SearchIndex(db);
   const chats = new Chats(db, index);
   const [calls, drafts] = [new Calls(db), new Drafts(db)];
   return {
+    path,
     chats,
     turns: new Turns(db, chats),
     messages: new Messages(db, index),
