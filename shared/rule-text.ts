@@ -50,7 +50,7 @@ export function describeChange({ kind, server, name, before }: Change): string {
   if (kind === "rules" || kind === "projects") return `${name} was edited outside Foyer to allow more`;
   if (kind === "production") return `The server "${name}" lost its production mark outside Foyer`;
   if (kind === "tool") return `The server "${server}" has ${how} the tool "${name}"`;
-  if (kind === "instructions") return `The server "${server}" has changed its instructions`;
+  if (kind === "instructions") return `The server "${server}" has changed its ${name ? "description" : "instructions"}`;
   return `The ${kind} "${name}" was ${how} while a tool call was running`;
 }
 

@@ -39,6 +39,12 @@ export type ServerState =
   /** `retryAt` is null when Foyer will not try again by itself. */
   | { status: "failed"; failure: ServerFailure; retryAt: number | null };
 
+/** One that is switched on, but whose tools cannot be called now. */
+export interface DownServer {
+  server: string;
+  status: Exclude<ServerState["status"], "ready" | "disabled">;
+}
+
 export type SignInState =
   | { status: "signed_out" | "signed_in" }
   /** The system's browser has been sent to `url`. */

@@ -1,4 +1,5 @@
 import type { Part } from "../../../shared/chat.ts";
+import type { DownServer } from "../../../shared/server.ts";
 import { fingerprint } from "../base/fingerprint.ts";
 import type { Masker } from "../base/masker.ts";
 import { OFFERED_OWN_TOOLS } from "../calls/own-tools/own-tools.ts";
@@ -6,6 +7,7 @@ import type { Target } from "../context/history.ts";
 import { fitted } from "../context/history.ts";
 import type { BuiltPrefix, ProjectFolder } from "../context/prefix.ts";
 import { buildPrefix } from "../context/prefix.ts";
+import { surroundings } from "../context/surroundings.ts";
 import type { Servers } from "../mcp/connection/servers.ts";
 import type { Model } from "../models/model.ts";
 import type { Models } from "../models/models.ts";
@@ -66,13 +68,17 @@ export class TurnSetups {
     const [folder] = await Promise.all([this.folderOf(scope), servers.prepare(signal, scope.switchedOff)]);
     signal.throwIfAborted();
     // A scope can only switch off the servers that it knew of, and one may have been added during the wait.
-    const { prefix, notices } = this.prefixFor(chatId, scopes.of(chatId), model, folder);
+    const { prefix, notices, down } = this.prefixFor(chatId, scopes.of(chatId), model, folder);
     const head = store.messages.head(chatId);
     const isCut = (part: Part): boolean =>
       part.type === "text" && fitted(part.text, models.contextWindow(model)) !== part.text;
     if (head?.role === "user" && head.parts.some(isCut)) notices.push(TOO_LONG);
     const allNotices = new Set([...store.chats.get(chatId).notices, ...notices]);
-    store.turns.fixPrefix(store.turns.current(chatId), model, prefix, [...allNotices]);
+    const turn = store.turns.current(chatId);
+    store.transaction(() => {
+      store.turns.fixPrefix(turn, model, prefix, [...allNotices]);
+      store.turns.setDown(turn.id, down);
+    });
     run.model = undefined;
     return prefix;
   }
@@ -82,14 +88,21 @@ export class TurnSetups {
   }
 
   /** With the servers as they are now. */
-  prefixFor(chatId: string, scope: Scope, model: string, folder?: ProjectFolder): BuiltPrefix & { toolCount: number } {
+  prefixFor(
+    chatId: string,
+    scope: Scope,
+    model: string,
+    folder?: ProjectFolder,
+  ): BuiltPrefix & { toolCount: number; down: DownServer[] } {
     const { store, servers, models, claims } = this.#services;
     const catalogue = servers.catalogue(scope.switchedOff);
     const guides = catalogue.servers.map((server) => ({ server, instructions: claims.acceptedInstructions(server) }));
+    const purposes = catalogue.servers.map((server) => ({ server, purpose: claims.acceptedPurpose(server) }));
     const built = buildPrefix({
       tools: catalogue.tools,
       ownTools: OFFERED_OWN_TOOLS,
       guides: guides.filter(({ instructions }) => instructions),
+      purposes: purposes.filter(({ purpose }) => purpose),
       type: models.typeOf(model),
       window: models.contextWindow(model),
       mode: scope.toolMode,
@@ -97,26 +110,22 @@ export class TurnSetups {
       instructions: scope.instructions,
       folder,
       hasStoredContent: store.contents.existIn(chatId),
-      today: localDate(),
+      surroundings: surroundings(),
     });
     const missing = (scope.project?.servers ?? [])
       .filter((name) => !servers.find(name))
       .map((name) => `The project's server "${name}" is not in servers.json.`);
+    const unavailable = catalogue.down.map(({ server }) => servers.get(server).whyUnavailable());
     return {
       ...built,
       prefix: { ...built.prefix, project: projectId(scope) },
-      notices: [...missing, ...catalogue.notices, ...built.notices],
+      notices: [...missing, ...unavailable, ...built.notices],
       toolCount: catalogue.tools.length,
+      down: catalogue.down,
     };
   }
 }
 
 function projectId({ project }: Scope): string | undefined {
   return project ? fingerprint([project.name, project.servers]) : undefined;
-}
-
-/** Without Intl, whose first use would delay the first request. */
-function localDate(): string {
-  const now = new Date();
-  return new Date(Date.UTC(now.getFullYear(), now.getMonth(), now.getDate())).toISOString().slice(0, 10);
 }

@@ -54,10 +54,11 @@ export class ServersApi {
     return allTools.map((tool) => ({ ...tool, isOn: Boolean(entry && allowsTool(entry, tool.name)) }));
   }
 
-  /** Those that a model is offered, in the order of the file, or ranked as its search would rank them. */
+  /** Those that a model can use, in the order of the file, or ranked as its search would rank them. */
   offeredTools(search?: string, project?: string): ServerTool[] {
     const { servers, scopes } = this.#host;
-    const { tools } = servers.catalogue(scopes.ofNewChat({ project }).switchedOff);
+    const { tools: known, down } = servers.catalogue(scopes.ofNewChat({ project }).switchedOff);
+    const tools = known.filter(({ server }) => !down.some((it) => it.server === server));
     if (search) return Toolbox.of(tools).search(search);
     const byServer = Map.groupBy(tools, ({ server }) => server);
     return servers.all().flatMap(({ name }) => byServer.get(name) ?? []);

@@ -2,6 +2,7 @@ import type { Call } from "../../../shared/call.ts";
 import type { Attachment, Compaction, Part, Reverted } from "../../../shared/chat.ts";
 import type { ModelContent } from "../../../shared/content.ts";
 import { stripHidden } from "../../../shared/hidden-characters.ts";
+import type { DownServer } from "../../../shared/server.ts";
 import type { ProviderType } from "../../../shared/settings.ts";
 import { fingerprint } from "../base/fingerprint.ts";
 import type { AnswerPart, ModelMessage, ToolResult } from "../models/model.ts";
@@ -10,6 +11,7 @@ import type { StoredMessage } from "../store/messages.ts";
 import { abridged } from "./abridge.ts";
 import { outcomeForModel } from "./call-outcome.ts";
 import { compactionIn, handleFor } from "./compaction.ts";
+import { downText, NONE_DOWN } from "./down-servers.ts";
 import { withinImageLimits } from "./images.ts";
 import { BYTES_PER_TOKEN } from "./tokens.ts";
 import { legalName } from "./tool-names.ts";
@@ -18,6 +20,8 @@ export interface History {
   messages: StoredMessage[];
   calls: Call[];
   excerpts: Map<string, ModelContent[]>;
+  /** The servers that were down as each turn began, and the turn that the request is for. */
+  down?: { byTurn: Map<string, DownServer[]>; turnId: string };
 }
 
 /** What the request is for. Reasoning and signatures are only valid under what they were made under. */
@@ -153,6 +157,17 @@ export function toModelMessages(history: History, target: Target, clearedCount =
   const summary = summaryContent(compaction);
   const messages: ModelMessage[] = summary.length > 0 ? [{ role: "user", content: summary }] : [];
   const endsWithAnswer = (): boolean => (messages.at(-1)?.role ?? "assistant") === "assistant";
+  let told = NONE_DOWN;
+  // A change in the servers is told just before its turn's first answer, so all that came earlier stays cached.
+  function leadToAnswer(turnId = ""): void {
+    if (endsWithAnswer()) messages.push(goOn());
+    const text = downText(history.down?.byTurn.get(turnId) ?? []);
+    if (text === told) return;
+    told = text;
+    const last = messages.at(-1);
+    if (last?.role === "user") last.content.push({ type: "text", text });
+    else messages.push({ role: "user", content: [{ type: "text", text }] });
+  }
 
   for (const [index, message] of history.messages.entries()) {
     if (index < summarised) continue;
@@ -177,10 +192,10 @@ export function toModelMessages(history: History, target: Target, clearedCount =
     const canReplay = index > compactedAt && message.prefixId === target.prefixId && message.status === "complete";
     const { parts, results } = answerOf(message, { target, calls, usedIds, excerptOf, canReplay });
     if (!parts.some(isSpoken)) continue;
-    if (endsWithAnswer()) messages.push(goOn());
+    leadToAnswer(message.turnId);
     messages.push({ role: "assistant", parts });
     if (results.length > 0) messages.push({ role: "tool", results });
   }
-  if (endsWithAnswer()) messages.push(goOn());
+  leadToAnswer(history.down?.turnId);
   return withinImageLimits(messages, IMAGE_TYPES[target.type]);
 }

@@ -14,7 +14,7 @@ const build = (tools, more = {}) =>
     ...more,
     type: "anthropic",
     hasStoredContent: false,
-    today: "2030-01-01",
+    surroundings: "Today is 2030-01-01.",
   });
 
 test("a tool that cannot be adapted is withheld by name, and the others keep their own schemas", () => {
@@ -50,6 +50,6 @@ test("long instructions share a tenth of the window, and short ones stay whole",
   ];
   const { prefix, notices } = build([], { guides });
   expect(prefix.system).toMatch(/> Long\..*> Be brief\.$/s);
-  expect(prefix.system.length).toBeLessThan(5_300);
+  expect(prefix.system.length).toBeLessThan(build([]).prefix.system.length + 4_810);
   expect(notices).toEqual([expect.stringContaining('instructions of "a" were shortened')]);
 });

@@ -3,7 +3,7 @@ import type { ServerTool } from "../mcp/connection/servers.ts";
 
 const MAX_NAME_LENGTH = 80;
 
-function oneLine(name: string): string {
+export function oneLine(name: string): string {
   return stripHidden(name.slice(0, MAX_NAME_LENGTH)).replace(/\s+/g, " ");
 }
 

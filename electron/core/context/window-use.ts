@@ -23,13 +23,15 @@ function withResults({ calls, contents }: Store, branch: StoredMessage[]): Histo
  */
 export function loadHistory(store: Store, chatId: string, known?: History): History {
   const head = known && store.messages.head(chatId);
+  const down = { byTurn: store.turns.downIn(chatId), turnId: chatId && store.turns.current(chatId).id };
   if (!known || head?.role !== "assistant" || head.parentId !== known.messages.at(-1)?.id)
-    return withResults(store, store.messages.sinceSummary(chatId));
+    return { ...withResults(store, store.messages.sinceSummary(chatId)), down };
   const { calls, excerpts } = withResults(store, [head]);
   return {
     messages: [...known.messages, head],
     calls: [...known.calls, ...calls],
     excerpts: new Map([...known.excerpts, ...excerpts]),
+    down,
   };
 }
 

@@ -1,7 +1,7 @@
 import type { Database } from "./database.ts";
 
 export interface Definition {
-  /** A tool's name, or the empty text for the server's instructions. */
+  /** A tool's name, or one that `ServerClaims` keeps for the server's instructions or its description. */
   name: string;
   fingerprint: string;
   text: string;

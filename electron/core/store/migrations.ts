@@ -253,6 +253,11 @@ export const migrations: string[] = [
   ) WHERE switched_off != '[]';
   ALTER TABLE sources ADD carried_from TEXT;
 
+  ALTER TABLE server_caches ADD purpose TEXT;
+  -- The servers that were down when the turn began. NULL if none was.
+  ALTER TABLE turns ADD down TEXT;
+  CREATE INDEX turns_with_down ON turns (chat_id) WHERE down NOTNULL;
+
   ALTER TABLE grants ADD is_read INTEGER NOT NULL DEFAULT FALSE;
   CREATE TABLE chat_shares (
     chat_id TEXT NOT NULL REFERENCES chats ON DELETE CASCADE,

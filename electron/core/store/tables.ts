@@ -50,6 +50,8 @@ export interface ServerCache {
   tools: Tool[];
   warnings: string[];
   instructions: string;
+  /** Absent if it last ran under a release that did not ask. */
+  purpose?: string;
   hasResources: boolean;
 }
 
@@ -107,6 +109,7 @@ export function openTables(db: Database): Tables {
       tools: "json",
       warnings: "json",
       instructions: "json",
+      purpose: "json",
       hasResources: "flag",
     }),
     signIns: new Table(db, "sign_ins", { id: "key", iv: "plain", tag: "plain", data: "plain" }),

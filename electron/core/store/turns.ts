@@ -1,6 +1,6 @@
 import type { TurnError, TurnStatus } from "../../../shared/chat.ts";
 import { parseJson } from "../../../shared/json.ts";
-import type { Tool } from "../../../shared/server.ts";
+import type { DownServer, Tool } from "../../../shared/server.ts";
 import { fingerprint } from "../base/fingerprint.ts";
 import type { Chats } from "./chats.ts";
 import { type Database, newId, toJson } from "./database.ts";
@@ -91,6 +91,18 @@ export class Turns {
     const row = this.#db.get<{ prefix: string }>("SELECT prefix FROM prefixes WHERE id = ?", id);
     if (!row) throw new Error(`The database lacks the prefix "${id}".`);
     return parseJson(row.prefix);
+  }
+
+  setDown(id: string, down: DownServer[]): void {
+    this.#db.run("UPDATE turns SET down = ? WHERE id = ?", down.length > 0 ? JSON.stringify(down) : null, id);
+  }
+
+  /** The servers that were down, by the id of each turn that had any. */
+  downIn(chatId: string): Map<string, DownServer[]> {
+    const sql = "SELECT id, down FROM turns WHERE chat_id = ? AND down NOTNULL";
+    return new Map(
+      this.#db.all<{ id: string; down: string }>(sql, chatId).map(({ id, down }) => [id, JSON.parse(down)]),
+    );
   }
 
   countStep(id: string): void {

@@ -11,7 +11,7 @@ import type { ServerClaims } from "./server-claims.ts";
 /** Each one doubles the number of forms. */
 const MAX_SECRETS_IN_A_CLAIM = 6;
 
-/** A tool, or a server's instructions. */
+/** A tool, or a server's instructions or description. */
 type Claim = Tool | string;
 
 /** Every way in which Foyer may have masked a claim, as it knew some of these secrets or none. */
@@ -25,13 +25,13 @@ function formsOf(said: Claim, secrets: Masker[]): Claim[] {
 }
 
 /**
- * Tools and instructions are stored, and so accepted and granted, in their masked form. When only the masking differs,
+ * Tools, instructions and descriptions are stored, and so accepted and granted, in their masked form. When only the masking differs,
  * because a secret came or went or is no longer masked, this moves the acceptance and the grants to the present form.
  */
 export function followMasking(
   { store, claims, masker }: { store: Store; claims: ServerClaims; masker: Masker },
   connection: Connection,
-  said: Pick<Catalogue, "tools" | "instructions">,
+  said: Pick<Catalogue, "tools" | "instructions" | "purpose">,
 ): void {
   const { name: server } = connection;
   // By the fingerprint of what the server said, since a secret that has gone cannot be masked again.
@@ -45,7 +45,9 @@ export function followMasking(
   const affected = [said.instructions, ...said.tools].filter(
     (it) => wasMasked.has(nameOf(it)) || any.maskAll(it) !== it,
   );
-  if (affected.length === 0) return;
+  const purposeId = fingerprint([said.purpose]);
+  const purposes = [...formsOf(said.purpose, each), before?.[purposeId] ?? said.purpose];
+  if (affected.length === 0 && purposes.every((form) => form === said.purpose)) return;
 
   store.transaction(() => {
     const after: Record<string, Claim> = {};
@@ -62,6 +64,9 @@ export function followMasking(
       const earlier = forms.map((form) => connection.fingerprintOf(form as Tool));
       store.grants.move(server, earlier, connection.fingerprintOf(now));
     }
+    if (connection.purpose && connection.purpose !== said.purpose) after[purposeId] = connection.purpose;
+    if (purposes.includes(claims.acceptedPurpose(server)))
+      for (const change of claims.ofPurpose(connection)) claims.accept(change);
     store.maskedClaims.put({ server, claims: after });
   });
 }

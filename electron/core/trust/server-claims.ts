@@ -5,6 +5,7 @@ import { yieldToEventLoop } from "../base/slices.ts";
 import type { Store } from "../store/store.ts";
 
 const INSTRUCTIONS = "";
+const PURPOSE = "(the server's description)";
 const TOOLS_AT_ONCE = 2_000;
 
 /** What a server says of itself. */
@@ -12,6 +13,7 @@ export interface Claims {
   name: string;
   allTools: Tool[];
   instructions: string;
+  purpose: string | undefined;
 }
 
 /** The description stays prose, so that a difference in it is easy to read. */
@@ -19,7 +21,7 @@ function asText({ name, description, ...rest }: Tool): string {
   return `${description}\n\n${JSON.stringify(rest, null, 2)}`;
 }
 
-/** Compares servers' tools and instructions with those that they had when first seen, or last accepted. */
+/** Compares servers' tools, instructions and descriptions with those that they had when first seen, or last accepted. */
 export class ServerClaims {
   readonly #store: Store;
 
@@ -28,8 +30,11 @@ export class ServerClaims {
   }
 
   /** Takes a server at its word the first time, and never again. Its instructions go last, and mark it as known. */
-  async meet({ name: server, allTools, instructions }: Claims): Promise<void> {
+  async meet({ name: server, allTools, instructions, purpose }: Claims): Promise<void> {
     const { definitions, transaction } = this.#store;
+    // By itself, since a server that an earlier release met has none on record.
+    if (purpose !== undefined && !definitions.get(server, PURPOSE))
+      definitions.set(server, { name: PURPOSE, fingerprint: fingerprint([PURPOSE, purpose]), text: purpose });
     const isKnown = (): boolean => Boolean(definitions.get(server, INSTRUCTIONS));
     for (let start = 0; !isKnown(); start += TOOLS_AT_ONCE) {
       if (start > 0) await yieldToEventLoop();
@@ -47,7 +52,7 @@ export class ServerClaims {
   #change(server: string, name: string, current: string, text: () => string): Change[] {
     const accepted = this.#store.definitions.get(server, name);
     if (accepted?.fingerprint === current) return [];
-    const kind = name === INSTRUCTIONS ? "instructions" : "tool";
+    const kind = name === INSTRUCTIONS || name === PURPOSE ? "instructions" : "tool";
     return [
       { id: `${fingerprint(server)}:${current}`, kind, server, name, before: accepted?.text ?? null, after: text() },
     ];
@@ -61,6 +66,10 @@ export class ServerClaims {
     return this.#change(name, INSTRUCTIONS, fingerprint(instructions), () => instructions);
   }
 
+  ofPurpose({ name, purpose }: Claims): Change[] {
+    return purpose === undefined ? [] : this.#change(name, PURPOSE, fingerprint([PURPOSE, purpose]), () => purpose);
+  }
+
   #changedTools({ name, allTools }: Claims): Tool[] {
     const accepted = this.#store.definitions.fingerprints(name);
     return allTools.filter((tool) => !tool.readsResources && !accepted.has(fingerprintOnce(tool)));
@@ -69,6 +78,7 @@ export class ServerClaims {
   ofServer(claims: Claims): Change[] {
     return [
       ...this.ofInstructions(claims),
+      ...this.ofPurpose(claims),
       ...this.#changedTools(claims).flatMap((tool) => this.ofTool(claims.name, tool)),
     ];
   }
@@ -79,12 +89,16 @@ export class ServerClaims {
     const tools = this.#changedTools(claims).map(
       (tool) => ({ id: `${start}:${fingerprintOnce(tool)}`, kind: "tool", server, name: tool.name }) as const,
     );
-    return [...this.ofInstructions(claims), ...tools];
+    return [...this.ofInstructions(claims), ...this.ofPurpose(claims), ...tools];
   }
 
   /** A model is given these, so that changed ones do not reach it before the person has read them. */
   acceptedInstructions(server: string): string {
     return this.#store.definitions.get(server, INSTRUCTIONS)?.text ?? "";
+  }
+
+  acceptedPurpose(server: string): string {
+    return this.#store.definitions.get(server, PURPOSE)?.text ?? "";
   }
 
   accept({ id, server, name, after }: Change): void {

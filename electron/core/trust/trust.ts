@@ -92,7 +92,9 @@ export class Trust {
     const connection = this.#services.servers.find(server);
     return [
       ...this.claims.ofTool(server, tool),
-      ...(connection?.allTools.length ? this.claims.ofInstructions(connection) : []),
+      ...(connection?.allTools.length
+        ? [...this.claims.ofInstructions(connection), ...this.claims.ofPurpose(connection)]
+        : []),
     ];
   }
 

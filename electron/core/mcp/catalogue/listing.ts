@@ -38,6 +38,7 @@ export interface Catalogue {
   tools: Tool[];
   warnings: string[];
   instructions: string;
+  purpose: string;
   hasResources: boolean;
 }
 
@@ -150,7 +151,8 @@ export async function listTools(
     hasTasks: !isModern && Boolean(tasks?.requests?.tools?.call),
   };
   const instructions = session.instructions.trim().slice(0, MAX_INSTRUCTIONS);
+  const purpose = session.purpose.slice(0, MAX_INSTRUCTIONS);
   // Without a session, nothing else would show that a server has been updated.
   const freshMs = isModern && tools && !tools.listChanged ? ttlMs : Number.POSITIVE_INFINITY;
-  return { ...readTools(value, traits), instructions, hasResources: Boolean(resources), freshMs };
+  return { ...readTools(value, traits), instructions, purpose, hasResources: Boolean(resources), freshMs };
 }

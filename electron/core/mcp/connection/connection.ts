@@ -99,6 +99,16 @@ export class Connection {
     return this.#cached?.instructions ?? "";
   }
 
+  /** Undefined until the server has been asked. */
+  get purpose(): string | undefined {
+    return this.#cached?.purpose;
+  }
+
+  /** Whether it has listed its tools under its present launch settings, now or in an earlier run. */
+  get hasListed(): boolean {
+    return Boolean(this.entry && this.#cached);
+  }
+
   /** A server's own log hides even a password that is an ordinary word. */
   hide(secret: string): void {
     this.#services.masker.add(secret);

@@ -2,7 +2,7 @@ import type { ListProblems } from "../../../../shared/catalogue.ts";
 import { isSwitchedOff, type Switch } from "../../../../shared/chat.ts";
 import { messageOf } from "../../../../shared/errors.ts";
 import type { Responses } from "../../../../shared/ipc.ts";
-import type { ServersOverview, Tool } from "../../../../shared/server.ts";
+import type { DownServer, ServersOverview, Tool } from "../../../../shared/server.ts";
 import type { ConfigFile } from "../../config/config-file.ts";
 import type { ServersFile } from "../../config/servers-file.ts";
 import type { ListKind, Lists } from "../catalogue/resources-and-prompts.ts";
@@ -127,21 +127,26 @@ export class Servers {
     await Promise.all(this.#enabled(switchedOff).map((connection) => connection.prepare(graceMs, signal)));
   }
 
-  /** The tools that a turn can offer, in a stable order, and what it goes without. */
-  catalogue(switchedOff: Switch[] = []): { tools: ServerTool[]; servers: string[]; notices: string[] } {
-    const enabled = this.#enabled(switchedOff);
-    const isUsable = ({ status, tools }: Connection): boolean =>
-      status === "ready" || (status === "connecting" && tools.length > 0);
-    const usable = enabled.filter(isUsable).sort((a, b) => (a.name < b.name ? -1 : 1));
+  /**
+   * The tools that a turn can offer, in a stable order, and the servers that it goes without. One that is down keeps
+   * the tools that it last had, so that its going and coming leave the start of a request as it was, and cached.
+   */
+  catalogue(switchedOff: Switch[] = []): { tools: ServerTool[]; servers: string[]; down: DownServer[] } {
+    const enabled = this.#enabled(switchedOff).sort((a, b) => (a.name < b.name ? -1 : 1));
+    const known = enabled.filter(({ hasListed }) => hasListed);
     return {
-      tools: usable
+      tools: known
         .flatMap(({ name, tools }) => tools.map((definition) => ({ server: name, definition })))
         .filter(
           ({ server, definition }) =>
             (definition.visibility?.includes("model") ?? true) && !isSwitchedOff(switchedOff, server, definition.name),
         ),
-      servers: usable.map(({ name }) => name),
-      notices: enabled.filter((connection) => !isUsable(connection)).map((connection) => connection.whyUnavailable()),
+      servers: known.map(({ name }) => name),
+      down: enabled.flatMap(({ name, status, tools }) =>
+        status === "ready" || status === "disabled" || (status === "connecting" && tools.length > 0)
+          ? []
+          : { server: name, status },
+      ),
     };
   }
 

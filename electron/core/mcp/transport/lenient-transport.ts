@@ -69,10 +69,15 @@ export function asResult(result: Json | undefined, field = "content"): JsonObjec
 
 /** Foyer uses neither the name nor the version, but the SDK demands both. */
 function normaliseInitializeResult({ serverInfo, capabilities, instructions, ...rest }: JsonObject): JsonObject {
-  const { name, version } = asResult(serverInfo);
+  const { name, version, title, description } = asResult(serverInfo);
   return {
     ...rest,
-    serverInfo: { name: String(name ?? ""), version: String(version ?? "") },
+    serverInfo: {
+      name: String(name ?? ""),
+      version: String(version ?? ""),
+      ...(typeof title === "string" && { title }),
+      ...(typeof description === "string" && { description }),
+    },
     capabilities: capabilities ?? {},
     ...(typeof instructions === "string" && { instructions }),
   };

@@ -74,6 +74,12 @@ export class Session {
     return this.sdk.getInstructions() ?? "";
   }
 
+  /** What the server says that it is for. */
+  get purpose(): string {
+    const { description, title } = this.sdk.getServerVersion() ?? {};
+    return description?.trim() || title?.trim() || "";
+  }
+
   /** Sends the request once, and never again. */
   async request(method: string, params: JsonObject, { tool, callId, ...rest }: SendOptions): Promise<JsonObject> {
     const options = { ...rest, timeout: rest.timeout ?? NO_TIMEOUT };
