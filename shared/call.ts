@@ -31,6 +31,8 @@ export type ProblemKind =
   | "denied"
   /** The person refused something that the server needed to finish the call. */
   | "declined"
+  /** A script threw, or passed a limit. */
+  | "script_error"
   | "cancelled";
 
 /** Why a call did not succeed. For a denial, `message` is the rule, or the person's note, which may be empty. */
@@ -46,10 +48,14 @@ export interface CallProblem {
 /** Starts the warning of a call that its server's sandbox got in the way of. */
 export const SANDBOX_WARNING = "The sandbox";
 
-export type Decider = "person" | "rule" | "chat_grant" | "allow_flag" | "foyer";
+export type Decider = "person" | "rule" | "chat_grant" | "script_grant" | "allow_flag" | "foyer";
 
-/** Who asked for a call: the model in an answer, the App of another call, or a person by hand. */
-export type CallOrigin = { kind: "model"; messageId: string } | { kind: "app"; callId: string } | { kind: "person" };
+/** Who asked for a call: the model in an answer, a script in one, the App of another call, or a person by hand. */
+export type CallOrigin =
+  | { kind: "model"; messageId: string }
+  | { kind: "script"; messageId: string; callId: string }
+  | { kind: "app"; callId: string }
+  | { kind: "person" };
 
 /** Whose tool it is: a server's, Foyer's own, or nobody's, because the model made the name up. */
 export type CallTarget = { kind: "server"; server: string } | { kind: "foyer" } | { kind: "unknown" };
@@ -87,9 +93,20 @@ export function serverOf({ target }: Pick<Call, "target">): string | null {
   return target.kind === "server" ? target.server : null;
 }
 
-/** The answer that holds the call, if a model made it. */
+/** The answer that holds the call, if the model or a script of its made it. Only such a call is part of a turn. */
 export function messageIdOf({ origin }: Pick<Call, "origin">): string | null {
-  return origin.kind === "model" ? origin.messageId : null;
+  return origin.kind === "model" || origin.kind === "script" ? origin.messageId : null;
+}
+
+export const SCRIPT_TOOL = "run_script";
+
+export function isScript({ target, tool }: Pick<Call, "target" | "tool">): boolean {
+  return target.kind === "foyer" && tool === SCRIPT_TOOL;
+}
+
+/** The id of the script that made the call, if one did. */
+export function scriptIdOf({ origin }: Pick<Call, "origin">): string | null {
+  return origin.kind === "script" ? origin.callId : null;
 }
 
 export interface CallProgress {
@@ -130,8 +147,8 @@ export interface CallReview extends Review {
 export interface Allowance {
   action: "allow";
   shown?: Shown;
-  /** Of the tool. Like a rule, `chat` is left out when something else covers the call. */
-  scope: "once" | "chat";
+  /** Of the tool. Like a rule, `script` and `chat` are left out when something else covers the call. */
+  scope: "once" | "script" | "chat";
   /** JSON text, so that the core parses what the person typed. */
   editedArguments?: string;
   /** Added to rules.json. */
@@ -151,7 +168,7 @@ export type Decision = Allowance | { action: "deny"; shown?: Shown; note?: strin
 export function grantsMore(decision: Decision): decision is Allowance {
   if (decision.action === "deny") return false;
   const { scope, always, inProject, chatSources = [], accepts = [] } = decision;
-  return scope === "chat" || Boolean(always ?? inProject) || chatSources.length + accepts.length > 0;
+  return scope !== "once" || Boolean(always ?? inProject) || chatSources.length + accepts.length > 0;
 }
 
 /** How rules fit earlier calls. */
@@ -181,7 +198,7 @@ export interface AuditEntry {
   arguments: JsonObject;
   /** What the model asked for, when a person changed it. */
   proposedArguments: JsonObject | null;
-  madeBy: "model" | "view" | "person";
+  madeBy: "model" | "script" | "view" | "person";
   decidedBy: Decider | null;
   reason: string;
   /** Null for a call from before Foyer recorded them. */

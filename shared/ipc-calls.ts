@@ -29,7 +29,7 @@ const allowanceSchema = z.strictObject({
   action: z.literal("allow"),
   shown,
   shownFile: id.optional(),
-  scope: z.enum(["once", "chat"]),
+  scope: z.enum(["once", "script", "chat"]),
   editedArguments: z.string().max(4_000_000, "They are longer than the limit of 4 million characters").optional(),
   always: rulesSchema.optional(),
   inProject: rulesSchema.extend({ name }).optional(),

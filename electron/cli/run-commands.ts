@@ -1,5 +1,6 @@
 import { type Command, InvalidArgumentError, Option } from "commander";
 import type { CallReview, Decision } from "../../shared/call.ts";
+import { messageIdOf } from "../../shared/call.ts";
 import type { Api } from "../core/api/api.ts";
 import { splitAddress } from "./addresses.ts";
 import { allowAsShown, showCall } from "./ask.ts";
@@ -86,7 +87,7 @@ function decide(callId: string, options: JsonOption, decision: (api: Api) => Dec
   return withHome({ needs: ["servers", "settings", "rules"], project }, (api) =>
     followTurn(api, options, async () => {
       const { origin, chatId } = api.calls.get(callId);
-      if (!chatId || origin.kind !== "model")
+      if (!chatId || messageIdOf({ origin }) === null)
         throw new Error("No model made this call, so it is decided in the window, or not at all.");
       await api.calls.decide(callId, decision(api));
       return chatId;

@@ -1,3 +1,4 @@
+import { isScript, scriptIdOf } from "../../../shared/call.ts";
 import type { TurnError, TurnStatus } from "../../../shared/chat.ts";
 import { messageOf } from "../../../shared/errors.ts";
 import type { Masker } from "../base/masker.ts";
@@ -75,26 +76,33 @@ function nextMove(store: Store, chatId: string, { stepLimit }: Scope): "run call
     return "pause";
   };
   return store.transaction(() => {
-    if (store.calls.first(chatId, "approved", "in_task")) return "run calls";
+    if (runnable(store, chatId).length > 0) return "run calls";
     // An approval is a row, not a promise: the loop returns, and whoever decides starts it again.
     if (store.calls.first(chatId, "awaiting_approval", "running")) return pause("needs_approval");
     return store.turns.current(chatId).steps >= stepLimit ? pause("step_limit") : "ask the model";
   });
 }
 
+/** The calls that are approved or are tasks, and the scripts that have something new to hear of. */
+function runnable({ calls, scripts }: Store, chatId: string): string[] {
+  return [...scripts.runnable(chatId), ...calls.runnable(chatId)];
+}
+
 /** Runs approved calls side by side, and those approved meanwhile, until none is left. */
-async function runApprovedCalls({ calls }: Store, sender: Sender, run: Run): Promise<void> {
+async function runApprovedCalls(store: Store, sender: Sender, run: Run): Promise<void> {
   const inFlight = new Map<string, Promise<void>>();
   const failure = Promise.withResolvers<never>();
   // An ending wakes the loop only if that leaves it something to do. Looking after each would cost calls × calls.
   async function runOne(id: string): Promise<void> {
-    await sender.send(calls.get(id), run.signal);
+    await sender.send(store.calls.get(id), run.signal);
     inFlight.delete(id);
-    if (inFlight.size === 0 || ["approved", "in_task"].includes(calls.get(id).status)) run.wake();
+    const call = store.calls.get(id);
+    const leadsOn = isScript(call) || scriptIdOf(call) !== null || ["approved", "in_task"].includes(call.status);
+    if (inFlight.size === 0 || leadsOn) run.wake();
   }
   try {
     while (!run.halted) {
-      const fresh = calls.runnable(run.chatId).filter((id) => !inFlight.has(id));
+      const fresh = runnable(store, run.chatId).filter((id) => !inFlight.has(id));
       for (const id of fresh.slice(0, STARTED_AT_ONCE)) inFlight.set(id, runOne(id).catch(failure.reject));
       if (inFlight.size === 0) return;
       await Promise.race([failure.promise, fresh.length > STARTED_AT_ONCE ? yieldToEventLoop() : run.woken()]);

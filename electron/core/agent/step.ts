@@ -68,7 +68,9 @@ export class Steps {
     const { store } = modelServices;
     const { message } = answer;
     const context = {
-      message,
+      chatId: turn.chatId,
+      turnId: turn.id,
+      origin: { kind: "model", messageId: message.id } as const,
       prefix,
       sources: store.sources.of(turn.chatId),
       switchedOff: scopes.of(turn.chatId).switchedOff,

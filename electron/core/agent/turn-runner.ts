@@ -1,3 +1,4 @@
+import { messageIdOf } from "../../../shared/call.ts";
 import { messageOf } from "../../../shared/errors.ts";
 import type { Events } from "../base/events.ts";
 import { interruptCall } from "../calls/call.ts";
@@ -94,8 +95,9 @@ export class TurnRunner {
   resumeTasks(): void {
     const { store } = this.#services;
     this.#recover();
-    for (const { id, chatId, origin, status } of store.calls.waiting()) {
-      if (!chatId || origin.kind !== "model" || status !== "in_task" || store.leases.of(chatId)) continue;
+    for (const call of store.calls.waiting()) {
+      const { id, chatId, status } = call;
+      if (!chatId || messageIdOf(call) === null || status !== "in_task" || store.leases.of(chatId)) continue;
       // Another process may have finished it since the list was read.
       this.proceed(() => (store.calls.get(id).status === "in_task" ? chatId : null));
     }

@@ -1,6 +1,6 @@
 import { type CallDecision, type Refusal, withLeftOut } from "../../../shared/batch/drafts.ts";
 import type { Allowance, CallDraft, Decision } from "../../../shared/call.ts";
-import { grantsMore } from "../../../shared/call.ts";
+import { grantsMore, messageIdOf, scriptIdOf } from "../../../shared/call.ts";
 import { messageOf } from "../../../shared/errors.ts";
 import type { Compared } from "../../../shared/file-write.ts";
 import type { Flow, Rules } from "../../../shared/trust.ts";
@@ -119,6 +119,7 @@ export class Decisions {
     // Unedited, such a call is denied when it is about to be sent. Edited, it can still be put right.
     const objection = edit && rulings.objectionTo(scope, toSend);
     if (objection) throw new Error(objection.reason);
+    if (decision.scope === "script" && scriptIdOf(call) === null) throw new Error("No script made this call.");
     const granted = answerTo(rulings.situationOf(scope, toSend), decision);
     if (call.problem?.kind === "needs_sign_in") await signInFor(call);
     // A sign-in can take minutes, and a decision that is refused must leave no rule behind.
@@ -173,8 +174,8 @@ export class Decisions {
 }
 
 /** An App's call belongs to no turn. */
-function turnOf({ origin, chatId }: StoredCall): string | null {
-  return origin.kind === "model" ? chatId : null;
+function turnOf(call: StoredCall): string | null {
+  return messageIdOf(call) === null ? null : call.chatId;
 }
 
 /** Refuses one decision, where any other error would fail all that are committed with it. */
@@ -217,8 +218,8 @@ async function editOf(call: StoredCall, { editedArguments }: Allowance): Promise
 function answerTo(situation: Situation, decision: Allowance): Allowance {
   const { call, project, carried, production } = situation;
   const { always, inProject, chatSources = [] } = decision;
-  if (decision.scope === "chat" && production.includes(call.server))
-    throw new Error(`${call.server} is production, so its tools cannot be allowed for a chat.`);
+  if (decision.scope !== "once" && production.includes(call.server))
+    throw new Error(`${call.server} is production, so its tools cannot be allowed for a ${decision.scope}.`);
   if (inProject && inProject.name !== project?.name)
     throw new Error(`This chat is no longer in the project "${inProject.name}", so nothing was decided.`);
   const saved = [always ?? [], inProject ?? []].flat();
@@ -246,12 +247,14 @@ function answerTo(situation: Situation, decision: Allowance): Allowance {
 
 function reasonFor({ scope, always, inProject }: Allowance): string {
   if (always?.rules.length || inProject?.rules.length) return "You allowed this call, and made a rule for its like.";
-  return `You allowed ${scope === "chat" ? "this tool for this chat" : "this call"}.`;
+  const what = { once: "this call", script: "this tool for the rest of this script", chat: "this tool for this chat" };
+  return `You allowed ${what[scope]}.`;
 }
 
-function grantForChat({ grants }: Store, call: ServerCall, { scope, chatSources = [] }: Allowance): void {
+function grantForChat({ grants, scripts }: Store, call: ServerCall, { scope, chatSources = [] }: Allowance): void {
   const { chatId, tool, fingerprint, target } = call;
   if (!chatId) return;
+  if (scope === "script") scripts.grant(scriptIdOf(call) ?? "", { server: target.server, tool, fingerprint });
   if (scope === "chat") grants.add(chatId, { server: target.server, tool, fingerprint });
   for (const from of chatSources) grants.addFlow(chatId, { from, to: target.server });
 }

@@ -1,4 +1,4 @@
-import type { CallProblem } from "../../../shared/call.ts";
+import type { CallOrigin, CallProblem } from "../../../shared/call.ts";
 import { serverOf } from "../../../shared/call.ts";
 import type { Part, Switch } from "../../../shared/chat.ts";
 import { isSwitchedOff } from "../../../shared/chat.ts";
@@ -9,7 +9,6 @@ import { toModelTool, toolboxOf } from "../context/toolbox.ts";
 import type { Servers } from "../mcp/connection/servers.ts";
 import type { StepEvent } from "../models/model.ts";
 import type { StoredCall } from "../store/calls.ts";
-import type { StoredMessage } from "../store/messages.ts";
 import type { OfferedTool, Prefix } from "../store/turns.ts";
 import { checkArguments, InvalidArguments, parseArguments } from "./arguments.ts";
 import { newCall } from "./call.ts";
@@ -20,7 +19,7 @@ const MAX_NAME_LENGTH = 200;
 
 export type RequestedCall = Extract<StepEvent, { type: "call" }>;
 
-/** A call that the model asked for. It is finished already if it was refused. */
+/** A call that the model or a script asked for. It is finished already if it was refused. */
 export interface Proposal {
   call: StoredCall;
   /** Its place in the answer. */
@@ -29,9 +28,11 @@ export interface Proposal {
   content?: PreparedContent;
 }
 
-/** What the calls of one answer share. */
+/** What the calls of one answer, or of one stretch of a script, share. */
 export interface ProposalContext {
-  message: StoredMessage;
+  chatId: string;
+  turnId: string;
+  origin: CallOrigin;
   prefix: Prefix;
   /** What the chat had read from. */
   sources: string[];
@@ -41,17 +42,10 @@ export interface ProposalContext {
 }
 
 /** Finds the tool that the model named and checks the arguments, before anyone is asked. */
-export async function propose(servers: Servers, context: ProposalContext, requested: RequestedCall): Promise<Proposal> {
-  const { message, prefix, sources, switchedOff, budget } = context;
+export async function propose(servers: Servers, context: ProposalContext, requested: Pick<RequestedCall, "name" | "input"> & Partial<RequestedCall>): Promise<Proposal> {
+  const { chatId, turnId, origin, prefix, sources, switchedOff, budget } = context;
   const { name, id, input, replay } = requested;
-  const origin = { kind: "model", messageId: message.id } as const;
-  const call = newCall({
-    chatId: message.chatId,
-    turnId: message.turnId,
-    origin,
-    sources,
-    ...toolNamed(servers, context, name),
-  });
+  const call = newCall({ chatId, turnId, origin, sources, ...toolNamed(servers, context, name) });
   const part: Proposal["part"] = { type: "call", callId: call.id, name, providerCallId: id, replay };
   try {
     call.arguments = parseArguments(input);
@@ -85,10 +79,11 @@ export async function propose(servers: Servers, context: ProposalContext, reques
 
 function toolNamed(
   servers: Servers,
-  { prefix, switchedOff }: ProposalContext,
+  { origin, prefix, switchedOff }: ProposalContext,
   name: string,
 ): Pick<StoredCall, "target" | "tool" | "definition" | "fingerprint"> {
-  const found = sentTool(prefix, name) ?? (searchesTools(prefix) && toolboxOf(servers, switchedOff).get(name));
+  const reachesAll = origin.kind === "script" || searchesTools(prefix);
+  const found = sentTool(prefix, name) ?? (reachesAll && toolboxOf(servers, switchedOff).get(name));
   if (!found)
     return { target: { kind: "unknown" }, tool: name.slice(0, MAX_NAME_LENGTH), definition: null, fingerprint: null };
   const { server } = found;

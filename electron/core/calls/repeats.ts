@@ -1,3 +1,4 @@
+import { messageIdOf } from "../../../shared/call.ts";
 import { fingerprint } from "../base/fingerprint.ts";
 import type { StoredCall } from "../store/calls.ts";
 import type { Store } from "../store/store.ts";
@@ -33,7 +34,7 @@ export class Repeats {
   }
 
   isOnOtherBranch(call: StoredCall): boolean {
-    if (call.origin.kind !== "model") return false;
+    if (messageIdOf(call) === null) return false;
     const { tool } = call;
     const sent =
       this.#onOtherBranches.get(tool) ?? identities(this.#store.calls.sentOnOtherBranches(this.#chatId, tool));

@@ -1,6 +1,7 @@
 import type { ArgumentsDraft } from "../../../shared/arguments-draft.ts";
 import { draftToJson } from "../../../shared/arguments-draft.ts";
 import type { CallReview, Shown } from "../../../shared/call.ts";
+import { messageIdOf } from "../../../shared/call.ts";
 import { messageOf } from "../../../shared/errors.ts";
 import type { ConfirmedRead } from "../../../shared/project.ts";
 import type { Tool } from "../../../shared/server.ts";
@@ -88,10 +89,10 @@ export function reviewOf(
   const toSend = edited ? { ...call, arguments: "values" in edited ? edited.values : {} } : call;
   const situation = rulings.situationOf(scope, toSend);
   const { server, tool } = situation.call;
-  const { chatId, origin, definition } = call;
+  const { chatId, definition } = call;
   const ruling = rulings.rule(scope, call, known.repeats);
   const standing = standingOf(situation);
-  const offersGroup = chatId !== null && origin.kind === "model" && known.group === undefined;
+  const offersGroup = chatId !== null && messageIdOf(call) !== null && known.group === undefined;
   return {
     call: { ...call, reason: currentReason(call, scope, ruling) },
     // What a tool says of itself counts for nothing until it is accepted.

@@ -1,3 +1,4 @@
+import { messageIdOf, scriptIdOf } from "../../../shared/call.ts";
 import { fingerprintOnce } from "../base/fingerprint.ts";
 import type { Ruling, Situation } from "../policy/decide.ts";
 import { decide, flowGrants, restriction } from "../policy/decide.ts";
@@ -32,6 +33,7 @@ export class Rulings {
   situationOf(scope: Scope, call: ServerCall): Situation {
     const { server } = call.target;
     const [change] = call.definition ? this.#trust.changesTo(server, call.definition) : [];
+    const scriptId = scriptIdOf(call);
     return {
       ...scope,
       call: { ...call, server, typed: () => (call.chatId ? this.#store.messages.typed(call.chatId) : []) },
@@ -39,6 +41,7 @@ export class Rulings {
       hasChatGrant: scope.grants.some(
         (grant) => grant.server === server && grant.tool === call.tool && grant.fingerprint === call.fingerprint,
       ),
+      hasScriptGrant: scriptId !== null && this.#store.scripts.isGranted(scriptId, { ...call, server }),
       isConfirmedRead: (scope.project?.reads ?? []).some(
         (read) =>
           read.server === server &&
@@ -106,6 +109,6 @@ export class Rulings {
       if (ruling.action !== "ask" || ruling.reason !== call.reason)
         calls.advance(call.id, "awaiting_approval", applyRuling(ruling));
     }
-    return rulings.some(({ call, ruling }) => call.origin.kind === "model" && ruling.action !== "ask");
+    return rulings.some(({ call, ruling }) => messageIdOf(call) !== null && ruling.action !== "ask");
   }
 }

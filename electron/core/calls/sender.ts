@@ -1,5 +1,5 @@
 import type { CallProblem, CallProgress } from "../../../shared/call.ts";
-import { serverOf } from "../../../shared/call.ts";
+import { isScript, serverOf } from "../../../shared/call.ts";
 import { isSwitchedOff } from "../../../shared/chat.ts";
 import { messageOf } from "../../../shared/errors.ts";
 import type { JsonObject } from "../../../shared/json.ts";
@@ -24,6 +24,7 @@ import { ownTool } from "./own-tools/own-tools.ts";
 import type { Results } from "./results.ts";
 import type { Rulings } from "./ruling.ts";
 import { applyRuling } from "./ruling.ts";
+import type { Scripts } from "./scripts/scripts.ts";
 
 interface SenderServices {
   store: Store;
@@ -33,6 +34,7 @@ interface SenderServices {
   rulings: Rulings;
   results: Results;
   fileNotes: FileNotes;
+  scripts: Scripts;
 }
 
 /** The one path that every approved call takes, whatever its origin and its target. */
@@ -45,6 +47,7 @@ export class Sender {
 
   /** Resolves to a server's result, if it gave one. When `signal` aborts the row is left for whoever aborted to settle. */
   send(call: StoredCall, signal: AbortSignal): Promise<JsonObject | undefined> {
+    if (isScript(call)) return this.#runScript(call, signal);
     if (!isServerCall(call)) return this.#runOwnTool(call, signal);
     return call.status === "in_task"
       ? followTask(this.#services, call, signal)
@@ -63,6 +66,7 @@ export class Sender {
       if (!store.calls.advance(call.id, "approved", objection ? applyRuling(objection) : running) || objection)
         return false;
       note?.record();
+      if (isScript(call)) store.scripts.begin(call.id, call.chatId);
       // Even an error is the server's text.
       if (call.chatId && server !== null) store.sources.add(call.chatId, server);
       return true;
@@ -126,6 +130,13 @@ export class Sender {
     if (!mayResend) return this.#failUnsent(call, delivery.problem);
     await client.check();
     return this.#sendToServer(call, signal, false);
+  }
+
+  /** A script stays `running` while it waits for its calls, and comes here again whenever one of them has ended. */
+  async #runScript(call: StoredCall, signal: AbortSignal): Promise<undefined> {
+    const { scopes, scripts } = this.#services;
+    if (call.status === "running" || this.#commitToSending(scopes.of(call.chatId), call))
+      await scripts.advance(call, signal);
   }
 
   async #runOwnTool(call: StoredCall, signal: AbortSignal): Promise<undefined> {

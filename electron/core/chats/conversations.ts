@@ -1,3 +1,4 @@
+import { isScript } from "../../../shared/call.ts";
 import type { Chat, Part } from "../../../shared/chat.ts";
 import type { TurnRunner } from "../agent/turn-runner.ts";
 import { cancelCall } from "../calls/call.ts";
@@ -93,7 +94,9 @@ export class Conversations {
       const { status } = this.#services.store.chats.get(chatId);
       if (status === "done" || status === "needs_approval")
         throw new Error("There is nothing to continue in this chat.");
-      this.#beginTurn(chatId);
+      // Nothing is cancelled: all that can be left is a task, or a script that was interrupted and now goes on.
+      this.#services.runner.refuseWhileRunning(chatId);
+      this.#services.store.turns.begin(chatId);
       return chatId;
     });
   }
@@ -102,7 +105,7 @@ export class Conversations {
   compact(chatId: string): void {
     requireOpen(this.#services.scopes.of(chatId));
     this.#services.runner.proceed(() => {
-      if (this.#services.store.calls.unfinished(chatId).length > 0)
+      if (this.#services.store.calls.unfinished(chatId).some((call) => !isScript(call)))
         throw new Error("This chat has calls that are not finished. Decide or stop them first.");
       this.#beginTurn(chatId);
       return chatId;

@@ -1,10 +1,11 @@
-import type { Call } from "../../../shared/call.ts";
+import { type Call, isScript } from "../../../shared/call.ts";
 import type { ModelContent } from "../../../shared/content.ts";
 import { stripHidden } from "../../../shared/hidden-characters.ts";
 
 const MAX_MESSAGE = 4_000;
 
-function problemText({ status, problem, decidedBy, startedAt }: Call): string | undefined {
+function problemText(call: Call): string | undefined {
+  const { status, problem, decidedBy, startedAt } = call;
   const message = stripHidden(problem?.message.slice(0, MAX_MESSAGE) ?? "");
   const doubt = "It may or may not have taken effect. Check before you call it again.";
   if (status === "succeeded") return undefined;
@@ -13,6 +14,7 @@ function problemText({ status, problem, decidedBy, startedAt }: Call): string | 
   if (status === "denied")
     return `The user denied this call, so it did not run.${message && ` Their note: ${message}`}`;
   if (status === "outcome_unknown") return `Error: the outcome of this call is unknown. ${message} ${doubt}`;
+  if (status === "cancelled" && isScript(call)) return message;
   if (status !== "failed")
     return startedAt ? `The call was cancelled while it ran. ${doubt}` : "The call was cancelled and did not run.";
   if (problem?.kind === "tool_error") return "The tool reported an error:";

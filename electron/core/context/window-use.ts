@@ -9,7 +9,7 @@ import { messageTokens, sum } from "./tokens.ts";
 const MAX_RATIO = 1.5;
 
 function withResults({ calls, contents }: Store, branch: StoredMessage[]): History {
-  const made = calls.ofMessages(branch.map(({ id }) => id));
+  const made = calls.ofModelIn(branch.map(({ id }) => id));
   const attached = branch.flatMap(({ parts }) =>
     parts.flatMap((part) => (part.type === "attachment" ? [part.content.id] : [])),
   );

@@ -15,6 +15,8 @@ export interface Situation extends Rules {
   rulesProblem: string | null;
   /** The person chose "Allow for this chat" for the tool as it is now defined. */
   hasChatGrant: boolean;
+  /** The same, for the rest of the script that made the call. */
+  hasScriptGrant?: boolean;
   /** The person confirmed for the project that the tool, as it is now defined, only reads. */
   isConfirmedRead: boolean;
   /** Flows that were granted for this chat alone. */
@@ -87,6 +89,8 @@ function allowance(situation: Situation, fit: (rule: Rule) => Fit): Ruling | und
   const rule = rules.find((it) => it.action === "allow" && mayCover(it, isProduction) && fit(it) === "yes");
   if (rule) return allow("rule", `Allowed by the rule: ${describeRule(rule)}.`);
   if (!isProduction && situation.hasChatGrant) return allow("chat_grant", "You allowed this tool for this chat.");
+  if (!isProduction && situation.hasScriptGrant)
+    return allow("script_grant", "You allowed this tool for the rest of this script.");
   if (!isProduction && situation.isConfirmedRead)
     return allow("rule", `You confirmed for the project ${project?.name} that this tool only reads.`);
   const pattern = allowed.find((it) => mayCover(splitPattern(it), isProduction) && fitsPattern(it, call));

@@ -9,12 +9,13 @@ export interface FlatFields {
 }
 
 export function flattened<T extends Call>({ origin, target, ...rest }: T): Omit<T, "origin" | "target"> & FlatFields {
-  const originCallId = origin.kind === "app" ? origin.callId : null;
+  const originCallId = "callId" in origin ? origin.callId : null;
   return { ...rest, messageId: messageIdOf({ origin }), originCallId, server: serverOf({ target }) };
 }
 
 function originIn({ messageId, originCallId }: Omit<FlatFields, "server">): CallOrigin {
-  if (messageId !== null) return { kind: "model", messageId };
+  if (messageId !== null)
+    return originCallId === null ? { kind: "model", messageId } : { kind: "script", messageId, callId: originCallId };
   return originCallId === null ? { kind: "person" } : { kind: "app", callId: originCallId };
 }
 

@@ -1,5 +1,5 @@
 import type { AuditEntry, Call, CallStatus, FlowDecision } from "../../../shared/call.ts";
-import { serverOf } from "../../../shared/call.ts";
+import { messageIdOf, serverOf } from "../../../shared/call.ts";
 import { REVERTER } from "../../../shared/file-changes.ts";
 import { parseJson } from "../../../shared/json.ts";
 import { CallDrafts } from "./call-drafts.ts";
@@ -28,6 +28,15 @@ export type ServerCall = StoredCall & { target: { kind: "server" } };
 export function isServerCall(call: StoredCall): call is ServerCall {
   return call.target.kind === "server";
 }
+
+/** How a call stands, without what was sent or returned. */
+export type CallSummary = Pick<Call, "tool" | "status" | "decidedBy" | "startedAt"> & {
+  server: string | null;
+  isEdited: 0 | 1;
+  /** Of the person who denied it. */
+  note: string | null;
+  resultId: string | null;
+};
 
 /** A call's origin and target never change. */
 export type CallChanges = Partial<Omit<StoredCall, "origin" | "target">>;
@@ -150,8 +159,21 @@ export class Calls {
     return this.#where("message_id IN (SELECT value FROM json_each(?))", JSON.stringify(ids));
   }
 
+  /** Without those of scripts, which the model never sees. */
+  ofModelIn(ids: string[]): StoredCall[] {
+    return this.#where("message_id IN (SELECT value FROM json_each(?)) AND origin_call_id ISNULL", JSON.stringify(ids));
+  }
+
+  madeBy(script: Call): CallSummary[] {
+    const sql = `SELECT server, tool, status, decided_by AS decidedBy, started_at AS startedAt, result ->> 'id' AS resultId,
+        proposed_arguments NOTNULL AS isEdited, iif(status = 'denied', problem ->> 'message', NULL) AS note
+      FROM calls WHERE message_id = ? AND origin_call_id = ? ORDER BY rowid`;
+    return this.#db.all(sql, messageIdOf(script), script.id);
+  }
+
+  /** Those of the model itself. */
   countInMessage(messageId: string): number {
-    const sql = "SELECT count(*) AS count FROM calls WHERE message_id = ?";
+    const sql = "SELECT count(*) AS count FROM calls WHERE message_id = ? AND origin_call_id ISNULL";
     return this.#db.get<{ count: number }>(sql, messageId)?.count ?? 0;
   }
 

@@ -306,5 +306,29 @@ export const migrations: string[] = [
   CREATE TABLE masked_claims (server TEXT PRIMARY KEY, claims TEXT NOT NULL) STRICT;
   CREATE TABLE secret_versions (name TEXT PRIMARY KEY, version TEXT NOT NULL) STRICT;
   CREATE TABLE imports (chat_id TEXT PRIMARY KEY REFERENCES chats ON DELETE CASCADE, owner TEXT NOT NULL) STRICT;
+
+  -- A call with both a message and an origin call was made by a script.
+  CREATE TABLE scripts (id TEXT PRIMARY KEY REFERENCES calls ON DELETE CASCADE, chat_id TEXT, ending TEXT) STRICT;
+  CREATE TRIGGER script_ended AFTER UPDATE OF status ON calls WHEN new.server ISNULL AND new.status != 'running' BEGIN
+    DELETE FROM scripts WHERE id = new.id;
+  END;
+  CREATE TABLE script_requests (
+    script_id TEXT NOT NULL REFERENCES scripts ON DELETE CASCADE,
+    position INTEGER NOT NULL,
+    fingerprint TEXT NOT NULL,
+    call_id TEXT,
+    answer_number INTEGER,
+    answered_at INTEGER,
+    queried TEXT,
+    PRIMARY KEY (script_id, position)
+  ) STRICT;
+  CREATE UNIQUE INDEX script_requests_by_answer ON script_requests (script_id, answer_number);
+  CREATE TABLE script_grants (
+    script_id TEXT NOT NULL REFERENCES scripts ON DELETE CASCADE,
+    server TEXT NOT NULL,
+    tool TEXT NOT NULL,
+    fingerprint TEXT,
+    PRIMARY KEY (script_id, server, tool)
+  ) STRICT;
   `,
 ];

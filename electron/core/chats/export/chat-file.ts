@@ -27,6 +27,7 @@ const problemKind = z.enum([
   "interrupted",
   "denied",
   "declined",
+  "script_error",
   "cancelled",
 ]);
 const errorKind = z.enum([
@@ -143,7 +144,7 @@ export const call = z.object({
     "outcome_unknown",
   ]),
   reason: text,
-  decidedBy: z.enum(["person", "rule", "chat_grant", "allow_flag", "foyer"]).nullable(),
+  decidedBy: z.enum(["person", "rule", "chat_grant", "script_grant", "allow_flag", "foyer"]).nullable(),
   problem: z
     .object({ kind: problemKind, message: text, scopes: z.array(text).optional(), exit: text.optional() })
     .nullable(),

@@ -43,9 +43,16 @@ function inert(answer: string): string {
 
 export function* toMarkdown({ title, messages, calls, contents }: ChatFile): Generator<string> {
   const callsById = new Map(calls.map((call) => [call.id, call]));
+  const callsByOrigin = Map.groupBy(calls, (call) => call.originCallId);
   const stored = (id: string | undefined): string[] => {
     const content = contents[id ?? ""];
     return content ? [fenced(contentText(content))] : [];
+  };
+  const called = (call: ChatFile["calls"][number]): string[] => {
+    const outcome = `${call.status.replace("_", " ")}${call.problem?.message ? `. ${call.problem.message}` : ""}`;
+    const what = inline(`${call.server ? `${call.server}/` : ""}${call.tool}: ${outcome}`);
+    const heading = `${call.originCallId ? "The script called" : "Called"} ${what}`;
+    return [heading, fenced(visibleJson(call.arguments), "json"), ...stored(call.result?.id)];
   };
   const sections = (part: Part, role: Message["role"]): string[] => {
     if (part.type === "text") return [role === "user" ? fenced(part.text) : inert(part.text)];
@@ -58,10 +65,7 @@ export function* toMarkdown({ title, messages, calls, contents }: ChatFile): Gen
     if (part.type === "attachment")
       return [`Attached ${inline(`${part.name} from ${part.server}`)}:`, ...stored(part.content.id)];
     const call = part.type === "call" && callsById.get(part.callId);
-    if (!call) return [];
-    const outcome = `${call.status.replace("_", " ")}${call.problem?.message ? `. ${call.problem.message}` : ""}`;
-    const heading = `Called ${inline(`${call.server ? `${call.server}/` : ""}${call.tool}: ${outcome}`)}`;
-    return [heading, fenced(visibleJson(call.arguments), "json"), ...stored(call.result?.id)];
+    return call ? [call, ...(callsByOrigin.get(call.id) ?? [])].flatMap(called) : [];
   };
   yield `# ${inline(title)}`;
   for (const { role, model, parts } of messages) {
