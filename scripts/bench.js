@@ -22,6 +22,7 @@ const BENCHMARKS = {
   parallel: {},
   export: {},
   rules: {},
+  scripts: {},
   stalls: {},
   steps: {},
   undo: {},

@@ -1,8 +1,8 @@
-import { type Allowance, type Call, serverOf } from "./call.ts";
+import { type Allowance, type Call, scriptIdOf, serverOf } from "./call.ts";
 import type { Review, Rules } from "./trust.ts";
 
-/** How long something is allowed. `always` is in rules.json, and so for every chat. */
-export type Duration = "once" | "chat" | "project" | "always";
+/** How long something is allowed. `script` is for a tool alone. `always` is in rules.json, and so for every chat. */
+export type Duration = "once" | "script" | "chat" | "project" | "always";
 
 /** What a person has picked beside a waiting call, short of deciding. */
 export interface Picks {
@@ -14,7 +14,7 @@ export interface Picks {
   suggestion?: string;
 }
 
-type Asking = Pick<Call, "target" | "chatId">;
+type Asking = Pick<Call, "target" | "chatId" | "origin">;
 
 /** What an allowance that lasts is about: the tool if nothing covers it, or else a flow, if that is all that is open. */
 export function subjectOf({
@@ -42,11 +42,14 @@ export function flowDurations(call: Asking, review: Review): Duration[] {
 export function allowDurations(call: Asking, review: Review): Duration[] {
   const subject = subjectOf(review);
   if (subject !== "tool") return subject ? flowDurations(call, review) : ["once"];
-  return durations(call, review, review.suggestions.length > 0).filter((it) => it !== "chat" || !review.isProduction);
+  const possible = durations(call, review, review.suggestions.length > 0);
+  if (review.isProduction) return possible.filter((it) => it !== "chat");
+  return scriptIdOf(call) === null ? possible : possible.toSpliced(1, 0, "script");
 }
 
 export function describeDuration(duration: Duration, project: string | null): string {
-  return { once: "Only this call", chat: "In this chat", project: `In project ${project}`, always: "Always" }[duration];
+  const words = { once: "Only this call", script: "In this script", chat: "In this chat", always: "Always" };
+  return duration === "project" ? `In project ${project}` : words[duration];
 }
 
 /** What allowing the subject for `duration` grants. A tool's allowance would be void unless it accepted its changes. */
@@ -63,7 +66,7 @@ export function allowanceOf(call: Asking, review: Review, picks: Picks, duration
   const [always, inProject] = [savedIn("always"), savedIn("project")];
   return {
     action: "allow",
-    scope: tool === "chat" ? "chat" : "once",
+    scope: tool === "chat" || tool === "script" ? tool : "once",
     accepts: changes.map(({ id }) => id).filter((id) => tool !== "once" || picks.accepted?.includes(id)),
     ...(flow === "chat" && { chatSources: ungrantedSources }),
     ...(always && { always }),

@@ -11,7 +11,7 @@ import { allowAsShown, ask } from "./ask.ts";
 import type { TerminalBatch } from "./ask-batch.ts";
 import { tell } from "./output.ts";
 
-const DURATION_KEYS: Record<Duration, string> = { once: "o", chat: "c", project: "p", always: "a" };
+const DURATION_KEYS: Record<Duration, string> = { once: "o", script: "r", chat: "c", project: "p", always: "a" };
 
 /** Null when the person closes the input. */
 async function askAmong(question: string, options: (string | false)[]): Promise<string | null> {
@@ -96,6 +96,7 @@ export async function askForDecision(
   const { call, shown, draft, ungrantedSources, changes, project, group } = review;
   const subject = subjectOf(review);
   const canLast = allowDurations(call, review).includes("chat");
+  const canLastInScript = allowDurations(call, review).includes("script");
   const accepting = subject === "tool" && changes.length > 0 ? " and accept the change" : "";
   const picks: Picks = {};
   const allow = (duration: Duration): Decision => ({
@@ -106,6 +107,7 @@ export async function askForDecision(
     const flow = describeDuration(picks.flow ?? "once", project);
     const typed = await askAmong(batch?.question ?? "Allow?", [
       "y = once",
+      canLastInScript && `r = this tool for the rest of this script${accepting}`,
       canLast && `c = this ${subject} for this chat${accepting}`,
       changes.length > 0 && "a = once, and accept the change",
       ungrantedSources.length > 0 && `f = how long the flow lasts (${flow})`,
@@ -118,6 +120,7 @@ export async function askForDecision(
     const answer = typed.toLowerCase();
     if (answer === "a") picks.accepted = changes.map(({ id }) => id);
     if (answer === "y" || answer === "yes" || picks.accepted?.length) return allow("once");
+    if (answer === "r" && canLastInScript) return allow("script");
     if (answer === "c" && canLast) return allow("chat");
     if (answer === "n" || answer === "no") return { action: "deny", shown, note: draft?.note ?? undefined };
     if (answer === "c") tell("This call cannot be allowed for the chat.");

@@ -1,6 +1,6 @@
 import { createInterface, type Interface } from "node:readline/promises";
 import type { Allowance, CallReview } from "../../shared/call.ts";
-import { serverOf } from "../../shared/call.ts";
+import { scriptIdOf, serverOf } from "../../shared/call.ts";
 import { changeLines } from "../../shared/change-lines.ts";
 import { revealHidden, visibleJson } from "../../shared/hidden-characters.ts";
 import { isContainer, type Json } from "../../shared/json.ts";
@@ -75,6 +75,7 @@ export function showCall({ call, draft, edited, ungrantedSources, marks, changes
   else tell(`${edited ? "As edited in the window:\n" : ""}${visibleJson(edited?.values ?? call.arguments)}`);
   if (!edited || "values" in edited) showPairs(edited?.values ?? call.arguments);
   if (draft?.note) tell(`A denial takes the note that was begun in the window: ${visibleJson(draft.note)}`);
+  if (scriptIdOf(call)) tell("A script asks for this call.");
   for (const note of [...call.warnings, call.reason].filter(Boolean)) tell(note);
   if (ungrantedSources.length > 0)
     tell(

@@ -2,7 +2,7 @@ import { leadOf, questionsOf } from "../../shared/batch/batch.ts";
 import { isLeftOut } from "../../shared/batch/drafts.ts";
 import { type Entry, excerptOf, layoutOf, nameOf, textOf } from "../../shared/batch/layout.ts";
 import { odditiesOf } from "../../shared/batch/oddities.ts";
-import { type CallReview, serverOf } from "../../shared/call.ts";
+import { type CallReview, scriptIdOf, serverOf } from "../../shared/call.ts";
 import { formatCount, plural } from "../../shared/format.ts";
 import { revealHidden, visibleJson } from "../../shared/hidden-characters.ts";
 import type { Json } from "../../shared/json.ts";
@@ -70,6 +70,7 @@ export function showBatch(rows: NumberedReview[]): void {
   tell(shared.length > 0 ? `Every call to ${title} also has:` : `These are calls to ${title}.`);
   for (const entry of shared) tell(entryLine(entry, "  ", true));
   for (const change of changes) showChange(change);
+  if (scriptIdOf(call)) tell("A script asks for these calls.");
   for (const note of [...call.warnings, call.reason].filter(Boolean)) tell(note);
   const sources = describeSources(ungrantedSources);
   if (ungrantedSources.length > 0)

@@ -1,7 +1,8 @@
 import type { Call } from "../../shared/call.ts";
-import { serverOf } from "../../shared/call.ts";
+import { scriptIdOf, serverOf } from "../../shared/call.ts";
 import { messageOf } from "../../shared/errors.ts";
 import type { HostEvent } from "../../shared/events.ts";
+import { revealHidden } from "../../shared/hidden-characters.ts";
 import type { Api } from "../core/api/api.ts";
 import { hasTerminal, showCall } from "./ask.ts";
 import { TerminalBatch } from "./ask-batch.ts";
@@ -65,13 +66,26 @@ function narrate({ events }: Api): () => boolean {
   return () => hasSpoken;
 }
 
+/** Prints a script's code before the first of its calls that the person is shown. */
+function scriptShower({ calls }: Api): (call: Call) => void {
+  const shown = new Set<string>();
+  return (call) => {
+    const id = scriptIdOf(call);
+    if (id === null || shown.has(id)) return;
+    shown.add(id);
+    tell(`\nThe model runs this script:\n${revealHidden(String(calls.get(id).arguments.code)).replace(/^/gm, "  | ")}`);
+  };
+}
+
 async function advise(api: Api, { chat, status, error }: RunDocument): Promise<void> {
   if (error) tell(error);
   if (status === "done" && hasTerminal()) tell(`Go on with: foyer run --chat ${chat} PROMPT`);
   if (status === "step_limit") tell(`The step limit was reached. Go on with: foyer run --chat ${chat} Continue`);
+  const showScriptOf = scriptShower(api);
   for (const review of await api.calls.reviewAll(api.calls.waitingIn(chat).map(({ id }) => id))) {
     if ("error" in review) throw new Error(review.error);
     const { id } = review.call;
+    showScriptOf(review.call);
     showCall(review);
     tell(`Decide it with: foyer approve ${id}${review.edited ? " --edited" : ""}   or: foyer deny ${id}`);
   }
@@ -86,9 +100,11 @@ export async function followTurn(api: Api, options: JsonOption, begin: () => Pro
   for (const notice of chats.get(chatId).notices) tell(notice);
 
   const batch = new TerminalBatch(api);
+  const showScriptOf = scriptShower(api);
   while (hasTerminal()) {
     const call = calls.nextWaitingIn(chatId);
     if (!call) break;
+    showScriptOf(call);
     const first = calls.review(call.id);
     const row = await batch.show(chatId, first);
     if (!row) showCall(first);

@@ -6,7 +6,7 @@ import type { Oddity } from "./oddities.ts";
 /** Fewer calls are read more easily in full. */
 export const FEWEST_ROWS = 3;
 
-/** Equal for the calls that make one table: those of one answer or view, to one version of one tool. */
+/** Equal for the calls that make one table: those of one answer, script or view, to one version of one tool. */
 export function batchOf({ call, changes }: CallReview): string {
   return JSON.stringify([call.origin, serverOf(call), call.tool, changes.map(({ id }) => id)]);
 }
@@ -44,10 +44,10 @@ export function carrierOf(chosen: CallReview[], lead: CallReview): CallReview | 
   return chosen.find((review) => asksSameFlow(review, lead) && subjectOf(review) === subjectOf(lead));
 }
 
-/** Whether "for this chat" would mean for these rows what it means for their table. */
-export function canLast(chosen: CallReview[], lead: CallReview): boolean {
+/** Whether "for this chat", or for a script, would mean for these rows what it means for their table. */
+export function canLast(chosen: CallReview[], lead: CallReview, duration: "script" | "chat"): boolean {
   const carrier = carrierOf(chosen, lead);
-  return carrier !== undefined && allowDurations(carrier.call, carrier).includes("chat");
+  return carrier !== undefined && allowDurations(carrier.call, carrier).includes(duration);
 }
 
 /** An allowance for each chosen row. Whatever reaches beyond the calls is granted by one of them. */
@@ -55,7 +55,7 @@ export function allowancesOf(
   chosen: CallReview[],
   lead: CallReview,
   picks: Picks,
-  duration: "once" | "chat",
+  duration: Allowance["scope"],
 ): Allowance[] {
   const carrier = carrierOf(chosen, lead);
   return chosen.map((review, index) => {

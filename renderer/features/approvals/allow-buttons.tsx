@@ -14,9 +14,12 @@ const CHAT_TITLES = {
   flow: "Stop asking about this flow in this chat. No further call is allowed",
 };
 
+const SCRIPT_TITLE = "Stop asking about this tool until this script ends, whatever its arguments";
+
 export function AllowButtons({ call, review, picks: { place }, isDisabled, onAllow }: AllowButtonsProps): ReactNode {
   const subject = subjectOf(review);
   const durations = allowDurations(call, review);
+  const isOfScript = durations.includes("script");
   const nearest = durations.find((it) => it === "project" || it === "always");
   const step = place
     ? { place: undefined, suggestion: undefined }
@@ -29,8 +32,13 @@ export function AllowButtons({ call, review, picks: { place }, isDisabled, onAll
         </DecisionButton>
       )}
       {subject && durations.includes("chat") && !place && (
-        <DecisionButton title={CHAT_TITLES[subject]} disabled={isDisabled} onDecide={() => onAllow("chat")}>
+        <DecisionButton variant={isOfScript ? "quiet" : "plain"} title={CHAT_TITLES[subject]} disabled={isDisabled} onDecide={() => onAllow("chat")}>
           Allow for this chat
+        </DecisionButton>
+      )}
+      {isOfScript && !place && (
+        <DecisionButton title={SCRIPT_TITLE} disabled={isDisabled} onDecide={() => onAllow("script")}>
+          Allow for the rest of this script
         </DecisionButton>
       )}
       {place ? (

@@ -1,7 +1,7 @@
 import { Fragment, type ReactNode, useEffect, useRef } from "react";
 import { allowDurations, subjectOf } from "../../../shared/allowance.ts";
 import { canLast, carrierOf } from "../../../shared/batch/batch.ts";
-import type { CallReview } from "../../../shared/call.ts";
+import type { Allowance, CallReview } from "../../../shared/call.ts";
 import { formatCount } from "../../../shared/format.ts";
 import { revealHidden } from "../../../shared/hidden-characters.ts";
 import { useAction } from "../../bridge/use-action.ts";
@@ -38,11 +38,11 @@ interface LastingProps {
   lead: CallReview;
   chosen: CallReview[];
   isDisabled: boolean;
-  onAllowForChat(): void;
+  onAllow(duration: "script" | "chat"): void;
 }
 
 /** A rule is built on one call's arguments, so "Always allow…" opens a row. */
-function LastingButtons({ lead, chosen, isDisabled, onAllowForChat }: LastingProps): ReactNode {
+function LastingButtons({ lead, chosen, isDisabled, onAllow }: LastingProps): ReactNode {
   const carrier = carrierOf(chosen, lead);
   if (!carrier) return null;
   const place = allowDurations(carrier.call, carrier).find((it) => it === "project" || it === "always");
@@ -54,12 +54,22 @@ function LastingButtons({ lead, chosen, isDisabled, onAllowForChat }: LastingPro
           Always allow…
         </DecisionButton>
       )}
-      {canLast(chosen, lead) && (
+      {canLast(chosen, lead, "script") && (
+        <DecisionButton
+          variant="quiet"
+          title="Allow the ticked rows, deny those left out, and stop asking about this tool until this script ends"
+          disabled={isDisabled}
+          onDecide={() => onAllow("script")}
+        >
+          Allow for the rest of this script
+        </DecisionButton>
+      )}
+      {canLast(chosen, lead, "chat") && (
         <DecisionButton
           variant="quiet"
           title={`Allow the ticked rows, deny those left out, and stop asking about this ${subjectOf(lead)} in this chat`}
           disabled={isDisabled}
-          onDecide={onAllowForChat}
+          onDecide={() => onAllow("chat")}
         >
           Allow for this chat
         </DecisionButton>
@@ -97,7 +107,7 @@ export function DecideAll({ cards, arranged, late, arrangement }: DecideAllProps
   const hasTable = press.tables.length > 0;
 
   const denialsOf = (some: Reviewed[]) => some.map((card) => ({ call: card.call, decision: denialOf(card, note) }));
-  const allow = (duration: "once" | "chat") =>
+  const allow = (duration: Allowance["scope"]) =>
     allowing.run(async () => {
       const denials = denialsOf(press.leftOut.map((review) => ({ call: review.call, review })));
       await decideAll([...denials, ...allowancesFor(press, drafts, picks, duration)]).catch(reportFailure);
@@ -131,7 +141,7 @@ export function DecideAll({ cards, arranged, late, arrangement }: DecideAllProps
             lead={only.table.lead}
             chosen={only.chosen}
             isDisabled={isDisabled}
-            onAllowForChat={() => allow("chat")}
+            onAllow={allow}
           />
         )}
       </div>

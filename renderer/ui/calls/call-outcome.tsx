@@ -17,6 +17,7 @@ const DECIDERS: Record<Decider, string> = {
   person: "Decided by you",
   rule: "Decided by a rule",
   chat_grant: "Allowed for this chat",
+  script_grant: "Allowed for the rest of the script",
   allow_flag: "Allowed on the command line",
   foyer: "Decided by Foyer",
 };
@@ -87,16 +88,18 @@ interface CallOutcomeProps {
 export function CallOutcome({ call, onShowMessages, children }: CallOutcomeProps): ReactNode {
   const facts = factsOf(call);
   const warnings = call.warnings.filter((warning) => !isOfSandbox(warning));
+  // The model is sent nothing of a result that a script asked for.
+  const result = call.result && call.origin.kind === "script" ? { ...call.result, shortened: false } : call.result;
   return (
     <>
       <Problem call={call} />
       <SandboxRefusal call={call} />
       {warnings.length > 0 && <Callout tone="warning">{warnings.join("\n")}</Callout>}
       {call.result?.hasHidden && <HiddenNotice subject="This result" />}
-      {call.result && (
+      {result && (
         <div className="captioned">
           <p className="section-title">{call.problem?.exit ? "The server's last output" : "Result"}</p>
-          <StoredContent key={call.result.id} reference={call.result} server={serverOf(call)} name={call.tool} />
+          <StoredContent key={result.id} reference={result} server={serverOf(call)} name={call.tool} />
         </div>
       )}
       {call.decidedBy === "rule" && call.status !== "denied" && <p className="hint">{revealHidden(call.reason)}</p>}

@@ -17,6 +17,7 @@ import { ServerName, ServerNames } from "../../../ui/server-name.tsx";
 
 const MAKERS: Record<AuditEntry["madeBy"], string> = {
   model: "Made by the model",
+  script: "Made by a script",
   view: "Made by a view",
   person: "Made by you",
 };
@@ -58,7 +59,7 @@ function Details({ entry }: { entry: AuditEntry }): ReactNode {
             variant="quiet"
             className="call-messages"
             icon={MessageSquare}
-            onClick={() => (madeBy === "model" ? openChatAtCall(chat, entry.id) : openChat(chat))}
+            onClick={() => (madeBy === "model" || madeBy === "script" ? openChatAtCall(chat, entry.id) : openChat(chat))}
           >
             Open the chat
           </Button>

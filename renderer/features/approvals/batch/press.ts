@@ -1,4 +1,4 @@
-import { allowanceOf } from "../../../../shared/allowance.ts";
+import { allowanceOf, describeDuration } from "../../../../shared/allowance.ts";
 import { draftToJson } from "../../../../shared/arguments-draft.ts";
 import { allowancesOf, asksSameFlow } from "../../../../shared/batch/batch.ts";
 import { isBegun } from "../../../../shared/batch/drafts.ts";
@@ -38,7 +38,7 @@ export function allowancesFor(
   { cards, tables }: Press,
   drafts: Record<string, CallDraft>,
   picks: AllPicks,
-  duration: "once" | "chat",
+  duration: Allowance["scope"],
 ): Decided[] {
   const decided = ({ call, shown }: CallReview, allowance: Allowance): Decided => {
     const edit = drafts[call.id]?.edit;
@@ -65,9 +65,9 @@ export function flowNotes({ cards, tables }: Press, picks: AllPicks): string[] {
   const noteOf = (review: CallReview | undefined, picked: CardPicks | undefined): string[] => {
     if (!review?.ungrantedSources.length) return [];
     const { flow = "once" } = currentPicks(review, picked);
-    const duration = { once: "once", chat: "in this chat", project: `in project ${review.project}`, always: "always" };
+    const duration = flow === "once" ? flow : describeDuration(flow, review.project).replace(/^./, (it) => it.toLowerCase());
     const sources = describeSources(review.ungrantedSources);
-    return [`${serverOf(review.call)} receive what this chat has read from ${sources}, ${duration[flow]}`];
+    return [`${serverOf(review.call)} receive what this chat has read from ${sources}, ${duration}`];
   };
   const notes = [
     ...cards.flatMap(({ call, review }) => noteOf(review, picks[call.id])),

@@ -1,4 +1,4 @@
-import { type Call, serverOf } from "../../../../shared/call.ts";
+import { type Call, messageIdOf, serverOf } from "../../../../shared/call.ts";
 import { ServerName } from "../../../ui/server-name.tsx";
 import "./inbox.css";
 import { Hand, Inbox, MessageCircleQuestionMark } from "lucide-react";
@@ -34,7 +34,7 @@ function openQuestion({ id, chatId }: Question): void {
 
 /** A model's task belongs to its turn, which ends with it. */
 function cancelTask({ id, chatId, origin }: Call): Promise<unknown> {
-  return chatId && origin.kind === "model" ? request("chat.stop", { chatId }) : request("call.cancel", { callId: id });
+  return chatId && messageIdOf({ origin }) ? request("chat.stop", { chatId }) : request("call.cancel", { callId: id });
 }
 
 function CallRow({ call }: { call: Call }): ReactNode {

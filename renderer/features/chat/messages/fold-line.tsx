@@ -4,11 +4,28 @@ import { formatCount, plural } from "../../../../shared/format.ts";
 import { Button } from "../../../ui/button.tsx";
 import { positioned } from "../../../ui/positioned.ts";
 import { ProductionContext, ServerName } from "../../../ui/server-name.tsx";
-import { summariseCalls } from "./fold-summary.ts";
+import { type Phrase, summariseCalls } from "./fold-summary.ts";
 import type { Fold } from "./folds.ts";
 import { showLines } from "./use-folds.ts";
 
 const LINES_IN_PORTION = 100;
+
+export function Phrases({ phrases }: { phrases: Phrase[] }): ReactNode {
+  return (
+    <span className="fold-words">
+      {positioned(phrases).map(([position, { text, isRead, production }]) => (
+        <span key={position}>
+          {position > 0 && ", "}
+          <span className={production ? "production" : undefined} data-read={isRead}>
+            <bdi>{text}</bdi>
+            {production && " on "}
+            {production && <ServerName name={production} />}
+          </span>
+        </span>
+      ))}
+    </span>
+  );
+}
 
 /** It wraps where other lines are cut short, so that no change goes unsaid. */
 export function FoldLine({ fold }: { fold: Fold }): ReactNode {
@@ -23,18 +40,7 @@ export function FoldLine({ fold }: { fold: Fold }): ReactNode {
       onClick={() => showLines(fold, isOpen ? 0 : LINES_IN_PORTION)}
     >
       <CheckCheck />
-      <span className="fold-words">
-        {positioned(phrases).map(([position, { text, isRead, production }]) => (
-          <span key={position}>
-            {position > 0 && ", "}
-            <span className={production ? "production" : undefined} data-read={isRead}>
-              <bdi>{text}</bdi>
-              {production && " on "}
-              {production && <ServerName name={production} />}
-            </span>
-          </span>
-        ))}
-      </span>
+      <Phrases phrases={phrases} />
       <span className={phrases.length > 1 ? "hint" : "visually-hidden"}>{plural(fold.calls.length, "call")}</span>
       <ChevronRight className="chevron" />
     </button>

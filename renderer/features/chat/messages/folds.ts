@@ -1,4 +1,4 @@
-import type { Call } from "../../../../shared/call.ts";
+import { type Call, isScript } from "../../../../shared/call.ts";
 import type { Message, Part } from "../../../../shared/chat.ts";
 import type { Transcript } from "../../../state/transcript.ts";
 
@@ -33,10 +33,11 @@ export function isBlank(part: Part | undefined): boolean {
   return !part || (part.type === "text" && !/\S/.test(part.text)) || (part.type === "reasoning" && part.text === "");
 }
 
-/** Whatever has something to show or to warn of stays in sight. */
-function canFold({ status, warnings, proposedArguments, result, definition }: Call): boolean {
+/** Whatever has something to show or to warn of stays in sight. A script is a fold of its own. */
+function canFold(call: Call): boolean {
+  const { status, warnings, proposedArguments, result, definition } = call;
   const isPlain = warnings.length === 0 && !proposedArguments && !result?.hasMedia && !result?.hasHidden;
-  return status === "succeeded" && isPlain && !definition?.view;
+  return status === "succeeded" && isPlain && !definition?.view && !isScript(call);
 }
 
 /**

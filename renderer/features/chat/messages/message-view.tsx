@@ -1,5 +1,6 @@
 import { Brain } from "lucide-react";
 import { Fragment, memo, type ReactNode, useEffect, useRef } from "react";
+import { isScript } from "../../../../shared/call.ts";
 import type { Message, Part } from "../../../../shared/chat.ts";
 import { useConversation } from "../../../state/conversation.ts";
 import { useLinkedCall } from "../../../state/linked-call.ts";
@@ -20,6 +21,7 @@ import { CompactionNote } from "./compaction-note.tsx";
 import { FoldLine, RestOfFold } from "./fold-line.tsx";
 import { hasFooter, isBlank, keyOf, type Member } from "./folds.ts";
 import { isOwnCall, OwnCallLine } from "./own-call-line.tsx";
+import { ScriptLine } from "./script-line.tsx";
 import { keepUnfolded } from "./use-folds.ts";
 import { reveal } from "./use-follow.ts";
 
@@ -45,6 +47,7 @@ function Reasoning({ text, isStreaming }: { text: string; isStreaming: boolean }
 function ChatCall({ callId }: { callId: string }): ReactNode {
   const call = useConversation((state) => state.transcript?.calls[callId]);
   const startsOpen = useLinkedCall.getState().callId === callId;
+  if (call && isScript(call)) return <ScriptLine script={call} />;
   return call && (isOwnCall(call) ? <OwnCallLine call={call} /> : <CallLine call={call} startsOpen={startsOpen} />);
 }
 
