@@ -55,6 +55,7 @@ export const appTargets = {
       "index-worker": "electron/core/scope/folder/index-worker.ts",
       "sql-worker": "electron/core/compute/sql/sql-worker.ts",
       "table-worker": "electron/core/compute/sql/table-worker.ts",
+      "script-worker": "electron/core/compute/script/script-worker.ts",
       "builtin-worker": "electron/core/models/builtin/builtin-worker.ts",
     }),
   },

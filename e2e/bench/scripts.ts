@@ -73,10 +73,14 @@ try {
   }
 
   const [few, many] = [await scriptCost(loopOf(100), 100, "ask"), await scriptCost(loopOf(CALLS), CALLS, "ask")];
-  report("Each call of a loop that asks each time", `${few.each.toFixed(1)} ms of 100, ${many.each.toFixed(1)} ms of 1,000`, {
-    text: "the longer loop at most 1.5 times as much",
-    holds: many.each <= 1.5 * few.each,
-  });
+  report(
+    "Each call of a loop that asks each time",
+    `${few.each.toFixed(1)} ms of 100, ${many.each.toFixed(1)} ms of 1,000`,
+    {
+      text: "the longer loop at most 1.5 times as much",
+      holds: many.each <= 1.5 * few.each,
+    },
+  );
 } finally {
   rmSync(folder, { recursive: true, force: true });
 }

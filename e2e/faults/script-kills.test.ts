@@ -31,7 +31,10 @@ const scriptOf = (name: number, lanes: number) => `
 
 function startHost(home) {
   const { command, args, env } = nodeEntry(fromRoot("e2e/faults/script-host.ts"), [home.path]);
-  const child = spawn(command, args, { env: { ...process.env, ...env }, stdio: ["ignore", "inherit", "inherit", "ipc"] });
+  const child = spawn(command, args, {
+    env: { ...process.env, ...env },
+    stdio: ["ignore", "inherit", "inherit", "ipc"],
+  });
   const exited = once(child, "exit");
   const kill = async () => {
     child.kill("SIGKILL");
@@ -47,7 +50,9 @@ function inspect(home) {
   return db.prepare("SELECT id, tool, status, arguments FROM calls").all();
 }
 
-test(`${KILLS} kills during scripts repeat no call and lose none (seed ${SEED})`, { timeout: KILLS * 30_000 }, async () => {
+test(`${KILLS} kills during scripts repeat no call and lose none (seed ${SEED})`, {
+  timeout: KILLS * 30_000,
+}, async () => {
   const home = scratchHome();
   home.setServers({ box: unrulyServer({}, home.log) });
   home.write("rules.json", { rules: [{ action: "allow", server: "box", tool: "write" }] });
@@ -106,11 +111,16 @@ test(`${KILLS} kills during scripts repeat no call and lose none (seed ${SEED})`
   expect(byStep(seen), "what the scripts saw").toEqual(stored);
   for (const { id, status, arguments: values } of recorded.values()) {
     const end = status === "running" ? { status: "outcome_unknown" } : status === "succeeded" && { status };
-    expect(host.store.calls.get(id), "a call that a kill found").toMatchObject({ arguments: JSON.parse(values), ...end });
+    expect(host.store.calls.get(id), "a call that a kill found").toMatchObject({
+      arguments: JSON.parse(values),
+      ...end,
+    });
   }
 
   const kinds = Object.entries(Object.groupBy(hits, String)).map(([kind, { length }]) => `${length} ${kind}`);
   if (isFullRun) expect(kinds).toHaveLength(2);
   const unknown = made.filter(({ status }) => status === "outcome_unknown").length;
-  console.log(`${KILLS} kills (${kinds.join(", ")}), ${begun.length} scripts, ${made.length} calls, ${unknown} cut off.`);
+  console.log(
+    `${KILLS} kills (${kinds.join(", ")}), ${begun.length} scripts, ${made.length} calls, ${unknown} cut off.`,
+  );
 });

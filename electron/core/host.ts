@@ -15,6 +15,7 @@ import { FileNotes } from "./calls/file-changes/file-notes.ts";
 import { HandCalls } from "./calls/hand-calls.ts";
 import { Results } from "./calls/results.ts";
 import { Rulings } from "./calls/ruling.ts";
+import { Scripts } from "./calls/scripts/scripts.ts";
 import { Sender } from "./calls/sender.ts";
 import { Attachments } from "./chats/attachments.ts";
 import { Branches } from "./chats/branches.ts";
@@ -157,7 +158,8 @@ export function createHost(ports: Ports): Host {
   const rulings = new Rulings(store, trust);
   const results = new Results({ store, config, models, masker });
   const fileNotes = new FileNotes(store, home);
-  const sender = new Sender({ store, servers, events, scopes, rulings, results, fileNotes });
+  const scripts = new Scripts({ store, servers, events, scopes, rulings, results, masker, sql });
+  const sender = new Sender({ store, servers, events, scopes, rulings, results, fileNotes, scripts });
   const handCalls = new HandCalls({ store, servers, events, scopes, rulings, sender });
 
   const setups = new TurnSetups({ store, servers, models, claims: trust.claims, scopes, masker });
@@ -190,6 +192,7 @@ export function createHost(ports: Ports): Host {
     queues.close();
     await (await watching)?.();
     await Promise.all([runner.close(), handCalls.close()]);
+    scripts.close();
     await Promise.all([servers.close(), models.close(), housekeeping.close(), sql.close()]);
     await fileNotes.close();
     store.close();

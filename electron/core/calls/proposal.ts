@@ -42,9 +42,13 @@ export interface ProposalContext {
 }
 
 /** Finds the tool that the model named and checks the arguments, before anyone is asked. */
-export async function propose(servers: Servers, context: ProposalContext, requested: Pick<RequestedCall, "name" | "input"> & Partial<RequestedCall>): Promise<Proposal> {
+export async function propose(
+  servers: Servers,
+  context: ProposalContext,
+  requested: Pick<RequestedCall, "name" | "input"> & Partial<RequestedCall>,
+): Promise<Proposal> {
   const { chatId, turnId, origin, prefix, sources, switchedOff, budget } = context;
-  const { name, id, input, replay } = requested;
+  const { name, id = "", input, replay } = requested;
   const call = newCall({ chatId, turnId, origin, sources, ...toolNamed(servers, context, name) });
   const part: Proposal["part"] = { type: "call", callId: call.id, name, providerCallId: id, replay };
   try {

@@ -1,4 +1,4 @@
-import { messageIdOf, scriptIdOf } from "../../../shared/call.ts";
+import { isScript, messageIdOf, scriptIdOf } from "../../../shared/call.ts";
 import { fingerprintOnce } from "../base/fingerprint.ts";
 import type { Ruling, Situation } from "../policy/decide.ts";
 import { decide, flowGrants, restriction } from "../policy/decide.ts";
@@ -9,6 +9,7 @@ import type { Store } from "../store/store.ts";
 import { locate } from "../trust/locate.ts";
 import type { Trust } from "../trust/trust.ts";
 import { ownTool } from "./own-tools/own-tools.ts";
+import { runScriptTool } from "./own-tools/run-script.ts";
 import { fellIntoDoubt, Repeats } from "./repeats.ts";
 
 export function applyRuling(ruling: Ruling): CallChanges {
@@ -57,7 +58,10 @@ export class Rulings {
 
   /** Calls that are ruled on together share their `repeats`. */
   rule(scope: Scope, call: StoredCall, repeats = new Repeats(this.#store, call.chatId)): Ruling {
-    if (!isServerCall(call)) return { action: "allow", decidedBy: "foyer", reason: ownTool(call.tool).reason };
+    if (!isServerCall(call)) {
+      const { reason } = isScript(call) ? runScriptTool : ownTool(call.tool);
+      return { action: "allow", decidedBy: "foyer", reason };
+    }
     return decide({
       ...this.situationOf(scope, call),
       repeatsUnknownOutcome: repeats.isInDoubt(call),

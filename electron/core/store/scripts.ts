@@ -67,7 +67,8 @@ export class ScriptRecords {
   }
 
   request(id: string, position: number): RecordedRequest | undefined {
-    const sql = "SELECT position, fingerprint, call_id AS callId FROM script_requests WHERE script_id = ? AND position = ?";
+    const sql =
+      "SELECT position, fingerprint, call_id AS callId FROM script_requests WHERE script_id = ? AND position = ?";
     return this.#db.get(sql, id, position);
   }
 

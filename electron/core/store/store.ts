@@ -14,6 +14,7 @@ import { Leases } from "./leases.ts";
 import { Leftovers } from "./leftovers.ts";
 import { Messages } from "./messages.ts";
 import { Owners } from "./owners.ts";
+import { ScriptRecords } from "./scripts.ts";
 import { Search } from "./search.ts";
 import { SearchIndex } from "./search-index.ts";
 import { Sources } from "./sources.ts";
@@ -38,6 +39,7 @@ export interface Store extends Tables {
   space: Space;
   imports: Imports;
   calls: Calls;
+  scripts: ScriptRecords;
   contents: Contents;
   fileChanges: FileChanges;
   sources: Sources;
@@ -72,6 +74,7 @@ export function openStore(home: string, emit: (event: HostEvent) => void): Store
     space: new Space(db),
     imports: new Imports(db, owners),
     calls,
+    scripts: new ScriptRecords(db),
     contents: new Contents(db, index),
     fileChanges: new FileChanges(db, new Copies(join(home, "copies"))),
     sources: new Sources(db),

@@ -32,7 +32,12 @@ export function AllowButtons({ call, review, picks: { place }, isDisabled, onAll
         </DecisionButton>
       )}
       {subject && durations.includes("chat") && !place && (
-        <DecisionButton variant={isOfScript ? "quiet" : "plain"} title={CHAT_TITLES[subject]} disabled={isDisabled} onDecide={() => onAllow("chat")}>
+        <DecisionButton
+          variant={isOfScript ? "quiet" : "plain"}
+          title={CHAT_TITLES[subject]}
+          disabled={isDisabled}
+          onDecide={() => onAllow("chat")}
+        >
           Allow for this chat
         </DecisionButton>
       )}

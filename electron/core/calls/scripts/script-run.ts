@@ -1,10 +1,10 @@
 import { messageOf } from "../../../../shared/errors.ts";
 import { formatCount } from "../../../../shared/format.ts";
-import type { Query, QueryAnswer } from "../../../../shared/ipc-sql.ts";
 import { fingerprint } from "../../base/fingerprint.ts";
 import type { ScriptAnswer, ScriptEnding, ScriptOutcome, ScriptRequest } from "../../compute/script/protocol.ts";
 import { SCRIPT_LIMITS } from "../../compute/script/protocol.ts";
 import { ScriptThread } from "../../compute/script/script-thread.ts";
+import type { SqlEngine } from "../../compute/sql/engine.ts";
 import { outcomeForModel } from "../../context/call-outcome.ts";
 import type { StoredCall } from "../../store/calls.ts";
 import type { RecordedAnswer, RecordedRequest } from "../../store/scripts.ts";
@@ -12,12 +12,12 @@ import type { Store } from "../../store/store.ts";
 
 const QUERY_SECONDS = 120;
 const QUERIED_LENGTH = 100_000_000;
+/** A larger result would hold the main thread. A smaller one is not worth opening the database for. */
+const HANDED_OVER_BYTES = 500_000;
 const DIVERGED =
   "The script was run again to go on after a pause, and did not ask for what it had asked for before. Nothing was sent twice.";
 
-export type RunQuery = (chatId: string, query: Query, signal: AbortSignal) => Promise<QueryAnswer>;
-
-export type NewCall = Omit<RecordedRequest, "callId"> & Extract<ScriptRequest, { kind: "call" }>;
+type NewCall = Omit<RecordedRequest, "callId"> & Extract<ScriptRequest, { kind: "call" }>;
 
 /** What a script did in one stretch. None of it has had any effect yet, and all of it is recorded before any has. */
 export interface Stretch {
@@ -34,24 +34,25 @@ export interface Stretch {
  */
 export class ScriptRun {
   readonly #store: Store;
-  readonly #query: RunQuery;
+  readonly #sql: SqlEngine;
   readonly #id: string;
   readonly #chatId: string;
   readonly #thread: ScriptThread;
-  /** The requests that have no answer yet, by position. A call is known by its record alone. */
+  /** The uses of `read` and `sql` that have no answer yet, by position. */
   readonly #lookups = new Map<number, Exclude<ScriptRequest, { kind: "call" }>>();
   readonly #used = { requests: 0, answers: 0, queryMs: 0, queriedLength: 0 };
   #isStarted = false;
 
-  constructor(store: Store, query: RunQuery, script: StoredCall) {
+  constructor(store: Store, sql: SqlEngine, script: StoredCall) {
     this.#store = store;
-    this.#query = query;
+    this.#sql = sql;
     this.#id = script.id;
     this.#chatId = script.chatId ?? "";
     this.#thread = new ScriptThread({
       code: String(script.arguments.code),
       seed: Number.parseInt(fingerprint(script.id).slice(0, 10), 16),
       startedAt: script.createdAt,
+      database: store.path,
       limits: SCRIPT_LIMITS,
     });
   }
@@ -109,7 +110,7 @@ export class ScriptRun {
     if (request?.kind !== "sql") return null;
     const since = performance.now();
     try {
-      return (await this.#query(this.#chatId, request, signal)).json;
+      return (await this.#sql.query(this.#chatId, { sql: request.sql, tables: request.tables }, signal)).json;
     } catch (error) {
       signal.throwIfAborted();
       return JSON.stringify(messageOf(error));
@@ -123,7 +124,10 @@ export class ScriptRun {
     if (this.#used.queryMs > QUERY_SECONDS * 1_000)
       failed(stretch, `The script's queries took more than the limit of ${QUERY_SECONDS} seconds together.`);
     if (this.#used.queriedLength > QUERIED_LENGTH)
-      failed(stretch, `The script's queries gave more than the limit of ${formatCount(QUERIED_LENGTH)} characters together.`);
+      failed(
+        stretch,
+        `The script's queries gave more than the limit of ${formatCount(QUERIED_LENGTH)} characters together.`,
+      );
   }
 
   /** Ended calls and stored results never change, so this is the same each time. */
@@ -136,13 +140,14 @@ export class ScriptRun {
     const request = this.#lookups.get(position);
     if (request?.kind === "read") {
       const { id } = request;
-      return contents.findIn(this.#chatId, id)
-        ? { id, whole: contents.json(id) }
-        : { error: `This chat has no result with the id "${id}".` };
+      return contents.findIn(this.#chatId, id) ? { id } : { error: `This chat has no result with the id "${id}".` };
     }
     const call = calls.get(scripts.request(this.#id, position)?.callId ?? "");
     const id = call.result?.id;
-    if (call.status === "succeeded" && id) return { id, whole: contents.json(id) };
+    if (call.status === "succeeded" && call.result) {
+      const { id, bytes } = call.result;
+      return { id, whole: bytes > HANDED_OVER_BYTES ? undefined : contents.json(id) };
+    }
     const excerpt = (id && contents.excerpts([id]).get(id)) || [];
     const [told] = outcomeForModel({ ...call, proposedArguments: null }, excerpt);
     return { error: told?.type === "text" ? told.text.replace(/^Error: /, "") : "", status: call.status, id };

@@ -3,7 +3,7 @@ import { DatabaseSync } from "node:sqlite";
 import { expect, test } from "vitest";
 import { ONCE } from "../../../../e2e/support/chatting.ts";
 import { foyer, onTerminal } from "../../../../e2e/support/host.ts";
-import { scriptStep, scripting } from "../../../../e2e/support/scripting.ts";
+import { scripting, scriptStep } from "../../../../e2e/support/scripting.ts";
 import { stagedServer } from "../../../../e2e/support/staged.ts";
 import { allowDurations } from "../../../../shared/allowance.ts";
 import { batchOf } from "../../../../shared/batch/batch.ts";
@@ -68,7 +68,9 @@ test("a script that fails tells the model its line, and what had been done", asy
   );
   expect((await say()).chat.status).toBe("done");
   const [told] = model.results();
-  expect(told).toMatch(/No such row\nAt line 4: await call\("box__broken"\);\nIt made 6 calls:\n- Call 1: box__put succeeded/);
+  expect(told).toMatch(
+    /No such row\nAt line 4: await call\("box__broken"\);\nIt made 6 calls:\n- Call 1: box__put succeeded/,
+  );
   expect(told).toMatch(/invalid arguments.*no tool named "box__gett".*no tool named "read_result".*rules denied/s);
 });
 
@@ -109,7 +111,13 @@ test("a tool that is allowed for a script is so for no other tool and no later s
   const { chat, waiting } = await say();
   expect(allowDurations(waiting[0], host.api.calls.review(waiting[0].id))).toContain("script");
   const later = await decide(waiting[0].id, FOR_SCRIPT);
-  expect(later.calls.map(({ decidedBy }) => decidedBy)).toEqual(["foyer", "person", "script_grant", "script_grant", null]);
+  expect(later.calls.map(({ decidedBy }) => decidedBy)).toEqual([
+    "foyer",
+    "person",
+    "script_grant",
+    "script_grant",
+    null,
+  ]);
   model.push(scriptStep(LOOP));
   expect((await decide(later.waiting[0].id)).waiting).toMatchObject([{ tool: "put", chatId: chat.id }]);
   expect(numbers(sent)).toEqual([1, 2, 3]);

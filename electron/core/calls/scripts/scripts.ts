@@ -1,13 +1,15 @@
 import { LRUCache } from "lru-cache";
 import { messageIdOf, scriptIdOf } from "../../../../shared/call.ts";
 import type { Content } from "../../../../shared/content.ts";
-import { isContainer, nestsDeeperThan, parseJson } from "../../../../shared/json.ts";
+import { jsonIn } from "../../../../shared/content-json.ts";
+import { nestsDeeperThan } from "../../../../shared/json.ts";
 import type { Events } from "../../base/events.ts";
 import { MAX_NESTING } from "../../base/limits.ts";
 import type { Masker } from "../../base/masker.ts";
 import { mapInSlices, yieldToEventLoop } from "../../base/slices.ts";
 import { settlesWithin } from "../../base/waiting.ts";
 import type { ScriptEnding } from "../../compute/script/protocol.ts";
+import type { SqlEngine } from "../../compute/sql/engine.ts";
 import { prepareContent } from "../../context/excerpt.ts";
 import type { Servers } from "../../mcp/connection/servers.ts";
 import type { Scopes } from "../../scope/scope.ts";
@@ -18,7 +20,7 @@ import { type ProposalContext, propose } from "../proposal.ts";
 import type { Results } from "../results.ts";
 import type { Rulings } from "../ruling.ts";
 import { accountOf, isWorthTelling } from "./account.ts";
-import { type RunQuery, ScriptRun, type Stretch } from "./script-run.ts";
+import { ScriptRun, type Stretch } from "./script-run.ts";
 
 /** A script that waits keeps its thread, within these bounds. Without it, it is run again from the top. */
 const KEPT = { max: 16, ttl: 10 * 60_000 };
@@ -35,7 +37,7 @@ interface ScriptServices {
   rulings: Rulings;
   results: Results;
   masker: Masker;
-  query: RunQuery;
+  sql: SqlEngine;
 }
 
 interface Kept {
@@ -78,10 +80,10 @@ export class Scripts {
   }
 
   async #advance(script: StoredCall, signal: AbortSignal): Promise<undefined> {
-    const { store, query } = this.#services;
+    const { store, sql } = this.#services;
     const ending = store.scripts.ending(script.id);
     if (ending) return this.#end(script, JSON.parse(ending), signal);
-    const kept = this.#take(script.id) ?? { run: new ScriptRun(store, query, script) };
+    const kept = this.#take(script.id) ?? { run: new ScriptRun(store, sql, script) };
     try {
       const stretch = await kept.run.advance(signal);
       if (stretch.ending) return await this.#end(script, stretch.ending, signal);
@@ -106,7 +108,9 @@ export class Scripts {
       const some = calls.splice(0, CALLS_IN_A_COMMIT);
       const scope = scopes.of(chatId);
       const context = kept.context && { ...kept.context, ...place, switchedOff: scope.switchedOff };
-      const proposals = context ? await Promise.all(await mapInSlices(some, (it) => propose(servers, context, it))) : [];
+      const proposals = context
+        ? await Promise.all(await mapInSlices(some, (it) => propose(servers, context, it)))
+        : [];
       signal.throwIfAborted();
       store.transaction(() => {
         for (const lookup of lookups.splice(0)) store.scripts.addRequest(script.id, lookup);
@@ -167,8 +171,8 @@ export class Scripts {
 
 /** What a script returned stays data beside its log, so that it can be queried and drawn. */
 function contentOf({ logs, returned }: ScriptEnding): Content {
-  const value = logs && returned?.isJson ? parseJson(returned.text) : undefined;
-  if (isContainer(value) && !nestsDeeperThan(value, MAX_NESTING))
+  const value = logs && returned?.isJson ? jsonIn(returned.text) : undefined;
+  if (value !== undefined && !nestsDeeperThan(value, MAX_NESTING))
     return { blocks: [{ type: "text", text: logs }], structured: value };
   const text = [logs, returned?.text].filter(Boolean).join("\n");
   return { blocks: [{ type: "text", text: text || "The script returned and logged nothing." }] };

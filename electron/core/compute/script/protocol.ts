@@ -16,6 +16,8 @@ export interface ScriptSetup {
   code: string;
   seed: number;
   startedAt: number;
+  /** The file that holds the stored results. */
+  database: string;
   limits: typeof SCRIPT_LIMITS;
 }
 
@@ -25,11 +27,9 @@ export type ScriptRequest =
   | { kind: "read"; id: string }
   | { kind: "sql"; sql: string; tables: Record<string, string> };
 
-/** `whole` is a stored `Content` and `rows` a list, both as JSON text, so that the main thread parses neither. */
+/** `whole` is a stored `Content` and `rows` a list, both as JSON text. Without `whole`, the worker reads it by its id. */
 export type ScriptOutcome =
-  | { id: string; whole: string }
-  | { rows: string }
-  | { error: string; status?: string; id?: string };
+  { id: string; whole?: string } | { rows: string } | { error: string; status?: string; id?: string };
 
 export interface ScriptAnswer {
   /** Requests are numbered from 0, in the order in which the script made them. */

@@ -45,7 +45,9 @@ export class ScriptThread {
     } catch (error) {
       this.end();
       signal.throwIfAborted();
-      const cause = overdue.signal.aborted ? tooSlow(this.#seconds) : `The script could not be run: ${messageOf(error)}`;
+      const cause = overdue.signal.aborted
+        ? tooSlow(this.#seconds)
+        : `The script could not be run: ${messageOf(error)}`;
       return { requests: [], ending: { logs: "", error: cause } };
     } finally {
       clearTimeout(timer);

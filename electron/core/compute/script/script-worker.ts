@@ -4,30 +4,28 @@ import { randomUUID } from "node:crypto";
 import { parentPort, workerData } from "node:worker_threads";
 import variant from "@jitl/quickjs-singlefile-mjs-release-sync";
 import { newQuickJSWASMModuleFromVariant, newVariant, type QuickJSHandle } from "quickjs-emscripten-core";
-import { z } from "zod";
 import { messageOf } from "../../../../shared/errors.ts";
 import { formatCount } from "../../../../shared/format.ts";
 import { parseJson } from "../../../../shared/json.ts";
 import { abridged } from "../../context/abridge.ts";
+import { readContent } from "../../store/read-content.ts";
 import type { ScriptAnswer, ScriptEnding, ScriptProgress, ScriptRequest, ScriptSetup, WorkerJob } from "./protocol.ts";
 import { tooSlow } from "./protocol.ts";
 import { type Inside, installGlobals } from "./script-globals.ts";
 import { markLongNumbers, scriptValue } from "./script-values.ts";
 
+// TypeScript declares it only for browsers.
+declare const WebAssembly: {
+  Memory: new (pages: { initial: number; maximum: number }) => { grow(pages: number): number };
+};
+
 const PAGES_IN_A_MB = 16;
 const STACK_BYTES = 512 * 1_024;
+const MAX_NAME_LENGTH = 1_000;
 const MAX_ERROR_BYTES = 1_500;
 const MAX_LINE_BYTES = 160;
 
-// A script can change the prototypes that the globals rely on, so what they send is checked here.
-const requestSchema = z.discriminatedUnion("kind", [
-  z.object({ kind: z.literal("call"), name: z.string().max(1_000), input: z.string() }),
-  z.object({ kind: z.literal("read"), id: z.string().max(1_000) }),
-  z.object({ kind: z.literal("sql"), sql: z.string(), tables: z.record(z.string(), z.string()) }),
-]);
-const returnSchema = z.object({ returned: z.object({ text: z.string(), isJson: z.boolean() }).optional() }).nullable();
-
-const { code, seed, startedAt, limits } = workerData as ScriptSetup;
+const { code, seed, startedAt, database, limits } = workerData as ScriptSetup;
 const OUT_OF_MEMORY = `The script needed more than the limit of ${limits.memoryMb} MB of memory. Use sql() for bulk work.`;
 const TOO_MUCH_OUTPUT = `The script logged and returned more than the limit of ${formatCount(limits.outputLength)} characters.`;
 
@@ -65,8 +63,18 @@ function pass(limit: string): never {
   throw new Error(limit);
 }
 
+/** A script can change the prototypes that the globals rely on, so nothing that they send is taken on trust. */
+function readRequest(json: string): ScriptRequest {
+  const { kind, name, input, id, sql, tables } = JSON.parse(json);
+  const short = (text: unknown): string => String(text).slice(0, MAX_NAME_LENGTH);
+  if (kind === "call") return { kind, name: short(name), input: String(input) };
+  if (kind === "read") return { kind, id: short(id) };
+  const ids = Object.entries(tables).map(([table, id]) => [table, short(id)]);
+  return { kind: "sql", sql: String(sql), tables: Object.fromEntries(ids) };
+}
+
 function addRequest(json: string): number {
-  const request = requestSchema.parse(JSON.parse(json));
+  const request = readRequest(json);
   const { length } = request.kind === "call" ? request.input : json;
   used.requestsLength += length;
   if (used.requests === limits.requests)
@@ -74,7 +82,9 @@ function addRequest(json: string): number {
   if (length > limits.requestLength)
     throw new Error(`The arguments are longer than the limit of ${formatCount(limits.requestLength)} characters.`);
   if (used.requestsLength > limits.allRequestsLength)
-    pass(`The script's arguments add up to more than the limit of ${formatCount(limits.allRequestsLength)} characters.`);
+    pass(
+      `The script's arguments add up to more than the limit of ${formatCount(limits.allRequestsLength)} characters.`,
+    );
   requests.push(request);
   return used.requests++;
 }
@@ -142,8 +152,9 @@ function give({ position, at, outcome }: ScriptAnswer): void {
   if ("error" in outcome) answer(outcome);
   else if ("rows" in outcome) answer({}, outcome.rows);
   else {
-    const { text, json } = scriptValue(parseJson(outcome.whole));
-    answer({ id: outcome.id, text }, JSON.stringify(json));
+    const { id, whole } = outcome;
+    const { text, json } = scriptValue(whole === undefined ? readContent(database, id) : parseJson(whole));
+    answer({ id, text }, JSON.stringify(json));
   }
 }
 
@@ -154,10 +165,10 @@ function run(answer: ScriptAnswer | null): Pick<ScriptEnding, "returned"> | unde
   // One at a time, so that nothing goes on once the script has failed.
   while (!thrown && !passedLimit && runtime.hasPendingJob()) unwrap(runtime.executePendingJobs(1));
   if (thrown || passedLimit || used.answers < used.requests) return undefined;
-  const ending = returnSchema.parse(JSON.parse(vm.getString(enter("returned"))));
+  const ending = JSON.parse(vm.getString(enter("returned")));
   if (!ending) throw new Error("The script awaits a promise that nothing will ever settle.");
-  countOutput(ending.returned?.text ?? "");
-  return ending;
+  const { returned } = ending;
+  return { returned: returned && { text: countOutput(String(returned.text)), isJson: returned.isJson === true } };
 }
 
 function describeFailure(): string | undefined {
@@ -181,7 +192,9 @@ parentPort?.on("message", ({ answer, msLeft }: WorkerJob) => {
   }
   const error = describeFailure();
   if (error !== undefined) ending = { error };
-  const progress: ScriptProgress = ending ? { requests: [], ending: { ...ending, logs: logs.join("\n") } } : { requests };
+  const progress: ScriptProgress = ending
+    ? { requests: [], ending: { ...ending, logs: logs.join("\n") } }
+    : { requests };
   parentPort?.postMessage(progress);
 });
 parentPort?.postMessage("ready");

@@ -59,7 +59,9 @@ function Details({ entry }: { entry: AuditEntry }): ReactNode {
             variant="quiet"
             className="call-messages"
             icon={MessageSquare}
-            onClick={() => (madeBy === "model" || madeBy === "script" ? openChatAtCall(chat, entry.id) : openChat(chat))}
+            onClick={() =>
+              madeBy === "model" || madeBy === "script" ? openChatAtCall(chat, entry.id) : openChat(chat)
+            }
           >
             Open the chat
           </Button>

@@ -65,7 +65,8 @@ export function flowNotes({ cards, tables }: Press, picks: AllPicks): string[] {
   const noteOf = (review: CallReview | undefined, picked: CardPicks | undefined): string[] => {
     if (!review?.ungrantedSources.length) return [];
     const { flow = "once" } = currentPicks(review, picked);
-    const duration = flow === "once" ? flow : describeDuration(flow, review.project).replace(/^./, (it) => it.toLowerCase());
+    const duration =
+      flow === "once" ? flow : describeDuration(flow, review.project).replace(/^./, (it) => it.toLowerCase());
     const sources = describeSources(review.ungrantedSources);
     return [`${serverOf(review.call)} receive what this chat has read from ${sources}, ${duration}`];
   };

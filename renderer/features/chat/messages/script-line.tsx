@@ -33,7 +33,9 @@ function isNotable({ status, finishedAt, proposedArguments, warnings }: Call): b
 
 /** What follows is the account of its calls for the model, and the person has the calls themselves. */
 function errorOf({ problem, status }: Call): string {
-  return status === "failed" && problem ? revealHidden(problem.message.split(/\nIt made (?:no|[\d,]+) call/)[0] ?? "") : "";
+  return status === "failed" && problem
+    ? revealHidden(problem.message.split(/\nIt made (?:no|[\d,]+) call/)[0] ?? "")
+    : "";
 }
 
 /** The latest, where a loop is at work, and the one that a link leads to. */
@@ -41,7 +43,7 @@ function MadeCalls({ calls, soughtId }: { calls: Call[]; soughtId: string | null
   const [limit, setLimit] = useState(LATEST_CALLS);
   const earlier = calls.length - limit > 1 ? calls.length - limit : 0;
   return (
-    <div role="group" aria-label="The script's calls">
+    <div>
       {earlier > 0 && (
         <Button variant="quiet" className="script-earlier" onClick={() => setLimit(limit + CALLS_IN_PORTION)}>
           {earlier > CALLS_IN_PORTION
@@ -72,7 +74,9 @@ export function ScriptLine({ script }: { script: Call }): ReactNode {
 
   const [chosen, setChosen] = useState<boolean>();
   const [soughtId, setSoughtId] = useState<string | null>(null);
-  const linkedId = useLinkedCall(({ callId }) => (callId === id || calls.some((it) => it.id === callId) ? callId : null));
+  const linkedId = useLinkedCall(({ callId }) =>
+    callId === id || calls.some((it) => it.id === callId) ? callId : null,
+  );
   useEffect(() => {
     if (!linkedId) return;
     setChosen(true);
@@ -105,7 +109,11 @@ export function ScriptLine({ script }: { script: Call }): ReactNode {
       </button>
       {isOpen ? (
         <div className="step-body stack">
-          <CodeBlock code={revealHidden(String(script.arguments.code ?? "")).trimEnd()} info="javascript" isOpen={false} />
+          <CodeBlock
+            code={revealHidden(String(script.arguments.code ?? "")).trimEnd()}
+            info="javascript"
+            isOpen={false}
+          />
           {calls.length > 0 && <MadeCalls calls={calls} soughtId={soughtId} />}
           {error && <Callout tone="danger">{error}</Callout>}
           {result && (
@@ -122,7 +130,9 @@ export function ScriptLine({ script }: { script: Call }): ReactNode {
               <NestedLine key={call.id} call={call} startsOpen={false} />
             ))}
             {notable.length > CALLS_IN_GLIMPSE && (
-              <p className="hint">And {formatCount(notable.length - CALLS_IN_GLIMPSE)} more that did not go as written</p>
+              <p className="hint">
+                And {formatCount(notable.length - CALLS_IN_GLIMPSE)} more that did not go as written
+              </p>
             )}
             {error && <p className="hint call-reason">{error.slice(0, 400)}</p>}
           </div>
