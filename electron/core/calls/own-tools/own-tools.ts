@@ -3,6 +3,7 @@ import type { Prefix } from "../../store/turns.ts";
 import { callToolTool } from "./call-tool.ts";
 import type { OwnTool } from "./own-tool.ts";
 import { readResultTool } from "./read-result.ts";
+import { runScriptTool } from "./run-script.ts";
 import { searchToolsTool } from "./search-tools.ts";
 
 const RUNNABLE = [searchToolsTool, readResultTool];
@@ -10,7 +11,7 @@ const RUNNABLE = [searchToolsTool, readResultTool];
 /** What a request offers of Foyer's own tools, by the need that each meets. */
 export const OFFERED_OWN_TOOLS: PrefixInputs["ownTools"] = {
   forSearching: [searchToolsTool.definition, callToolTool],
-  forResults: [readResultTool.definition],
+  forResults: [readResultTool.definition, runScriptTool.definition],
 };
 
 export function ownTool(name: string): OwnTool {
