@@ -17,6 +17,7 @@ import type { ChatFile } from "./chat-file.ts";
 import { checkLinks } from "./check-links.ts";
 import { JsonFile } from "./json-file.ts";
 import { readChat } from "./read-chat.ts";
+import { type Renamed, renameIn, renameInPart } from "./renamed-ids.ts";
 
 /** Small contents share a transaction, since each commit waits for the disk. */
 const BATCH_BYTES = 1e6;
@@ -70,19 +71,23 @@ async function addContents(
   { store, models }: Services,
   file: ChatFile,
   chatId: string,
-): Promise<Map<string, ContentRef>> {
+): Promise<{ contents: Map<string, ContentRef>; renamed: Renamed }> {
   const budget = resultBudget(models.contextWindow(file.model));
   const servers = new Map(usesOfContent(file).map(({ id, server }) => [id, server]));
   const refs = new Map<string, ContentRef>();
+  const renamed: Renamed = new Map();
   const batch: StoredContent[] = [];
   const flush = (): Promise<void> => store.imports.writeEach(batch.splice(0), (it) => store.contents.add(chatId, it));
   let batchBytes = 0;
   for (const id of Object.keys(file.contents)) {
-    const content = file.contents[id] as Content;
+    const written = file.contents[id] as Content;
+    // What Foyer's own tools answer may name earlier results. What a server said is never changed.
+    const content = servers.get(id) === null ? renameIn(written, renamed) : written;
     await yieldToEventLoop();
     const claimed = Object.hasOwn(file.contentSources, id) ? file.contentSources[id] : null;
-    // Summaries and earlier calls name content by its id, so that is kept where it is free.
-    const ownId = store.contents.has(id) ? newId() : id;
+    // Answers, summaries and earlier calls name content by its id, so that is kept where it is free.
+    if (store.contents.has(id)) renamed.set(id, newId());
+    const ownId = renamed.get(id) ?? id;
     const { ref, stored } = await prepareContent(content, servers.get(id) ?? claimed ?? null, budget, ownId);
     refs.set(id, ref);
     batch.push(stored);
@@ -92,12 +97,12 @@ async function addContents(
     await flush();
   }
   await flush();
-  return refs;
+  return { contents: refs, renamed };
 }
 
 async function fill(services: Services, file: ChatFile, messages: Message[], { chatId, turnId }: Place): Promise<void> {
   const { store } = services;
-  const contents = await addContents(services, file, chatId);
+  const { contents, renamed } = await addContents(services, file, chatId);
   const calls = [...file.calls, ...file.otherCalls];
   const ids = new Map(await mapInSlices([...messages, ...calls], ({ id }) => [id, newId()] as const));
   const own = (id: string | null): string | null => ids.get(id ?? "") ?? null;
@@ -127,7 +132,7 @@ async function fill(services: Services, file: ChatFile, messages: Message[], { c
       turnId,
       prefixId: null,
       status: message.status === "streaming" ? "incomplete" : message.status,
-      parts: message.parts.map(ownPart),
+      parts: message.parts.map((part) => renameInPart(ownPart(part), renamed)),
     });
     if (current.has(message)) store.tree.moveHead(chatId, id);
   });
@@ -135,6 +140,8 @@ async function fill(services: Services, file: ChatFile, messages: Message[], { c
     store.calls.add(
       unflattened({
         ...call,
+        // The arguments of a call to a server stay as they were sent.
+        ...(call.server === null && renameIn({ arguments: call.arguments, problem: call.problem }, renamed)),
         ...ended(call),
         id: own(call.id) as string,
         chatId,
