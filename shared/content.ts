@@ -33,5 +33,14 @@ export interface ContentRef {
   hasHidden: boolean;
 }
 
+/** Where stored content belongs, for whoever has only its id. */
+export interface ContentOrigin extends Pick<ContentRef, "id" | "bytes" | "shortened"> {
+  /** Null for the result of a call that was made by hand. */
+  chatId: string | null;
+  server: string | null;
+  /** Of the tool, the resource or the file. */
+  name: string;
+}
+
 /** A piece of what a model is sent. `data` is base64, and `mimeType` is what its bytes really are. */
 export type ModelContent = { type: "text"; text: string } | { type: "image"; mimeType: string; data: string };

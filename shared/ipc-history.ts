@@ -1,4 +1,5 @@
 import { z } from "zod";
+import type { ContentOrigin } from "./content.ts";
 import { id, inChat, text } from "./ipc-fields.ts";
 import type { Hit, Match } from "./search.ts";
 
@@ -22,6 +23,9 @@ export const historyRequests = {
   /** In the chat's current branch, the latest first. */
   "history.find": inChat.extend({ text: z.string() }),
 
+  /** Null when nothing is stored under the id. */
+  "content.origin": z.strictObject({ id }),
+
   /** Both ask for a file. */
   "history.export": inChat.extend({ format: z.enum(["markdown", "json"]) }),
   "history.import": z.strictObject({}),
@@ -30,6 +34,7 @@ export const historyRequests = {
 export interface HistoryResponses {
   "history.search": { hits: Hit[]; hasMore: boolean };
   "history.find": { matches: Match[]; hasMore: boolean };
+  "content.origin": ContentOrigin | null;
   /** The new chat's id, or null when the person cancels. */
   "history.import": string | null;
 }

@@ -1,5 +1,13 @@
 import type { Call } from "../../../shared/call.ts";
-import { CHATS_PER_PROJECT, type Chat, type ChatPage, type PagePlace, type Switch } from "../../../shared/chat.ts";
+import {
+  CHATS_PER_PROJECT,
+  type Chat,
+  type ChatPage,
+  type PagePlace,
+  type Switch,
+  textOf,
+} from "../../../shared/chat.ts";
+import type { Content, ContentOrigin } from "../../../shared/content.ts";
 import type { ContextUse } from "../../../shared/context.ts";
 import type { Numbered } from "../../../shared/events.ts";
 import type { Request, Responses } from "../../../shared/ipc.ts";
@@ -61,6 +69,21 @@ export class ChatsApi {
       text: texts.findLast((text) => text.trim()) ?? "",
       calls: calls.ofTurn(chatId, turn.id).filter(isServerCall),
     };
+  }
+
+  /** A line for each line or row that the latest turn cites, and for each citation that points nowhere. */
+  async latestCitations(chatId: string): Promise<string[]> {
+    const { turns, messages, contents } = this.#host.store;
+    const turn = turns.current(chatId);
+    const answers = messages.branch(chatId).filter(({ turnId, role }) => turnId === turn.id && role === "assistant");
+    const text = textOf(answers.flatMap(({ parts }) => parts));
+    if (!/result:/i.test(text)) return [];
+    const read = (id: string): Content | undefined => contents.findIn(chatId, id) && contents.get(id);
+    return (await import("../chats/citations.ts")).checkCitations(text, read);
+  }
+
+  originOf(contentId: string): ContentOrigin | null {
+    return this.#host.store.contents.originOf(contentId);
   }
 
   contextUse({ chatId, ...choices }: Request<"chat.context">): Promise<ContextUse> {

@@ -1,4 +1,4 @@
-import type { Content, ModelContent } from "../../../shared/content.ts";
+import type { Content, ContentOrigin, ContentRef, ModelContent } from "../../../shared/content.ts";
 import { parseJson } from "../../../shared/json.ts";
 import type { Database } from "./database.ts";
 import type { SearchIndex } from "./search-index.ts";
@@ -54,6 +54,24 @@ export class Contents {
     const sql = `SELECT octet_length(whole) AS bytes FROM contents WHERE id = ? AND chat_id IS ?
       AND NOT EXISTS (SELECT 1 FROM chats WHERE id = chat_id AND deleted_at NOTNULL)`;
     return this.#db.get<{ bytes: number }>(sql, id, chatId)?.bytes;
+  }
+
+  /** Null when there is no such content. */
+  originOf(id: string): ContentOrigin | null {
+    const stored = this.#db.get<Pick<ContentOrigin, "chatId" | "bytes">>(
+      "SELECT chat_id AS chatId, octet_length(whole) AS bytes FROM contents WHERE id = ?",
+      id,
+    );
+    if (!stored) return null;
+    const sql = `
+      SELECT server, tool AS name, result AS reference FROM calls WHERE result ->> 'id' = ?
+      UNION ALL
+      SELECT iif(value ->> 'kind' = 'file', NULL, value ->> 'server'), value ->> 'name', value -> 'content'
+      FROM messages, json_each(parts) WHERE chat_id = ? AND role = 'user' AND value ->> '$.content.id' = ?
+      LIMIT 1`;
+    const use = this.#db.get<{ server: string | null; name: string; reference: string }>(sql, id, stored.chatId, id);
+    const shortened = use !== undefined && (JSON.parse(use.reference) as ContentRef).shortened;
+    return { id, ...stored, shortened, server: use?.server ?? null, name: use?.name ?? "Result" };
   }
 
   /** The text that the model was last sent from sources, up to about `characters` of it. */

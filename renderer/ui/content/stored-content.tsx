@@ -1,5 +1,5 @@
-import { Maximize2 } from "lucide-react";
-import { type ReactNode, useCallback, useState } from "react";
+import { Maximize2, Table2, Text } from "lucide-react";
+import { type ReactNode, useCallback, useMemo, useState } from "react";
 import type { ContentRef } from "../../../shared/content.ts";
 import { formatBytes } from "../../../shared/format.ts";
 import { revealHidden } from "../../../shared/hidden-characters.ts";
@@ -10,6 +10,8 @@ import { InlineError } from "../callout.tsx";
 import { onDemand } from "../on-demand.tsx";
 import { Loading } from "../states.tsx";
 import { ContentView } from "./content-view.tsx";
+import { ResultId } from "./result-id.tsx";
+import { SmallTable, smallTableIn } from "./small-table.tsx";
 
 const Viewer = onDemand(async () => (await import("../viewer/viewer.tsx")).Viewer);
 
@@ -25,19 +27,24 @@ interface StoredContentProps {
   name?: string;
 }
 
-function Inline({ reference: { id }, server }: StoredContentProps): ReactNode {
-  const content = useLoaded(useCallback(() => request("content.get", { id }), [id]));
-  if (content.status === "loading") return <Loading />;
-  if (content.status === "failed") return <InlineError error={content.error} />;
-  return <ContentView content={content.value} server={server} />;
-}
-
 /** A result or an attachment, fetched from the store when it is first looked at. */
 export function StoredContent({ reference, server, name }: StoredContentProps): ReactNode {
-  const { bytes, shortened, hasMedia, preview } = reference;
+  const { id, bytes, shortened, hasMedia, preview } = reference;
   const [isViewing, setViewing] = useState(false);
+  const [wantsText, setWantsText] = useState(false);
   const isLarge = bytes > (hasMedia ? MOST_INLINE_MEDIA_BYTES : MOST_INLINE_BYTES);
+  const load = useCallback(() => request("content.get", { id }), [id]);
+  const content = useLoaded(isLarge ? null : load);
+  const table = useMemo(() => name && content.status === "ready" && smallTableIn(content.value), [name, content]);
   const title = [server, name].filter(Boolean).join(" · ") || "Stored content";
+
+  function inline(): ReactNode {
+    if (isLarge) return <pre className="code-box muted">{revealHidden(preview)}…</pre>;
+    if (content.status === "loading") return <Loading />;
+    if (content.status === "failed") return <InlineError error={content.error} />;
+    return table && !wantsText ? <SmallTable table={table} /> : <ContentView content={content.value} server={server} />;
+  }
+
   return (
     <div className="stack stored-content">
       {(name || isLarge || shortened) && (
@@ -45,16 +52,18 @@ export function StoredContent({ reference, server, name }: StoredContentProps): 
           <Button variant={isLarge ? "plain" : "quiet"} icon={Maximize2} onClick={() => setViewing(true)}>
             Open in viewer
           </Button>
-          {shortened && (
-            <p className="hint">The model was sent a shortened version. All {formatBytes(bytes)} are kept here.</p>
+          {table && (
+            <Button variant="quiet" icon={wantsText ? Table2 : Text} onClick={() => setWantsText(!wantsText)}>
+              {wantsText ? "Show as table" : "Show as text"}
+            </Button>
           )}
+          <ResultId id={id} />
         </div>
       )}
-      {isLarge ? (
-        <pre className="code-box muted">{revealHidden(preview)}…</pre>
-      ) : (
-        <Inline reference={reference} server={server} />
+      {shortened && (
+        <p className="hint">The model was sent a shortened version. All {formatBytes(bytes)} are kept here.</p>
       )}
+      {inline()}
       {isViewing && <Viewer reference={reference} title={title} onClose={() => setViewing(false)} />}
     </div>
   );

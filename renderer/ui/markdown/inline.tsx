@@ -2,7 +2,9 @@ import { decodeHTMLStrict } from "entities/decode";
 import { ImageOff } from "lucide-react";
 import type { Token } from "marked";
 import type { ReactNode } from "react";
+import { isCitation } from "../../../shared/citations.ts";
 import { ExternalLink } from "../external-link.tsx";
+import { CitationLink } from "./citation.tsx";
 import { Formula } from "./formula.tsx";
 import type { KnownToken } from "./lexer.ts";
 
@@ -27,6 +29,12 @@ function inlineToken(token: KnownToken, key: number): ReactNode {
     case "checkbox":
       return <input key={key} type="checkbox" checked={token.checked} disabled aria-label="Done" />;
     case "link":
+      if (isCitation(token.href))
+        return (
+          <CitationLink key={key} address={token.href}>
+            {token.text && token.text !== token.href ? inline(token.tokens) : undefined}
+          </CitationLink>
+        );
       return (
         <ExternalLink key={key} address={token.autolink ? token.href : decodeHTMLStrict(token.href)} label={token.text}>
           {token.autolink ? token.text : inline(token.tokens)}

@@ -1,4 +1,5 @@
 import { Marked, type MarkedToken, type Token, type TokenizerExtension } from "marked";
+import { bareCitations } from "../../../shared/citations.ts";
 
 export interface MathToken {
   type: "math";
@@ -42,7 +43,7 @@ const inlineMath: TokenizerExtension = {
   },
 };
 
-const marked = new Marked({ gfm: true, breaks: true, extensions: [blockMath, inlineMath] });
+const marked = new Marked({ gfm: true, breaks: true, extensions: [blockMath, inlineMath, bareCitations] });
 
 export function lex(source: string): Token[] {
   try {

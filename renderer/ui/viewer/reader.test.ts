@@ -1,6 +1,7 @@
 import * as fc from "fast-check";
 import { expect, test } from "vitest";
 import { partsOf } from "../../../shared/content-parts.ts";
+import { tableOf } from "../../../shared/table/table.ts";
 import { Reader } from "./reader.ts";
 
 function read(...texts) {
@@ -36,7 +37,7 @@ test.each([
   ["JSON nested too deeply", "[".repeat(5_000) + "]".repeat(5_000)],
   ["nothing", ""],
 ])("%s is only text", (_kind, text) => {
-  expect(read(text).views).toEqual(["text"]);
+  expect(read(text).views.filter((view) => view !== "sql")).toEqual(["text"]);
 });
 
 test("a long number keeps its digits in the table and the tree", () => {
@@ -75,6 +76,55 @@ test("wrapping loses nothing, splits no character, and marks a match across rows
     },
   );
   await fc.assert(property, { seed: 1 });
+});
+
+/** What the viewer marks, and where it scrolls to, when it is opened on a citation. */
+function cited(content, unit, first, wish = {}) {
+  const reader = new Reader();
+  const { main } = reader.load(JSON.stringify(content), { unit, first, last: first });
+  const layout = reader.layOut({
+    view: reader.open(main).citedIn,
+    width: 5,
+    words: "",
+    step: 0,
+    seeksCited: true,
+    ...wish,
+  });
+  const rows = reader.rows(0, layout.count);
+  const marked = rows.filter(({ isCited }) => isCited);
+  expect(rows[layout.citedRow]).toBe(marked[0]);
+  return { reader, text: marked.flatMap(({ cells }) => cells.flat().map(({ text }) => text)).join("") };
+}
+
+test("a cited line is the one that SQL gives that number, however the text is divided", async () => {
+  const text = fc.string({ unit: fc.constantFrom("a", "b", "long line", "\n", "\r\n"), maxLength: 8 });
+  const block = fc.oneof(
+    text.map((text) => ({ type: "text", text })),
+    text.map((text) => ({ type: "resource", uri: "x://a", text })),
+    fc.constant({ type: "image", mimeType: "image/png", data: "" }),
+  );
+  const property = fc.property(fc.array(block, { maxLength: 3 }), (blocks) => {
+    const { rows } = tableOf({ blocks });
+    expect(new Reader().measure(JSON.stringify({ blocks }))).toEqual({ line: rows.length, row: rows.length });
+    for (const [n, line] of rows) expect(cited({ blocks }, "line", n).text).toBe(line);
+  });
+  await fc.assert(property, { seed: 1 });
+});
+
+test("a cited row keeps its number when it is sorted and filtered, and what is saved is what is shown", () => {
+  const blocks = [{ type: "text", text: "id,total\na,9\nb,100\nc,1\nd,20" }];
+  const { reader, text } = cited({ blocks }, "row", 1, { filter: "total>1", sort: { column: 1, isDescending: true } });
+  expect([text, reader.rows(0, 9).map(({ number }) => number)]).toEqual(["a9", [2, 4, 1]]);
+  expect(reader.file("csv")).toBe("\ufeffid,total\r\nb,100\r\nd,20\r\na,9\r\n");
+});
+
+test("filtered lines keep their numbers, and Find looks only at them", () => {
+  const { rows, cells, matches, summary } = read("up a\ndown a\r\nup b\ndown b").show({ filter: "down", words: "a" });
+  expect([rows.map(({ number }) => number), cells.flat()]).toEqual([
+    [2, 4],
+    ["down a", "down b"],
+  ]);
+  expect([matches.count, summary]).toEqual([1, "2 of 4 lines"]);
 });
 
 test("a server's name for a resource suggests only a plain file name", () => {

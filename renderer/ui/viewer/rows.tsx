@@ -1,10 +1,11 @@
-import { ChevronRight } from "lucide-react";
-import { memo, type ReactNode } from "react";
+import { ArrowDown, ArrowUp, ChevronRight } from "lucide-react";
+import { type KeyboardEvent, memo, type ReactNode, useState } from "react";
 import { revealHidden } from "../../../shared/hidden-characters.ts";
 import { positioned } from "../positioned.ts";
 import { VisibleText } from "../visible-text.tsx";
+import { orderOf, type Sort } from "./cells.ts";
 import type { Layout } from "./reader.ts";
-import type { Piece, Row } from "./sheet.ts";
+import type { Column, Piece, Row } from "./sheet.ts";
 
 const CELL_PADDING = 3;
 
@@ -27,26 +28,61 @@ interface RowsProps {
   start: number;
   top: number;
   onToggle(node: number): void;
+  onSort(column: number): void;
 }
 
-function TableRows({ layout: { columns = [], count }, rows, start, top }: RowsProps): ReactNode {
+interface HeadingsProps {
+  columns: Column[];
+  sort: Sort | undefined;
+  onSort(column: number): void;
+}
+
+/** They are one stop for Tab, however many there are, and the arrow keys move among them. */
+function Headings({ columns, sort, onSort }: HeadingsProps): ReactNode {
+  const [visited, setVisited] = useState(0);
+  const stop = visited < columns.length ? visited : 0;
+  function move(event: KeyboardEvent): void {
+    const next = { ArrowLeft: stop - 1, ArrowRight: stop + 1 }[event.key];
+    if (next === undefined) return;
+    event.preventDefault();
+    event.currentTarget.closest("tr")?.querySelectorAll("button")[next]?.focus();
+  }
+  return positioned(columns).map(([at, { name, isNumeric }]) => {
+    const order = orderOf(sort, at);
+    return (
+      <th key={at} aria-sort={order} data-numeric={isNumeric}>
+        <button
+          type="button"
+          className="sort-button"
+          tabIndex={at === stop ? 0 : -1}
+          onFocus={() => setVisited(at)}
+          onKeyDown={move}
+          onClick={() => onSort(at)}
+        >
+          <span className="truncate">{revealHidden(name)}</span>
+          {order === "descending" ? <ArrowDown /> : <ArrowUp />}
+        </button>
+      </th>
+    );
+  });
+}
+
+function TableRows({ layout: { columns = [], count, sort }, rows, start, top, onSort }: RowsProps): ReactNode {
   const widths = columns.map(({ width }) => `${width + CELL_PADDING}ch`);
   return (
     <table aria-rowcount={count + 1} style={{ gridTemplateColumns: ["10ch", ...widths].join(" ") }}>
       <thead>
         <tr aria-rowindex={1}>
           <th className="viewer-number">Row</th>
-          {positioned(columns).map(([key, { name }]) => (
-            <th key={key}>{revealHidden(name)}</th>
-          ))}
+          <Headings columns={columns} sort={sort} onSort={onSort} />
         </tr>
       </thead>
       <tbody style={{ translate: `0 ${top}px` }}>
-        {rows.map(({ number, cells }, offset) => (
-          <tr key={number} aria-rowindex={start + offset + 2}>
+        {rows.map(({ number, isCited, cells, titles }, offset) => (
+          <tr key={number} aria-rowindex={start + offset + 2} aria-current={isCited || undefined}>
             <td className="viewer-number">{number}</td>
             {positioned(cells).map(([key, pieces]) => (
-              <td key={key}>
+              <td key={key} title={titles?.[key]} data-numeric={columns[key]?.isNumeric}>
                 <Pieces pieces={pieces} />
               </td>
             ))}
@@ -57,10 +93,16 @@ function TableRows({ layout: { columns = [], count }, rows, start, top }: RowsPr
   );
 }
 
-function Line({ row: { number, cells, node }, onToggle }: { row: Row; onToggle(node: number): void }): ReactNode {
+function Line({
+  row: { number, isCited, cells, node },
+  onToggle,
+}: {
+  row: Row;
+  onToggle(node: number): void;
+}): ReactNode {
   if (!node) {
     return (
-      <div className="viewer-line">
+      <div className="viewer-line" aria-current={isCited || undefined}>
         <span className="viewer-number">{number}</span>
         <span>
           <Pieces pieces={cells[0]} />

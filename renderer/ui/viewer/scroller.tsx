@@ -39,10 +39,11 @@ interface ScrollerProps {
   reader: Remote<Reader>;
   layout: Layout;
   height: number;
+  onSort(column: number): void;
 }
 
 /** Draws only the rows in sight. A list virtualiser would keep a record for each of millions, and stop at that height. */
-export function Scroller({ reader, layout, height }: ScrollerProps): ReactNode {
+export function Scroller({ reader, layout, height, onSort }: ScrollerProps): ReactNode {
   const box = useRef<HTMLElement>(null);
   const [scrollTop, setScrollTop] = useState(0);
   const [toggled, setToggled] = useState<{ layout: Layout; count: number } | null>(null);
@@ -61,9 +62,11 @@ export function Scroller({ reader, layout, height }: ScrollerProps): ReactNode {
 
   const soughtFor = useRef<Layout | null>(null);
   useLayoutEffect(() => {
-    const row = layout.matches?.row;
-    if (row === undefined || !box.current || soughtFor.current === layout) return;
+    if (!box.current || soughtFor.current === layout) return;
+    const isRearranged = soughtFor.current?.arrangement !== layout.arrangement;
+    const row = layout.matches?.row ?? layout.citedRow ?? (isRearranged ? 0 : undefined);
     soughtFor.current = layout;
+    if (row === undefined) return;
     box.current.scrollTop = (row * ROW_PX - height / 2) / scale;
     setScrollTop(box.current.scrollTop);
   });
@@ -93,7 +96,12 @@ export function Scroller({ reader, layout, height }: ScrollerProps): ReactNode {
     >
       <div className="viewer-track" style={{ height: Math.min(fullPx, TALLEST_PX) }}>
         {slab.status === "ready" && (
-          <Rows {...slab.value} top={slab.value.start * ROW_PX - scrollTop * (scale - 1)} onToggle={toggle} />
+          <Rows
+            {...slab.value}
+            top={slab.value.start * ROW_PX - scrollTop * (scale - 1)}
+            onToggle={toggle}
+            onSort={onSort}
+          />
         )}
       </div>
     </section>

@@ -1,4 +1,8 @@
-export type ViewKind = "table" | "tree" | "text";
+import type { Span } from "../../../shared/citations.ts";
+import type { Table } from "../../../shared/table/table.ts";
+import type { Sort } from "./cells.ts";
+
+export type ViewKind = "table" | "tree" | "text" | "sql";
 
 export interface Piece {
   text: string;
@@ -8,7 +12,10 @@ export interface Piece {
 export interface Row {
   /** A line's or a record's number. A wrapped line has it on its first row. */
   number?: number;
+  isCited?: boolean;
   cells: Piece[][];
+  /** More of each cell that is cut short. */
+  titles?: (string | undefined)[];
   node?: { id: number; depth: number; isOpen?: boolean };
 }
 
@@ -16,12 +23,14 @@ export interface Column {
   name: string;
   /** In characters. */
   width: number;
+  isNumeric: boolean;
 }
 
 /** A place is a sheet's own number for where a match is: an offset, a cell or a node. */
 export interface Search {
   pattern: RegExp | null;
   current?: number;
+  cited?: Span;
 }
 
 /** One way to show a document, as rows of equal height. */
@@ -32,11 +41,20 @@ export interface Sheet {
   /** Long texts are wrapped or cut at this many characters. */
   fit?(width: number): void;
   toggle?(node: number): void;
+  /** Lines and records keep their numbers, however they are filtered and sorted. */
+  arrange?(filter: string, sort?: Sort): void;
+  shownTable?(): Table;
+  /** The row that shows the line or record with this number, or -1. */
+  rowOf?(number: number): number;
   rows(start: number, end: number, search: Search): Row[];
   /** In reading order. */
   places(pattern: RegExp): Iterable<number>;
   /** The row of a place, which this brings out of hiding. */
   reveal(place: number): number;
+}
+
+export function isWithin(number: number, span: Span | undefined): boolean {
+  return span !== undefined && number >= span.first && number <= span.last;
 }
 
 export function patternFor(words: string): RegExp | null {

@@ -1,110 +1,127 @@
 import "./viewer.css";
-import { type Remote, wrap } from "comlink";
-import { Download } from "lucide-react";
+import type { Remote } from "comlink";
 import { type ReactNode, useCallback, useEffect, useState } from "react";
-import type { ContentRef } from "../../../shared/content.ts";
+import type { Span } from "../../../shared/citations.ts";
+import type { ContentOrigin, ContentRef } from "../../../shared/content.ts";
 import { messageOf } from "../../../shared/errors.ts";
 import { formatBytes } from "../../../shared/format.ts";
 import { revealHidden } from "../../../shared/hidden-characters.ts";
 import { request } from "../../bridge/request.ts";
-import { useAction } from "../../bridge/use-action.ts";
 import { type Loaded, useLoaded } from "../../bridge/use-loaded.ts";
-import { Button } from "../button.tsx";
 import { InlineError } from "../callout.tsx";
 import { Binary } from "../content/content-view.tsx";
+import { ResultId } from "../content/result-id.tsx";
 import { Modal } from "../modal.tsx";
 import { Select } from "../select.tsx";
 import { Loading } from "../states.tsx";
 import { DocumentView } from "./document-view.tsx";
-import type { Reader } from "./reader.ts";
-import ReaderWorker from "./reader-worker.ts?worker";
+import { Footer, type FooterProps } from "./footer.tsx";
+import type { Parts, Reader } from "./reader.ts";
+import { startReader } from "./start-reader.ts";
 
-interface Session {
+interface Session extends Parts {
   reader: Remote<Reader>;
-  titles: string[];
+  origin: ContentOrigin;
+  span: Span | undefined;
 }
 
-/** Closing the viewer ends the worker, and with it all the memory that the content took. */
-function useSession(id: string): Loaded<Session> {
+/** Closing the viewer ends the worker. */
+function useSession(id: string, span: Span | undefined): Loaded<Session> {
   const [session, setSession] = useState<Loaded<Session>>({ status: "loading" });
   useEffect(() => {
-    const worker = new ReaderWorker();
-    const reader = wrap<Reader>(worker);
+    const { reader, failure, end } = startReader();
     const fail = (error: unknown): void => setSession({ status: "failed", error: messageOf(error) });
-    worker.addEventListener("error", () => fail(new Error("The viewer stopped. Close it and try again.")));
-    request("content.json", { id })
-      .then((json) => reader.load(json))
-      .then((titles) => setSession({ status: "ready", value: { reader, titles } }), fail);
-    return () => worker.terminate();
-  }, [id]);
+    async function load(): Promise<void> {
+      const origin = await request("content.origin", { id });
+      if (!origin) throw new Error("This result is no longer stored.");
+      const parts = await reader.load(await request("content.json", { id }), span);
+      setSession({ status: "ready", value: { ...parts, reader, origin, span } });
+    }
+    failure.catch(fail);
+    load().catch(fail);
+    return end;
+  }, [id, span]);
   return session;
 }
 
-function PartView({ reader, position }: { reader: Remote<Reader>; position: number }): ReactNode {
+function Pending({ error }: { error?: string }): ReactNode {
+  return <div className="viewer">{error ? <InlineError error={error} /> : <Loading />}</div>;
+}
+
+function PartView({
+  session,
+  position,
+  footer,
+}: {
+  session: Session;
+  position: number;
+  footer: FooterProps;
+}): ReactNode {
+  const { reader, origin, span } = session;
   const opened = useLoaded(useCallback(async () => await reader.open(position), [reader, position]));
-  if (opened.status === "loading") return <Loading />;
-  if (opened.status === "failed") return <InlineError error={opened.error} />;
-  if ("views" in opened.value) return <DocumentView reader={reader} views={opened.value.views} />;
+  if (opened.status === "ready" && "views" in opened.value)
+    return <DocumentView reader={reader} opened={opened.value} origin={origin} span={span} footer={footer} />;
   return (
-    <div className="stack modal-body">
-      <Binary mimeType={opened.value.mimeType} data={opened.value.base64} />
+    <div className="viewer">
+      <div className="viewer-frame">
+        {opened.status === "loading" && <Loading />}
+        {opened.status === "failed" && <InlineError error={opened.error} />}
+        {opened.status === "ready" && "base64" in opened.value && (
+          <div className="stack modal-body">
+            <Binary mimeType={opened.value.mimeType} data={opened.value.base64} />
+          </div>
+        )}
+      </div>
+      <Footer {...footer} />
     </div>
   );
 }
 
-function SaveButton({ id, position }: { id: string; position: number }): ReactNode {
-  const { error, run } = useAction();
-  const [path, setPath] = useState<string | null>(null);
-  async function save(): Promise<void> {
-    setPath(null);
-    setPath(await request("content.save", { id, position }));
+function SessionView({ session }: { session: Session }): ReactNode {
+  const { reader, origin, span, titles, main, stored } = session;
+  const [chosen, setChosen] = useState<number>();
+  const position = chosen ?? (span ? main : 0);
+  async function savePart(): Promise<string | null> {
+    if (position < stored) return request("content.save", { id: origin.id, position });
+    return request("desktop.saveFile", { name: "result.txt", data: await reader.allText() });
   }
-  return (
-    <>
-      <InlineError error={error} />
-      <span className="hint truncate" role="status">
-        {path && `Saved to ${path}`}
-      </span>
-      <Button icon={Download} onClick={() => run(save)}>
-        Save…
-      </Button>
-    </>
+  const partChoice = titles.length > 1 && (
+    <Select
+      className="viewer-part"
+      aria-label="Part"
+      value={position}
+      options={titles.map((name, at) => [at, `${at + 1} of ${titles.length}: ${revealHidden(name.slice(0, 200))}`])}
+      // It is drawn anew with each part.
+      autoFocus={chosen !== undefined}
+      onChange={setChosen}
+    />
   );
+  return <PartView key={position} session={session} position={position} footer={{ partChoice, savePart }} />;
 }
 
 interface ViewerProps {
-  reference: ContentRef;
+  reference: Pick<ContentRef, "id" | "bytes" | "shortened">;
   title: string;
+  /** What a citation points at. */
+  span?: Span;
   onClose(): void;
 }
 
-export function Viewer({ reference: { id, bytes, shortened }, title, onClose }: ViewerProps): ReactNode {
-  const session = useSession(id);
-  const [position, setPosition] = useState(0);
-  const titles = session.status === "ready" ? session.value.titles : [];
-  const subtitle = formatBytes(bytes) + (shortened ? " · This is all of it. The model was sent only part." : "");
+export function Viewer({ reference: { id, bytes, shortened }, title, span, onClose }: ViewerProps): ReactNode {
+  const session = useSession(id, span);
+  const subtitle = (
+    <>
+      <ResultId id={id} /> · {formatBytes(bytes)}
+      {shortened && " · This is all of it. The model was sent only part."}
+    </>
+  );
   return (
     <Modal title={revealHidden(title)} subtitle={subtitle} onClose={onClose}>
-      <div className="viewer">
-        {session.status === "loading" && <Loading />}
-        {session.status === "failed" && <InlineError error={session.error} />}
-        {session.status === "ready" && <PartView key={position} reader={session.value.reader} position={position} />}
-      </div>
-      <div className="row modal-actions">
-        {titles.length > 1 && (
-          <Select
-            className="viewer-part"
-            aria-label="Part"
-            value={position}
-            options={titles.map((name, at) => [
-              at,
-              `${at + 1} of ${titles.length}: ${revealHidden(name.slice(0, 200))}`,
-            ])}
-            onChange={setPosition}
-          />
-        )}
-        <SaveButton key={position} id={id} position={position} />
-      </div>
+      {session.status === "ready" ? (
+        <SessionView session={session.value} />
+      ) : (
+        <Pending error={session.status === "failed" ? session.error : undefined} />
+      )}
     </Modal>
   );
 }
