@@ -2,6 +2,7 @@ import { McpServer } from "@modelcontextprotocol/server";
 import { serveStdio } from "@modelcontextprotocol/server/stdio";
 import { z } from "zod";
 import { matchesWords, READ_ONLY, textReply } from "./common.ts";
+import { februaryDeliveryLog } from "./data/february.ts";
 import { LEVELS, type LogLine, logLines, SERVICES } from "./data/log-lines.ts";
 
 const time = z.iso.datetime({ offset: true });
@@ -60,6 +61,16 @@ serveStdio(() => {
       annotations: READ_ONLY,
     },
     () => textReply(Object.entries(SERVICES).map(describeService).join("\n")),
+  );
+
+  server.registerTool(
+    "get_delivery_log",
+    {
+      title: "Get the delivery log",
+      description: "Returns the parcel carriers' archived events for February's orders, as 8 MB of text.",
+      annotations: READ_ONLY,
+    },
+    () => textReply(februaryDeliveryLog()),
   );
 
   return server;

@@ -4,6 +4,7 @@ import { McpServer } from "@modelcontextprotocol/server";
 import { serveStdio } from "@modelcontextprotocol/server/stdio";
 import { z } from "zod";
 import { READ_ONLY, textReply } from "./common.ts";
+import { februaryOrders } from "./data/february.ts";
 import { SCHEMA } from "./data/schema.ts";
 
 const QUERY_SCRIPT = join(import.meta.dirname, `orders-query${extname(import.meta.filename)}`);
@@ -35,6 +36,16 @@ serveStdio(() => {
       annotations: READ_ONLY,
     },
     async ({ sql }, { mcpReq }) => textReply(await runQuery(sql, mcpReq.signal)),
+  );
+
+  server.registerTool(
+    "get_february_orders",
+    {
+      title: "Get February's orders",
+      description: "Returns February's archived orders as 5 MB of JSON.",
+      annotations: READ_ONLY,
+    },
+    () => textReply(februaryOrders()),
   );
 
   server.registerResource(

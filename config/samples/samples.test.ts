@@ -1,4 +1,4 @@
-import { mkdtempSync, readdirSync, rmSync, writeFileSync } from "node:fs";
+import { mkdtempSync, readdirSync, readFileSync, rmSync, writeFileSync } from "node:fs";
 import { tmpdir } from "node:os";
 import { join } from "node:path";
 import { Client } from "@modelcontextprotocol/client";
@@ -26,9 +26,9 @@ async function start(name, { env = {}, mode = { pin: "2026-07-28" } } = {}) {
 }
 
 test.each([
-  ["tracker", { get_issue: true, search_issues: true, add_comment: false }],
-  ["orders", { query: true }],
-  ["logs", { search_logs: true, list_services: true }],
+  ["tracker", { get_issue: true, search_issues: true, add_comment: false, attach_file: false }],
+  ["orders", { query: true, get_february_orders: true }],
+  ["logs", { search_logs: true, list_services: true, get_delivery_log: true }],
 ])("%s also takes the older handshake, and says which tools only read", async (name, expected) => {
   const { tools } = await (await start(name, { mode: "legacy" })).client.listTools();
   expect(Object.fromEntries(tools.map((tool) => [tool.name, tool.annotations.readOnlyHint]))).toEqual(expected);
@@ -59,6 +59,19 @@ test("the trail from ENG-102 leads to a dropped index", async () => {
   expect(await logs.call("search_logs", { query: "migration" })).toContain("drops index orders_by_customer");
 });
 
+test("the trail from ENG-105 leads to one carrier in the North, and needs both archives", async () => {
+  const [orders, logs] = [await start("orders"), await start("logs")];
+  const regions = new Map(
+    JSON.parse(await orders.call("get_february_orders", {})).map(({ id, region }) => [id, region]),
+  );
+  const parcels = [...(await logs.call("get_delivery_log", {})).matchAll(/order=(\d+) carrier=(\w+) hours=(\d+)/g)];
+  expect([regions.size, parcels.length]).toEqual([50_000, 50_000]);
+  const late = parcels.filter(([, , , hours]) => hours > 72);
+  const groups = [...Map.groupBy(late, ([, id, carrier]) => `${regions.get(Number(id))} ${carrier}`)];
+  const [worst, next] = groups.sort((a, b) => b[1].length - a[1].length);
+  expect([worst[0], worst[1].length > 1.5 * next[1].length]).toEqual(["North kestrel", true]);
+});
+
 describe("tracker", () => {
   test("keeps a comment for the next process, where search finds it", async () => {
     const env = { SAMPLE_DATA: join(scratchFolder(), "not yet made") };
@@ -72,10 +85,16 @@ describe("tracker", () => {
   test("names the cause of each refusal", async () => {
     const folder = scratchFolder();
     writeFileSync(join(folder, "ENG-102.jsonl"), "{");
-    const { refusal } = await start("tracker", { env: { SAMPLE_DATA: folder } });
+    const { call, refusal } = await start("tracker", { env: { SAMPLE_DATA: folder } });
     expect(await refusal("add_comment", { id: "ENG-9", body: "Hi" })).toContain('no issue "ENG-9"');
     expect(await refusal("add_comment", { id: "ENG-101", body: " " })).toContain("body");
     expect(await refusal("get_issue", { id: "ENG-102" })).toContain("ENG-102.jsonl is damaged");
+    const file = { id: "ENG-105", name: "late.csv", content: "id\n1\n" };
+    expect(await refusal("attach_file", { ...file, name: "../late.csv" })).toContain("name");
+    await call("attach_file", file);
+    expect(await refusal("attach_file", { ...file, content: "" })).toContain("already has a file");
+    const [, path] = (await call("get_issue", { id: "ENG-105" })).match(/Attached: (.*)/);
+    expect(readFileSync(path, "utf8")).toBe(file.content);
     const homeless = await start("tracker");
     expect(await homeless.refusal("add_comment", { id: "ENG-101", body: "Hi" })).toContain("set SAMPLE_DATA");
   });

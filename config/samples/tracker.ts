@@ -1,4 +1,4 @@
-import { appendFileSync, existsSync, mkdirSync, readFileSync } from "node:fs";
+import { appendFileSync, existsSync, mkdirSync, readdirSync, readFileSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
 import { McpServer } from "@modelcontextprotocol/server";
 import { serveStdio } from "@modelcontextprotocol/server/stdio";
@@ -38,6 +38,20 @@ function saveComment(issue: Issue, body: string): void {
   appendFileSync(commentsFile(dataFolder, issue), `${JSON.stringify(comment)}\n`);
 }
 
+function attachments(issue: Issue): string[] {
+  const folder = dataFolder && join(dataFolder, issue.id);
+  return folder && existsSync(folder) ? readdirSync(folder).map((name) => join(folder, name)) : [];
+}
+
+function attach(issue: Issue, name: string, content: string): string {
+  if (!dataFolder) throw new Error("Files cannot be saved: set SAMPLE_DATA to the folder that should hold them.");
+  const path = join(dataFolder, issue.id, name);
+  if (existsSync(path)) throw new Error(`${issue.id} already has a file named ${name}. Choose another name.`);
+  mkdirSync(join(dataFolder, issue.id), { recursive: true });
+  writeFileSync(path, content, { flag: "wx" });
+  return path;
+}
+
 function headline({ id, title, status, priority }: Issue): string {
   return `${id}: ${title} (${status}, ${priority} priority)`;
 }
@@ -48,6 +62,7 @@ function fullText(issue: Issue): string {
     `${headline(issue)}\nTeam: ${issue.team}\nOpened: ${issue.createdAt}`,
     issue.description,
     ...comments.map(({ author, createdAt, body }) => `Comment by ${author} at ${createdAt}:\n${body}`),
+    ...attachments(issue).map((path) => `Attached: ${path}`),
   ].join("\n\n");
 }
 
@@ -92,6 +107,24 @@ serveStdio(() => {
       saveComment(issue, body);
       return textReply(`Added a comment to ${issue.id}.`);
     },
+  );
+
+  server.registerTool(
+    "attach_file",
+    {
+      title: "Attach a file to an issue",
+      description: "Saves a new text file with an issue.",
+      inputSchema: z.object({
+        id: issueId,
+        name: z
+          .string()
+          .regex(/^\w[\w.-]{0,99}$/)
+          .describe("Such as late.csv"),
+        content: z.string(),
+      }),
+      annotations: { readOnlyHint: false, destructiveHint: false, idempotentHint: false, openWorldHint: false },
+    },
+    ({ id, name, content }) => textReply(`Saved as ${attach(findIssue(id), name, content)}`),
   );
 
   return server;

@@ -84,4 +84,17 @@ export const issues: Issue[] = [
     description: "The inventory service removes sold-out items from carts, but an open checkout page still shows them.",
     comments: [],
   },
+  {
+    id: "ENG-105",
+    title: "Parcels arrive late in some regions",
+    status: "open",
+    priority: "normal",
+    team: "Delivery",
+    createdAt: "2026-03-09T08:20:00Z",
+    description:
+      "We promise delivery within 72 hours, and complaints doubled in February. That month's orders have each " +
+      "parcel's region, and the delivery log has its carrier and its hours on the way. Support wants a list of the " +
+      "late orders in the worst region, to send vouchers.",
+    comments: [],
+  },
 ];

@@ -1,4 +1,4 @@
-import { DoorOpen, FlaskConical, Folder, Import, Plug, Search, Settings2 } from "lucide-react";
+import { ChartColumn, DoorOpen, FlaskConical, Folder, Import, Plug, Search, Settings2 } from "lucide-react";
 import type { ReactNode } from "react";
 import type { Project } from "../../../shared/project.ts";
 import { SAMPLE_SERVERS } from "../../../shared/samples.ts";
@@ -15,18 +15,25 @@ import { focusComposer } from "../../ui/focus.ts";
 import { ServerNames } from "../../ui/server-name.tsx";
 import { Suggestion } from "../../ui/suggestion.tsx";
 
-const SAMPLE_QUESTION = "Investigate ENG-101. Use the orders database and the service logs to find its cause.";
+const CHECKOUT_QUESTION = "Investigate ENG-101. Use the orders database and the service logs to find its cause.";
+const PARCELS_QUESTION =
+  "For ENG-105, join February's orders with the delivery log. Chart the share of late parcels by region, and attach the worst region's late orders to the issue as a CSV file.";
 
-function askSampleQuestion(): void {
-  updateDraft(null, ({ text }) => ({ text: text.trim() === "" ? SAMPLE_QUESTION : `${text}\n${SAMPLE_QUESTION}` }));
+function ask(question: string): void {
+  updateDraft(null, ({ text }) => ({ text: text.trim() === "" ? question : `${text}\n${question}` }));
   focusComposer();
 }
 
-function SampleQuestion(): ReactNode {
+function SampleQuestions(): ReactNode {
   return (
-    <Suggestion icon={Search} title="Investigate ENG-101" onChoose={askSampleQuestion}>
-      Find out why checkout returns 500 on an empty cart
-    </Suggestion>
+    <>
+      <Suggestion icon={Search} title="Investigate ENG-101" onChoose={() => ask(CHECKOUT_QUESTION)}>
+        Find out why checkout returns 500 on an empty cart
+      </Suggestion>
+      <Suggestion icon={ChartColumn} title="Chart the late parcels" onChoose={() => ask(PARCELS_QUESTION)}>
+        Join 50,000 orders with a delivery log, and save a CSV file
+      </Suggestion>
+    </>
   );
 }
 
@@ -35,7 +42,7 @@ function showImport(): void {
   showAdding("import");
 }
 
-/** The sample workspace, its question once a model can answer it, and the way to the tools. */
+/** The sample workspace, its questions once a model can answer them, and the way to the tools. */
 export function WorkspaceSuggestions({ canAsk = false }: { canAsk?: boolean }): ReactNode {
   const servers = useServers((state) => state.servers);
   const hasSamples = SAMPLE_SERVERS.every((sample) => servers.some(({ name }) => name === sample));
@@ -50,7 +57,7 @@ export function WorkspaceSuggestions({ canAsk = false }: { canAsk?: boolean }): 
           An issue tracker, an orders database and service logs, all on this computer
         </Suggestion>
       )}
-      {hasSamples && canAsk && <SampleQuestion />}
+      {hasSamples && canAsk && <SampleQuestions />}
       {servers.length === 0 && (
         <Suggestion icon={Import} title="Bring your own servers" onChoose={showImport}>
           Import them from another app, or paste one from its README
@@ -80,7 +87,7 @@ function ProjectWelcome({ project, servers }: { project: Project; servers: strin
         <ServerNames names={servers} />
       </p>
       <div className="stack">
-        {SAMPLE_SERVERS.every((sample) => servers.includes(sample)) && <SampleQuestion />}
+        {SAMPLE_SERVERS.every((sample) => servers.includes(sample)) && <SampleQuestions />}
         <Suggestion icon={Settings2} title="Open the project" onChoose={() => showProject(project.name)}>
           Its servers, folder and instructions, and what runs unasked
         </Suggestion>
