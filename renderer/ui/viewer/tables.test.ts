@@ -1,4 +1,4 @@
-import { csvParseRows, dsvFormat } from "d3-dsv";
+import { csvParseRows } from "d3-dsv";
 import * as fc from "fast-check";
 import { expect, test } from "vitest";
 import { parseJson } from "../../../shared/json.ts";
@@ -90,9 +90,7 @@ test("a CSV file holds every cell, and none that a spreadsheet would run", async
     for (const text of cells.flat())
       if (/^(\s*[=+\-@＝]|[\t\r])/.test(text)) expect(text).toMatch(/^-[\d.]+(e\+?\d+)?$/);
     // In many countries a spreadsheet splits at semicolons instead. A line may then start with a negative number.
-    for (const delimiter of ";\t")
-      for (const text of dsvFormat(delimiter).parseRows(file.slice(1)).flat())
-        expect(text).not.toMatch(/^[ "]*([=+@＝]|-(?![\d.]))/);
+    for (const text of file.slice(1).split(/[;\t\r\n]/)) expect(text).not.toMatch(/^[ "]*([=+@＝]|-(?![\d.]))/);
   });
   await fc.assert(property, { seed: 1, numRuns: 500 });
 });
