@@ -62,3 +62,14 @@ test("a pattern that ran out of time is not tried again for the calls made besid
   const value = Object.defineProperty({}, "a", { enumerable: true, get: () => ++reads && `${"b".repeat(60)}!` });
   expect([checkAgainst(structuredClone(schema), value), reads]).toEqual([{ status: "unchecked", reason }, 0]);
 });
+
+test.each([
+  [[{ type: "number", maximum: 0.5 }], 2, '"a" must be <= 0.5'],
+  [[{ type: "string" }], 2, '"a" must be string or null'],
+  [[{ anyOf: [{ type: "string" }, { type: "array" }] }], 2, '"a" must be string or array or null'],
+  [[{ type: "array", items: { type: "string" } }], [2], '"a.0" must be string'],
+  [[{ minLength: 3 }, { const: "x" }], "y", expect.stringMatching(/"x"; "a" must match a schema in anyOf$/)],
+])("a union of %j and null refuses %j for what was meant", (alternatives, a, reason) => {
+  const schema = field({ anyOf: [...alternatives, { type: "null" }] });
+  expect(checkAgainst(schema, { a })).toEqual({ status: "invalid", reason });
+});

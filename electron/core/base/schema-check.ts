@@ -17,12 +17,14 @@ const FIRST_TRY_MS = 200;
 /** How long a schema that ran out of time goes untried, so that parallel calls do not each wait for it. */
 const REST_MS = 5_000;
 const MAX_ERRORS = 10;
+const MAX_ERRORS_READ = 200;
 
 export type Verdict = { status: "valid" } | { status: "invalid" | "unchecked"; reason: string };
 
 const OPTIONS: Options = {
   strict: false,
   allErrors: true,
+  verbose: true,
   ownProperties: true,
   meta: false,
   validateSchema: false,
@@ -59,6 +61,23 @@ function describe({ instancePath, message, params }: ErrorObject): string {
   const detail = params.additionalProperty ?? params.unevaluatedProperty;
   const place = instancePath ? `"${instancePath.slice(1).replaceAll("/", ".")}"` : "the object";
   return `${place} ${message}${detail === undefined ? "" : `: ${JSON.stringify(detail)}`}`;
+}
+
+/** A union complains for each alternative and then for itself. Those of another type were not meant, and are left out. */
+function withoutUnmeant(errors: ErrorObject[]): ErrorObject[] {
+  let kept: ErrorObject[] = [];
+  for (const error of errors) {
+    const { keyword, instancePath: path, params, schema } = error;
+    const isUnion = (keyword === "anyOf" || keyword === "oneOf") && !params.passingSchemas;
+    const unmeant = isUnion ? kept.filter((it) => it.keyword === "type" && it.instancePath === path) : [];
+    kept = kept.filter((it) => !unmeant.includes(it));
+    if (!isUnion || (schema as Json[]).length - unmeant.length > 1) kept.push(error);
+    else if (!kept.some(({ instancePath }) => `${instancePath}/`.startsWith(`${path}/`))) {
+      const type = [...new Set(unmeant.flatMap((it) => it.params.type))];
+      kept.push({ ...error, keyword: "type", params: { type }, message: `must be ${type.join(" or ")}` });
+    }
+  }
+  return kept;
 }
 
 const validators = new WeakMap<JsonObject, ValidateFunction>();
@@ -108,7 +127,8 @@ export function checkAgainst(schema: JsonObject, value: Json, { checksFormats = 
       return { status: "unchecked", reason: errors };
     }
     if (errors.length === 0) return { status: "valid" };
-    return { status: "invalid", reason: [...new Set(errors.slice(0, MAX_ERRORS).map(describe))].join("; ") };
+    const told = withoutUnmeant(errors.slice(0, MAX_ERRORS_READ)).slice(0, MAX_ERRORS);
+    return { status: "invalid", reason: [...new Set(told.map(describe))].join("; ") };
   } catch (error) {
     return { status: "unchecked", reason: messageOf(error) };
   }
