@@ -166,6 +166,14 @@ test("a task that its server has forgotten has an unknown outcome, and is not st
   expect(readCalls(home.log)).toHaveLength(1);
 });
 
+test("a task whose server died says how", async () => {
+  const { host, home } = await setUp(protocol());
+  const call = callByHand(host, "box", "start_task");
+  await expect.poll(() => host.api.calls.inbox().calls).toHaveLength(1);
+  process.kill(readLog(home.log).findLast(({ event }) => event === "start").pid, "SIGKILL");
+  expect(await call).toMatchObject({ status: "outcome_unknown", problem: { exit: "SIGKILL" } });
+});
+
 test("a 2025-11-25 task asks its question and gives its result", async () => {
   const { host } = await setUp(everything);
   const call = callByHand(host, "box", "simulate-research-query", { topic: "python", ambiguous: true });

@@ -4,6 +4,7 @@ import { messageOf } from "../../../shared/errors.ts";
 import type { JsonObject } from "../../../shared/json.ts";
 import type { Events } from "../base/events.ts";
 import type { Servers } from "../mcp/connection/servers.ts";
+import type { CallEnd } from "../mcp/requests/aftermath.ts";
 import type { ServerCall } from "../store/calls.ts";
 import type { Results } from "./results.ts";
 
@@ -18,6 +19,10 @@ export async function followTask(
   const { server } = call.target;
   const { id, chatId, taskId } = call;
   let lastContact = Date.now();
+  // A server that starts again has usually forgotten its tasks, and its death is then the better explanation.
+  let death: CallEnd | undefined;
+  const end = (ending: CallEnd): Promise<JsonObject | undefined> =>
+    results.record(call, "in_task", (ending.status === "outcome_unknown" && death) || ending);
   const onProgress = (progress: CallProgress): void => events.emit({ type: "progress", callId: id, progress });
 
   while (!signal.aborted) {
@@ -27,9 +32,11 @@ export async function followTask(
       const client = await connection?.ready(signal);
       const onContact = (): void => {
         lastContact = Date.now();
+        death = undefined;
       };
       const ending = await client?.caller.follow({ id, chatId, taskId: taskId ?? "", signal, onProgress, onContact });
-      if (ending && ending.status !== "lost") return await results.record(call, "in_task", ending);
+      if (ending && ending.status !== "lost") return await end(ending);
+      death ??= ending?.death;
       obstacle = ending?.reason ?? obstacle;
       await client?.check();
     } catch (error) {
@@ -38,7 +45,7 @@ export async function followTask(
     if (signal.aborted) break;
     if (Date.now() - lastContact >= (connection?.callSeconds ?? 0) * 1_000) {
       const problem = { kind: "connection_lost", message: `Its task could not be followed. ${obstacle}` } as const;
-      return results.record(call, "in_task", { status: "outcome_unknown", problem });
+      return end({ status: "outcome_unknown", problem });
     }
     onProgress({ progress: 0, message: `Waiting for the server. ${obstacle}` });
     await sleep(RECONNECT_MS, undefined, { signal }).catch(() => {});

@@ -42,6 +42,9 @@ export type Delivery =
   /** The server provably did not run it, and may once it is connected or signed in to again. */
   | { status: "refused"; problem: CallProblem; needs: "connection" | SignInNeeded };
 
+/** The task may still be there, for a later connection to follow. `death` is what to tell if it is not. */
+type LostTask = { status: "lost"; reason: string; death?: CallEnd };
+
 function failed(message: string): CallEnd {
   return { status: "failed", problem: { kind: "protocol_error", message } };
 }
@@ -200,15 +203,18 @@ export class Caller {
     await requester.run(options, (operation) => requester.send("tasks/cancel", { taskId }, operation)).catch(() => {});
   }
 
-  /** `lost` means that the task may still be there, for a later connection to follow. */
-  follow({
-    id: callId,
-    chatId,
-    taskId,
-    signal,
-    onProgress,
-    onContact,
-  }: TaskRequest): Promise<CallEnd | { status: "lost"; reason: string }> {
+  async follow(request: TaskRequest): Promise<CallEnd | LostTask> {
+    const { localServer } = this.#options;
+    const logId = localServer()?.log.lastId ?? 0;
+    const end = await this.#poll(request);
+    const server = localServer();
+    if (!server) return end;
+    if (end.status !== "lost") return withAftermath(end, server, logId);
+    const problem = { kind: "connection_lost", message: end.reason } as const;
+    return { ...end, death: server.ending && withAftermath({ status: "outcome_unknown", problem }, server, logId) };
+  }
+
+  #poll({ id: callId, chatId, taskId, signal, onProgress, onContact }: TaskRequest): Promise<CallEnd | LostTask> {
     const { requester, session, seconds } = this.#options;
     return requester.run({ callId, chatId, signal, seconds: seconds() }, async (operation) => {
       operation.taskId = taskId;
