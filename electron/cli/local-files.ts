@@ -1,7 +1,8 @@
 import { readFileSync, statSync } from "node:fs";
 import { basename } from "node:path";
 import { checkFileSize, MAX_FILES } from "../../shared/drafts.ts";
-import type { LocalFile } from "../core/api/api.ts";
+import { messageOf } from "../../shared/errors.ts";
+import { type LocalFile, refuseLocked } from "../core/api/api.ts";
 import { UsageError } from "./output.ts";
 
 async function readPiped(): Promise<LocalFile> {
@@ -20,6 +21,11 @@ function readFile(path: string): LocalFile {
   if (!stats) throw new UsageError(`Cannot attach ${path}: there is no such file.`);
   if (!stats.isFile()) throw new UsageError(`Cannot attach ${path}: it is a folder, a pipe or a device.`);
   checkFileSize(path, stats.size);
+  try {
+    refuseLocked(path);
+  } catch (error) {
+    throw new UsageError(`Cannot attach ${path}: ${messageOf(error)}.`);
+  }
   return { name: basename(path), bytes: readFileSync(path) };
 }
 

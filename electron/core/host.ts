@@ -157,7 +157,7 @@ export function createHost(ports: Ports): Host {
   const scopes: Scopes = new Scopes(store, config, ports.allowed ?? []);
   const rulings = new Rulings(store, trust);
   const results = new Results({ store, config, models, masker });
-  const fileNotes = new FileNotes(store, home);
+  const fileNotes = new FileNotes(store);
   const scripts = new Scripts({ store, servers, events, scopes, rulings, results, masker, sql });
   const sender = new Sender({ store, servers, events, scopes, rulings, results, fileNotes, scripts });
   const handCalls = new HandCalls({ store, servers, events, scopes, rulings, sender });

@@ -16,6 +16,7 @@ import { SettingsApi } from "./settings.ts";
 import { SqlApi } from "./sql.ts";
 import { TrustApi } from "./trust.ts";
 
+export { refuseLocked } from "../base/own-files.ts";
 export { MalformedArguments } from "../calls/arguments.ts";
 export { inChunks, jsonList, type Pieces, savePieces } from "../chats/export/pieces.ts";
 export { ConfigError } from "../config/config-file.ts";

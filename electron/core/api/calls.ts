@@ -6,13 +6,14 @@ import type { Request, Responses } from "../../../shared/ipc.ts";
 import type { JsonObject } from "../../../shared/json.ts";
 import type { Question } from "../../../shared/question.ts";
 import { parseArguments } from "../calls/arguments.ts";
-import { fileWriteOf, sharesFiles } from "../calls/file-write.ts";
+import { fileWriteOf } from "../calls/file-write.ts";
 import { reviewOf } from "../calls/review.ts";
 import { reviewAll } from "../calls/review-all.ts";
 import { auditJson } from "../chats/export/export.ts";
 import type { Pieces } from "../chats/export/pieces.ts";
 import { contentText } from "../context/content-text.ts";
 import type { Host } from "../host.ts";
+import { sharesFiles } from "../mcp/launch/shares-files.ts";
 import { toolContent } from "../mcp/requests/content.ts";
 import { isServerCall } from "../store/calls.ts";
 

@@ -5,7 +5,8 @@ import { expect, test } from "vitest";
 import { chatting, ONCE } from "../../../e2e/support/chatting.ts";
 import { openHost, scratchHome, scriptedModel } from "../../../e2e/support/host.ts";
 import { stagedServer } from "../../../e2e/support/staged.ts";
-import { fileWriteOf, sharesFiles } from "./file-write.ts";
+import { sharesFiles } from "../mcp/launch/shares-files.ts";
+import { fileWriteOf } from "./file-write.ts";
 
 async function waitingWrite() {
   const home = scratchHome();
@@ -69,6 +70,8 @@ test("only a whole text file that is plainly named is compared", () => {
   expect(found(folder)).toMatch(/not an ordinary file/);
   expect(found(file("image", Buffer.from([0xff, 0])))).toMatch(/not UTF-8/);
   expect(found(file("large", "a".repeat(1_000_001)))).toMatch(/too large/);
+  expect(found(file("yarn.lock", "a"))).toBe("replace");
+  for (const name of ["foyer.db", "revert.lock", "secrets.json"]) expect(found(file(name, "a"))).toMatch(/Foyer's own/);
   if (process.platform === "win32") return;
   execFileSync("mkfifo", [join(folder, "pipe")]);
   expect(found(join(folder, "pipe"))).toMatch(/not an ordinary file/);
@@ -76,6 +79,8 @@ test("only a whole text file that is plainly named is compared", () => {
 
 test.each([
   ["stdio", "npx -y @modelcontextprotocol/server-filesystem /code/docker-notes", true],
+  ["stdio", "npx -y @modelcontextprotocol/server-filesystem /etc/ssh /code/docker", true],
+  ["stdio", "/usr/bin/ssh box mcp-files", false],
   ["stdio", "docker run -i mcp/filesystem /projects", false],
   ["stdio", "npx mcp-remote@latest https://example.com", false],
   ["http", "https://example.com", false],

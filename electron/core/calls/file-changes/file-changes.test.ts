@@ -243,6 +243,14 @@ test("after a crash the file is compared late, says so, and two commands revert 
   expect(it.read("a")).toBe("old\n");
 });
 
+test("nothing is noted for a server that is reached through a bridge", async () => {
+  const it = await setUp({ "a.txt": "a" });
+  it.home.setServers({ far: nodeEntry(fromRoot("e2e/fixtures/disk.ts"), ["mcp-remote"]) });
+  const { arguments: values } = disk({ path: it.at("a.txt") }, [["writeFileSync", it.at("a.txt"), "b"]]);
+  const call = await callByHand(openHost(it.home), "far", "change", values);
+  expect([it.read("a.txt"), await it.listed(call.id)]).toEqual(["b", []]);
+});
+
 test("reverting Foyer's own files widens nothing, and its database is never opened", async () => {
   const it = await setUp({});
   const { host, home } = it;

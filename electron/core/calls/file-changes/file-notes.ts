@@ -46,15 +46,13 @@ interface Noted {
 /** Notes the files that calls to local servers name, and compares them afterwards. */
 export class FileNotes {
   readonly #store: Store;
-  readonly #home: string;
   readonly #watches = new Map<string, Watch>();
   /** The last note of each server. Calls must reach a server in the order in which they were made. */
   readonly #queues = new Map<string, Promise<unknown>>();
   #recovering: Promise<void> | undefined;
 
-  constructor(store: Store, home: string) {
+  constructor(store: Store) {
     this.#store = store;
-    this.#home = home;
   }
 
   /** Never rejects: what could not be noted is recorded as such. `server` is undefined for a remote one. */
@@ -86,7 +84,7 @@ export class FileNotes {
 
   async #note({ chatId, arguments: values }: ServerCall, server: LocalFolders, signal: AbortSignal): Promise<Noted> {
     await this.recover();
-    const { places, beyondLimit } = await placesToNote(values, server, this.#home);
+    const { places, beyondLimit } = await placesToNote(values, server);
     const copy = copier(this.#store.fileChanges.copies);
     const files: Noted["files"] = [];
     for (const path of places) {

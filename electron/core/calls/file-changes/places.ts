@@ -1,6 +1,6 @@
-import { realpath, stat } from "node:fs/promises";
-import { relative } from "node:path";
+import { stat } from "node:fs/promises";
 import type { JsonObject } from "../../../../shared/json.ts";
+import { isOwnState } from "../../base/own-files.ts";
 import type { LocalFolders } from "../../mcp/connection/server-client.ts";
 import { isWithinAny } from "../../mcp/sandbox/plan.ts";
 import { withTargets } from "./file-state.ts";
@@ -11,8 +11,6 @@ const MAX_FOLDER_ARGUMENTS = 16;
 
 /** These change by themselves, or lead to whatever Foyer has open. */
 const SYSTEM_PATH = /^\/(proc|sys|dev(?!\/shm\/))\//;
-/** Closing one of its own databases or locks would release the locks that Foyer holds on them. */
-const OWN_STATE = /^(foyer\.db.*|secrets\.json|[^\\/]*\.lock|(owners|copies|logs|profile)([\\/].*)?)$/i;
 
 /** Its roots, the folders on its command line, such as `--root=DIR`, and its working folder. */
 async function foldersOf({ roots, args, cwd }: LocalFolders): Promise<string[]> {
@@ -25,14 +23,11 @@ async function foldersOf({ roots, args, cwd }: LocalFolders): Promise<string[]> 
 export async function placesToNote(
   values: JsonObject,
   server: LocalFolders,
-  home: string,
 ): Promise<{ places: string[]; beyondLimit: string | undefined }> {
   const paths = namedPaths(values, await foldersOf(server), MAX_PATHS + 1);
   const named = paths.slice(0, MAX_PATHS).filter((path) => !SYSTEM_PATH.test(path));
-  const [realHome, found] = await Promise.all([realpath(home), Promise.all(named.map((path) => withTargets(path)))]);
+  const found = await Promise.all(named.map((path) => withTargets(path)));
   const isNoted = (place: string): boolean =>
-    !SYSTEM_PATH.test(place) &&
-    !OWN_STATE.test(relative(realHome, place)) &&
-    (!server.writable || isWithinAny(place, server.writable));
+    !SYSTEM_PATH.test(place) && !isOwnState(place) && (!server.writable || isWithinAny(place, server.writable));
   return { places: [...new Set(found.flat())].filter(isNoted), beyondLimit: paths[MAX_PATHS] };
 }

@@ -1,6 +1,7 @@
 import { constants } from "node:buffer";
 import { closeSync, fstatSync, openSync, readSync, statSync } from "node:fs";
 import { getBOMEncoding } from "@exodus/bytes/encoding-lite.js";
+import { refuseLocked } from "../../base/own-files.ts";
 import { mapInSlices, yieldToEventLoop } from "../../base/slices.ts";
 
 const [QUOTE, BACKSLASH, COMMA, OPEN, CLOSE] = [0x22, 0x5c, 0x2c, 0x7b, 0x7d];
@@ -83,6 +84,7 @@ export class JsonFile {
 
   constructor(path: string) {
     if (!statSync(path).isFile()) throw new Error("It is not a file.");
+    refuseLocked(path);
     this.#descriptor = openSync(path, "r");
     this.#encoding = getBOMEncoding(this.#bytes(0, 3)) ?? "utf-8";
     this.#unitBytes = this.#encoding === "utf-8" ? 1 : 2;

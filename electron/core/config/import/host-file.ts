@@ -3,6 +3,7 @@ import { basename, dirname, resolve } from "node:path";
 import { findNodeAtLocation, parse as parseJsonc } from "jsonc-parser";
 import { parse as parseToml } from "smol-toml";
 import { isJsonObject, type Json, type JsonObject } from "../../../../shared/json.ts";
+import { refuseLocked } from "../../base/own-files.ts";
 import { readText } from "../../base/text.ts";
 import { ConfigError, problemIn } from "../config-file.ts";
 import { parseDocument, properties, sourceOf } from "../jsonc.ts";
@@ -73,6 +74,7 @@ function serversInJson(text: string, path: string): FoundServer[] {
 /** The servers in any supported host's file. */
 export function readHostFile(path: string): FoundServer[] {
   try {
+    refuseLocked(path);
     const text = readText(path);
     return path.endsWith(".toml") ? serversInToml(text) : serversInJson(text, resolve(path));
   } catch (error) {

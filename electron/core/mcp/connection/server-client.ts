@@ -14,6 +14,7 @@ import { ResourcesAndPrompts } from "../catalogue/resources-and-prompts.ts";
 import { ToolList } from "../catalogue/tool-list.ts";
 import { causesOf, SignInNeeded, StepError } from "../errors.ts";
 import { type Launch, resolveLaunch, resolveRoots } from "../launch/launch.ts";
+import { sharesFiles } from "../launch/shares-files.ts";
 import type { Account } from "../oauth/account.ts";
 import { Authorizer } from "../oauth/authorizer.ts";
 import { Caller } from "../requests/caller.ts";
@@ -147,10 +148,11 @@ export class ServerClient {
     return this.#session;
   }
 
-  /** Undefined for a remote server. */
+  /** Undefined for a server whose files are not this computer's. */
   get localFolders(): LocalFolders | undefined {
     if (this.#launch?.type !== "stdio") return undefined;
-    const { cwd, args, confinement } = this.#launch;
+    const { command, cwd, args, confinement } = this.#launch;
+    if (!sharesFiles({ transport: "stdio", target: [command, ...args].join(" ") })) return undefined;
     return { cwd, args, roots: this.#roots, writable: confinement?.write };
   }
 

@@ -1,5 +1,6 @@
 import { open } from "node:fs/promises";
 import { messageOf } from "../../../../shared/errors.ts";
+import { refuseLocked } from "../../base/own-files.ts";
 import { ModelError } from "../model.ts";
 
 const MAGIC = "GGUF";
@@ -8,6 +9,7 @@ const MAGIC = "GGUF";
 export async function checkModelFile(path: string): Promise<void> {
   const start = Buffer.alloc(MAGIC.length);
   try {
+    refuseLocked(path);
     const file = await open(path);
     await file.read(start).finally(() => file.close());
   } catch (error) {

@@ -124,6 +124,19 @@ test("a file of the folder is sent as an attached file", async () => {
   expect(store.sources.of(id)).toEqual(["@attachments"]);
 });
 
+test("in a folder that holds the home, Foyer's database and locks are never opened, whatever leads to them", async () => {
+  const home = scratchHome();
+  home.write("projects.json", { projects: { shop: { servers: [], folder: home.path } } });
+  const { api, store } = openHost(home);
+  const [owner, database] = [`owners/${store.owners.claim()}`, join(home.path, "foyer.db")];
+  symlinkSync("foyer.db-shm", join(home.path, "link"));
+  for (const path of ["foyer.db", owner, "link"])
+    await expect(api.drafts.addProjectFile("shop", path)).rejects.toThrow("Foyer's own database or locks");
+  await expect(api.chats.import(database)).rejects.toThrow("Foyer's own database or locks");
+  await expect(api.servers.findInFile(database)).rejects.toThrow("Foyer's own database or locks");
+  expect((await api.drafts.addProjectFile("shop", "projects.json")).name).toBe("projects.json");
+});
+
 test("no path leads out of the folder, and what is not a file of a usable size is refused", async () => {
   const around = folderWith(filled("shop/src/a.ts", "shop/huge", "shop-keys/key"));
   const folder = join(around, "shop");

@@ -2,6 +2,7 @@ import { realpath, stat } from "node:fs/promises";
 import { homedir } from "node:os";
 import { resolve } from "node:path";
 import { messageOf } from "../../../../shared/errors.ts";
+import { refuseLocked } from "../../base/own-files.ts";
 import { isWithin } from "../../policy/folders.ts";
 
 /** A project's folder as a full path. */
@@ -38,6 +39,7 @@ export async function findInside(folder: string, path: string): Promise<{ place:
     if (!isWithin(place, folder)) throw outside;
     const stats = await stat(place);
     if (!stats.isFile()) throw new Error("it is not a file");
+    refuseLocked(place);
     return { place, size: stats.size };
   } catch (error) {
     if (isMissing(error)) return undefined;
