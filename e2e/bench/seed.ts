@@ -102,6 +102,20 @@ export function seedChats(home: string, count: number, messagesEach = 2, project
   );
 }
 
+/** Adds one chat in which a single question led to `count` calls, one after another. */
+export function seedSteps(home: string, count: number): Promise<void> {
+  return fill(home, (store, words) => {
+    const chatId = addChat(store, words, `A chat of ${count} steps`, 1);
+    const turn = { ...store.turns.current(chatId), model: "local/test" };
+    for (let step = 0; step <= count; step++) {
+      const message = store.messages.draft(turn, "assistant");
+      const part: Part =
+        step < count ? addCall(store, chatId, message.id, words(80)) : { type: "text", text: words(40) };
+      store.messages.write({ ...message, status: "complete", parts: [part] });
+    }
+  });
+}
+
 /** Adds one chat of prose, code, tables, lists and calls, and gives its id. Its texts begin "Message 1:" and so on. */
 export function seedLongChat(home: string, length: number): Promise<string> {
   return fill(home, (store, words) => addChat(store, words, `A chat of ${length} messages`, length));

@@ -10,12 +10,13 @@ import { type Launched, launch } from "./launched.ts";
 import { LAST_WORDS, startPacedModel } from "./paced-model.ts";
 import { cpuOfTree } from "./process-use.ts";
 import { median, report } from "./report.ts";
-import { seedChats, seedLongChat } from "./seed.ts";
+import { seedChats, seedLongChat, seedSteps } from "./seed.ts";
 
 const RUNS = Number(process.env.BENCH_RUNS ?? 5);
 const IDLE_MS = 4_000;
 const SERVERS = 10;
 const LONG_CHATS = [1_000, 10_000];
+const STEPS = 1_000;
 
 const folder = mkdtempSync(join(tmpdir(), "foyer-bench-"));
 const model = await startPacedModel();
@@ -92,6 +93,7 @@ try {
   mkdirSync(seeded);
   await seedChats(seeded, 10_000);
   for (const length of LONG_CHATS) await seedLongChat(seeded, length);
+  await seedSteps(seeded, STEPS);
   await seedChats(seeded, 1, 6);
   const providers = { paced: { type: "openai-compatible", baseUrl: model.url, contextWindow: 128_000 } };
   writeFileSync(join(seeded, "settings.json"), JSON.stringify({ model: "paced/test", providers }));
@@ -125,6 +127,8 @@ try {
         await sleep(1_000);
         record("foyer", { [`open ${length}`]: await openChat(app, `A chat of ${length} messages`) });
       }
+      await sleep(1_000);
+      record("foyer", { "open steps": await openChat(app, `A chat of ${STEPS} steps`) });
     });
   }
   // Apart, because the launch that follows ten servers' exit can read 30 MiB lower, and it would always be the same app's.
@@ -143,6 +147,7 @@ try {
   compare("CPU for that stream", "cpu", "s", { times: 1.25 });
   compare("Enter to the request's arrival", "enter", "ms", { value: 50 });
   for (const length of LONG_CHATS) compare(`Open a chat of ${length} messages`, `open ${length}`, "ms", { value: 150 });
+  compare(`Open a chat of ${STEPS} folded steps`, "open steps", "ms", { value: 150 });
 } finally {
   model.close();
   rmSync(folder, { recursive: true, force: true });

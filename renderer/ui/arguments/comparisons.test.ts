@@ -1,6 +1,7 @@
 import * as fc from "fast-check";
 import { expect, test } from "vitest";
 import { rowsOf } from "./comparisons.ts";
+import { summarise } from "./summary.ts";
 
 const names = (values) => rowsOf(values, true).map((row) => [row.name.join("."), row.newName ?? []].flat().join(" > "));
 
@@ -45,4 +46,9 @@ test("no text is lost or shown twice, whatever the names", async () => {
     }),
     { seed: 1 },
   );
+});
+
+test("a call's line counts its edits", () => {
+  const edit = { oldText: "a", newText: "b" };
+  expect(summarise({ path: "cart.js", edits: [edit, edit], dryRun: true })).toBe("cart.js · dryRun: true · 2 edits");
 });

@@ -31,6 +31,7 @@ export function Phrases({ phrases }: { phrases: Phrase[] }): ReactNode {
 export function FoldLine({ fold }: { fold: Fold }): ReactNode {
   const production = use(ProductionContext);
   const phrases = useMemo(() => summariseCalls(fold.calls, production), [fold.calls, production]);
+  const count = plural(fold.calls.length, "call");
   const isOpen = fold.shown > 0;
   return (
     <button
@@ -41,7 +42,9 @@ export function FoldLine({ fold }: { fold: Fold }): ReactNode {
     >
       <CheckCheck />
       <Phrases phrases={phrases} />
-      <span className={phrases.length > 1 ? "hint" : "visually-hidden"}>{plural(fold.calls.length, "call")}</span>
+      <span className={phrases.length > 1 || fold.isPartial ? "hint" : "visually-hidden"}>
+        {fold.isPartial ? `the last ${count}` : count}
+      </span>
       <ChevronRight className="chevron" />
     </button>
   );

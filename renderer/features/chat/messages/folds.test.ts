@@ -65,3 +65,16 @@ test("a fold ends at a branch switcher, and at a line that the person has turned
   expect(folded("c c c c", { forks: { m0: ["m1", "other"] } })).toBe("1 1 2 2");
   expect(folded("c c c c c", { kept: ["2.0"] })).toBe("1 1 c 2 2");
 });
+
+test("only a fold at the start of what is loaded may have more calls than it counts", () => {
+  const calls = { c: { status: "succeeded", warnings: [] } };
+  const step = (id) => ({ id, parts: [{ type: "call", callId: "c" }, { type: "call", callId: "c" }, TEXTS.T] });
+  const partial = (hasEarlier) => {
+    const transcript = { chat: {}, messages: [step("a"), step("b")], calls, forks: {}, hasEarlier };
+    return [...findFolds(transcript, { kept: new Set(), shown: new Map() }).values()].map(([it]) => it.fold.isPartial);
+  };
+  expect([partial(true), partial(false)]).toEqual([
+    [true, false],
+    [false, false],
+  ]);
+});

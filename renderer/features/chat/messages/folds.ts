@@ -9,6 +9,8 @@ export interface Fold {
   calls: Call[];
   /** How many of its lines are drawn. Zero while it is closed. */
   shown: number;
+  /** It begins where the loaded messages do, so it may have more calls than these. */
+  isPartial: boolean;
 }
 
 /** Where a part stands in a fold. */
@@ -53,14 +55,20 @@ function liveStart({ chat, messages, hasLater, isOtherBranch }: Transcript): num
 
 /** The parts that are in folds, by their message's id and their position in it. */
 export function findFolds(transcript: Transcript, { kept, shown }: Folding): Map<string, Member[]> {
-  const { messages, calls, forks } = transcript;
+  const { messages, calls, forks, hasEarlier } = transcript;
   const members = new Map<string, Member[]>();
   let run: { messageId: string; position: number; key: string; call?: Call }[] = [];
+  let isAtStart = hasEarlier;
 
   function endRun(): void {
-    const lines = run;
-    run = [];
-    const fold = { keys: lines.map(({ key }) => key), calls: lines.flatMap(({ call }) => call ?? []), shown: 0 };
+    const [lines, isPartial] = [run, isAtStart];
+    [run, isAtStart] = [[], false];
+    const fold = {
+      keys: lines.map(({ key }) => key),
+      calls: lines.flatMap(({ call }) => call ?? []),
+      shown: 0,
+      isPartial,
+    };
     // One call's own line says more than its summary would.
     if (fold.calls.length < 2) return;
     for (const [index, { messageId, position, key }] of lines.entries()) {
