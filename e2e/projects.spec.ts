@@ -106,9 +106,13 @@ test("a project is made from a chat, bounds what its chats are offered, and is r
     await foyer.button("Model for this chat: local/test").click();
     await expect(foyer.page.getByRole("option", { name: /^test/ })).toHaveText(["testlocal"]);
     await foyer.quit();
+    write(foyer, { store: { ...written(foyer).store, model: undefined } });
     await foyer.launch({ servers: { box: servers.box } });
     await foyer.show("New chat");
     await expect(foyer.button("Project: store")).toBeVisible();
+    await expect(main(foyer)).toContainText("cloud may not see this chat");
+    await foyer.button("Choose a model").click();
+    await foyer.page.getByRole("option", { name: /^test/ }).click();
     await foyer.composer.press("Enter");
     await foyer.answered("It is zero.");
     await expect(chatsOf(foyer, "store")).toHaveText(["What is the total?"]);
