@@ -1,8 +1,7 @@
 import { readFileSync, writeFileSync } from "node:fs";
-import { fromRoot } from "../scripts/paths.js";
 import { expect, test, toolResults } from "./support/app.ts";
 import { audit } from "./support/audit.ts";
-import { nodeEntry } from "./support/servers.ts";
+import { filesystemEntry } from "./support/servers.ts";
 import { stagedServer } from "./support/staged.ts";
 
 const labels = (count, odd = {}) =>
@@ -62,6 +61,7 @@ test("a long table works from the keyboard, and deciding a row scrolls nothing",
   };
   await expect(foyer.button("Allow all 150")).toBeVisible();
   expect(await foyer.approval.getByRole("row").count()).toBeLessThan(50);
+  await expect(foyer.button(/^Not yet in sight: 14\d calls$/)).toBeVisible();
 
   await test.step("the odd row is first, and what is clipped opens", async () => {
     await foyer.button("1 row stands out").press("Enter");
@@ -103,6 +103,8 @@ test("a grant for the chat passes over a row that is left out, beside a single c
   ]);
   await foyer.resize(800, 560);
   await expect(foyer.button("Allow all 5")).toBeInViewport({ ratio: 1 });
+  await foyer.button(/^Not yet in sight: add_labels × [2-4]$/).click();
+  await expect(foyer.button(/^Not yet in sight/)).toBeHidden();
   await foyer.button("Go to tracker add_labels × 4").click();
   await tick(2).uncheck();
   await foyer.button("Open row 1").click();
@@ -124,10 +126,9 @@ test("real edits are diffs, their flow is asked once, and a call that comes back
     arguments: { path, edits: [{ oldText: "let fee = 490;", newText: `let fee = ${n};` }] },
   }));
   const notes = stagedServer(foyer.scratch, "notes", { tools: [{ name: "post" }] });
-  const server = fromRoot("node_modules/@modelcontextprotocol/server-filesystem/dist/index.js");
   const post = (text) => ({ name: "notes__post", arguments: { text } });
   model.push({ calls: [post("first")] }, { calls: [...edits, post("second")] }, { text: "Finished." });
-  const servers = { files: nodeEntry(server, [foyer.scratch]), notes: notes.entry };
+  const servers = { files: filesystemEntry(foyer.scratch), notes: notes.entry };
   await foyer.launch({ servers, settings: model.settings });
   await foyer.serversReady(2);
   await foyer.send("Change the fees");
@@ -149,4 +150,25 @@ test("real edits are diffs, their flow is asked once, and a call that comes back
   await foyer.answered("Finished.");
   expect(paths.map((path) => readFileSync(path, "utf8")).join("")).toBe("let fee = 0;\nlet fee = 1;\nlet fee = 2;\n");
   expect(notes.received()).toHaveLength(1);
+});
+
+test("rows compare the files that they overwrite, and none is sent over a version that was not seen", async ({
+  foyer,
+  model,
+}) => {
+  const paths = ["a", "b", "c"].map((name) => foyer.file(name));
+  for (const path of paths) writeFileSync(path, "fee = 490");
+  const calls = paths.map((path) => ({ name: "files__write_file", arguments: { path, content: "fee = 0" } }));
+  model.push({ calls }, { text: "Finished." });
+  await foyer.launch({ servers: { files: filesystemEntry(foyer.scratch) }, settings: model.settings });
+  await foyer.send("Drop the fees");
+  await expect(foyer.approval.locator("del")).toHaveText(["490", "490", "490"]);
+  await expect(foyer.approval).toHaveAttribute("data-settled", "true");
+  writeFileSync(paths[0], "fee = 1");
+  await expect(foyer.button("Allow 2")).toHaveAccessibleDescription("1 call goes on waiting.");
+  writeFileSync(paths[1], "fee = 2");
+  // Whether or not the row has noticed by now.
+  await foyer.button(/^Allow \d$/).press("Enter");
+  await expect.poll(() => paths.map((path) => readFileSync(path, "utf8"))).toEqual(["fee = 1", "fee = 2", "fee = 0"]);
+  await expect(foyer.approval.locator("del")).toHaveText(["1", "2"]);
 });

@@ -1,10 +1,10 @@
-import { AppWindow, Braces, ChevronRight, Eye, Pencil, PencilLine, TriangleAlert, Undo2 } from "lucide-react";
+import { AppWindow, ChevronRight, Eye, Pencil, PencilLine, TriangleAlert, Undo2 } from "lucide-react";
 import { type KeyboardEvent, type ReactNode, useMemo, useRef, useState } from "react";
 import { allowanceOf, type Duration } from "../../../shared/allowance.ts";
 import { type ArgumentsDraft, draftToJson } from "../../../shared/arguments-draft.ts";
-import { serverOf } from "../../../shared/call.ts";
+import { holdsHidden } from "../../../shared/batch/oddities.ts";
+import { type Call, serverOf } from "../../../shared/call.ts";
 import { revealHidden, visibleJson } from "../../../shared/hidden-characters.ts";
-import { isContainer, type Json } from "../../../shared/json.ts";
 import type { Tool } from "../../../shared/server.ts";
 import type { Mark, Review } from "../../../shared/trust.ts";
 import { useAction } from "../../bridge/use-action.ts";
@@ -12,7 +12,7 @@ import { useSignInAddress } from "../../state/sign-in.ts";
 import { ArgumentList } from "../../ui/arguments/argument-list.tsx";
 import { formOf, inOtherMode, startDraft } from "../../ui/arguments/draft.ts";
 import { Marks, SourceLabel, UnderlinedText } from "../../ui/arguments/marked-text.tsx";
-import { Button } from "../../ui/button.tsx";
+import { RawJsonButton } from "../../ui/arguments/raw-json-button.tsx";
 import { Callout, InlineError } from "../../ui/callout.tsx";
 import { isFromApp } from "../../ui/calls/outcome.ts";
 import { DecisionButton } from "../../ui/decision-button.tsx";
@@ -22,7 +22,7 @@ import { onDemand } from "../../ui/on-demand.tsx";
 import { ServerName } from "../../ui/server-name.tsx";
 import { Claims } from "../../ui/trust/claims.tsx";
 import { useSettled } from "../../ui/use-settled.ts";
-import { hasHidden, VisibleText } from "../../ui/visible-text.tsx";
+import { VisibleText } from "../../ui/visible-text.tsx";
 import { AllowButtons } from "./allow-buttons.tsx";
 import { AlwaysQuestion, ChangeQuestions, FlowQuestion } from "./card-questions.tsx";
 import { decide, denialOf, serverToSignIn } from "./decide.ts";
@@ -34,13 +34,6 @@ import { useFileWrite } from "./use-file-write.ts";
 import type { Reviewed } from "./use-reviews.ts";
 
 const ArgumentsForm = onDemand(async () => (await import("../../ui/arguments/arguments-form.tsx")).ArgumentsForm);
-
-/** Whether any key or text in a value has a character that a reader would miss. */
-export function holdsHidden(value: Json): boolean {
-  if (typeof value === "string") return hasHidden(value);
-  if (!isContainer(value)) return false;
-  return Object.entries(value).some(([key, item]) => hasHidden(key) || holdsHidden(item));
-}
 
 /** An input cannot mark its own text, so what an edit still takes from other sources is listed below it. */
 export function EditMarks({ marks }: { marks: Mark[] }): ReactNode {
@@ -74,7 +67,7 @@ export function lookOf(review: Review | undefined): keyof typeof LOOKS {
   return review?.isProduction ? "production" : "change";
 }
 
-export function LookBadge({ review }: { review: Review | undefined }): ReactNode {
+function LookBadge({ review }: { review: Review | undefined }): ReactNode {
   const { label, tone, Icon } = LOOKS[lookOf(review)];
   return (
     <span
@@ -85,6 +78,28 @@ export function LookBadge({ review }: { review: Review | undefined }): ReactNode
       <Icon />
       {label}
     </span>
+  );
+}
+
+export function CallTitle({
+  call,
+  review,
+  children,
+}: {
+  call: Call;
+  review?: Review;
+  children?: ReactNode;
+}): ReactNode {
+  return (
+    <div className="row approval-action">
+      <h3>
+        <span className="approval-server" title="Server">
+          <ServerName name={serverOf(call) ?? "Foyer"} />
+        </span>{" "}
+        <VisibleText text={call.tool} /> {children}
+      </h3>
+      <LookBadge review={review} />
+    </div>
   );
 }
 
@@ -120,14 +135,15 @@ export function ApprovalCard({ call, review, error: reviewError }: Reviewed): Re
   const denial = useAction();
   const signInServer = serverToSignIn(call);
   const isSigningIn = useSignInAddress(signInServer) !== null;
-  const hasHidden = useMemo(() => holdsHidden(call.arguments), [call.arguments]);
+  const toSend = edit && review?.edited && "values" in review.edited ? review.edited.values : call.arguments;
+  const hasHidden = useMemo(() => holdsHidden(toSend), [toSend]);
   const schema = call.definition?.inputSchema ?? {};
   const reason = isOnlyHeld
     ? `This call would now run unasked, but it waits for you because of your ${edit ? "edit" : draft?.isLeftOut ? "choice to leave it out" : "note"}.`
     : call.reason;
   const isRaw = edit ? edit.mode === "json" : showsRaw;
   const bodyRef = useRef<HTMLDivElement>(null);
-  const { file, hasChanged: hasFileChanged } = useFileWrite(call.id);
+  const { file, hasChanged: hasFileChanged } = useFileWrite(call);
   const isFileSettled = useSettled(file?.version ?? "") || !hasFileChanged;
 
   const allow = (duration: Duration) =>
@@ -170,18 +186,8 @@ export function ApprovalCard({ call, review, error: reviewError }: Reviewed): Re
       tabIndex={-1}
     >
       <div className="row approval-title">
-        <div className="row approval-action">
-          <h3>
-            <span className="approval-server" title="Server">
-              <ServerName name={serverOf(call) ?? "Foyer"} />
-            </span>{" "}
-            <VisibleText text={call.tool} />
-          </h3>
-          <LookBadge review={review} />
-        </div>
-        <Button variant="quiet" className="push" icon={Braces} aria-pressed={isRaw} onClick={toggleRaw}>
-          Raw JSON
-        </Button>
+        <CallTitle call={call} review={review} />
+        <RawJsonButton className="push" isRaw={isRaw} onClick={toggleRaw} />
         <DecisionButton
           variant="quiet"
           className={edit ? "decision" : undefined}
@@ -193,7 +199,7 @@ export function ApprovalCard({ call, review, error: reviewError }: Reviewed): Re
         </DecisionButton>
       </div>
       <div className="approval-body" ref={bodyRef} tabIndex={-1}>
-        <div className="stack">
+        <div className="stack" data-call={call.id}>
           {edit ? (
             <fieldset className="stack approval-edit" data-judged="the arguments" disabled={isSigningIn}>
               <ArgumentsForm draft={formOf(edit, schema)} error={error} onChange={changeEdit} />

@@ -1,6 +1,6 @@
 import "./batch/batch.css";
 import { ShieldQuestionMark, TriangleAlert } from "lucide-react";
-import { type ReactNode, useLayoutEffect, useMemo, useRef, useState } from "react";
+import { type ReactNode, useEffect, useLayoutEffect, useMemo, useRef, useState } from "react";
 import { type Call, serverOf } from "../../../shared/call.ts";
 import { formatCount } from "../../../shared/format.ts";
 import { Button } from "../../ui/button.tsx";
@@ -16,11 +16,13 @@ import { DockedDialog } from "./docked-dialog.tsx";
 import { useCallDrafts } from "./drafts.ts";
 import { GroupOffer } from "./group-offer.tsx";
 import { currentPicks, offerOf, usePicks } from "./picks.ts";
+import { forgetShownFiles, useFileChanges } from "./use-file-write.ts";
 import { type Reviewed, useReviews } from "./use-reviews.ts";
 
 /** Names all that places the buttons. A review that changes moves them, and so does "Always allow…". */
 function useArrangement(cards: Reviewed[]): { arrangement: string; isSettled: boolean } {
   const picks = usePicks();
+  const fileChanges = useFileChanges();
   const arrangement = useMemo(
     () => cards.map(({ call, review }) => call.id + call.reason + offerOf(review, {})).join(),
     [cards],
@@ -29,7 +31,7 @@ function useArrangement(cards: Reviewed[]): { arrangement: string; isSettled: bo
     const picked = call.id in picks ? currentPicks(review, picks[call.id]) : {};
     return picked.place ? offerOf(review, picked) : [];
   });
-  return { arrangement, isSettled: useSettled(arrangement + steps.join()) };
+  return { arrangement, isSettled: useSettled(arrangement + steps.join() + JSON.stringify(fileChanges)) };
 }
 
 /** One press covers them all, so none may hide below another's rows. */
@@ -69,6 +71,8 @@ function Cards({ cards }: { cards: Reviewed[] }): ReactNode {
   const { singles, tables } = arranged;
   const [late, markSeen] = useLate(cards, isSettled);
   const parts = (): HTMLElement[] => [...(list?.querySelectorAll<HTMLElement>(":scope > fieldset") ?? [])];
+
+  useEffect(() => forgetShownFiles, []);
 
   // A decision removes the focused button. The focus moves to where Enter does nothing, never to another button.
   useLayoutEffect(() => {
@@ -112,7 +116,7 @@ function Cards({ cards }: { cards: Reviewed[] }): ReactNode {
             <BatchTable key={table.key} table={table} scroller={list} late={late} onSeen={markSeen} />
           ))}
       </div>
-      {(cards.length > 1 || tables.length > 0) && <DecideAll {...{ cards, arranged, late, arrangement }} />}
+      {(cards.length > 1 || tables.length > 0) && <DecideAll {...{ cards, arranged, late, arrangement, list }} />}
     </DockedDialog>
   );
 }

@@ -9,6 +9,7 @@ import { isFromApp } from "../../ui/calls/outcome.ts";
 import { DecisionButton } from "../../ui/decision-button.tsx";
 import { reportFailure } from "../../ui/toasts.tsx";
 import { lookOf } from "./approval-card.tsx";
+import { NotYetSeen } from "./batch/not-yet-seen.tsx";
 import { allowancesFor, flowNotes, pressOf } from "./batch/press.ts";
 import type { Arranged, Table } from "./batch/tables.ts";
 import { decideAll, denialOf } from "./decide.ts";
@@ -84,10 +85,11 @@ interface DecideAllProps {
   late: ReadonlySet<string>;
   /** The buttons are made anew when it changes, so that none keeps the focus. */
   arrangement: string;
+  list: HTMLElement | null;
 }
 
 /** One press allows what is chosen and denies the rows that are left out, so that the turn goes on. */
-export function DecideAll({ cards, arranged, late, arrangement }: DecideAllProps): ReactNode {
+export function DecideAll({ cards, arranged, late, arrangement, list }: DecideAllProps): ReactNode {
   const picks = usePicks();
   const drafts = useCallDrafts();
   const allowing = useAction();
@@ -123,6 +125,9 @@ export function DecideAll({ cards, arranged, late, arrangement }: DecideAllProps
     hasTable && count === cards.length && flows.length === 0 && "Untick a row to deny it.",
     flows.length > 0 && `Allowing${which} lets ${revealHidden(flows.join("; and "))}.`,
   ];
+  const odd = arranged.tables.flatMap(({ rows }) =>
+    rows.flatMap(({ id, oddities }) => (oddities.length > 0 ? id : [])),
+  );
   const others = `the other ${count === 1 ? "one" : count}`;
   const label =
     count === cards.length || (count === 0 && !hasTable) ? `all ${cards.length}` : hasTable ? count : others;
@@ -131,6 +136,7 @@ export function DecideAll({ cards, arranged, late, arrangement }: DecideAllProps
       className="row batch-footer"
       data-look={chosen.some(({ review }) => lookOf(review) === "production") ? "production" : undefined}
     >
+      {list && <NotYetSeen list={list} calls={chosen.map(({ call }) => call)} odd={new Set(odd)} />}
       <div className="row batch-outcome">
         <p id="batch-outcome" className="hint" aria-live="polite">
           {outcome.filter(Boolean).join(" ")}

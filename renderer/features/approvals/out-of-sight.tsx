@@ -26,28 +26,38 @@ function showNext(box: HTMLElement): void {
   box.focus({ preventScroll: true });
 }
 
+/** Calls `measure` whenever what a scrolling box shows may have changed, until the returned function is called. */
+export function watchSight(box: HTMLElement, measure: () => void): () => void {
+  const [sizes, contents] = [new ResizeObserver(measure), new MutationObserver(measure)];
+  for (const element of [box, ...box.children]) sizes.observe(element);
+  // Rows are placed by their style.
+  contents.observe(box, { childList: true, subtree: true, attributeFilter: ["style"] });
+  box.addEventListener("scroll", measure);
+  return () => {
+    sizes.disconnect();
+    contents.disconnect();
+    box.removeEventListener("scroll", measure);
+  };
+}
+
+export function SightButton({ onClick, children }: { onClick(): void; children: ReactNode }): ReactNode {
+  return (
+    <button type="button" className="row out-of-sight" onClick={onClick}>
+      <ArrowDown />
+      <span>{children}</span>
+    </button>
+  );
+}
+
 /** The buttons are in reach before all has been read, so this says beside them how much is left. */
 export function OutOfSight({ boxRef }: { boxRef: RefObject<HTMLElement | null> }): ReactNode {
   const [unseen, setUnseen] = useState("");
   useEffect(() => {
     const box = boxRef.current;
-    if (!box) return;
-    const measure = (): void => setUnseen(describe(unseenIn(box)));
-    const [sizes, contents] = [new ResizeObserver(measure), new MutationObserver(measure)];
-    for (const element of [box, ...box.children]) sizes.observe(element);
-    contents.observe(box, { childList: true, subtree: true });
-    box.addEventListener("scroll", measure);
-    return () => {
-      sizes.disconnect();
-      contents.disconnect();
-      box.removeEventListener("scroll", measure);
-    };
+    return box ? watchSight(box, () => setUnseen(describe(unseenIn(box)))) : undefined;
   }, [boxRef]);
   if (!unseen) return null;
   return (
-    <button type="button" className="row out-of-sight" onClick={() => boxRef.current && showNext(boxRef.current)}>
-      <ArrowDown />
-      Not fully in sight: {unseen}
-    </button>
+    <SightButton onClick={() => boxRef.current && showNext(boxRef.current)}>Not fully in sight: {unseen}</SightButton>
   );
 }

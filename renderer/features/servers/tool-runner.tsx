@@ -1,4 +1,4 @@
-import { Braces, Eraser, Play } from "lucide-react";
+import { Eraser, Play } from "lucide-react";
 import { type KeyboardEvent, type ReactNode, useState } from "react";
 import { type Call, serverOf } from "../../../shared/call.ts";
 import { request } from "../../bridge/request.ts";
@@ -9,6 +9,7 @@ import { useShowMessages, useToolForm } from "../../state/servers-page.ts";
 import { ArgumentsForm } from "../../ui/arguments/arguments-form.tsx";
 import { draftToJson, type FormDraft, formOf, inOtherMode } from "../../ui/arguments/draft.ts";
 import { blankDraft } from "../../ui/arguments/fields.ts";
+import { RawJsonButton } from "../../ui/arguments/raw-json-button.tsx";
 import { Button } from "../../ui/button.tsx";
 import { Callout, InlineError } from "../../ui/callout.tsx";
 import { CallApp } from "../../ui/calls/call-app.tsx";
@@ -109,14 +110,10 @@ export function ToolRunner({ server, tool }: { server: string; tool: ListedTool 
         >
           Reset
         </Button>
-        <Button
-          variant="quiet"
-          icon={Braces}
-          aria-pressed={draft.mode === "json"}
+        <RawJsonButton
+          isRaw={draft.mode === "json"}
           onClick={() => run(async () => setDraft(inOtherMode(draft, tool.inputSchema)))}
-        >
-          Raw JSON
-        </Button>
+        />
       </div>
       {call && (
         <div className="stack" aria-live="polite">

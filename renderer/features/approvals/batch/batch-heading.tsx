@@ -1,7 +1,6 @@
 import { TriangleAlert } from "lucide-react";
 import type { ReactNode } from "react";
 import { holdsHidden } from "../../../../shared/batch/oddities.ts";
-import { serverOf } from "../../../../shared/call.ts";
 import { formatCount } from "../../../../shared/format.ts";
 import { revealHidden } from "../../../../shared/hidden-characters.ts";
 import { Marks } from "../../../ui/arguments/marked-text.tsx";
@@ -9,9 +8,7 @@ import { Button } from "../../../ui/button.tsx";
 import { Callout } from "../../../ui/callout.tsx";
 import { isFromApp } from "../../../ui/calls/outcome.ts";
 import { HiddenNotice, toolHidesText } from "../../../ui/hidden-text.tsx";
-import { ServerName } from "../../../ui/server-name.tsx";
-import { VisibleText } from "../../../ui/visible-text.tsx";
-import { LookBadge, lookOf } from "../approval-card.tsx";
+import { CallTitle, lookOf } from "../approval-card.tsx";
 import { ChangeQuestions, FlowQuestion } from "../card-questions.tsx";
 import { serverToSignIn } from "../decide.ts";
 import { currentPicks, usePicks } from "../picks.ts";
@@ -37,15 +34,9 @@ export function BatchHeading({ table: { key, lead, layout, rows }, flagged, onNe
   return (
     <div className="batch-heading stack" data-look={lookOf(gravest)}>
       <div className="row batch-title">
-        <div className="row approval-action">
-          <h3>
-            <span className="approval-server" title="Server">
-              <ServerName name={serverOf(call) ?? "Foyer"} />
-            </span>{" "}
-            <VisibleText text={call.tool} /> <span className="muted">× {formatCount(rows.length)}</span>
-          </h3>
-          <LookBadge review={gravest} />
-        </div>
+        <CallTitle call={call} review={gravest}>
+          <span className="muted">× {formatCount(rows.length)}</span>
+        </CallTitle>
         {flagged > 0 && (
           <Button className="push batch-flagged" icon={TriangleAlert} title="Go to the next" onClick={onNextFlagged}>
             {flagged === 1 ? "1 row stands out" : `${formatCount(flagged)} rows stand out`}

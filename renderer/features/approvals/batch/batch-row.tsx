@@ -3,11 +3,14 @@ import { type MouseEvent, memo, type ReactNode } from "react";
 import { type Layout, nameOf } from "../../../../shared/batch/layout.ts";
 import type { Oddity } from "../../../../shared/batch/oddities.ts";
 import type { CallDraft, CallReview } from "../../../../shared/call.ts";
+import type { FileWrite } from "../../../../shared/file-write.ts";
 import { revealHidden } from "../../../../shared/hidden-characters.ts";
+import { ArgumentList } from "../../../ui/arguments/argument-list.tsx";
 import { Marks } from "../../../ui/arguments/marked-text.tsx";
 import { ApprovalCard } from "../approval-card.tsx";
+import { useFileWrite } from "../use-file-write.ts";
 import type { RowState } from "./tables.ts";
-import { Entries, Value } from "./values.tsx";
+import { Entries, LONGEST_COMPARED, Value } from "./values.tsx";
 
 export interface RowActions {
   /** With `isRange`, every row since the one that was ticked last follows. */
@@ -28,8 +31,14 @@ interface RowProps {
   actions: RowActions;
 }
 
-function remarksOf({ state, draft }: RowProps): string[] {
+function fileRemark(file: FileWrite | null): string | false {
+  if (file?.kind === "replace") return "Replaces a file. Open the row to compare";
+  return file?.kind === "unknown" ? file.why : file?.kind === "append" && "Adds to the end of a file";
+}
+
+function remarksOf({ state, draft }: RowProps, uncompared: FileWrite | null): string[] {
   return [
+    fileRemark(uncompared),
     state === "late" && "Came or changed after the others. It waits until you tick it",
     state === "unfinished" ? "Your edit is unfinished, so it waits" : draft?.edit && "Edited",
     draft?.note && `Note: ${draft.note}`,
@@ -42,10 +51,19 @@ export const RowCells = memo(function RowCells(props: RowProps): ReactNode {
   const number = index + 1;
   const odd = new Set(oddities.flatMap(({ path }) => (path ? nameOf(path) : [])));
   const open = (): void => actions.setOpen(id, true);
-  const below = <Entries entries={layout.below[index] ?? []} odd={odd} onOpen={open} />;
+  const written = useFileWrite(review.call).file;
+  const file = props.draft?.edit ? null : written;
+  const text = file && String(review.call.arguments[file.argument]);
+  const compared = file?.kind === "replace" && `${file.current}${text}`.length <= LONGEST_COMPARED ? file : null;
+  const entries = (layout.below[index] ?? []).filter(({ path }) => path[0] !== compared?.argument);
+  const below = (
+    <Entries entries={entries} odd={odd} onOpen={open}>
+      {compared && <ArgumentList isJudged values={{ [compared.argument]: text }} file={compared} />}
+    </Entries>
+  );
   const hasColumns = layout.columns.length > 0;
-  const remarks = remarksOf(props);
-  const hasBelow = hasColumns && !isOpen && Boolean(layout.below[index]?.length);
+  const remarks = remarksOf(props, compared || isOpen ? null : file);
+  const hasBelow = hasColumns && !isOpen && (entries.length > 0 || compared !== null);
   const hasNotes = oddities.length + remarks.length > 0;
   const notesId = `notes-${id}`;
   return (
@@ -79,7 +97,7 @@ export const RowCells = memo(function RowCells(props: RowProps): ReactNode {
         );
       })}
       {!hasColumns && (
-        <td>{layout.fields.length === 0 ? <span className="muted">The same</span> : !isOpen && below}</td>
+        <td>{layout.fields.length === 0 && !compared ? <span className="muted">The same</span> : !isOpen && below}</td>
       )}
       <td className="batch-open">
         <button

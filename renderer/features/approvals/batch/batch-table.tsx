@@ -216,6 +216,7 @@ export function BatchTable({ table, scroller, late, onSeen }: TableProps): React
                 ref={virtualizer.measureElement}
                 aria-rowindex={place + 2}
                 data-index={place}
+                data-call={id}
                 data-state={state}
                 data-odd={oddities.length > 0 || undefined}
                 data-open={isOpen(id) || undefined}

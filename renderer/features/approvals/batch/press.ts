@@ -6,6 +6,7 @@ import { type Allowance, type CallDraft, type CallReview, serverOf } from "../..
 import { describeSources } from "../../../../shared/rule-text.ts";
 import type { Decided } from "../decide.ts";
 import { type CardPicks, currentPicks } from "../picks.ts";
+import { shownFiles } from "../use-file-write.ts";
 import type { Reviewed } from "../use-reviews.ts";
 import { type Arranged, stateOf, type Table } from "./tables.ts";
 
@@ -42,8 +43,8 @@ export function allowancesFor(
 ): Decided[] {
   const decided = ({ call, shown }: CallReview, allowance: Allowance): Decided => {
     const edit = drafts[call.id]?.edit;
-    const editedArguments = edit ? draftToJson(edit) : undefined;
-    return { call, decision: { ...allowance, shown: { call: shown.call }, editedArguments } };
+    const seen = edit ? { editedArguments: draftToJson(edit) } : { shownFile: shownFiles.get(call.id) };
+    return { call, decision: { ...allowance, shown: { call: shown.call }, ...seen } };
   };
   const alone = (review: CallReview, lasting = duration): Decided =>
     decided(review, allowanceOf(review.call, review, currentPicks(review, picks[review.call.id]), lasting));

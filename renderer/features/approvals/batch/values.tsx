@@ -11,7 +11,7 @@ import { VisibleText } from "../../../ui/visible-text.tsx";
 const ROOM = { cell: [240, 1], block: [600, 6], whole: [Infinity, -1] } as const;
 
 /** A longer edit is compared when its row is opened. */
-const LONGEST_COMPARED = 8_000;
+export const LONGEST_COMPARED = 8_000;
 
 /** The names of the arguments that a card would show as a diff. */
 export function comparedIn(values: JsonObject): string[] {
@@ -53,7 +53,7 @@ interface EntriesProps {
 }
 
 /** Short ones stand side by side, and an edit is a diff. */
-export function Entries({ entries, ...rest }: EntriesProps): ReactNode {
+export function Entries({ entries, children, ...rest }: EntriesProps & { children?: ReactNode }): ReactNode {
   const { plain, compared } = useMemo(() => {
     const whole = entries.filter(({ path }) => path.length === 1);
     const objectOf = (some: Entry[]): JsonObject => Object.fromEntries(some.map(({ path, value }) => [path[0], value]));
@@ -68,6 +68,7 @@ export function Entries({ entries, ...rest }: EntriesProps): ReactNode {
     <div className="batch-values">
       <PlainEntries entries={plain} {...rest} />
       {compared && <ArgumentList isJudged values={compared} />}
+      {children}
     </div>
   );
 }

@@ -1,4 +1,4 @@
-import { Braces, Play } from "lucide-react";
+import { Play } from "lucide-react";
 import { type ReactNode, useState } from "react";
 import type { Call } from "../../../../shared/call.ts";
 import { revealHidden } from "../../../../shared/hidden-characters.ts";
@@ -10,6 +10,7 @@ import { useTools } from "../../../state/servers.ts";
 import { SentArguments } from "../../../ui/arguments/argument-list.tsx";
 import { ArgumentsForm } from "../../../ui/arguments/arguments-form.tsx";
 import { draftToJson, inOtherMode, startDraft } from "../../../ui/arguments/draft.ts";
+import { RawJsonButton } from "../../../ui/arguments/raw-json-button.tsx";
 import { Button } from "../../../ui/button.tsx";
 import { Callout, InlineError } from "../../../ui/callout.tsx";
 import { CallOutcome, CallProgressBar } from "../../../ui/calls/call-outcome.tsx";
@@ -69,14 +70,10 @@ function Preparation(props: RunAgainProps & { tool: Tool; onStarted(callId: stri
         )}
       </div>
       <div className="row modal-actions">
-        <Button
-          variant="quiet"
-          icon={Braces}
-          aria-pressed={draft.mode === "json"}
+        <RawJsonButton
+          isRaw={draft.mode === "json"}
           onClick={() => run(async () => setDraft(inOtherMode(draft, tool.inputSchema)))}
-        >
-          Raw JSON
-        </Button>
+        />
         <Button className="push" onClick={onClose}>
           Cancel
         </Button>
