@@ -137,7 +137,7 @@ export function DecideAll({ cards, arranged, late, arrangement, list }: DecideAl
       data-look={chosen.some(({ review }) => lookOf(review) === "production") ? "production" : undefined}
     >
       {list && <NotYetSeen list={list} calls={chosen.map(({ call }) => call)} odd={new Set(odd)} />}
-      <div className="row batch-outcome">
+      <div className="row batch-outcome" data-wide={flows.length > 0 || undefined}>
         <p id="batch-outcome" className="hint" aria-live="polite">
           {outcome.filter(Boolean).join(" ")}
         </p>

@@ -63,7 +63,10 @@ export function allowancesFor(
 
 /** A flow question may have scrolled out of view, so the button repeats it. */
 export function flowNotes({ cards, tables }: Press, picks: AllPicks): string[] {
-  const noteOf = (review: CallReview | undefined, picked: CardPicks | undefined): string[] => {
+  const noteOf = (
+    review: CallReview | undefined,
+    picked: CardPicks | undefined,
+  ): { server: string; what: string }[] => {
     if (!review?.ungrantedSources.length) return [];
     const { flow = "once" } = currentPicks(review, picked);
     const duration =
@@ -77,5 +80,8 @@ export function flowNotes({ cards, tables }: Press, picks: AllPicks): string[] {
       chosen.flatMap((it) => noteOf(it, picks[it.call.id] ?? (asksSameFlow(it, lead) ? picks[key] : undefined))),
     ),
   ];
-  return [...new Set(notes)];
+  return [...Map.groupBy(notes, ({ what }) => what)].map(([what, alike]) => {
+    const servers = describeSources([...new Set(alike.map(({ server }) => server))]);
+    return `${servers} receive what this chat has read ${what}`;
+  });
 }
