@@ -112,6 +112,17 @@ test("it runs a GGUF file, and carries no CUDA or foreign engine", async ({ foye
   });
 });
 
+test("a script calls a tool, and goes on in another process once that is allowed", async ({ foyer, model }) => {
+  const box = stagedServer(foyer.scratch, "box", { tools: [{ name: "get", reply: '{"n":21}' }] });
+  foyer.writeServers({ box: box.entry });
+  foyer.writeSettings(model.settings);
+  const code = 'const { id } = await call("box__get"); return "Twice is " + 2 * (await read(id)).json.n';
+  model.push({ calls: [{ name: "run_script", arguments: { code } }] }, { text: "Ran." });
+  const waiting = await ask(installedFor(foyer), "run", "Run it").catch((error) => JSON.parse(error.stdout));
+  expect(await ask(installedFor(foyer), "approve", waiting.calls[0].id)).toMatchObject({ text: "Ran." });
+  expect(toolResults(model)[0]).toContain("Twice is 42");
+});
+
 test("its fuses are set", () => {
   const binary =
     { darwin: "Frameworks/Electron Framework.framework/Electron Framework", win32: "Foyer.exe" }[process.platform] ??

@@ -29,6 +29,7 @@ import { decide, denialOf, serverToSignIn } from "./decide.ts";
 import { changeDraft, useCallDrafts } from "./drafts.ts";
 import { OutOfSight } from "./out-of-sight.tsx";
 import { currentPicks, offerOf, usePicks } from "./picks.ts";
+import { ScriptNote } from "./script-note.tsx";
 import { SignInNotice } from "./sign-in-notice.tsx";
 import { useFileWrite } from "./use-file-write.ts";
 import type { Reviewed } from "./use-reviews.ts";
@@ -240,6 +241,7 @@ export function ApprovalCard({ call, review, error: reviewError }: Reviewed): Re
           <SignInNotice server={signInServer} scopes={call.problem?.scopes ?? []} reason={call.reason} />
         )}
         <div className="row approval-reason">
+          <ScriptNote call={call} />
           {!signInServer && <p className="hint">{revealHidden(reason)}</p>}
           <OutOfSight boxRef={bodyRef} />
         </div>

@@ -12,6 +12,7 @@ import { CallTitle, lookOf } from "../approval-card.tsx";
 import { ChangeQuestions, FlowQuestion } from "../card-questions.tsx";
 import { serverToSignIn } from "../decide.ts";
 import { currentPicks, usePicks } from "../picks.ts";
+import { ScriptNote } from "../script-note.tsx";
 import { SignInNotice } from "../sign-in-notice.tsx";
 import type { Table } from "./tables.ts";
 import { Entries } from "./values.tsx";
@@ -52,6 +53,7 @@ export function BatchHeading({ table: { key, lead, layout, rows }, flagged, onNe
             </Marks>
           </div>
         )}
+        <ScriptNote call={call} />
         {!signInServer && <p className="hint">{revealHidden([...call.warnings, call.reason].join(" "))}</p>}
       </div>
       {layout.shared.some(({ path, value }) => holdsHidden([path, value])) && (
