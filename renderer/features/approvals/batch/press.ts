@@ -72,7 +72,7 @@ export function flowNotes({ cards, tables }: Press, picks: AllPicks): string[] {
     const duration =
       flow === "once" ? flow : describeDuration(flow, review.project).replace(/^./, (it) => it.toLowerCase());
     const sources = describeSources(review.ungrantedSources);
-    return [`${serverOf(review.call)} receive what this chat has read from ${sources}, ${duration}`];
+    return [{ server: serverOf(review.call) ?? "", what: `from ${sources}, ${duration}` }];
   };
   const notes = [
     ...cards.flatMap(({ call, review }) => noteOf(review, picks[call.id])),
