@@ -25,6 +25,8 @@ export interface SettingsOverview {
   toolMode: ToolMode;
   /** Each as SERVER/TOOL. */
   pinnedTools: string[];
+  /** Whether a model is offered SQL and scripts. */
+  compute: boolean;
   /** The person's own, by model. */
   prices: Record<string, Price>;
   providers: ProviderSummary[];

@@ -1,7 +1,7 @@
 // Every cell is looked at, so a type that is told to the model holds for the last row too.
 import { isContainer, isJsonObject, type Json, type JsonObject } from "../json.ts";
 import { decimalOf, isExactNumber, isJsonNumber, type JsonNumber, numberFrom, numberText } from "../numbers.ts";
-import type { Table } from "./rows.ts";
+import { cellsAt, type Table } from "./rows.ts";
 
 export interface Column {
   name: string;
@@ -38,6 +38,12 @@ const WITH_COMMA = /^-?(?:0|[1-9]\d*|[1-9]\d{0,2}(?:\.\d{3})+)(?:,\d+)?$/;
 
 export function quoteName(name: string): string {
   return `"${name.replaceAll('"', '""')}"`;
+}
+
+/** DuckDB refuses half a surrogate pair, and that is the only kind that `stringify` escapes. */
+export function wellFormedJson(value: Json): string {
+  const json = JSON.stringify(value);
+  return json.includes("\\ud") ? json.replace(/\\\\|\\ud[89a-f]../g, (it) => (it === "\\\\" ? it : "\uFFFD")) : json;
 }
 
 function plainDigits(value: JsonNumber): string {
@@ -126,7 +132,7 @@ function structType(objects: JsonObject[], depth: number): ColumnType | undefine
     for (const key in object) (byKey.get(key) ?? byKey.set(key, []).get(key))?.push(object[key] ?? null);
     if (byKey.size > MAX_FIELDS) return undefined;
   }
-  const usable = [...byKey.keys()].filter((key) => key && key.isWellFormed() && !key.includes("\0"));
+  const usable = [...byKey.keys()].filter((key) => key !== "" && key.isWellFormed() && !key.includes("\0"));
   if (byKey.size === 0 || new Set(usable.map((key) => key.toLowerCase())).size < byKey.size) return undefined;
   const fields = new Map([...byKey].map(([key, cells]) => [key, jsonType(cells, depth + 1)]));
   const type = `STRUCT(${[...fields].map(([key, field]) => `${quoteName(key)} ${field.type}`).join(", ")})`;
@@ -147,7 +153,12 @@ function jsonType(all: Json[], depth: number): ColumnType {
     const convert = (cell: Json): Json => (cell as Json[]).map((it) => converted(item, it));
     return { type: `${item.type}[]`, convert: item.convert && convert };
   }
-  return (depth < MAX_DEPTH && cells.every(isJsonObject) && structType(cells, depth)) || { type: "JSON" };
+  return (
+    (depth < MAX_DEPTH && cells.every(isJsonObject) && structType(cells, depth)) || {
+      type: "JSON",
+      convert: wellFormedJson,
+    }
+  );
 }
 
 export function converted(column: ColumnType | undefined, cell: Json): Json {
@@ -162,10 +173,6 @@ export function columnType({ format, delimiter }: Table, cells: Json[]): ColumnT
     cells.filter((cell) => typeof cell === "string"),
     delimiter,
   );
-}
-
-export function cellsAt({ rows }: Table, column: number): Json[] {
-  return rows.map((row) => row[column] ?? null);
 }
 
 /** The columns as SQL has them. */

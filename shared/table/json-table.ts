@@ -1,7 +1,7 @@
 import { jsonIn } from "../content-json.ts";
 import { isJsonObject, type Json, type JsonObject } from "../json.ts";
 import { pythonAsJson } from "./python-literal.ts";
-import { distinctNames, MAX_COLUMNS, type Table } from "./rows.ts";
+import { distinctNames, MAX_COLUMNS, type Table, tableOfColumns } from "./rows.ts";
 
 const DEEPEST_LIST = 6;
 const LONGEST_PATH = 60;
@@ -18,24 +18,22 @@ interface Found {
 }
 
 function fromObjects(objects: JsonObject[]): Table | undefined {
-  const names: string[] = [];
-  const places = new Map<string, number>();
-  const rows: Json[][] = [];
+  const [keys, seen] = [[] as string[], new Set<string>()];
   for (const object of objects) {
-    const row: Json[] = new Array(names.length).fill(null);
     let at = 0;
+    // Nearly always, each object has the keys of the first.
     for (const key in object) {
-      // Nearly always, each object has the keys of the one before.
-      const place = names[at] === key ? at : (places.get(key) ?? names.length);
-      if (place === names.length) places.set(key, names.push(key) - 1);
-      row[place] = object[key] ?? null;
-      at++;
+      if (keys[at++] === key || seen.has(key)) continue;
+      seen.add(key);
+      keys.push(key);
     }
-    if (names.length > MAX_COLUMNS) return undefined;
-    rows.push(row);
+    if (keys.length > MAX_COLUMNS) return undefined;
   }
-  for (const row of rows) while (row.length < names.length) row.push(null);
-  return names.length === 0 ? undefined : { format: "json", names: distinctNames(names), rows };
+  const columns = keys.map((key) => (): Json[] => {
+    const isInherited = key in Object.prototype;
+    return objects.map((it) => (isInherited && !Object.hasOwn(it, key) ? null : (it[key] ?? null)));
+  });
+  return keys.length === 0 ? undefined : tableOfColumns(distinctNames(keys), columns);
 }
 
 function headingsIn(value: Json | undefined): string[] | undefined {
@@ -65,7 +63,8 @@ export function tableInJson(json: Json): Table | undefined {
   const [longest] = [...listsIn(json, [])].sort((a, b) => b.length - a.length);
   const table = longest?.table();
   if (!table || !longest?.path.length) return table;
-  return { ...table, origin: `“${longest.path.join(".").slice(0, LONGEST_PATH)}”` };
+  table.origin = `“${longest.path.join(".").slice(0, LONGEST_PATH)}”`;
+  return table;
 }
 
 /** A list has a row for each value, and an object is one row. */
@@ -85,8 +84,9 @@ function isProse(text: string): boolean {
 /** Servers put a sentence, a code fence or a warning around their rows, and those in Python often print them. */
 function jsonAmidProse(text: string): Json | undefined {
   const start = text.slice(0, MOST_PROSE).search(/(?<=^|:)[ \t\uFEFF]*(\[\s*[{\]]|\{\s*["'])/m);
+  if (start < 0) return undefined;
   const end = Math.max(text.lastIndexOf("]"), text.lastIndexOf("}")) + 1;
-  if (start < 0 || !isProse(text.slice(0, start)) || !isProse(text.slice(end))) return undefined;
+  if (!isProse(text.slice(0, start)) || !isProse(text.slice(end))) return undefined;
   const inner = text.slice(start, end).trim();
   const json = /^[[\s]*\{\s*'/.test(inner) ? jsonIn(pythonAsJson(inner)) : jsonIn(inner);
   // One object in a few lines of a log is not what they are about.

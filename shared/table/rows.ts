@@ -14,6 +14,28 @@ export interface Table {
   delimiter?: string;
 }
 
+const columnReaders = new WeakMap<Table, (() => Json[])[]>();
+
+/** Its rows are put together only if someone asks for them. SQL takes a column at a time. */
+export function tableOfColumns(names: string[], columns: (() => Json[])[]): Table {
+  let rows: Json[][] | undefined;
+  const byRow = (cells: Json[][]): Json[][] => (cells[0] ?? []).map((_, row) => cells.map((it) => it[row] ?? null));
+  const table: Table = {
+    format: "json",
+    names,
+    get rows() {
+      rows ??= byRow(columns.map((read) => read()));
+      return rows;
+    },
+  };
+  columnReaders.set(table, columns);
+  return table;
+}
+
+export function cellsAt(table: Table, column: number): Json[] {
+  return columnReaders.get(table)?.[column]?.() ?? table.rows.map((row) => row[column] ?? null);
+}
+
 /** SQL ignores the case of names, and takes none that is empty. */
 export function distinctNames(headings: string[]): string[] {
   const written = new Set(headings.map((heading) => heading.toLowerCase()));

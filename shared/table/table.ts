@@ -8,8 +8,6 @@ import { tableInText } from "./text-table.ts";
 export type { Table };
 export { tableInJson };
 
-export const LINE_COLUMNS = ["n", "line"];
-
 function textsOf({ blocks }: Content): string[] {
   return blocks.flatMap((block) => ("text" in block && block.text) || ("reading" in block && block.reading) || []);
 }
@@ -53,5 +51,5 @@ export function tableOf(content: Content): Table {
   const table = dataIn(content);
   if (table) return table;
   const lines = plainText(content).split("\n").slice(0, -1);
-  return { format: "lines", names: LINE_COLUMNS, rows: lines.map((line, at): Json[] => [at + 1, line]) };
+  return { format: "lines", names: ["n", "line"], rows: lines.map((line, at): Json[] => [at + 1, line]) };
 }

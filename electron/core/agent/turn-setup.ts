@@ -2,7 +2,7 @@ import type { Part } from "../../../shared/chat.ts";
 import type { DownServer } from "../../../shared/server.ts";
 import { fingerprint } from "../base/fingerprint.ts";
 import type { Masker } from "../base/masker.ts";
-import { OFFERED_OWN_TOOLS } from "../calls/own-tools/own-tools.ts";
+import { offeredOwnTools } from "../calls/own-tools/own-tools.ts";
 import type { Target } from "../context/history.ts";
 import { fitted } from "../context/history.ts";
 import type { BuiltPrefix, ProjectFolder } from "../context/prefix.ts";
@@ -100,7 +100,7 @@ export class TurnSetups {
     const purposes = catalogue.servers.map((server) => ({ server, purpose: claims.acceptedPurpose(server) }));
     const built = buildPrefix({
       tools: catalogue.tools,
-      ownTools: OFFERED_OWN_TOOLS,
+      ownTools: offeredOwnTools(scope),
       guides: guides.filter(({ instructions }) => instructions),
       purposes: purposes.filter(({ purpose }) => purpose),
       type: models.typeOf(model),

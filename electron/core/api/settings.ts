@@ -17,7 +17,9 @@ export class SettingsApi {
   /** Changes the fields that are given. An empty one goes back to its default. */
   update(changes: Request<"settings.update">): void {
     const given = Object.entries(changes).filter(([, value]) => value !== undefined);
-    this.#host.files.settings.edit(() => given.map(([key, value]): Edit => [[key], value || undefined]));
+    this.#host.files.settings.edit(() =>
+      given.map(([key, value]): Edit => [[key], value === "" ? undefined : (value ?? undefined)]),
+    );
   }
 
   setPrice(model: string, price: Price | null): void {

@@ -14,6 +14,7 @@ import { findMarks } from "../policy/marks.ts";
 import { groupToOffer } from "../scope/groups.ts";
 import type { Scope } from "../scope/scope.ts";
 import type { ServerCall, StoredCall } from "../store/calls.ts";
+import { sourcesIn } from "../store/sources.ts";
 import type { Store } from "../store/store.ts";
 import { suggestRules } from "../trust/suggest.ts";
 import type { Trust } from "../trust/trust.ts";
@@ -130,8 +131,11 @@ export function marksIn(store: Store, calls: ServerCall[]): Mark[][] {
     .flatMap(({ role, parts }) =>
       parts.flatMap((part) => (role === "user" && part.type === "text" ? [part.text] : [])),
     );
+  // What was computed is never the server's own text, since the model can put any words into a query.
   const own = read.filter(({ source }) => source === server).map(({ text }) => text);
-  const foreign = read.filter(({ source }) => source !== server && call.sources.includes(source));
+  const foreign = read
+    .flatMap(({ source, text }) => sourcesIn(source).map((name) => ({ source: name, text })))
+    .filter(({ source }) => source !== server && call.sources.includes(source));
   return findMarks(
     calls.map((it) => it.arguments),
     foreign,

@@ -5,6 +5,7 @@ import { messageOf } from "../../../shared/errors.ts";
 import type { JsonObject } from "../../../shared/json.ts";
 import type { Tool } from "../../../shared/server.ts";
 import type { Events } from "../base/events.ts";
+import type { SqlEngine } from "../compute/sql/engine.ts";
 import { prepareText } from "../context/excerpt.ts";
 import type { Toolbox } from "../context/toolbox.ts";
 import { toolboxOf } from "../context/toolbox.ts";
@@ -28,6 +29,7 @@ import type { Scripts } from "./scripts/scripts.ts";
 
 interface SenderServices {
   store: Store;
+  sql: SqlEngine;
   servers: Servers;
   events: Events;
   scopes: Scopes;
@@ -149,14 +151,17 @@ export class Sender {
       chatId: call.chatId ?? "",
       arguments: call.arguments,
       contents: store.contents,
+      sql: this.#services.sql,
       toolbox,
       budget,
       signal,
     };
     try {
-      const { text, source } = await ownTool(call.tool).run(request);
+      const { text, source, isError } = await ownTool(call.tool).run(request);
       const content = await prepareText(text, source, budget);
-      return signal.aborted ? undefined : results.end(call, "running", { status: "succeeded" }, content);
+      const problem: CallProblem | null = isError ? { kind: "tool_error", message: content.ref.preview } : null;
+      const status = problem ? "failed" : "succeeded";
+      return signal.aborted ? undefined : results.end(call, "running", { status, problem }, content);
     } catch (error) {
       if (signal.aborted) return undefined;
       if (!(error instanceof InvalidArguments)) throw error;

@@ -42,6 +42,10 @@ export const settingsSchema = z.object({
     .default("auto")
     .describe("Whether a model is sent all definitions, searches for them, or does so only when they are many"),
   pinnedTools: z.array(z.string()).default([]).describe("Tools whose definitions are always sent, as SERVER/TOOL"),
+  compute: z
+    .boolean()
+    .default(true)
+    .describe("Whether a model may run SQL and scripts over the chat's results, with query_results and run_script"),
   prices: z.record(z.string(), priceSchema).default({}).describe("US dollars for a million tokens, by PROVIDER/MODEL"),
   clientMetadataUrl: z
     .url({ protocol: /^https$/ })
@@ -66,6 +70,7 @@ export function settingsOverview({ path, problem, value }: ConfigFile<Settings>)
     reasoningEffort: value.reasoningEffort ?? null,
     toolMode: value.toolMode,
     pinnedTools: value.pinnedTools,
+    compute: value.compute,
     prices: value.prices,
     providers: Object.entries(value.providers).map(([name, provider]) => ({
       name,

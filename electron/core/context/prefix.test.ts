@@ -1,5 +1,5 @@
 import { expect, test } from "vitest";
-import { OFFERED_OWN_TOOLS, searchesTools } from "../calls/own-tools/own-tools.ts";
+import { offeredOwnTools, searchesTools } from "../calls/own-tools/own-tools.ts";
 import { buildPrefix } from "./prefix.ts";
 
 const tool = (name: string, inputSchema = {}) => ({
@@ -9,7 +9,7 @@ const tool = (name: string, inputSchema = {}) => ({
 const build = (tools, more = {}) =>
   buildPrefix({
     tools,
-    ownTools: OFFERED_OWN_TOOLS,
+    ownTools: offeredOwnTools({ compute: false }),
     window: 16_000,
     ...more,
     type: "anthropic",

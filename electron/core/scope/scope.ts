@@ -13,7 +13,9 @@ import type { GuardedFiles } from "../trust/guarded-files.ts";
  * Everything that bounds a turn or a call. The request and the ruling read this, and no setting or rule besides.
  * `rules` are those of rules.json and of the project, whereas `flows` are only those of rules.json.
  */
-export interface Scope extends Rules, Pick<Settings, "reasoningEffort" | "toolMode" | "pinnedTools" | "stepLimit"> {
+export interface Scope
+  extends Rules,
+    Pick<Settings, "reasoningEffort" | "toolMode" | "pinnedTools" | "compute" | "stepLimit"> {
   project: Project | null;
   /** Why the chat can only be read: its project is gone. It then reaches no server and no provider. */
   closed: string | null;
@@ -88,7 +90,7 @@ export class Scopes {
 
   #make(chat: Partial<ChatChoices>): Scope {
     const { settings, rules, projects, servers } = this.#config.files;
-    const { systemPrompt, reasoningEffort, toolMode, pinnedTools, stepLimit } = settings.value;
+    const { systemPrompt, reasoningEffort, toolMode, pinnedTools, compute, stepLimit } = settings.value;
     const { project: projectName = null, switchedOff = [], knownServers = null } = chat;
     const project = findProject(projects.value, projectName) ?? null;
     const isGone = projectName !== null && !project;
@@ -122,6 +124,7 @@ export class Scopes {
       reasoningEffort,
       toolMode,
       pinnedTools,
+      compute,
       stepLimit,
     };
   }

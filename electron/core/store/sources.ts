@@ -1,6 +1,16 @@
 import type { CarriedFrom } from "../../../shared/trust.ts";
 import type { Database } from "./database.ts";
 
+/** The source of what was computed from other content: each of that content's sources, with a line feed after it. */
+export function computedFrom(sources: (string | null)[]): string | null {
+  return [...new Set(sources.flatMap(sourcesIn))].map((name) => `${name}\n`).join("") || null;
+}
+
+export function sourcesIn(source: string | null): string[] {
+  if (source === null) return [];
+  return source.endsWith("\n") ? source.slice(0, -1).split("\n") : [source];
+}
+
 /** Every source whose content has entered a chat, on any branch. Nothing takes one out again. */
 export class Sources {
   readonly #db: Database;

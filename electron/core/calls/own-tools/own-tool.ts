@@ -1,5 +1,6 @@
 import type { JsonObject } from "../../../../shared/json.ts";
 import type { Tool } from "../../../../shared/server.ts";
+import type { SqlEngine } from "../../compute/sql/engine.ts";
 import type { Toolbox } from "../../context/toolbox.ts";
 import type { Contents } from "../../store/contents.ts";
 
@@ -11,6 +12,7 @@ export interface OwnToolRequest {
   signal: AbortSignal;
   /** The stored results and attachments, of every chat. */
   contents: Contents;
+  sql: SqlEngine;
   /** The servers' tools that the chat can use. */
   toolbox(): Toolbox;
 }
@@ -21,5 +23,5 @@ export interface OwnTool {
   /** Why nobody is asked. */
   reason: string;
   /** `source` is the server whose text the answer repeats. Throws `InvalidArguments` for what the model can put right. */
-  run(request: OwnToolRequest): Promise<{ text: string; source: string | null }>;
+  run(request: OwnToolRequest): Promise<{ text: string; source: string | null; isError?: boolean }>;
 }

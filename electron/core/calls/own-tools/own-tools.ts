@@ -2,17 +2,26 @@ import type { PrefixInputs } from "../../context/prefix.ts";
 import type { Prefix } from "../../store/turns.ts";
 import { callToolTool } from "./call-tool.ts";
 import type { OwnTool } from "./own-tool.ts";
+import { queryResultsTool } from "./query-results.ts";
 import { readResultTool } from "./read-result.ts";
 import { runScriptTool } from "./run-script.ts";
 import { searchToolsTool } from "./search-tools.ts";
 
-const RUNNABLE = [searchToolsTool, readResultTool];
+/** Those that the setting `compute` switches. */
+const COMPUTING = [queryResultsTool, runScriptTool];
+const RUNNABLE = [searchToolsTool, readResultTool, queryResultsTool];
 
 /** What a request offers of Foyer's own tools, by the need that each meets. */
-export const OFFERED_OWN_TOOLS: PrefixInputs["ownTools"] = {
-  forSearching: [searchToolsTool.definition, callToolTool],
-  forResults: [readResultTool.definition, runScriptTool.definition],
-};
+export function offeredOwnTools({ compute }: { compute: boolean }): PrefixInputs["ownTools"] {
+  return {
+    forSearching: [searchToolsTool.definition, callToolTool],
+    forResults: [readResultTool, ...(compute ? COMPUTING : [])].map(({ definition }) => definition),
+  };
+}
+
+export function computes(name: string): boolean {
+  return COMPUTING.some(({ definition }) => definition.name === name);
+}
 
 export function ownTool(name: string): OwnTool {
   const found = RUNNABLE.find(({ definition }) => definition.name === name);

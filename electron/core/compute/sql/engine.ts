@@ -1,20 +1,24 @@
+import { extname, join } from "node:path";
 import type { Query, QueryAnswer } from "../../../../shared/ipc-sql.ts";
 import type { Events } from "../../base/events.ts";
 import type { Store } from "../../store/store.ts";
 import { SQL_LIMITS, SqlError, type SqlLimits, type TableSource } from "./protocol.ts";
 import { SqlProcess } from "./sql-process.ts";
 
+const SCRIPT = join(import.meta.dirname, `sql-worker${extname(import.meta.filename)}`);
 const LINES_SUFFIX = ":lines";
 
 /** Runs SQL over a chat's results. Each chat has a process of its own, so no other chat's rows are there to reach. */
 export class SqlEngine {
   readonly #store: Store;
   readonly #limits: SqlLimits;
+  readonly #script: string;
   readonly #processes = new Map<string | null, SqlProcess>();
 
-  constructor(store: Store, events: Pick<Events, "subscribe">, limits = SQL_LIMITS) {
+  constructor(store: Store, events: Pick<Events, "subscribe">, limits = SQL_LIMITS, script = SCRIPT) {
     this.#store = store;
     this.#limits = limits;
+    this.#script = script;
     events.subscribe(({ type }) => {
       if (type === "chat_deleted" || type === "changed_elsewhere") this.#endDeleted();
     });
@@ -29,7 +33,7 @@ export class SqlEngine {
     // Only the tables of chats that are at work stay in memory, and those of the one before.
     const idle = [...this.#processes].filter(([id, { isIdle }]) => id !== chatId && isIdle);
     for (const [id] of idle.slice(0, -1)) void this.#end(id, "");
-    const process = this.#processes.get(chatId) ?? new SqlProcess(this.#store.path, this.#limits);
+    const process = this.#processes.get(chatId) ?? new SqlProcess(this.#script, this.#store.path, this.#limits);
     this.#processes.delete(chatId);
     this.#processes.set(chatId, process);
     return process.run({ sql: query.sql, tables }, signal);

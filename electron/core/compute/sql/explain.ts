@@ -4,7 +4,7 @@ import type { TableShape } from "./load-table.ts";
 
 const MESSAGE_BYTES = 700;
 const TYPE_BYTES = 300;
-const ALL_COLUMNS_BYTES = 4_000;
+const ALL_COLUMNS_BYTES = 2_500;
 const NO_ACCESS = /^Permission Error|exists in the \w+ extension|requires the extension|Missing Extension/;
 
 type NamedShape = TableShape & { name: string };

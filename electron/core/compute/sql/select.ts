@@ -4,6 +4,7 @@ import {
   type DuckDBResult,
   DuckDBTimestampTZValue,
   DuckDBTimestampValue,
+  type DuckDBType,
   DuckDBTypeId,
   type DuckDBValueConverter,
   JsonDuckDBValueConverter,
@@ -51,7 +52,8 @@ async function readRows(result: DuckDBResult, { rows: mostRows, outputMb }: SqlL
   let bytes = 0;
   for await (const chunk of result) {
     for (let at = 0; at < chunk.rowCount; at++) {
-      const cells = chunk.convertRowValues(at, toJson);
+      // A chunk's own types lack the alias that marks JSON.
+      const cells = chunk.getRowValues(at).map((value, column) => toJson(value, types[column] as DuckDBType, toJson));
       const line = `{${cells.map((cell, column) => keys[column] + JSON.stringify(cell))}}`;
       bytes += Buffer.byteLength(line) + 2;
       if (lines.push(line) <= mostRows && bytes <= outputMb * 2 ** 20) continue;

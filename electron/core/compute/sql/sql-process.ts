@@ -1,10 +1,8 @@
 import { type ChildProcess, fork } from "node:child_process";
-import { extname, join } from "node:path";
 import type { QueryAnswer } from "../../../../shared/ipc-sql.ts";
 import { settlesWithin } from "../../base/waiting.ts";
 import { SqlError, type SqlLimits, type SqlReply, type SqlRequest } from "./protocol.ts";
 
-const SCRIPT = join(import.meta.dirname, `sql-worker${extname(import.meta.filename)}`);
 /** All that a process needs in order to start. The person's other variables may hold secrets. */
 const PASSED_ON = ["SystemRoot", "LD_LIBRARY_PATH"];
 const KEPT_STDERR = 2_000;
@@ -17,6 +15,7 @@ interface Child {
 
 /** One chat's queries, one at a time. The child starts when it is needed, and is killed to stop a query. */
 export class SqlProcess {
+  readonly #script: string;
   readonly #storePath: string;
   readonly #limits: SqlLimits;
   readonly #closed = new AbortController();
@@ -25,7 +24,8 @@ export class SqlProcess {
   #waiting = 0;
   #idleTimer: NodeJS.Timeout | undefined;
 
-  constructor(storePath: string, limits: SqlLimits) {
+  constructor(script: string, storePath: string, limits: SqlLimits) {
+    this.#script = script;
     this.#storePath = storePath;
     this.#limits = limits;
   }
@@ -74,7 +74,7 @@ export class SqlProcess {
 
   #start(): Child {
     const env = Object.fromEntries(PASSED_ON.map((name) => [name, process.env[name]]));
-    const child = fork(SCRIPT, [this.#storePath, JSON.stringify(this.#limits)], {
+    const child = fork(this.#script, [this.#storePath, JSON.stringify(this.#limits)], {
       env: { ...env, ELECTRON_RUN_AS_NODE: "1" },
       execArgv: [],
       serialization: "advanced",

@@ -125,6 +125,7 @@ function deedOf(call: Summarised): Deed {
   const { tool, target, definition } = call;
   if (target.kind === "foyer" && tool === "search_tools") return repeated("searched the tools", true);
   if (target.kind === "foyer" && tool === "read_result") return repeated("looked in stored results", true);
+  if (target.kind === "foyer" && tool === "query_results") return repeated("queried stored results", true);
   const name = snakeCase(tool);
   const deed = byName(lookUp(SAME_AS, name) ?? name, call);
   const { readOnlyHint, destructiveHint } = definition?.annotations ?? {};
