@@ -91,9 +91,7 @@ test(`${KILLS} kills during scripts repeat no call and lose none (seed ${SEED})`
   }
   expect(model.refusals).toEqual([]);
 
-  const { model: own, script: made } = Object.groupBy(host.store.calls.ofChat(chatId), ({ origin }) => origin.kind);
-  // One that a kill caught before it had begun is cancelled, and has made no call.
-  const begun = own.filter(({ status }) => status !== "cancelled");
+  const { model: begun, script: made } = Object.groupBy(host.store.calls.ofChat(chatId), ({ origin }) => origin.kind);
   expect(begun.filter(({ status }) => status !== "succeeded")).toEqual([]);
   expect(made).toHaveLength(begun.length * STEPS);
 

@@ -55,16 +55,6 @@ function LastingButtons({ lead, chosen, isDisabled, onAllow }: LastingProps): Re
           Always allow…
         </DecisionButton>
       )}
-      {canLast(chosen, lead, "script") && (
-        <DecisionButton
-          variant="quiet"
-          title="Allow the ticked rows, deny those left out, and stop asking about this tool until this script ends"
-          disabled={isDisabled}
-          onDecide={() => onAllow("script")}
-        >
-          Allow for the rest of this script
-        </DecisionButton>
-      )}
       {canLast(chosen, lead, "chat") && (
         <DecisionButton
           variant="quiet"
@@ -73,6 +63,16 @@ function LastingButtons({ lead, chosen, isDisabled, onAllow }: LastingProps): Re
           onDecide={() => onAllow("chat")}
         >
           Allow for this chat
+        </DecisionButton>
+      )}
+      {canLast(chosen, lead, "script") && (
+        <DecisionButton
+          variant="quiet"
+          title="Allow the ticked rows, deny those left out, and stop asking about this tool until this script ends"
+          disabled={isDisabled}
+          onDecide={() => onAllow("script")}
+        >
+          Allow for the rest of this script
         </DecisionButton>
       )}
     </>

@@ -93,6 +93,27 @@ test("a script ends only when the calls that it did not await have", async () =>
   expect(model.results()[0]).toContain('["Done."]');
 });
 
+test("only what a script returns is told, not its last value, and a silent one's calls are counted", async () => {
+  const { model, say } = await scripting('call("box__get")');
+  await say();
+  expect(model.results()[0]).toMatch(/^The script returned and logged nothing. It made 1 call:\n- Call 1: box__get succeeded/);
+  expect(model.results()[0]).not.toContain("4111");
+});
+
+test("a script's calls are bound by its chat's project, and a large result reaches it whole", async () => {
+  const { home, box, model, open } = await scripting(
+    'console.log((await call("box__get")).text.length); await call("far__put")',
+    { rules: [{ action: "allow", server: "far", tool: "put" }] },
+  );
+  const far = stagedServer(home.path, "far", { tools: [{ name: "put" }] });
+  box.play({ tools: [{ name: "get", reply: "x".repeat(600_000) }] });
+  home.setServers({ box: box.entry, far: far.entry });
+  home.write("projects.json", { projects: { shop: { servers: ["box"] } } });
+  await open().say("Go", null, { project: "shop" });
+  expect(model.results()[0]).toMatch(/no tool named "far__put".*600000$/s);
+  expect(far.received()).toEqual([]);
+});
+
 test("when a script throws, a call that waits is cancelled, and one that runs is seen to its end", async () => {
   const { home, host, model, say, sent } = await scripting("", allowing("other"));
   const waitFor = join(home.path, "go");

@@ -13,7 +13,7 @@ import type { SqlEngine } from "../../compute/sql/engine.ts";
 import { prepareContent } from "../../context/excerpt.ts";
 import type { Servers } from "../../mcp/connection/servers.ts";
 import type { Scopes } from "../../scope/scope.ts";
-import type { StoredCall } from "../../store/calls.ts";
+import type { CallSummary, StoredCall } from "../../store/calls.ts";
 import type { Store } from "../../store/store.ts";
 import { cancelCall } from "../call.ts";
 import { type ProposalContext, propose } from "../proposal.ts";
@@ -153,9 +153,9 @@ export class Scripts {
       return true;
     });
     if (isUnderWay) return;
-    const content = await prepareContent(masker.maskAll(contentOf(ending)), null, results.budgetFor(script));
-    if (signal.aborted) return;
     const calls = store.calls.madeBy(script);
+    const content = await prepareContent(masker.maskAll(contentOf(ending, calls)), null, results.budgetFor(script));
+    if (signal.aborted) return;
     if (ending.error === undefined) {
       const warnings = isWorthTelling(calls) ? [`The script ran to its end. ${accountOf(calls)}`] : [];
       return results.end(script, "running", { status: "succeeded", warnings }, content);
@@ -170,10 +170,12 @@ export class Scripts {
 }
 
 /** What a script returned stays data beside its log, so that it can be queried and drawn. */
-function contentOf({ logs, returned }: ScriptEnding): Content {
+function contentOf({ logs, returned }: ScriptEnding, calls: CallSummary[]): Content {
   const value = logs && returned?.isJson ? jsonIn(returned.text) : undefined;
   if (value !== undefined && !nestsDeeperThan(value, MAX_NESTING))
     return { blocks: [{ type: "text", text: logs }], structured: value };
   const text = [logs, returned?.text].filter(Boolean).join("\n");
-  return { blocks: [{ type: "text", text: text || "The script returned and logged nothing." }] };
+  // Told nothing at all, a model would run it again.
+  const silence = `The script returned and logged nothing. ${isWorthTelling(calls) ? "" : accountOf(calls)}`;
+  return { blocks: [{ type: "text", text: text || silence.trim() }] };
 }

@@ -52,9 +52,9 @@ export interface ScriptProgress {
   ending?: ScriptEnding;
 }
 
-/** Null starts the script. */
-export interface WorkerJob {
-  answer: ScriptAnswer | null;
+/** The worker's reply to an answer, or to the null that starts the script. */
+export interface WorkerReply {
+  progress: ScriptProgress;
   msLeft: number;
 }
 

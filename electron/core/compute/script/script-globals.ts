@@ -11,6 +11,8 @@ export interface Outside {
 
 export interface Inside {
   start(main: () => Promise<unknown>): void;
+  /** In place of `start`, for a program that is running. */
+  follow(program: Promise<{ value: unknown }>): void;
   /** `data` is JSON text, which for a result is parsed only if the script looks at it. */
   answer(position: number, json: string, data?: string): void;
   /** As JSON: null while the script has not returned. */
@@ -131,16 +133,28 @@ export function installGlobals(outside: Outside): Inside {
   // They would show when memory is collected, which a second run need not repeat.
   for (const name of ["WeakRef", "FinalizationRegistry"]) Reflect.deleteProperty(globalThis, name);
 
+  function fail(error: Error | undefined): void {
+    outside.fail(stringify({ message: shown(error), stack: String(error?.stack ?? "") }));
+  }
+
+  // Nothing can catch the failure of an async callback of forEach, which would otherwise go unnoticed.
+  const AsyncFunction = (async () => {}).constructor;
+  const { forEach } = Array.prototype;
+  Array.prototype.forEach = function (visit, self) {
+    if (visit?.constructor !== AsyncFunction) return forEach.call(this, visit, self);
+    forEach.call(this, (...values) => Promise.resolve(visit.apply(self, values)).catch(fail));
+  };
+
   let result: { value: unknown } | undefined;
+  function start(main: () => Promise<unknown>): void {
+    main().then((value) => {
+      result = { value };
+    }, fail);
+  }
+
   return {
-    start(main) {
-      main().then(
-        (value) => {
-          result = { value };
-        },
-        (error) => outside.fail(stringify({ message: shown(error), stack: String(error?.stack ?? "") })),
-      );
-    },
+    start,
+    follow: (program) => start(async () => void (await (await program).value)),
     answer(position, json, data) {
       const promise = waiting.get(position);
       waiting.delete(position);

@@ -2,7 +2,7 @@ import { once } from "node:events";
 import { extname, join } from "node:path";
 import { Worker } from "node:worker_threads";
 import { messageOf } from "../../../../shared/errors.ts";
-import type { ScriptAnswer, ScriptProgress, ScriptSetup, WorkerJob } from "./protocol.ts";
+import type { ScriptAnswer, ScriptProgress, ScriptSetup, WorkerReply } from "./protocol.ts";
 import { tooSlow } from "./protocol.ts";
 
 /** QuickJS stops itself at the limit, with a line number, unless it is inside one long built-in operation. */
@@ -15,11 +15,12 @@ export class ScriptThread {
   readonly #worker: Worker;
   readonly #seconds: number;
   readonly #started: Promise<unknown>;
-  #spentMs = 0;
+  #msLeft: number;
 
   constructor(setup: ScriptSetup) {
     const file = join(import.meta.dirname, `script-worker${extname(import.meta.filename)}`);
     this.#seconds = setup.limits.seconds;
+    this.#msLeft = this.#seconds * 1_000;
     // QuickJS's last words must stay out of a command's output.
     this.#worker = new Worker(file, { workerData: setup, resourceLimits, stdout: true, stderr: true });
     this.#started = once(this.#worker, "message");
@@ -30,17 +31,16 @@ export class ScriptThread {
 
   /** Starts the script, or gives it an answer, and lets it go as far as it can. Rejects only when `signal` aborts. */
   async run(answer: ScriptAnswer | null, signal: AbortSignal): Promise<ScriptProgress> {
-    const job: WorkerJob = { answer, msLeft: this.#seconds * 1_000 - this.#spentMs };
     const overdue = new AbortController();
     let timer: NodeJS.Timeout | undefined;
     this.#worker.ref();
     try {
       await this.#started;
-      const since = performance.now();
-      timer = setTimeout(() => overdue.abort(), job.msLeft + GRACE_MS);
-      this.#worker.postMessage(job);
-      const [progress] = await once(this.#worker, "message", { signal: AbortSignal.any([signal, overdue.signal]) });
-      this.#spentMs += performance.now() - since;
+      timer = setTimeout(() => overdue.abort(), this.#msLeft + GRACE_MS);
+      this.#worker.postMessage(answer);
+      const [reply] = await once(this.#worker, "message", { signal: AbortSignal.any([signal, overdue.signal]) });
+      const { progress, msLeft }: WorkerReply = reply;
+      this.#msLeft = msLeft;
       return progress;
     } catch (error) {
       this.end();

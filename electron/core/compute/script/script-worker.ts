@@ -9,7 +9,7 @@ import { formatCount } from "../../../../shared/format.ts";
 import { parseJson } from "../../../../shared/json.ts";
 import { abridged } from "../../context/abridge.ts";
 import { readContent } from "../../store/read-content.ts";
-import type { ScriptAnswer, ScriptEnding, ScriptProgress, ScriptRequest, ScriptSetup, WorkerJob } from "./protocol.ts";
+import type { ScriptAnswer, ScriptEnding, ScriptProgress, ScriptRequest, ScriptSetup, WorkerReply } from "./protocol.ts";
 import { tooSlow } from "./protocol.ts";
 import { type Inside, installGlobals } from "./script-globals.ts";
 import { markLongNumbers, scriptValue } from "./script-values.ts";
@@ -21,6 +21,9 @@ declare const WebAssembly: {
 
 const PAGES_IN_A_MB = 16;
 const STACK_BYTES = 512 * 1_024;
+/** JS_EVAL_FLAG_ASYNC, for which the bindings have no name. */
+const ALLOWS_AWAIT = 1 << 7;
+const JOBS_TO_REPORT = 10;
 const MAX_NAME_LENGTH = 1_000;
 const MAX_ERROR_BYTES = 1_500;
 const MAX_LINE_BYTES = 160;
@@ -32,6 +35,7 @@ const TOO_MUCH_OUTPUT = `The script logged and returned more than the limit of $
 let requests: ScriptRequest[] = [];
 const used = { requests: 0, answers: 0, requestsLength: 0, outputLength: 0 };
 const logs: string[] = [];
+let msLeft = limits.seconds * 1_000;
 let deadline = 0;
 /** The limit that the script has passed. No `catch` of the script's undoes that. */
 let passedLimit: string | undefined;
@@ -158,12 +162,25 @@ function give({ position, at, outcome }: ScriptAnswer): void {
   }
 }
 
+/**
+ * QuickJS reports no unhandled rejection, so the failure of a closing `main()` would pass for success. Code without a
+ * `return` is therefore run as a program, whose last value can be awaited.
+ */
+function start(): void {
+  const program = vm.evalCode(code, "script", ALLOWS_AWAIT);
+  if (program.error) enter("start", unwrap(vm.evalCode(`(async () => {${code}\n})`, "script")));
+  else enter("follow", program.value);
+}
+
 /** As a program does, a script ends only when nothing that it began is left, whether or not it awaited that. */
 function run(answer: ScriptAnswer | null): Pick<ScriptEnding, "returned"> | undefined {
   if (answer) give(answer);
-  else enter("start", unwrap(vm.evalCode(`(async () => {${code}\n})`, "script")));
+  else start();
   // One at a time, so that nothing goes on once the script has failed.
   while (!thrown && !passedLimit && runtime.hasPendingJob()) unwrap(runtime.executePendingJobs(1));
+  // The error that ended it has its line, and is a few promises away from being reported.
+  for (let job = 0; passedLimit && !thrown && !isFull && job < JOBS_TO_REPORT; job++)
+    unwrap(runtime.executePendingJobs(1));
   if (thrown || passedLimit || used.answers < used.requests) return undefined;
   const ending = JSON.parse(vm.getString(enter("returned")));
   if (!ending) throw new Error("The script awaits a promise that nothing will ever settle.");
@@ -181,7 +198,7 @@ function describeFailure(): string | undefined {
   return abridged(message.replace(/^Error: /, ""), MAX_ERROR_BYTES) + place;
 }
 
-parentPort?.on("message", ({ answer, msLeft }: WorkerJob) => {
+parentPort?.on("message", (answer: ScriptAnswer | null) => {
   deadline = performance.now() + msLeft;
   requests = [];
   let ending: Partial<ScriptEnding> | undefined;
@@ -195,6 +212,7 @@ parentPort?.on("message", ({ answer, msLeft }: WorkerJob) => {
   const progress: ScriptProgress = ending
     ? { requests: [], ending: { ...ending, logs: logs.join("\n") } }
     : { requests };
-  parentPort?.postMessage(progress);
+  msLeft = deadline - performance.now();
+  parentPort?.postMessage({ progress, msLeft } satisfies WorkerReply);
 });
 parentPort?.postMessage("ready");

@@ -38,6 +38,13 @@ function errorOf({ problem, status }: Call): string {
     : "";
 }
 
+/** An error that is only that of the call above it needs no more than its line. */
+function glimpseOf(error: string, last: Call | undefined): string {
+  const [, cause = error, place = ""] = /^(.*)\n(At line .*)$/s.exec(error) ?? [];
+  const isRepeated = place && last?.problem && cause.replace(/\s+/g, " ").includes(last.problem.message);
+  return isRepeated ? place : [cause.slice(0, 300), place].filter(Boolean).join(" · ");
+}
+
 /** The latest, where a loop is at work, and the one that a link leads to. */
 function MadeCalls({ calls, soughtId }: { calls: Call[]; soughtId: string | null }): ReactNode {
   const [limit, setLimit] = useState(LATEST_CALLS);
@@ -134,7 +141,7 @@ export function ScriptLine({ script }: { script: Call }): ReactNode {
                 And {formatCount(notable.length - CALLS_IN_GLIMPSE)} more that did not go as written
               </p>
             )}
-            {error && <p className="hint call-reason">{error.slice(0, 400)}</p>}
+            {error && <p className="hint call-reason">{glimpseOf(error, notable.at(-1))}</p>}
           </div>
         )
       )}
