@@ -2,7 +2,7 @@ appId: app.foyer.desktop
 directories:
   output: release
 files:
-  - dist/{electron,renderer,samples}/**
+  - dist/{electron,pictures,renderer,samples}/**
   # The engine's CUDA builds are over 500 MB, and Vulkan serves the same cards.
   - "!node_modules/@node-llama-cpp/*-cuda*/**"
   # Nor does it need other processors' builds, or llama.cpp's sources.

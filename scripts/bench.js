@@ -29,6 +29,7 @@ const BENCHMARKS = {
   cards: { needsCatalogue: true, needsDisplay: true },
   window: { needsDisplay: true },
   batch: { needsDisplay: true },
+  pictures: { needsDisplay: true },
   memory: { needsDisplay: true },
 };
 

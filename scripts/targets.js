@@ -1,5 +1,6 @@
 import { readFileSync } from "node:fs";
 import { fromRoot, root } from "./paths.js";
+import { pictureFrames } from "./picture-frames.js";
 
 /**
  * @typedef {object} Target
@@ -75,6 +76,7 @@ export const appTargets = {
       logs: "config/samples/logs.ts",
     }),
   },
+  pictures: pictureFrames,
   renderer: {
     sources: ["renderer", "shared", "vite.config.ts"],
     folder: "renderer",

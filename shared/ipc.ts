@@ -100,6 +100,8 @@ export const requestSchemas = {
   "content.picture": z.strictObject({ id }),
   /** The same as JSON text, which crosses to the viewer's worker far faster than many small objects. */
   "content.json": z.strictObject({ id }),
+  /** The same again, if it belongs to that chat and is not too large to draw. */
+  "content.forChart": z.strictObject({ chatId: id, id: name }),
   /** Asks where to save one of `partsOf` the content. */
   "content.save": z.strictObject({ id, position: z.int().nonnegative() }),
 
@@ -220,6 +222,7 @@ export interface Responses extends Record<Exclude<Channel, keyof FeatureResponse
   /** A `data:` address, or null when it has no image. */
   "content.picture": string | null;
   "content.json": string;
+  "content.forChart": string;
   /** The file's path, or null when the person cancelled. */
   "content.save": string | null;
   "servers.tools": (Tool & { isOn: boolean })[];

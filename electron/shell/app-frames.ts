@@ -2,6 +2,7 @@ import { createHash } from "node:crypto";
 import type { WebFrameMain } from "electron";
 import type { AppView } from "../core/api/api.ts";
 import { isOnOrigins, policyOf } from "../core/api/startup.ts";
+import { isPictureUrl } from "./picture-frames.ts";
 
 export const VIEW_SCHEME = "foyer-view";
 
@@ -53,10 +54,10 @@ export function respondWithView(address: string, embedder: string): Response {
   });
 }
 
-/** A frame in Foyer's page loads one view, once. A frame within a view loads what that view declared. */
+/** A frame in Foyer's page loads one view or picture, once. A frame within a view loads what that view declared. */
 export function mayNavigate(frame: WebFrameMain, address: string): boolean {
   if (frame.parent?.parent) return isOnOrigins(address, viewAround(frame)?.page.domains.frameDomains ?? []);
-  return viewAt(address) !== undefined && ["", "about:blank"].includes(frame.url);
+  return (isPictureUrl(address) || viewAt(address) !== undefined) && ["", "about:blank"].includes(frame.url);
 }
 
 /** The policy again, outside the view's process, and also for embedded pages, which a policy does not bind. */

@@ -1,4 +1,5 @@
 import type { WebContents } from "electron";
+import { PICTURE_SCHEME } from "../../shared/pictures.ts";
 import { VIEW_SCHEME } from "./app-frames.ts";
 
 // WebRTC over TCP answers to neither the content security policy nor the request filter.
@@ -6,13 +7,13 @@ import { VIEW_SCHEME } from "./app-frames.ts";
 const CONFINEMENT = `
   delete globalThis.RTCPeerConnection;
   delete globalThis.webkitRTCPeerConnection;
-  if (location.protocol === "${VIEW_SCHEME}:") {
+  if (["${VIEW_SCHEME}:", "${PICTURE_SCHEME}:"].includes(location.protocol)) {
     navigation.addEventListener("navigate", (event) => event.destination.sameDocument || event.preventDefault());
   }`;
 const HOLD_NEW_FRAMES = { autoAttach: true, waitForDebuggerOnStart: true, flatten: true, filter: [{ type: "iframe" }] };
 
 /**
- * Runs a script in each view, and in every frame within it, before any script of theirs.
+ * Runs a script in each view and picture, and in every frame within them, before any script of theirs.
  * A preload script would miss blank frames, whose globals a view can borrow.
  */
 export function confineFrames({ debugger: inspector }: WebContents): Promise<void> {

@@ -1,7 +1,9 @@
 import { readFile } from "node:fs/promises";
 import { extname, join, sep } from "node:path";
 import { app, type OnBeforeRequestListenerDetails, protocol, session } from "electron";
+import { PICTURE_SCHEME } from "../../shared/pictures.ts";
 import { mayNavigate, mayRequest, respondWithView, VIEW_SCHEME } from "./app-frames.ts";
+import { isPictureUrl, respondWithPicturePage } from "./picture-frames.ts";
 
 const devServer = app.isPackaged ? undefined : process.env.FOYER_DEV_SERVER;
 export const APP_URL = devServer ?? "foyer://app/";
@@ -15,7 +17,7 @@ const CONTENT_SECURITY_POLICY = [
   "font-src 'self'",
   "img-src 'self' data: blob:",
   "media-src data: blob:",
-  `frame-src ${VIEW_SCHEME}:`,
+  `frame-src ${VIEW_SCHEME}: ${PICTURE_SCHEME}:`,
   "base-uri 'none'",
   "form-action 'none'",
   "frame-ancestors 'none'",
@@ -37,6 +39,7 @@ export function registerAppScheme(): void {
   protocol.registerSchemesAsPrivileged([
     { scheme: "foyer", privileges: { standard: true, secure: true, codeCache: true } },
     { scheme: VIEW_SCHEME, privileges: { standard: true, secure: true } },
+    { scheme: PICTURE_SCHEME, privileges: { standard: true, secure: true } },
   ]);
 }
 
@@ -52,13 +55,15 @@ async function serve({ url }: Request): Promise<Response> {
 function isAllowed({ url, frame, resourceType }: OnBeforeRequestListenerDetails): boolean {
   if (/^(data|blob|devtools):/.test(url)) return true;
   if (!frame?.parent) return isAppUrl(url.replace(/^ws:/, "http:"));
-  return resourceType === "subFrame" ? mayNavigate(frame, url) : mayRequest(frame, url);
+  if (resourceType === "subFrame") return mayNavigate(frame, url);
+  return (resourceType === "script" && isPictureUrl(url)) || mayRequest(frame, url);
 }
 
 /** Serves the window's files from an origin of their own, and gives the page nothing else: no network, no devices. */
 export function serveApp(): void {
   protocol.handle("foyer", serve);
   protocol.handle(VIEW_SCHEME, ({ url }) => respondWithView(url, APP_URL));
+  protocol.handle(PICTURE_SCHEME, ({ url }) => respondWithPicturePage(url, APP_URL));
   const { defaultSession } = session;
   defaultSession.webRequest.onBeforeRequest((details, answer) => answer({ cancel: !isAllowed(details) }));
   defaultSession.setPermissionRequestHandler((_page, _permission, answer) => answer(false));

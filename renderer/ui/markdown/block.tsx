@@ -1,7 +1,9 @@
 import type { Token, Tokens } from "marked";
 import { memo, type ReactNode } from "react";
+import { HtmlBlock } from "../pictures/html-block.tsx";
+import { Picture, pictureKindOf } from "../pictures/picture.tsx";
 import { positioned } from "../positioned.ts";
-import { CodeBlock } from "./code-block.tsx";
+import { CodeBlock, languageOf } from "./code-block.tsx";
 import { inline } from "./inline.tsx";
 import type { KnownToken } from "./lexer.ts";
 
@@ -68,6 +70,14 @@ function List({ token, isOpen }: { token: Tokens.List; isOpen: boolean }): React
   );
 }
 
+function Fence({ token: { text, lang = "" }, isOpen }: { token: Tokens.Code; isOpen: boolean }): ReactNode {
+  const language = languageOf(lang);
+  const kind = pictureKindOf(language);
+  if (kind) return <Picture kind={kind} source={text} isOpen={isOpen} />;
+  if (language === "html") return <HtmlBlock source={text} isOpen={isOpen} />;
+  return <CodeBlock code={text} info={lang} isOpen={isOpen} />;
+}
+
 const Block = memo(function Block({ token, isOpen }: { token: KnownToken; isOpen: boolean }): ReactNode {
   switch (token.type) {
     case "space":
@@ -80,7 +90,7 @@ const Block = memo(function Block({ token, isOpen }: { token: KnownToken; isOpen
       return <Heading dir="auto">{inline(token.tokens)}</Heading>;
     }
     case "code":
-      return <CodeBlock code={token.text} info={token.lang ?? ""} isOpen={isOpen} />;
+      return <Fence token={token} isOpen={isOpen} />;
     case "blockquote":
       return (
         <blockquote dir={directionOf(token.text)}>

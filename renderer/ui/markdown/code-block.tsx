@@ -40,17 +40,9 @@ const Piece = memo(function Piece({ text, spans }: { text: string; spans?: Span[
   return <span className="code-piece">{coloured ?? text}</span>;
 });
 
-interface CodeBlockProps {
-  code: string;
-  /** What follows the opening fence. */
-  info: string;
-  isOpen: boolean;
-}
-
-export function CodeBlock({ code, info, isOpen }: CodeBlockProps): ReactNode {
+export function Code({ code, language, isOpen }: { code: string; language: string; isOpen: boolean }): ReactNode {
   const ref = useRef<HTMLElement>(null);
   const [coloured, setColoured] = useState<{ code: string; pieces: Span[][] } | null>(null);
-  const language = /^[\w+#-]*/.exec(info)?.[0].toLowerCase() ?? "";
 
   useEffect(() => {
     if (isOpen || NO_LANGUAGE.test(language) || code.length > MAX_HIGHLIGHTED_LENGTH) return;
@@ -78,18 +70,35 @@ export function CodeBlock({ code, info, isOpen }: CodeBlockProps): ReactNode {
   }, [code, language, isOpen]);
 
   return (
+    <pre>
+      <code ref={ref}>
+        {positioned(code.match(PIECE) ?? []).map(([index, text]) => (
+          <Piece key={index} text={text} spans={coloured?.code === code ? coloured.pieces[index] : undefined} />
+        ))}
+      </code>
+    </pre>
+  );
+}
+
+export function languageOf(info: string): string {
+  return /^[\w+#-]*/.exec(info)?.[0].toLowerCase() ?? "";
+}
+
+interface CodeBlockProps {
+  code: string;
+  /** What follows the opening fence. */
+  info: string;
+  isOpen: boolean;
+}
+
+export function CodeBlock({ code, info, isOpen }: CodeBlockProps): ReactNode {
+  return (
     <div className="inset code-block" dir="ltr">
       <div className="row">
         <span className="hint truncate">{info || "text"}</span>
         <CopyButton text={code} label="Copy code" />
       </div>
-      <pre>
-        <code ref={ref}>
-          {positioned(code.match(PIECE) ?? []).map(([index, text]) => (
-            <Piece key={index} text={text} spans={coloured?.code === code ? coloured.pieces[index] : undefined} />
-          ))}
-        </code>
-      </pre>
+      <Code code={code} language={languageOf(info)} isOpen={isOpen} />
     </div>
   );
 }

@@ -12,6 +12,7 @@ function rangesOf(message: Element, pattern: RegExp): Range[] {
     const walker = document.createTreeWalker(block, NodeFilter.SHOW_TEXT);
     while (walker.nextNode()) {
       const node = walker.currentNode;
+      if (node.parentElement?.closest(".picture-header, .picture-body, .picture > .callout")) continue;
       if (!node.previousSibling && node.parentElement?.matches("p, li, td, th, h1, h2, h3, h4, pre > code"))
         text += "\n";
       pieces.push({ node, start: text.length });
@@ -37,7 +38,9 @@ export function MatchView({ match }: { match: Match }): ReactNode {
     if (!message?.parentElement) return;
     const messages = message.parentElement.children;
     const paint = (): Range | undefined => {
-      const current = match.contentId ? undefined : rangesOf(message, match.pattern)[match.nth];
+      const found = match.contentId ? undefined : rangesOf(message, match.pattern)[match.nth];
+      // The source of a picture is there to be counted, but out of sight.
+      const current = found?.startContainer.parentElement?.closest("[hidden]") ? undefined : found;
       CSS.highlights.set(
         "match",
         new Highlight(...[...messages].flatMap((it) => rangesOf(it, match.pattern).slice(0, 200))),
