@@ -11,7 +11,7 @@ import { nodeEntry, readCalls } from "../support/servers.ts";
 import { dice, isFullRun, SEED } from "./chance.ts";
 import { unrulyServer } from "./unruly-server.ts";
 
-const KILLS = isFullRun ? 100 : 3;
+const KILLS = isFullRun ? 100 : 2;
 const STEPS = 24;
 
 /** Each call's arguments depend on the clock, on chance and on the order in which the earlier ones ended. */

@@ -4,10 +4,11 @@ import { fingerprint } from "../../base/fingerprint.ts";
 import type { ScriptAnswer, ScriptEnding, ScriptOutcome, ScriptRequest } from "../../compute/script/protocol.ts";
 import { SCRIPT_LIMITS } from "../../compute/script/protocol.ts";
 import { ScriptThread } from "../../compute/script/script-thread.ts";
-import type { SqlEngine } from "../../compute/sql/engine.ts";
+import { contentIdIn, type SqlEngine } from "../../compute/sql/engine.ts";
 import { outcomeForModel } from "../../context/call-outcome.ts";
 import type { StoredCall } from "../../store/calls.ts";
 import type { RecordedAnswer, RecordedRequest } from "../../store/scripts.ts";
+import { computedFrom } from "../../store/sources.ts";
 import type { Store } from "../../store/store.ts";
 
 const QUERY_SECONDS = 120;
@@ -41,6 +42,7 @@ export class ScriptRun {
   /** The uses of `read` and `sql` that have no answer yet, by position. */
   readonly #lookups = new Map<number, Exclude<ScriptRequest, { kind: "call" }>>();
   readonly #used = { requests: 0, answers: 0, queryMs: 0, queriedLength: 0 };
+  readonly #sources = new Set<string | null>();
   #isStarted = false;
 
   constructor(store: Store, sql: SqlEngine, script: StoredCall) {
@@ -55,6 +57,11 @@ export class ScriptRun {
       database: store.path,
       limits: SCRIPT_LIMITS,
     });
+  }
+
+  /** Of all that it has been given, for its own result. */
+  get source(): string | null {
+    return computedFrom([...this.#sources]);
   }
 
   /** Goes on until the script ends or waits for calls. Once this has rejected, the run is ahead of the record: end it. */
@@ -133,17 +140,24 @@ export class ScriptRun {
   /** Ended calls and stored results never change, so this is the same each time. */
   #outcomeOf(position: number, queried: string | null): ScriptOutcome {
     const { scripts, calls, contents } = this.#store;
-    if (queried !== null) {
+    const request = this.#lookups.get(position);
+    const find = (id: string): boolean => {
+      const found = contents.findIn(this.#chatId, id);
+      if (found) this.#sources.add(found.source);
+      return found !== undefined;
+    };
+    if (request?.kind === "sql" && queried !== null) {
+      for (const table of Object.values(request.tables)) find(contentIdIn(table));
       this.#used.queriedLength += queried.length;
       return queried.startsWith('"') ? { error: JSON.parse(queried) } : { rows: queried };
     }
-    const request = this.#lookups.get(position);
     if (request?.kind === "read") {
-      const { id } = request;
-      return contents.findIn(this.#chatId, id) ? { id } : { error: `This chat has no result with the id "${id}".` };
+      const id = contentIdIn(request.id);
+      return find(id) ? { id } : { error: `This chat has no result with the id "${id}".` };
     }
     const call = calls.get(scripts.request(this.#id, position)?.callId ?? "");
     const id = call.result?.id;
+    if (id) find(id);
     if (call.status === "succeeded" && call.result) {
       const { id, bytes } = call.result;
       return { id, whole: bytes > HANDED_OVER_BYTES ? undefined : contents.json(id) };

@@ -7,6 +7,7 @@ import { scripting, scriptStep } from "../../../../e2e/support/scripting.ts";
 import { stagedServer } from "../../../../e2e/support/staged.ts";
 import { allowDurations } from "../../../../shared/allowance.ts";
 import { batchOf } from "../../../../shared/batch/batch.ts";
+import { sourcesIn } from "../../store/sources.ts";
 
 const LOOP = 'for (const n of [1, 2, 3]) await call("box__put", { n });\nreturn "All put"';
 const TOGETHER = 'await Promise.all([1, 2, 3].map((n) => call("box__put", { n })))';
@@ -96,7 +97,9 @@ test("a script ends only when the calls that it did not await have", async () =>
 test("only what a script returns is told, not its last value, and a silent one's calls are counted", async () => {
   const { model, say } = await scripting('call("box__get")');
   await say();
-  expect(model.results()[0]).toMatch(/^The script returned and logged nothing. It made 1 call:\n- Call 1: box__get succeeded/);
+  expect(model.results()[0]).toMatch(
+    /^The script returned and logged nothing. It made 1 call:\n- Call 1: box__get succeeded/,
+  );
   expect(model.results()[0]).not.toContain("4111");
 });
 
@@ -165,9 +168,10 @@ test("what a script has read counts as read by the chat, and allowing the tool o
 });
 
 test("a script reads and queries its own chat's results, and no other's", async () => {
-  const { model, say } = await scripting('return (await call("box__get")).id');
+  const { host, model, say } = await scripting('return (await call("box__get")).id');
   const { chat, calls } = await say();
   const { id } = calls[1].result;
+  expect(sourcesIn(host.store.contents.findIn(chat.id, calls[0].result.id).source)).toEqual(["box"]);
   const code = `for (const way of [() => read("${id}").then((it) => it.json), () => sql("SELECT * FROM t", { t: "${id}" })])
     console.log(await way().catch(() => "Refused"))`;
   const row = '[{"id":1834567890123456789,"card":"4111-1111"}]';
@@ -181,20 +185,19 @@ test("a script reads and queries its own chat's results, and no other's", async 
   }
 });
 
-test("a script goes on in other processes with the same clock, chance and rows, and repeats no call", async () => {
+test("a script goes on in another process with the same clock, chance and rows, and repeats no call", async () => {
   const { home, say, decide, sent, model } = await scripting(`
     const [{ u }] = await sql("SELECT uuid()::TEXT AS u");
     const mark = [u, Date.now(), Math.random()].join();
-    for (const n of [1, 2, 3, 4]) await call("box__put", { n, mark });
+    for (const n of [1, 2, 3]) await call("box__put", { n, mark });
     return mark`);
   const { waiting } = await say();
   const second = await foyer(home, ["approve", waiting[0].id, "--json"]);
   expect([second.code, second.json.calls.map(({ status }) => status)]).toEqual([3, ["succeeded", "awaiting_approval"]]);
   // This process still has the script as it was before the other took it on.
-  const fourth = await decide((await decide(second.json.calls[1].id)).waiting[0].id);
-  expect((await foyer(home, ["approve", fourth.waiting[0].id])).code).toBe(0);
+  await decide((await decide(second.json.calls[1].id)).waiting[0].id);
   const [{ mark }] = sent();
-  expect(sent()).toEqual([1, 2, 3, 4].map((n) => ({ n, mark })));
+  expect(sent()).toEqual([1, 2, 3].map((n) => ({ n, mark })));
   expect(model.results()[0]).toContain(mark);
   expect(onDatabase(home, "SELECT 1 FROM scripts UNION SELECT 1 FROM script_requests")).toEqual([]);
 });

@@ -40,6 +40,8 @@ interface ScriptServices {
   sql: SqlEngine;
 }
 
+type Ending = ScriptEnding & { source: string | null };
+
 interface Kept {
   run: ScriptRun;
   /** Set by its first call. */
@@ -86,7 +88,7 @@ export class Scripts {
     const kept = this.#take(script.id) ?? { run: new ScriptRun(store, sql, script) };
     try {
       const stretch = await kept.run.advance(signal);
-      if (stretch.ending) return await this.#end(script, stretch.ending, signal);
+      if (stretch.ending) return await this.#end(script, { ...stretch.ending, source: kept.run.source }, signal);
       await this.#record(script, kept, stretch, signal);
       this.#waiting.set(script.id, kept);
     } catch (error) {
@@ -143,7 +145,7 @@ export class Scripts {
   }
 
   /** After a failure nobody is asked any more, but what was allowed goes on, so that the model learns how it ended. */
-  async #end(script: StoredCall, ending: ScriptEnding, signal: AbortSignal): Promise<undefined> {
+  async #end(script: StoredCall, ending: Ending, signal: AbortSignal): Promise<undefined> {
     const { store, results, masker } = this.#services;
     const isUnderWay = store.transaction(() => {
       const open = store.calls.unfinished(script.chatId ?? "").filter((call) => scriptIdOf(call) === script.id);
@@ -154,7 +156,8 @@ export class Scripts {
     });
     if (isUnderWay) return;
     const calls = store.calls.madeBy(script);
-    const content = await prepareContent(masker.maskAll(contentOf(ending, calls)), null, results.budgetFor(script));
+    const output = masker.maskAll(contentOf(ending, calls));
+    const content = await prepareContent(output, ending.source, results.budgetFor(script));
     if (signal.aborted) return;
     if (ending.error === undefined) {
       const warnings = isWorthTelling(calls) ? [`The script ran to its end. ${accountOf(calls)}`] : [];

@@ -10,7 +10,13 @@ import { ScriptThread } from "./script-thread.ts";
 const never = new AbortController().signal;
 
 function start(code, { limits = {}, seed = 1, signal = never } = {}) {
-  const thread = new ScriptThread({ code, seed, startedAt: 1_000, database: "", limits: { ...SCRIPT_LIMITS, ...limits } });
+  const thread = new ScriptThread({
+    code,
+    seed,
+    startedAt: 1_000,
+    database: "",
+    limits: { ...SCRIPT_LIMITS, ...limits },
+  });
   onTestFinished(() => thread.end());
   const answer = (position, content, at = 2_000) =>
     thread.run({ position, at, outcome: { id: "r", whole: JSON.stringify(content) } }, never);
@@ -52,7 +58,7 @@ test.each([
   ["a promise that nothing settles", "await new Promise(() => {})", {}, /nothing will ever settle/],
   ["endless recursion", "const f = () => f() + 1;\nf()", {}, /stack overflow\nAt line 1/],
   ["a rounded id", 'call("a__b", { id: 1834567890123456789 })', {}, /"id" is too long for a Number.*\nAt line 1/],
-  ["time", "let n = 0;\nfor (;;) try { for (;;) n++; } catch {}", { seconds: 0.1 }, /limit of 0.1 seconds.*\nAt line 2/],
+  ["time", "for (;;) try { for (;;); } catch {}", { seconds: 0.1 }, /limit of 0.1 seconds/],
   ["memory", 'const a = [];\ntry { for (;;) a.push("x".repeat(4e6)) } catch {}', { memoryMb: 32 }, /limit of 32 MB/],
   ["calls", 'for (;;) try { call("a__b") } catch {}', { requests: 10 }, /limit of 10 times/],
   ["output", 'for (;;) console.log("x")', { outputLength: 100 }, /limit of 100 characters/],

@@ -9,7 +9,14 @@ import { formatCount } from "../../../../shared/format.ts";
 import { parseJson } from "../../../../shared/json.ts";
 import { abridged } from "../../context/abridge.ts";
 import { readContent } from "../../store/read-content.ts";
-import type { ScriptAnswer, ScriptEnding, ScriptProgress, ScriptRequest, ScriptSetup, WorkerReply } from "./protocol.ts";
+import type {
+  ScriptAnswer,
+  ScriptEnding,
+  ScriptProgress,
+  ScriptRequest,
+  ScriptSetup,
+  WorkerReply,
+} from "./protocol.ts";
 import { tooSlow } from "./protocol.ts";
 import { type Inside, installGlobals } from "./script-globals.ts";
 import { markLongNumbers, scriptValue } from "./script-values.ts";
@@ -23,7 +30,6 @@ const PAGES_IN_A_MB = 16;
 const STACK_BYTES = 512 * 1_024;
 /** JS_EVAL_FLAG_ASYNC, for which the bindings have no name. */
 const ALLOWS_AWAIT = 1 << 7;
-const JOBS_TO_REPORT = 10;
 const MAX_NAME_LENGTH = 1_000;
 const MAX_ERROR_BYTES = 1_500;
 const MAX_LINE_BYTES = 160;
@@ -178,9 +184,6 @@ function run(answer: ScriptAnswer | null): Pick<ScriptEnding, "returned"> | unde
   else start();
   // One at a time, so that nothing goes on once the script has failed.
   while (!thrown && !passedLimit && runtime.hasPendingJob()) unwrap(runtime.executePendingJobs(1));
-  // The error that ended it has its line, and is a few promises away from being reported.
-  for (let job = 0; passedLimit && !thrown && !isFull && job < JOBS_TO_REPORT; job++)
-    unwrap(runtime.executePendingJobs(1));
   if (thrown || passedLimit || used.answers < used.requests) return undefined;
   const ending = JSON.parse(vm.getString(enter("returned")));
   if (!ending) throw new Error("The script awaits a promise that nothing will ever settle.");
@@ -194,7 +197,9 @@ function describeFailure(): string | undefined {
   const lines = code.split("\n");
   // The brace that closes the function is on a line of its own, after the last.
   const line = Math.min(lines.length, Number(/\bscript:(\d+)/.exec(thrown?.stack ?? "")?.[1]));
-  const place = line ? `\nAt line ${line}: ${abridged(lines[line - 1]?.trim() ?? "", MAX_LINE_BYTES)}` : "";
+  // QuickJS does not keep its place up to date in a loop, so the line of an interruption would mislead.
+  const place =
+    line && !passedLimit ? `\nAt line ${line}: ${abridged(lines[line - 1]?.trim() ?? "", MAX_LINE_BYTES)}` : "";
   return abridged(message.replace(/^Error: /, ""), MAX_ERROR_BYTES) + place;
 }
 
