@@ -98,13 +98,28 @@ test("a long table works from the keyboard, and deciding a row scrolls nothing",
 
 test("a grant for the chat passes over a row that is left out, beside a single card", async ({ foyer, model }) => {
   const { sent, tick } = await propose(foyer, model, [
-    ...labels(4),
+    ...labels(4).map((call) => ({ ...call, arguments: { ...call.arguments, body: "Line\n".repeat(5) } })),
     { name: "tracker__close", arguments: { issue: 9 } },
   ]);
   await foyer.resize(800, 560);
   await expect(foyer.button("Allow all 5")).toBeInViewport({ ratio: 1 });
-  await foyer.button(/^Not yet in sight: add_labels × [2-4]$/).click();
-  await expect(foyer.button(/^Not yet in sight/)).toBeHidden();
+  await expect(foyer.button("Not yet in sight: add_labels × 4")).toBeInViewport({ ratio: 1 });
+  await expect(async () => {
+    const [label] = await foyer.button(/^Not yet in sight/).all();
+    await label?.click({ timeout: 500 });
+    expect(label).toBeUndefined();
+  }).toPass({ intervals: [50] });
+
+  await test.step("an edit of what the rows shared makes each taller, and its field stays in sight", async () => {
+    await foyer.button("Open row 4").click();
+    await foyer.button("Edit", foyer.card("tracker", "add_labels")).click();
+    const body = foyer.approval.getByRole("textbox", { name: "body" });
+    await body.fill("Short");
+    await expect(foyer.approval.getByRole("row").nth(3)).toContainText("Line");
+    await expect(body).toBeInViewport();
+    await foyer.button("Discard changes").click();
+    await foyer.button("Open row 4").click();
+  });
   await foyer.button("Go to tracker add_labels × 4").click();
   await tick(2).uncheck();
   await foyer.button("Open row 1").click();

@@ -66,7 +66,7 @@ export function odditiesOf(calls: JsonObject[], fields: Field[]): Oddity[][] {
     for (const [words, kindOf, names] of values.size > few ? LIKENESSES : []) {
       if (names && !names.test(path.at(-1) ?? "")) continue;
       for (const index of outliers([...values].map(([index, value]) => [index, kindOf(value)]))) {
-        if (!named.has(index)) add(index, words);
+        if (!named.has(index)) add(index, words === "Another" && Array.isArray(values.get(index)) ? "Other" : words);
         named.add(index);
       }
     }

@@ -200,7 +200,7 @@ export function ApprovalCard({ call, review, error: reviewError }: Reviewed): Re
         </DecisionButton>
       </div>
       <div className="approval-body" ref={bodyRef} tabIndex={-1}>
-        <div className="stack" data-call={call.id}>
+        <div className="stack" data-sight={call.id}>
           {edit ? (
             <fieldset className="stack approval-edit" data-judged="the arguments" disabled={isSigningIn}>
               <ArgumentsForm draft={formOf(edit, schema)} error={error} onChange={changeEdit} />

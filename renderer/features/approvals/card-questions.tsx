@@ -18,7 +18,7 @@ export interface QuestionProps {
 }
 
 /** When the flow is all that the card asks, its buttons answer. Otherwise the flow has a choice of its own. */
-export function FlowQuestion({ call, review, picks }: QuestionProps): ReactNode {
+export function FlowQuestion({ call, review, picks, isOfTable }: QuestionProps & { isOfTable?: boolean }): ReactNode {
   const name = useId();
   const { ungrantedSources, project } = review;
   if (ungrantedSources.length === 0) return null;
@@ -35,7 +35,7 @@ export function FlowQuestion({ call, review, picks }: QuestionProps): ReactNode 
             <Choice
               key={flow}
               name={name}
-              label={describeDuration(flow, project)}
+              label={isOfTable && flow === "once" ? "Only these calls" : describeDuration(flow, project)}
               checked={flow === (picks.flow ?? "once")}
               onChange={() => pick(call.id, { flow })}
             />

@@ -125,9 +125,6 @@ export function DecideAll({ cards, arranged, late, arrangement, list }: DecideAl
     hasTable && count === cards.length && flows.length === 0 && "Untick a row to deny it.",
     flows.length > 0 && `Allowing${which} lets ${revealHidden(flows.join("; and "))}.`,
   ];
-  const odd = arranged.tables.flatMap(({ rows }) =>
-    rows.flatMap(({ id, oddities }) => (oddities.length > 0 ? id : [])),
-  );
   const others = `the other ${count === 1 ? "one" : count}`;
   const label =
     count === cards.length || (count === 0 && !hasTable) ? `all ${cards.length}` : hasTable ? count : others;
@@ -136,7 +133,7 @@ export function DecideAll({ cards, arranged, late, arrangement, list }: DecideAl
       className="row batch-footer"
       data-look={chosen.some(({ review }) => lookOf(review) === "production") ? "production" : undefined}
     >
-      {list && <NotYetSeen list={list} calls={chosen.map(({ call }) => call)} odd={new Set(odd)} />}
+      {list && <NotYetSeen list={list} press={press} />}
       <div className="row batch-outcome" data-wide={flows.length > 0 || undefined}>
         <p id="batch-outcome" className="hint" aria-live="polite">
           {outcome.filter(Boolean).join(" ")}

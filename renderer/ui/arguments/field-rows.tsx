@@ -132,7 +132,8 @@ function Row(props: RowProps): ReactNode {
   const isUnreadable = given && !isGroup(given) && given.entry !== "" && inputJson(given) === undefined;
   const problem = props.problem ?? (isUnreadable ? unreadable(given) : complaint);
   const expected = schema.shapes.map(({ kind, label }) => (kind === "choice" && label === kind ? "a choice" : label));
-  const note = match?.fits === false ? `The tool's schema asks for ${expected.join(" or ")} here.` : props.note;
+  const note =
+    match?.fits === false && !complaint ? `The tool's schema asks for ${expected.join(" or ")} here.` : props.note;
 
   function change(next: FieldEntry): void {
     const option = schema.shapes.indexOf(shape);

@@ -33,7 +33,7 @@ export function BatchHeading({ table: { key, lead, layout, rows }, flagged, onNe
   const gravest = rows.find(({ review }) => review.effect === "change")?.review ?? lead;
   const signInServer = serverToSignIn(call);
   return (
-    <div className="batch-heading stack" data-look={lookOf(gravest)}>
+    <div className="batch-heading stack" data-look={lookOf(gravest)} data-sight={key}>
       <div className="row batch-title">
         <CallTitle call={call} review={gravest}>
           <span className="muted">× {formatCount(rows.length)}</span>
@@ -65,7 +65,7 @@ export function BatchHeading({ table: { key, lead, layout, rows }, flagged, onNe
       {isFromApp(call) && <p className="hint">This server's view asks for these calls, not the model.</p>}
       {signInServer && <SignInNotice server={signInServer} scopes={call.problem?.scopes ?? []} reason={call.reason} />}
       <ChangeQuestions {...asked} />
-      <FlowQuestion {...asked} />
+      <FlowQuestion {...asked} isOfTable />
     </div>
   );
 }

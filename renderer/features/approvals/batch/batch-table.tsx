@@ -4,6 +4,7 @@ import {
   type MouseEvent,
   type ReactNode,
   useCallback,
+  useEffect,
   useLayoutEffect,
   useMemo,
   useRef,
@@ -139,6 +140,11 @@ export function BatchTable({ table, scroller, late, onSeen }: TableProps): React
     controlAt(placeOf(justOpened.current), "tick")?.closest("tr")?.scrollIntoView({ block: "nearest" });
     justOpened.current = undefined;
   }, [opened]);
+  // An edit can turn what all rows shared into a part of each, which pushes its own field away once they are measured.
+  useEffect(() => {
+    const field = body?.querySelector(".approval-edit :focus");
+    if (field) requestAnimationFrame(() => requestAnimationFrame(() => field.scrollIntoView({ block: "nearest" })));
+  }, [layout]);
   // A decided row takes the focus with it. The next one gets it, where Enter decides nothing, and nothing scrolls.
   useLayoutEffect(() => {
     if (active.id && isActiveGone && document.activeElement === document.body)
@@ -216,7 +222,7 @@ export function BatchTable({ table, scroller, late, onSeen }: TableProps): React
                 ref={virtualizer.measureElement}
                 aria-rowindex={place + 2}
                 data-index={place}
-                data-call={id}
+                data-sight={id}
                 data-state={state}
                 data-odd={oddities.length > 0 || undefined}
                 data-open={isOpen(id) || undefined}

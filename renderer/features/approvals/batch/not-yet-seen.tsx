@@ -3,21 +3,23 @@ import type { Call } from "../../../../shared/call.ts";
 import { formatCount, plural } from "../../../../shared/format.ts";
 import { revealHidden } from "../../../../shared/hidden-characters.ts";
 import { SightButton, watchSight } from "../out-of-sight.tsx";
+import type { Press } from "./press.ts";
 
 const MOST_NAMES = 3;
 
-function drawnCalls(list: HTMLElement): { id: string; top: number; bottom: number }[] {
+/** Cards, rows and the headings of tables. */
+function drawnParts(list: HTMLElement): { id: string; top: number; bottom: number }[] {
   const start = list.getBoundingClientRect().top;
-  return [...list.querySelectorAll<HTMLElement>("[data-call]")].map((element) => {
+  return [...list.querySelectorAll<HTMLElement>("[data-sight]")].map((element) => {
     const { top, bottom } = element.getBoundingClientRect();
-    return { id: element.dataset.call ?? "", top: top - start, bottom: bottom - start };
+    return { id: element.dataset.sight ?? "", top: top - start, bottom: bottom - start };
   });
 }
 
-/** A call that is taller than the list is seen in two looks, so its two edges count apart. */
+/** A part that is taller than the list is seen in two looks, so its two edges count apart. */
 function edgesInSight(list: HTMLElement): string[] {
   const isInSight = (y: number): boolean => y >= -1 && y <= list.clientHeight + 1;
-  return drawnCalls(list).flatMap(({ id, top, bottom }) => [
+  return drawnParts(list).flatMap(({ id, top, bottom }) => [
     ...(isInSight(top) ? [`${id} top`] : []),
     ...(isInSight(bottom) ? [`${id} bottom`] : []),
   ]);
@@ -46,22 +48,24 @@ function describe(unseen: Call[], isOneTool: boolean, odd: number): string {
   return odd === 0 ? calls : `${calls}, of which ${odd === 1 ? "1 stands" : `${formatCount(odd)} stand`} out`;
 }
 
-interface NotYetSeenProps {
-  list: HTMLElement;
-  /** What one press would allow. */
-  calls: Call[];
-  odd: ReadonlySet<string>;
-}
-
 /** The button for all is in reach before all have been read, so this says above it which have not. */
-export function NotYetSeen({ list, calls, odd }: NotYetSeenProps): ReactNode {
+export function NotYetSeen({ list, press }: { list: HTMLElement; press: Press }): ReactNode {
   const seen = useSeenEdges(list);
-  const unseen = calls.filter(({ id }) => seen && !(seen.has(`${id} top`) && seen.has(`${id} bottom`)));
+  const isUnseen = (id: string): boolean => seen !== null && !(seen.has(`${id} top`) && seen.has(`${id} bottom`));
+  const covered = [
+    ...press.cards.map(({ call }) => ({ call, parts: [call.id], isOdd: false })),
+    ...press.tables.flatMap(({ table: { key, rows }, chosen }) => {
+      const odd = new Set(rows.flatMap(({ id, oddities }) => (oddities.length > 0 ? id : [])));
+      // The arguments that rows share stand only in their table's heading.
+      return chosen.map(({ call }) => ({ call, parts: [key, call.id], isOdd: odd.has(call.id) }));
+    }),
+  ];
+  const unseen = covered.filter(({ parts }) => parts.some(isUnseen));
   if (unseen.length === 0) return null;
 
   function showNext(): void {
-    const ids = new Set(unseen.map(({ id }) => id));
-    const next = drawnCalls(list).find(({ id }) => ids.has(id));
+    const ids = new Set(unseen.flatMap(({ parts }) => parts.filter(isUnseen)));
+    const next = drawnParts(list).find(({ id }) => ids.has(id));
     const page = list.clientHeight * 0.8;
     // Of a long table only the rows nearby are drawn, and the others are reached page by page.
     if (!next && list.scrollTop + list.clientHeight >= list.scrollHeight - 1) list.scrollTo({ top: 0 });
@@ -70,12 +74,11 @@ export function NotYetSeen({ list, calls, odd }: NotYetSeenProps): ReactNode {
     else list.scrollBy({ top: next.top - list.clientHeight / 5 });
   }
 
-  const isOneTool = calls.every(({ tool }) => tool === calls[0]?.tool);
+  const isOneTool = covered.every(({ call }) => call.tool === covered[0]?.call.tool);
+  const [calls, odd] = [unseen.map(({ call }) => call), unseen.filter(({ isOdd }) => isOdd).length];
   return (
     <div className="row batch-unseen">
-      <SightButton onClick={showNext}>
-        Not yet in sight: {describe(unseen, isOneTool, unseen.filter(({ id }) => odd.has(id)).length)}
-      </SightButton>
+      <SightButton onClick={showNext}>Not yet in sight: {describe(calls, isOneTool, odd)}</SightButton>
     </div>
   );
 }
