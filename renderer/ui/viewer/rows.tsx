@@ -5,9 +5,12 @@ import { positioned } from "../positioned.ts";
 import { VisibleText } from "../visible-text.tsx";
 import { orderOf, type Sort } from "./cells.ts";
 import type { Layout } from "./reader.ts";
-import type { Column, Piece, Row } from "./sheet.ts";
+import { type Column, lastAtMost, type Piece, type Row } from "./sheet.ts";
 
+// In characters. The viewer is at most about 170 wide.
 const CELL_PADDING = 3;
+const NUMBER_WIDTH = 10;
+const SIDE_BATCH = 100;
 
 const Pieces = memo(function Pieces({ pieces = [] }: { pieces?: Piece[] }): ReactNode {
   return positioned(pieces).map(([key, { text, mark }]) =>
@@ -27,6 +30,8 @@ interface RowsProps {
   /** The position of the first row, and how many pixels down it is drawn. */
   start: number;
   top: number;
+  /** The share of the width that has been scrolled past. */
+  across: number;
   onToggle(node: number): void;
   onSort(column: number): void;
 }
@@ -67,10 +72,53 @@ function Headings({ columns, sort, onSort }: HeadingsProps): ReactNode {
   });
 }
 
-function TableRows({ layout: { columns = [], count, sort }, rows, start, top, onSort }: RowsProps): ReactNode {
-  const widths = columns.map(({ width }) => `${width + CELL_PADDING}ch`);
+interface TableRowProps {
+  row: Row;
+  index: number;
+  columns: Column[];
+  /** The columns near enough to be drawn, since a table may have a thousand. */
+  first: number;
+  last: number;
+}
+
+const TableRow = memo(function TableRow({ row, index, columns, first, last }: TableRowProps): ReactNode {
+  const { number, isCited, cells, titles } = row;
+  const drawn = positioned(cells).filter(
+    ([at, pieces]) => (at >= first && at <= last) || pieces.some(({ mark }) => mark === "current"),
+  );
   return (
-    <table aria-rowcount={count + 1} style={{ gridTemplateColumns: ["10ch", ...widths].join(" ") }}>
+    <tr aria-rowindex={index} aria-current={isCited || undefined}>
+      <td className="viewer-number" aria-colindex={1}>
+        {number}
+      </td>
+      {drawn.map(([at, pieces]) => (
+        <td
+          key={at}
+          aria-colindex={at + 2}
+          title={titles?.[at]}
+          data-numeric={columns[at]?.isNumeric}
+          style={{ gridColumn: at + 2 }}
+        >
+          <Pieces pieces={pieces} />
+        </td>
+      ))}
+    </tr>
+  );
+});
+
+function TableRows({ layout, rows, start, top, across, onSort }: RowsProps): ReactNode {
+  const { columns = [], count, sort } = layout;
+  const widths = columns.map(({ width }) => width + CELL_PADDING);
+  const edges = [NUMBER_WIDTH];
+  for (const width of widths) edges.push((edges.at(-1) ?? 0) + width);
+  const left = Math.floor((across * (edges.at(-1) ?? 0)) / SIDE_BATCH) * SIDE_BATCH;
+  const [first, last] = [lastAtMost(edges, left - SIDE_BATCH), lastAtMost(edges, left + 3 * SIDE_BATCH)];
+  return (
+    <table
+      aria-rowcount={count + 1}
+      aria-colcount={columns.length + 1}
+      style={{ gridTemplateColumns: [NUMBER_WIDTH, ...widths].map((width) => `${width}ch`).join(" ") }}
+    >
       <thead>
         <tr aria-rowindex={1}>
           <th className="viewer-number">Row</th>
@@ -78,15 +126,8 @@ function TableRows({ layout: { columns = [], count, sort }, rows, start, top, on
         </tr>
       </thead>
       <tbody style={{ translate: `0 ${top}px` }}>
-        {rows.map(({ number, isCited, cells, titles }, offset) => (
-          <tr key={number} aria-rowindex={start + offset + 2} aria-current={isCited || undefined}>
-            <td className="viewer-number">{number}</td>
-            {positioned(cells).map(([key, pieces]) => (
-              <td key={key} title={titles?.[key]} data-numeric={columns[key]?.isNumeric}>
-                <Pieces pieces={pieces} />
-              </td>
-            ))}
-          </tr>
+        {rows.map((row, at) => (
+          <TableRow key={row.number} row={row} index={start + at + 2} columns={columns} first={first} last={last} />
         ))}
       </tbody>
     </table>

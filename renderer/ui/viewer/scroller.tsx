@@ -46,6 +46,7 @@ interface ScrollerProps {
 export function Scroller({ reader, layout, height, onSort }: ScrollerProps): ReactNode {
   const box = useRef<HTMLElement>(null);
   const [scrollTop, setScrollTop] = useState(0);
+  const [across, setAcross] = useState(0);
   const [toggled, setToggled] = useState<{ layout: Layout; count: number } | null>(null);
   const { count } = toggled?.layout === layout ? toggled : layout;
   // A table's heading takes one row, and one more leaves room for a scrollbar.
@@ -92,13 +93,17 @@ export function Scroller({ reader, layout, height, onSort }: ScrollerProps): Rea
       aria-label="Content"
       // biome-ignore lint/a11y/noNoninteractiveTabindex: a scrolling region must be reachable from the keyboard
       tabIndex={0}
-      onScroll={({ currentTarget }) => setScrollTop(currentTarget.scrollTop)}
+      onScroll={({ currentTarget }) => {
+        setScrollTop(currentTarget.scrollTop);
+        setAcross(currentTarget.scrollLeft / currentTarget.scrollWidth);
+      }}
     >
       <div className="viewer-track" style={{ height: Math.min(fullPx, TALLEST_PX) }}>
         {slab.status === "ready" && (
           <Rows
             {...slab.value}
             top={slab.value.start * ROW_PX - scrollTop * (scale - 1)}
+            across={across}
             onToggle={toggle}
             onSort={onSort}
           />
