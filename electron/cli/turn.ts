@@ -122,6 +122,7 @@ export async function followTurn(api: Api, options: JsonOption, begin: () => Pro
   // The text was not streamed here if another process ran the turn.
   report(options, run, () => (hasSpoken() || run.status !== "done" ? [] : [run.text]));
   if (!options.json) {
+    for (const line of await chats.latestCitations(chatId)) tell(`[Cited ${line}]`);
     await tellOfChanges(api, chatId, api.files.latestSetOf(chatId));
     await advise(api, run);
   }

@@ -1,7 +1,7 @@
 import { join } from "node:path";
 import { expect, test } from "vitest";
 import { chatting } from "../../../e2e/support/chatting.ts";
-import { openHost, scratchHome, scriptedModel } from "../../../e2e/support/host.ts";
+import { foyer, openHost, scratchHome, scriptedModel } from "../../../e2e/support/host.ts";
 import { stagedServer } from "../../../e2e/support/staged.ts";
 import { checkCitations, spellOutCitations } from "./citations.ts";
 import { exportChat } from "./export/export.ts";
@@ -61,4 +61,20 @@ test("a chat that is imported beside its original names its own results througho
   await say("Again", copyId);
   expect(JSON.stringify(model.requests.at(-1))).toContain(copy.id);
   expect(JSON.stringify(model.requests.at(-1))).not.toContain(original.id);
+});
+
+test("the terminal and a Markdown export quote what is cited, and say what points nowhere", async () => {
+  const { home } = await setUp();
+  const { stdout, stderr } = await foyer(home, ["run", "--allow", "box/*", "Go"]);
+  const [, id] = /\[down]\(result:(\w+)#L2\)/.exec(stdout);
+  const lines = [
+    `line 2 of result ${id}: down`,
+    `line 3 of result ${id} points nowhere (no line 3: the result has 2 lines)`,
+  ];
+  expect(stderr).toContain(lines.map((line) => `[Cited ${line}]\n`).join(""));
+
+  const [chat] = (await foyer(home, ["chats", "--json"])).json;
+  const markdown = (await foyer(home, ["export", chat.id])).stdout;
+  for (const text of [`Result ${id}:`, `It went down (line 2 of result ${id})`, lines.join("\n")])
+    expect(markdown).toContain(text);
 });

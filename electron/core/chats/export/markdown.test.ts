@@ -21,6 +21,7 @@ test("an ordinary answer stays Markdown, below its speaker's heading", () => {
 
 test("no text runs, loads, or changes who speaks next", async () => {
   const pieces = ["<img src=x>", "<script>", "<!--", "![a](x)", "![a]", "[a]: x", "## You", "You\n---", "word"];
+  pieces.push("[## You](result:a)", "[<](result:a#L1)", "!");
   const glue = ["```", "~~~", "`", "\n", "\n\n", "> ", "- ", "    ", "\t", "|a|\n|-|\n", "\\"];
   const text = fc.array(fc.constantFrom(...pieces, ...glue), { maxLength: 12 }).map((parts) => parts.join(""));
   await fc.assert(

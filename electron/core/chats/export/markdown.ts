@@ -1,7 +1,9 @@
 import { marked, type Token } from "marked";
 import type { Message, Part } from "../../../../shared/chat.ts";
+import type { Content } from "../../../../shared/content.ts";
 import { visibleJson } from "../../../../shared/hidden-characters.ts";
 import { contentText } from "../../context/content-text.ts";
+import { checkCitations, spellOutCitations } from "../citations.ts";
 import type { ChatFile } from "./chat-file.ts";
 
 /** The fence is longer than any run of backticks inside, so the text cannot close it. */
@@ -44,9 +46,14 @@ function inert(answer: string): string {
 export function* toMarkdown({ title, messages, calls, contents }: ChatFile): Generator<string> {
   const callsById = new Map(calls.map((call) => [call.id, call]));
   const callsByOrigin = Map.groupBy(calls, (call) => call.originCallId);
-  const stored = (id: string | undefined): string[] => {
-    const content = contents[id ?? ""];
-    return content ? [fenced(contentText(content))] : [];
+  const read = (id: string): Content | undefined => (Object.hasOwn(contents, id) ? contents[id] : undefined);
+  const stored = (id = ""): string[] => {
+    const content = read(id);
+    return content ? [`Result ${inline(id)}:`, fenced(contentText(content))] : [];
+  };
+  const answered = (text: string): string[] => {
+    const cited = checkCitations(text, read);
+    return [inert(spellOutCitations(text)), ...(cited.length > 0 ? ["Cited:", fenced(cited.join("\n"))] : [])];
   };
   const called = (call: ChatFile["calls"][number]): string[] => {
     const outcome = `${call.status.replace("_", " ")}${call.problem?.message ? `. ${call.problem.message}` : ""}`;
@@ -55,7 +62,7 @@ export function* toMarkdown({ title, messages, calls, contents }: ChatFile): Gen
     return [heading, fenced(visibleJson(call.arguments), "json"), ...stored(call.result?.id)];
   };
   const sections = (part: Part, role: Message["role"]): string[] => {
-    if (part.type === "text") return [role === "user" ? fenced(part.text) : inert(part.text)];
+    if (part.type === "text") return role === "user" ? [fenced(part.text)] : answered(part.text);
     if (part.type === "compaction")
       return part.isSummaryNew
         ? ["The model was sent this summary in place of earlier messages:", fenced(part.summary ?? "")]
