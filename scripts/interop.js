@@ -7,7 +7,7 @@ import { runSetupCommand } from "./terminal.js";
 const POSTGRES = "/usr/lib/postgresql";
 
 /**
- * Provides PostgreSQL, and all that `prepareFetchedServers` does.
+ * Provides PostgreSQL, uv, and a `node` that is new enough for the servers that `npx` fetches.
  * @param {string} electron
  * @returns {NodeJS.ProcessEnv}
  */
@@ -15,15 +15,6 @@ export function prepareInterop(electron) {
   const versions = existsSync(POSTGRES) ? readdirSync(POSTGRES) : [];
   if (!versions.some((version) => existsSync(join(POSTGRES, version, "bin/initdb"))))
     installPackages([["PostgreSQL", "postgresql"]]);
-  return prepareFetchedServers(electron);
-}
-
-/**
- * Provides uv, and a `node` that is new enough for the servers that `npx` fetches.
- * @param {string} electron
- * @returns {NodeJS.ProcessEnv}
- */
-export function prepareFetchedServers(electron) {
   const uv = join(cacheFolder, "uv");
   if (!isOnPath("uvx") && !existsSync(join(uv, "bin/uvx"))) {
     runSetupCommand("micromamba", ["create", "--yes", "--quiet", "--prefix", uv, "--channel", "conda-forge", "uv"]);

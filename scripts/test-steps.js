@@ -1,4 +1,4 @@
-import { prepareFetchedServers, prepareInterop } from "./interop.js";
+import { prepareInterop } from "./interop.js";
 import { fromRoot } from "./paths.js";
 import { targets } from "./targets.js";
 
@@ -57,7 +57,7 @@ export const steps = {
   "interop-window": {
     ...playwright("e2e/interop/playwright.config.ts"),
     isExtra: true,
-    prepare: prepareFetchedServers,
+    prepare: prepareInterop,
   },
   faults: { ...vitest("unit"), isExtra: true, prepare: () => ({ FOYER_FAULTS: "full" }) },
   e2e: playwright("playwright.config.ts"),

@@ -1,39 +1,11 @@
-import { execFileSync, spawn } from "node:child_process";
-import { once } from "node:events";
-import { chmodSync, chownSync, mkdirSync, readFileSync } from "node:fs";
-import { type AddressInfo, createServer } from "node:net";
-import { join } from "node:path";
+import { execFileSync } from "node:child_process";
+import { readFileSync } from "node:fs";
 import { parse } from "jsonc-parser";
 import { expect, onTestFinished, test } from "vitest";
 import { fromRoot } from "../../scripts/paths.js";
 import { foyer, type Home, scratchHome } from "../support/host.ts";
 import { NO_KEYCHAIN } from "../support/keychain.ts";
-
-async function freePort(): Promise<number> {
-  const server = createServer().listen(0, "127.0.0.1");
-  await once(server, "listening");
-  const { port } = server.address() as AddressInfo;
-  await once(server.close(), "close");
-  return port;
-}
-
-/** Starts a program that ends with the test, and waits for it to print `sign`. */
-async function serve(command: string, args: string[], sign: RegExp, options = {}): Promise<void> {
-  const child = spawn(command, args, { detached: true, ...options });
-  const exited = once(child, "exit");
-  onTestFinished(async () => {
-    if (child.pid && child.exitCode === null) process.kill(-child.pid, "SIGINT");
-    await exited;
-  });
-  let output = "";
-  const started = new Promise((resolve) => {
-    child.stderr.on("data", (chunk) => {
-      output += chunk;
-      if (sign.test(output)) resolve(true);
-    });
-  });
-  expect(await Promise.race([started, exited]), output).toBe(true);
-}
+import { freePort, serve, startPostgres } from "./programs.ts";
 
 async function call(home: Home, tool: string, args: object) {
   const { code, stdout, stderr } = await foyer(home, ["call", tool, JSON.stringify(args)], { env: NO_KEYCHAIN });
@@ -56,49 +28,18 @@ test("mcp-server-git answers through uvx", async () => {
 test("a FastMCP server answers over HTTP", async () => {
   const [home, port] = [scratchHome(), await freePort()];
   const args = ["--from", "fastmcp==4.2.11", "python", fromRoot("e2e/interop/adder.py"), String(port)];
-  await serve("uvx", args, /running on http/, { env: { ...process.env, FASTMCP_CHECK_FOR_UPDATES: "off" } });
+  await serve(onTestFinished, "uvx", args, /running on http/, {
+    env: { ...process.env, FASTMCP_CHECK_FOR_UPDATES: "off" },
+  });
   home.setServers({ adder: { url: `http://127.0.0.1:${port}/mcp` } });
   expect(await call(home, "adder/add", { a: 19, b: 23 })).toEqual({ code: 0, output: expect.stringMatching(/^42\n/) });
 });
-
-async function startPostgres({ path }: Home) {
-  const programs = execFileSync("sh", ["-c", "ls -d /usr/lib/postgresql/*/bin | tail -1"], { encoding: "utf8" }).trim();
-  // PostgreSQL refuses to run as root.
-  const id = (flag: string) => Number(execFileSync("id", process.getuid?.() === 0 ? [flag, "postgres"] : [flag]));
-  const account = { uid: id("-u"), gid: id("-g"), cwd: "/" };
-  const [data, port] = [join(path, "postgres"), await freePort()];
-  chmodSync(path, 0o711);
-  mkdirSync(data);
-  chownSync(data, account.uid, account.gid);
-  const setUp = [
-    "--pgdata",
-    data,
-    "--username=postgres",
-    "--auth-local=trust",
-    "--auth-host=scram-sha-256",
-    "--no-sync",
-  ];
-  execFileSync(join(programs, "initdb"), setUp, { ...account, stdio: "ignore" });
-  await serve(
-    join(programs, "postgres"),
-    ["-D", data, "-h", "127.0.0.1", "-p", String(port), "-k", data],
-    /ready to accept/,
-    account,
-  );
-  const psql = (input: string) =>
-    execFileSync(
-      join(programs, "psql"),
-      ["-h", data, "-p", String(port), "-U", "postgres", "-qAt", "-v", "ON_ERROR_STOP=1"],
-      { input, encoding: "utf8" },
-    );
-  return { port, psql };
-}
 
 test("the manual's PostgreSQL recipe reads through one entry and writes only through the other", async () => {
   const manual = readFileSync(fromRoot("docs/postgresql.md"), "utf8");
   const block = (language: string) => manual.split(`\`\`\`${language}\n`)[1].split("```")[0];
   const home = scratchHome();
-  const { port, psql } = await startPostgres(home);
+  const { port, psql } = await startPostgres(onTestFinished, home.path);
   psql("CREATE DATABASE shop;\n\\c shop\nCREATE TABLE orders (total integer); INSERT INTO orders VALUES (4200);");
   psql(`\\c shop\n${block("sql")}`);
   home.write("secrets.json", { "shop-reader": "reader-password", "shop-writer": "writer-password" });
