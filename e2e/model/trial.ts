@@ -40,7 +40,7 @@ function createHome(settings: JsonObject, servers = ["tracker", "orders", "logs"
 
 /** Runs the built command line with no terminal, so that a call is left waiting. */
 function foyer(home: string, ...args: string[]): Promise<{ exitCode: number | null; run: Run }> {
-  const preload = ["--import", new URL("fixed-date.ts", import.meta.url).href];
+  const preload = ["--import", new URL("fixed-inputs.ts", import.meta.url).href];
   const options = { env: { ...process.env, FOYER_HOME: home }, timeout: COMMAND_LIMIT_MS };
   return new Promise((resolve, reject) => {
     const command = [...preload, fromRoot("dist/electron/cli.js"), ...args, "--json"];
