@@ -53,6 +53,7 @@ export const appTargets = {
       cli: "electron/cli/main.ts",
       "sandbox-keeper": "electron/core/mcp/sandbox/sandbox-keeper.ts",
       "media-worker": "electron/core/media/media-worker.ts",
+      "outline-worker": "electron/core/context/outline-worker.ts",
       "index-worker": "electron/core/scope/folder/index-worker.ts",
       "sql-worker": "electron/core/compute/sql/sql-worker.ts",
       "table-worker": "electron/core/compute/sql/table-worker.ts",

@@ -68,6 +68,8 @@ export interface Server {
   secrets: string[];
   /** What the server tells models about itself. */
   instructions: string;
+  /** What it says that it is for. */
+  purpose: string;
   /** Folders that the server is told of, as written in its entry. */
   roots: string[];
   /** The model is offered tools to list and read this server's resources. */

@@ -1,9 +1,10 @@
 import { jsonIn } from "../content-json.ts";
-import { isJsonObject, type Json, type JsonObject } from "../json.ts";
+import { isContainer, isJsonObject, type Json, type JsonObject } from "../json.ts";
 import { pythonAsJson } from "./python-literal.ts";
 import { distinctNames, MAX_COLUMNS, type Table, tableOfColumns } from "./rows.ts";
 
 const DEEPEST_LIST = 6;
+const MOST_STATEMENTS = 10;
 const LONGEST_PATH = 60;
 const MOST_PROSE = 2_000;
 const MOST_PROSE_LINES = 5;
@@ -42,9 +43,19 @@ function headingsIn(value: Json | undefined): string[] | undefined {
   return names.every((name) => typeof name === "string") ? names : undefined;
 }
 
+/** Some database servers answer with a list of statements, each of which holds its rows. */
+function isStatement({ rows }: JsonObject): boolean {
+  return Array.isArray(rows) && rows.every(isContainer);
+}
+
 function* listsIn(value: Json, path: string[]): Generator<Found> {
-  if (Array.isArray(value) && value.length > 0 && value.every(isJsonObject))
-    yield { path, length: value.length, table: () => fromObjects(value) };
+  if (Array.isArray(value) && value.length > 0 && value.every(isJsonObject)) {
+    if (value.length > MOST_STATEMENTS || !value.every(isStatement))
+      yield { path, length: value.length, table: () => fromObjects(value) };
+    else
+      for (const [at, item] of value.entries())
+        yield* listsIn(item, path.toSpliced(-1, 1, `${path.at(-1) ?? ""}[${at}]`));
+  }
   if (!isJsonObject(value) || path.length === DEEPEST_LIST) return;
   const rowKey = ROW_KEYS.find((key) => Array.isArray(value[key]));
   const headingKey = rowKey && HEADING_KEYS.find((key) => headingsIn(value[key]));

@@ -256,7 +256,7 @@ test("a large result is stored whole, sent shortened, and can be searched from i
   expect(store.contents.get(calls[0].result?.id ?? "").blocks[0]).toHaveProperty("text.length", 3_000_000);
   expect(model.results()[0].length).toBeLessThan(15_000);
   expect(model.results()[1]).toMatch(
-    /^offset \d+: line 31336: .*\nline 31337: the quick brown fox jumps over the lazy dog\nline 31338: .*$/,
+    /^\[1 match in all.*\n.*offset \d+\]\nline 31336: .*\nline 31337: the quick brown fox jumps over the lazy dog\nline 31338: .*$/,
   );
   await say();
   expect(model.results()[0]).toContain("This chat has no result with that id");

@@ -50,7 +50,13 @@ export class Results {
     const { result } = ending;
     warnings.push(...(await outputWarnings(call.definition, result)));
     const content = await maskPdfs(toolContent(result), masker);
-    const prepared = await prepareContent(content, call.target.server, this.budgetFor(call));
+    const prepared = await prepareContent(
+      content,
+      call.target.server,
+      this.budgetFor(call),
+      undefined,
+      call.origin.kind === "model",
+    );
     const problem: CallProblem | null = result.isError ? { kind: "tool_error", message: prepared.ref.preview } : null;
     this.end(call, from, { status: problem ? "failed" : "succeeded", problem, warnings }, prepared);
     return result;

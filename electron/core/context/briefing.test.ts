@@ -2,7 +2,7 @@ import { homedir } from "node:os";
 import { expect, test } from "vitest";
 import { chatting } from "../../../e2e/support/chatting.ts";
 import { foyer, openHost, scratchHome, scriptedModel } from "../../../e2e/support/host.ts";
-import { textOf } from "../../../e2e/support/scripted-model.ts";
+import { resultIdsIn, textOf } from "../../../e2e/support/scripted-model.ts";
 import { stagedServer } from "../../../e2e/support/staged.ts";
 import { describeChange } from "../../../shared/rule-text.ts";
 import { fitPurposes } from "./purposes.ts";
@@ -106,3 +106,27 @@ test("descriptions share their room", () => {
     expect([lines.length, Buffer.byteLength(lines.join("")) <= 1_400]).toEqual([Math.min(count, 35), true]);
   }
 });
+
+test.each([true, false])(
+  "with compute %s, the model is pointed to query_results only if it has that",
+  async (compute) => {
+    const home = scratchHome();
+    const reply = JSON.stringify(Array(2_000).fill({ status: "failed" }));
+    home.setServers({ shop: stagedServer(home.path, "shop", { tools: [{ name: "work", reply }] }).entry });
+    home.write("rules.json", { rules: [{ action: "allow", server: "shop", tool: "work" }], flows: [{ from: "@attachments", to: "shop" }] });
+    const query = 'length([?status=="failed"])';
+    const script = (request, step) =>
+      [
+        { calls: [{ name: "shop__work", arguments: {} }] },
+        { calls: [{ name: "read_result", arguments: { id: resultIdsIn(request)[0], query } }] },
+        { text: "Done." },
+      ][step];
+    const model = await scriptedModel(home, script, { compute });
+    await chatting(openHost(home)).say("Count", null, { files: [{ name: "a.json", bytes: Buffer.from(reply) }] });
+    const [rows, error] = model.results();
+    const notices = [textOf(model.requests[0].messages[1]).split("\n")[1], rows.split("\n")[0]];
+    expect(notices).toEqual(Array(2).fill(expect.stringMatching(/^\[Shortened.*2000 rows: "status" VARCHAR/)));
+    expect(error).toMatch(/^Error: .*cannot be read from/);
+    expect([...notices, error].map((it) => it.includes("query_results"))).toEqual(Array(3).fill(compute));
+  },
+);

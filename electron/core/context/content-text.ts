@@ -26,6 +26,10 @@ function blockText(block: ContentBlock): string {
   }
 }
 
+function withReading(block: ContentBlock): string {
+  return blockText(block) + ("reading" in block && block.reading ? `\n${block.reading}` : "");
+}
+
 /** Servers are told to repeat structured content as text, and it would cost twice. */
 function repeats(text: string, structured: unknown): boolean {
   if (!/^\s*[[{]/.test(text)) return false;
@@ -39,9 +43,7 @@ function repeats(text: string, structured: unknown): boolean {
 }
 
 export function contentText({ blocks, structured }: Content): string {
-  const texts = blocks.map(
-    (block) => blockText(block) + ("reading" in block && block.reading ? `\n${block.reading}` : ""),
-  );
+  const texts = blocks.map(withReading);
   // Many servers wrap their one text in an object, such as {"result": "…"}.
   const [only, ...others] = isContainer(structured) ? Object.values(structured) : [];
   const isRepeated = texts.some((text) => (others.length === 0 && text === only) || repeats(text, structured));
@@ -52,4 +54,27 @@ export function contentText({ blocks, structured }: Content): string {
 /** All that a model can read of some content. Offsets in `read_result` count in this text. */
 export function modelText(content: Content): string {
   return stripHidden(contentText(content));
+}
+
+export function countLines(text: string): number {
+  let lines = 1;
+  for (let at = text.indexOf("\n"); at >= 0; at = text.indexOf("\n", at + 1)) lines++;
+  return lines;
+}
+
+/** Turns the number of a line of `modelText` into the one that citations and SQL use, which skip what Foyer adds. */
+export function citedLines({ blocks }: Content): (line: number) => number | undefined {
+  let [last, added] = [0, 0];
+  const spans = blocks.map((block) => {
+    const own = ("text" in block && block.text) || ("reading" in block && block.reading);
+    const lines = own ? countLines(own) : 0;
+    const all = block.type === "text" ? lines || 1 : countLines(withReading(block));
+    last += all;
+    added += all - lines;
+    return { first: last - lines + 1, last, added };
+  });
+  return (line) => {
+    const span = spans.find(({ first, last }) => first <= line && line <= last);
+    return span && line - span.added;
+  };
 }

@@ -1,19 +1,14 @@
 import type { Content, ContentRef } from "../../../shared/content.ts";
-import { jsonOf } from "../../../shared/content-json.ts";
 import type { Preview } from "../../../shared/drafts.ts";
 import { hidesText, stripHidden } from "../../../shared/hidden-characters.ts";
 import { yieldToEventLoop } from "../base/slices.ts";
 import { readMedia } from "../media/read-media.ts";
 import type { StoredContent } from "../store/contents.ts";
 import { newId } from "../store/database.ts";
-import { abridged, endOf, startOf } from "./abridge.ts";
 import { contentText } from "./content-text.ts";
-import { shapeOf } from "./json-shape.ts";
 import { BYTES_PER_TOKEN } from "./tokens.ts";
 
 const SHARE_OF_WINDOW = 0.15;
-const MAX_SHAPE_BYTES = 500;
-const ROOM_FOR_NOTICE = 250;
 const MAX_BUDGET = 100_000;
 const MIN_BUDGET = 1_000;
 const SHARE_OF_A_STEP = 0.35;
@@ -26,27 +21,6 @@ export function resultBudget(contextWindow: number, parallel = 1): number {
   return Math.max(MIN_BUDGET, Math.min(MAX_BUDGET, Math.floor(contextWindow * share * BYTES_PER_TOKEN)));
 }
 
-function describeShape(content: Content, text: string): string {
-  // A shape holds no digits, so the quicker parse will do.
-  const json = jsonOf(content, JSON.parse);
-  let lines = 1;
-  for (let at = text.indexOf("\n"); at >= 0; at = text.indexOf("\n", at + 1)) lines++;
-  const size = `${text.length} characters in ${lines} ${lines === 1 ? "line" : "lines"}`;
-  return json === undefined
-    ? size
-    : `${size}, as JSON of the shape ${abridged(stripHidden(shapeOf(json)), MAX_SHAPE_BYTES)}`;
-}
-
-function shorten(id: string, content: Content, text: string, budget: number): string {
-  const shape = describeShape(content, text);
-  const room = budget - Buffer.byteLength(shape) - ROOM_FOR_NOTICE;
-  const start = startOf(text, Math.floor(room * 0.6));
-  const notice =
-    `[Shortened: this has ${shape}. Only its start and end are shown. ` +
-    `Call read_result with id: "${id}" and find (text to search for), query (a JSON path) or offset (${start.length} reads on).]`;
-  return `${start}\n\n${notice}\n\n${endOf(text, Math.floor(room * 0.2))}`;
-}
-
 export interface PreparedContent {
   ref: ContentRef;
   stored: StoredContent;
@@ -54,12 +28,13 @@ export interface PreparedContent {
   problems: string[];
 }
 
-/** Keeps content whole, and fixes the part of it that the model is sent. */
+/** Keeps content whole, and fixes the part of it that the model is sent. Only what `isForModel` is worth outlining. */
 export async function prepareContent(
   received: Content,
   source: string | null,
   budget: number,
   id = newId(),
+  isForModel = true,
 ): Promise<PreparedContent> {
   const { content, images, problems } = await readMedia(received);
   const original = contentText(content);
@@ -71,7 +46,11 @@ export async function prepareContent(
   const hasHidden = text !== original && hidesText(original);
   const whole = JSON.stringify(content);
   await pause();
-  const shown = Buffer.byteLength(text) > budget ? shorten(id, content, text, budget) : text;
+  let shown = text;
+  if (Buffer.byteLength(text) > budget) {
+    const { readOutline, shorten } = await import("./shorten.ts");
+    shown = shorten(id, text, isForModel ? await readOutline(content, whole) : undefined, budget);
+  }
   await pause();
   const shortened = shown !== text;
   const preview = text

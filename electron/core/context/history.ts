@@ -1,6 +1,6 @@
 import type { Call } from "../../../shared/call.ts";
 import type { Attachment, Compaction, Part, Reverted } from "../../../shared/chat.ts";
-import type { ModelContent } from "../../../shared/content.ts";
+import type { ContentRef, ModelContent } from "../../../shared/content.ts";
 import { stripHidden } from "../../../shared/hidden-characters.ts";
 import type { DownServer } from "../../../shared/server.ts";
 import type { ProviderType } from "../../../shared/settings.ts";
@@ -30,10 +30,13 @@ export interface Target {
   model: string;
   prefixId: string;
   window: number;
+  /** Whether `query_results` is on offer. */
+  hasSql?: boolean;
 }
 
 const MESSAGE_SHARE = 0.55;
 const MOST_PATHS = 50;
+const SQL_HINT = "To count, filter, group or join all of it, call query_results.";
 
 /** No compaction can make room for one message that fills the window by itself. */
 export function fitted(text: string, window: number): string {
@@ -51,10 +54,24 @@ function headingOf({ kind, uri, server, name, content }: Attachment): string {
   return `${kind === "pinned" ? "This is the current content of" : "The user attached"} ${uri} from the server "${server}" ${label}`;
 }
 
+/** A stored notice does not name `query_results`, which a later turn may lack. */
+function withSqlHint(ref: ContentRef | null, excerpt: ModelContent[], { hasSql }: Target): ModelContent[] {
+  const [first, ...images] = excerpt;
+  if (!hasSql || !ref?.shortened || first?.type !== "text") return excerpt;
+  return [{ type: "text", text: first.text.replace(/^(\[Shortened: .*)\]\n/, `$1 ${SQL_HINT}]\n`) }, ...images];
+}
+
 /** The id is added as a request is built, so that results stored without one have it too. */
-function labelled({ result }: Call, [first, ...others]: ModelContent[]): ModelContent[] {
-  const label = result ? `[id: "${result.id}"]\n` : "";
-  return [{ type: "text", text: `${label}${first?.type === "text" ? first.text : ""}` }, ...others];
+function resultContent(call: Call, excerpt: ModelContent[], target: Target): ModelContent[] {
+  const [first, ...images] = outcomeForModel(call, withSqlHint(call.result, excerpt, target));
+  const isFailedQuery =
+    call.tool === "read_result" && call.target.kind === "foyer" && call.problem && call.arguments.query;
+  const texts = [
+    call.result && `[id: "${call.result.id}"]`,
+    first?.type === "text" && first.text,
+    target.hasSql && isFailedQuery && SQL_HINT,
+  ];
+  return [{ type: "text", text: texts.filter(Boolean).join("\n") }, ...images];
 }
 
 function summaryContent({ summary, request }: Partial<Compaction> = {}): ModelContent[] {
@@ -74,11 +91,12 @@ export function revertedText({ paths }: Reverted): string {
   return [heading, ...listed, ...others].join("\n");
 }
 
-function userContent(part: Part, excerptOf: (id: string) => ModelContent[], { window }: Target): ModelContent[] {
+function userContent(part: Part, excerptOf: (id: string) => ModelContent[], target: Target): ModelContent[] {
+  const { window } = target;
   if (part.type === "text") return [{ type: "text", text: fitted(part.text, window) }];
   if (part.type === "reverted") return [{ type: "text", text: fitted(revertedText(part), window) }];
   if (part.type !== "attachment") return [];
-  const [text, ...images] = excerptOf(part.content.id);
+  const [text, ...images] = withSqlHint(part.content, excerptOf(part.content.id), target);
   return [
     { type: "text", text: `${stripHidden(headingOf(part))}${text?.type === "text" ? text.text : ""}` },
     ...images,
@@ -133,7 +151,7 @@ function answerOf(message: StoredMessage, setting: AnswerSetting): { parts: Answ
     const values = part.calledName === undefined ? proposed : { name: part.calledName, arguments: proposed };
     // A signature is not sent with a call that had to be changed.
     parts.push({ type: "call", id, name, arguments: values, replay: name === part.name ? replay : undefined });
-    const content = labelled(call, outcomeForModel(call, excerptOf(call.result?.id)));
+    const content = resultContent(call, excerptOf(call.result?.id), target);
     results.push({ id, name, isError: call.status !== "succeeded", content });
   }
   return { parts, results };

@@ -2,8 +2,13 @@ import { isContainer, isJsonObject, type Json, parseJson } from "../../../shared
 import { compareNumbers, isJsonNumber, isNumberText } from "../../../shared/numbers.ts";
 
 // A part of JSONPath, chosen so that each step costs at most one pass: a general library could be made to run for ever.
-const STEP =
-  /\.?(?<all>\*|\[\*?\])|\.?(?<key>[^.[\]\s]+)|\.?\[(?:"(?<quoted>[^"]*)"|'(?<single>[^']*)'|(?<index>-?\d+)|(?<from>-?\d*):(?<to>-?\d*)|\?\(?\s*(?:@\.)?(?<field>[^\s=!<>]+)\s*(?<operator>[=!]=|[<>]=?)\s*(?<operand>"[^"]*"|'[^']*'|[^\s)\]]+)\s*\)?)\]/y;
+// A bare name has no bracket, bar or operator in it, so that another language's function is never taken for a key.
+const KEY = String.raw`[\p{L}\p{M}\p{N}_$@#:/-]+`;
+const OPERAND = String.raw`"[^"]*"|'[^']*'|[\p{L}\p{M}\p{N}_+-][\p{L}\p{M}\p{N}_.:+-]*`;
+const FILTER = String.raw`\?\(?\s*(?:@\.)?(?![@$][.\s=!<>])(?<field>${KEY}(?:\.${KEY})*)\s*(?<operator>[=!]=|[<>]=?)\s*(?<operand>${OPERAND})\s*\)?`;
+const BRACKETED = String.raw`"(?<quoted>[^"]*)"|'(?<single>[^']*)'|(?<index>-?\d+)|(?<from>-?\d*):(?<to>-?\d*)|${FILTER}`;
+const STEP = new RegExp(String.raw`\.?(?<all>\*|\[\*?\])|(?:^|\.)(?<key>${KEY})|\.?\[(?:${BRACKETED})\]`, "uy");
+const FORMS = 'It takes only a path, such as rows[0].id, rows[*]["a b"], rows[10:20] or rows[?status=="failed"].';
 
 export class QueryError extends Error {}
 
@@ -14,6 +19,8 @@ function childrenOf(value: Json): Json[] {
 }
 
 function member(value: Json | undefined, key: string): Json[] {
+  if (key === "length" && (Array.isArray(value) || typeof value === "string"))
+    throw new QueryError(`A query cannot give a length. ${FORMS}`);
   return isJsonObject(value) && Object.hasOwn(value, key) ? [value[key] as Json] : [];
 }
 
@@ -43,7 +50,11 @@ function filter({ field = "", operator, operand = "" }: Step): (item: Json) => b
 
 function apply(values: Json[], step: Step): Json[] {
   const key = step.key ?? step.quoted ?? step.single;
-  if (key !== undefined) return values.flatMap((value) => member(value, key));
+  if (key !== undefined) {
+    const found = values.flatMap((value) => member(value, key));
+    if (found.length > 0 || !values.some(Array.isArray)) return found;
+    throw new QueryError(`The query asks a list for "${key}". Put [*] or an index such as [0] before that.`);
+  }
   if (step.all) return values.flatMap(childrenOf);
   if (step.field) return values.flatMap(childrenOf).filter(filter(step));
   const [from, to] = step.index
@@ -55,15 +66,12 @@ function apply(values: Json[], step: Step): Json[] {
 /** Every value at a path such as `rows[0].id`, `rows[*].id`, `rows[10:20]` or `rows[?status=="failed"].id`. */
 export function queryJson(root: Json, path: string): Json[] {
   const text = path.trim().replace(/^(\$|\.$)/, "");
-  let values = [root];
+  const steps: Step[] = [];
   for (STEP.lastIndex = 0; STEP.lastIndex < text.length; ) {
     const rest = text.slice(STEP.lastIndex);
     const step = STEP.exec(text)?.groups;
-    if (!step)
-      throw new QueryError(
-        `The query cannot be read from "${rest}". Write it like rows[0].id, rows[*].id, rows[10:20] or rows[?status=="failed"].`,
-      );
-    values = apply(values, step);
+    if (!step) throw new QueryError(`The query cannot be read from "${rest}". ${FORMS}`);
+    steps.push(step);
   }
-  return values;
+  return steps.reduce(apply, [root]);
 }

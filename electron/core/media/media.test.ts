@@ -74,7 +74,7 @@ test("a PDF is its text, page by page, and read_result finds what the excerpt le
   const { text, whole, problems } = await prepared(pdfBase64(...pages), "application/octet-stream", 1_500);
   expect(text).toContain("[Page 1 of 200]\nOnly hay\n\n[Page 2 of 200]");
   expect(text).not.toContain("needle");
-  expect(readResult(whole, { find: "needle" }, 1_500)).toContain("[Page 100 of 200]\nThe needle");
+  expect(await readResult(whole, { find: "needle" }, 1_500)).toContain("[Page 100 of 200]\nThe needle");
   expect(problems).toEqual([]);
 });
 

@@ -9,17 +9,18 @@ import { Roots } from "./roots.tsx";
 
 const READS_RESOURCES = "Let the model read resources";
 
-function Instructions({ server: { instructions, state } }: { server: Server }): ReactNode {
+function Instructions({ server: { purpose, instructions, state } }: { server: Server }): ReactNode {
+  const words = [purpose, instructions].filter(Boolean).join("\n\n");
   const whyNone = state.status === "ready" ? "This server gives none." : "They are known once the server is running.";
   return (
     <section className="stack server-setting" aria-label="Instructions">
       <div>
         <h3>Instructions</h3>
-        <p className="hint">{instructions ? "The model is given these, marked as this server's words." : whyNone}</p>
+        <p className="hint">{words ? "The model is given these, marked as this server's words." : whyNone}</p>
       </div>
-      {instructions && (
+      {words && (
         <p className="code-box">
-          <VisibleText text={instructions} />
+          <VisibleText text={words} />
         </p>
       )}
     </section>

@@ -18,8 +18,12 @@ export const readResultTool: OwnTool = {
     inputSchema: {
       type: "object",
       properties: {
-        id: { type: "string", description: "The id in the notice" },
-        find: { type: "string", maxLength: 1_000, description: "Show only lines that hold this text, ignoring case" },
+        id: { type: "string", description: "The result's id" },
+        find: {
+          type: "string",
+          maxLength: 1_000,
+          description: "Count and show lines that hold this text, ignoring case",
+        },
         context: { type: "integer", minimum: 0, maximum: 50, description: "Lines to show around each find" },
         query: {
           type: "string",
@@ -41,7 +45,7 @@ export const readResultTool: OwnTool = {
     await yieldToEventLoop();
     signal.throwIfAborted();
     try {
-      return { text: readResult(whole, rounded(values) as ResultQuery, budget), source: original.source };
+      return { text: await readResult(whole, rounded(values) as ResultQuery, budget), source: original.source };
     } catch (error) {
       throw error instanceof QueryError ? new InvalidArguments(error.message) : error;
     }

@@ -164,6 +164,7 @@ export class Connection {
       signIn: this.account.state,
       secrets: secretNamesIn(entry),
       instructions: this.instructions,
+      purpose: this.purpose ?? "",
       roots: entry?.roots ?? [],
       modelReadsResources: entry?.modelReadsResources ?? false,
       isProduction: this.isProduction,

@@ -1,0 +1,24 @@
+import type { Content } from "../../../shared/content.ts";
+import { jsonOf } from "../../../shared/content-json.ts";
+import { type Column, columnsOf } from "../../../shared/table/columns.ts";
+import { dataIn } from "../../../shared/table/table.ts";
+import { shapeOf } from "./json-shape.ts";
+
+/** How some content is built, for a model that is sent only a part of it. */
+export interface Outline {
+  /** As SQL will see it. Absent for plain lines. */
+  table?: { rows: number; columns: Column[]; origin?: string };
+  /** Of JSON that is more than a list of rows. */
+  shape?: string;
+}
+
+export function outlineOf(content: Content): Outline {
+  const table = dataIn(content);
+  const isOnlyRows = table?.format === "json" && !table.origin && table.rows.length > 1;
+  // A shape holds no digits, so the quicker parse will do.
+  const json = isOnlyRows ? undefined : jsonOf(content, JSON.parse);
+  return {
+    table: table && { rows: table.rows.length, columns: columnsOf(table), origin: table.origin },
+    shape: json === undefined ? undefined : shapeOf(json),
+  };
+}
