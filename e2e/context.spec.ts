@@ -107,9 +107,12 @@ test("tools are pinned or searched for, and Foyer's own calls read plainly", asy
   await page.getByLabel("Choose a server").selectOption("shop");
   await page.getByLabel("Choose a tool").selectOption("widget_7");
   await foyer.button("Pin").click();
+  await page.getByRole("switch", { name: "Let the model compute on results" }).click();
   await audit(foyer, "tool settings");
   await foyer.button("Unpin shop/orders").click();
-  await expect.poll(() => savedSettings(foyer)).toMatchObject({ toolMode: "search", pinnedTools: ["shop/widget_7"] });
+  await expect
+    .poll(() => savedSettings(foyer))
+    .toMatchObject({ toolMode: "search", compute: false, pinnedTools: ["shop/widget_7"] });
 
   await foyer.show("New chat");
   const call = (name, values) => ({ calls: [{ name, arguments: values }] });

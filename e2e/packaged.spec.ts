@@ -11,6 +11,7 @@ import { writeTinyModel } from "./model/tiny-model.ts";
 import { expect, test, toolResults } from "./support/app.ts";
 import { investigateSamples, openWindow, runCommand } from "./support/installed.ts";
 import { furnish, PROBER } from "./support/sandbox.ts";
+import { textOf } from "./support/scripted-model.ts";
 import { stagedServer } from "./support/staged.ts";
 
 const isWindows = process.platform === "win32";
@@ -121,6 +122,21 @@ test("a script calls a tool, and goes on in another process once that is allowed
   const waiting = await ask(installedFor(foyer), "run", "Run it").catch((error) => JSON.parse(error.stdout));
   expect(await ask(installedFor(foyer), "approve", waiting.calls[0].id)).toMatchObject({ text: "Ran." });
   expect(toolResults(model)[0]).toContain("Twice is 42");
+});
+
+test("it runs SQL over an attachment, and carries one build of DuckDB", async ({ foyer, model }) => {
+  const builds = readdirSync(join(resources, "app.asar.unpacked/node_modules/@duckdb"));
+  expect(builds).toEqual([`node-bindings-${process.platform}-${process.arch}`]);
+
+  writeFileSync(foyer.file("totals.csv"), "total\r\n0.1\r\n0.2\r\n");
+  foyer.writeSettings(model.settings);
+  model.push({ text: "Seen." });
+  const { chat } = await ask(installedFor(foyer), "run", "Look", "--file", foyer.file("totals.csv"));
+  const [, t] = /id: "(\w+)"/.exec(textOf(model.requests[0].messages.at(-1)));
+  const query = { sql: "SELECT sum(total) AS sum FROM t", tables: { t } };
+  model.push({ calls: [{ name: "query_results", arguments: query }] }, { text: "Added." });
+  await ask(installedFor(foyer), "run", "Add them up", "--chat", chat);
+  expect(toolResults(model)[0]).toContain('[{"sum":0.3}]');
 });
 
 test("its fuses are set", () => {

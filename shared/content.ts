@@ -3,9 +3,10 @@ import type { Json } from "./json.ts";
 /**
  * One piece of a tool's result or of a resource. `data` and `blob` are base64.
  * `reading` is Foyer's own addition for the model: a PDF's text, or why a file could not be read.
+ * `isCsv` is too: an attached file was named so.
  */
 export type ContentBlock =
-  | { type: "text"; text: string }
+  | { type: "text"; text: string; isCsv?: true }
   | { type: "image"; mimeType: string; data: string; reading?: string }
   | { type: "audio"; mimeType: string; data: string }
   | { type: "resource_link"; uri: string; name: string; description?: string; mimeType?: string }

@@ -46,8 +46,8 @@ function filled(first: number, item: (at: number) => string): string[] {
 const FILES: Record<string, () => string> = {
   "march.json": () => `[${filled(0, order)}]`,
   "april.json": () => `[${filled(500_000, order)}]`,
-  "web.log": () => filled(0, request).join("\n"),
-  "worker.log": () => filled(1_000_000, request).join("\n"),
+  "web.log": () => `${filled(0, request).join("\n")}\n`,
+  "worker.log": () => `${filled(1_000_000, request).join("\n")}\n`,
 };
 
 const folder = mkdtempSync(join(tmpdir(), "foyer-bench-"));

@@ -34,7 +34,9 @@ const TIME_TYPES = Object.entries({
 });
 // A leading zero or plus marks a code or a telephone number, and 12e3 may be a commit.
 const WITH_POINT = /^-?(?:0|[1-9]\d*|[1-9]\d{0,2}(?:,\d{3})+)(?:\.\d+(?:[eE][+-]?\d{1,3})?|[eE][+-]\d{1,3})?$/;
-const WITH_COMMA = /^-?(?:0|[1-9]\d*|[1-9]\d{0,2}(?:\.\d{3})+)(?:,\d+)?$/;
+const WITH_COMMA = /^-?(?:0|[1-9]\d*|[1-9]\d{0,2}(?:[. \u00a0\u202f]\d{3})+)(?:,\d+)?$/;
+/** In a column that otherwise has numbers, truths or times. */
+const MISSING = new Set(["", "NULL", "null", "NA", "N/A", "n/a", "#N/A", "NaN"]);
 
 export function quoteName(name: string): string {
   return `"${name.replaceAll('"', '""')}"`;
@@ -110,15 +112,16 @@ function writtenType(cells: string[], delimiter: string | undefined): ColumnType
   const isAmbiguous =
     hasCommas && cells.some((cell) => cell.includes(",") || (delimiter === ";" && cell.includes(".")));
   if (hasPoints && !isAmbiguous) return numbersInText(cells, (cell) => cell.replaceAll(",", ""));
-  if (hasCommas && !hasPoints && (delimiter === ";" || delimiter === "\t"))
-    return numbersInText(cells, (cell) => cell.replaceAll(".", "").replace(",", "."));
+  // 912 345 678 is more likely a telephone number.
+  if (hasCommas && !hasPoints && (delimiter === ";" || delimiter === "\t") && cells.some((cell) => cell.includes(",")))
+    return numbersInText(cells, (cell) => cell.replace(/[.\s]/g, "").replace(",", "."));
   if (cells.every((cell) => /^(true|false)$/i.test(cell)))
     return { type: "BOOLEAN", convert: (cell) => /^t/i.test(cell as string) };
   return timeType(cells);
 }
 
 function textColumnType(cells: string[], delimiter: string | undefined): ColumnType {
-  const isValue = (cell: string): boolean => cell !== "" && cell !== "NULL";
+  const isValue = (cell: string): boolean => !MISSING.has(cell);
   const values = cells.map((cell) => cell.trim()).filter(isValue);
   const found = values.length > 0 ? writtenType(values, delimiter) : undefined;
   if (!found) return { type: "VARCHAR", convert: (cell) => (cell === "" ? null : cell) };

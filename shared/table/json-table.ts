@@ -8,6 +8,7 @@ const MOST_STATEMENTS = 10;
 const LONGEST_PATH = 60;
 const MOST_PROSE = 2_000;
 const MOST_PROSE_LINES = 5;
+const FROM_PYTHON = /^[[\s]*\{\s*'|": ?(NaN|-?Infinity)/;
 /** What database servers call the two halves of an answer. */
 const HEADING_KEYS = ["columns", "fields", "headers", "meta"];
 const ROW_KEYS = ["rows", "data", "values", "records", "results"];
@@ -99,7 +100,7 @@ function jsonAmidProse(text: string): Json | undefined {
   const end = Math.max(text.lastIndexOf("]"), text.lastIndexOf("}")) + 1;
   if (!isProse(text.slice(0, start)) || !isProse(text.slice(end))) return undefined;
   const inner = text.slice(start, end).trim();
-  const json = /^[[\s]*\{\s*'/.test(inner) ? jsonIn(pythonAsJson(inner)) : jsonIn(inner);
+  const json = jsonIn(inner) ?? (FROM_PYTHON.test(inner) ? jsonIn(pythonAsJson(inner)) : undefined);
   // One object in a few lines of a log is not what they are about.
   return json !== undefined && (inner.length > text.length / 2 || Array.isArray(json) || tableInJson(json))
     ? json

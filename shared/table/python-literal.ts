@@ -1,15 +1,15 @@
 const STRING = /'[^'\\\n]*(?:\\.[^'\\\n]*)*'|"[^"\\\n]*(?:\\.[^"\\\n]*)*"/.source;
 const TOKEN = new RegExp(
-  `(${STRING})|\\b(None|True|False)\\b|\\b(Decimal|UUID)\\('([^']*)'\\)|\\bdatetime\\.(?:date|datetime)\\(([\\d, ]+)(tzinfo=(?:datetime\\.timezone\\.utc|zoneinfo\\.ZoneInfo\\(key='(?:Etc/)?UTC'\\)))?\\)`,
+  `(${STRING})|\\b(None|True|False|NaN|nan)\\b|(-?\\b(?:Infinity|inf))\\b|\\b(Decimal|UUID)\\('([^']*)'\\)|\\bdatetime\\.(?:date|datetime)\\(([\\d, ]+)(tzinfo=(?:datetime\\.timezone\\.utc|zoneinfo\\.ZoneInfo\\(key='(?:Etc/)?UTC'\\)))?\\)`,
   "g",
 );
-const WORDS: Record<string, string> = { None: "null", True: "true", False: "false" };
-const ESCAPES: Record<string, string> = { n: "\n", r: "\r", t: "\t" };
+const WORDS: Record<string, string> = { None: "null", True: "true", False: "false", NaN: "null", nan: "null" };
+const ESCAPES: Record<string, string> = { b: "\b", f: "\f", n: "\n", r: "\r", t: "\t" };
 
 function unescaped(literal: string): string {
   return literal
     .slice(1, -1)
-    .replace(/\\(x[\da-f]{2}|u[\da-f]{4}|U00(?:0[\da-f]|10)[\da-f]{4}|.)/g, (_, code: string) =>
+    .replace(/\\(x[\da-f]{2}|u[\da-fA-F]{4}|U00(?:0[\da-f]|10)[\da-f]{4}|.)/g, (_, code: string) =>
       code.length > 1 ? String.fromCodePoint(Number.parseInt(code.slice(1), 16)) : (ESCAPES[code] ?? code),
     );
 }
@@ -22,10 +22,11 @@ function isoTime(fields: string, zone: string | undefined): string {
   return `${date}T${two(hour)}:${two(minute)}:${two(second)}${micros ? `.${micros.padStart(6, "0")}` : ""}${zone ? "Z" : ""}`;
 }
 
-/** Rewrites what Python prints for a database's rows. Anything else in it is left, and then fails to parse. */
+/** Rewrites what Python prints for a database's rows, and the NaN in its JSON. Anything else in it is left, and then fails to parse. */
 export function pythonAsJson(text: string): string {
-  return text.replace(TOKEN, (_, string, word, type, inner, fields, zone) => {
+  return text.replace(TOKEN, (_, string, word, infinity, type, inner, fields, zone) => {
     if (word) return WORDS[word];
+    if (infinity) return `"${infinity}"`;
     if (type === "Decimal" && /^-?\d/.test(inner)) return inner;
     return JSON.stringify(string ? unescaped(string) : (inner ?? isoTime(fields, zone)));
   });

@@ -13,8 +13,10 @@ function textsOf({ blocks }: Content): string[] {
 }
 
 function isCalledCsv({ blocks }: Content): boolean {
-  return blocks.some(
-    (it) => it.type === "resource" && (/\.[ct]sv$/i.test(it.uri) || /^text\/(csv|tab-sep)/.test(it.mimeType ?? "")),
+  return blocks.some((it) =>
+    it.type === "resource"
+      ? /\.[ct]sv$/i.test(it.uri) || /^text\/(csv|tab-sep)/.test(it.mimeType ?? "")
+      : it.type === "text" && it.isCsv,
   );
 }
 

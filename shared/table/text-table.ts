@@ -108,6 +108,7 @@ function delimitedTable(whole: string, isCalledCsv: boolean): Table | undefined 
 
 /** A file that is called CSV is taken at its word. Other text must look like a table, or a log would pass for one. */
 export function tableInText(text: string, isCalledCsv: boolean): Table | undefined {
-  const bare = text.replace(/^\uFEFF/, "");
+  const unmarked = text.replace(/^\uFEFF/, "");
+  const bare = /^```\w*\r?\n(.*)```\s*$/s.exec(unmarked)?.[1] ?? unmarked;
   return (isCalledCsv ? undefined : markdownTable(bare)) ?? delimitedTable(bare, isCalledCsv);
 }

@@ -62,6 +62,8 @@ test("many tools are searched for, and the person and the rules see the real too
     "search_tools",
     "call_tool",
     "read_result",
+    "query_results",
+    "run_script",
   ]);
   expect(tokensIn(model.requests[0])).toBeLessThan(WINDOW / 4);
   expect(textOf(model.requests[0].messages[0])).toMatch(/^shop \(501\): refundOrder widget_0 .* …$/m);

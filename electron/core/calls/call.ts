@@ -37,6 +37,7 @@ export function newCall(fields: Pick<StoredCall, "origin" | "target" | "tool"> &
 
 function whyCancelled({ calls }: Store, call: StoredCall): string {
   if (isScript(call)) return `The script was stopped before its end. ${accountOf(calls.madeBy(call))}`;
+  if (call.target.kind === "foyer") return "Stopped before it finished.";
   return call.startedAt !== null
     ? "Stopped while it was running, so it may have taken effect."
     : "Cancelled before it was sent.";

@@ -8,9 +8,16 @@ import { isServerCall } from "../store/calls.ts";
 import type { Store } from "../store/store.ts";
 import { locate } from "../trust/locate.ts";
 import type { Trust } from "../trust/trust.ts";
-import { ownTool } from "./own-tools/own-tools.ts";
+import { computes, ownTool } from "./own-tools/own-tools.ts";
 import { runScriptTool } from "./own-tools/run-script.ts";
 import { fellIntoDoubt, Repeats } from "./repeats.ts";
+
+/** The turn's prefix may still offer them. */
+const NO_COMPUTING: Ruling = {
+  action: "deny",
+  decidedBy: "rule",
+  reason: "SQL and scripts are switched off in Settings.",
+};
 
 export function applyRuling(ruling: Ruling): CallChanges {
   const { reason } = ruling;
@@ -60,7 +67,7 @@ export class Rulings {
   rule(scope: Scope, call: StoredCall, repeats = new Repeats(this.#store, call.chatId)): Ruling {
     if (!isServerCall(call)) {
       const { reason } = isScript(call) ? runScriptTool : ownTool(call.tool);
-      return { action: "allow", decidedBy: "foyer", reason };
+      return this.objectionTo(scope, call) ?? { action: "allow", decidedBy: "foyer", reason };
     }
     return decide({
       ...this.situationOf(scope, call),
@@ -71,7 +78,7 @@ export class Rulings {
 
   /** What now stands in the way of a call that was allowed. Only a deny rule overrules a person. */
   objectionTo(scope: Scope, call: StoredCall): Ruling | undefined {
-    if (!isServerCall(call)) return undefined;
+    if (!isServerCall(call)) return computes(call.tool) && !scope.compute ? NO_COMPUTING : undefined;
     const situation = this.situationOf(scope, call);
     const isPersons = call.decidedBy === "person";
     // Other branches are as they were at the first ruling, since a running chat cannot change its branch.

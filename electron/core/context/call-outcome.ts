@@ -1,4 +1,4 @@
-import { type Call, isScript } from "../../../shared/call.ts";
+import type { Call } from "../../../shared/call.ts";
 import type { ModelContent } from "../../../shared/content.ts";
 import { stripHidden } from "../../../shared/hidden-characters.ts";
 
@@ -14,7 +14,7 @@ function problemText(call: Call): string | undefined {
   if (status === "denied")
     return `The user denied this call, so it did not run.${message && ` Their note: ${message}`}`;
   if (status === "outcome_unknown") return `Error: the outcome of this call is unknown. ${message} ${doubt}`;
-  if (status === "cancelled" && isScript(call)) return message;
+  if (status === "cancelled" && call.target.kind === "foyer") return message;
   if (status !== "failed")
     return startedAt ? `The call was cancelled while it ran. ${doubt}` : "The call was cancelled and did not run.";
   if (problem?.kind === "tool_error") return "The tool reported an error:";

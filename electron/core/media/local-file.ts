@@ -24,5 +24,6 @@ export function fileContent({ name, bytes }: LocalFile): { content: Content; mim
     );
   }
   const problems = text.includes("\ufffd") ? ["Some of this file is not UTF-8, and is sent as \ufffd."] : [];
-  return { content: { blocks: [{ type: "text", text }] }, mimeType: "text/plain", problems };
+  const named = /\.[ct]sv$/i.test(name) && ({ isCsv: true } as const);
+  return { content: { blocks: [{ type: "text", text, ...named }] }, mimeType: "text/plain", problems };
 }

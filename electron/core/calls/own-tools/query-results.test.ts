@@ -1,13 +1,12 @@
 import { expect, test } from "vitest";
+import { resultIdsIn } from "../../../../e2e/support/chat-request.ts";
 import { chatting } from "../../../../e2e/support/chatting.ts";
 import { foyer, openHost, scratchHome, scriptedModel, spawnFoyer } from "../../../../e2e/support/host.ts";
-import { resultsIn } from "../../../../e2e/support/scripted-model.ts";
 import { sqlProcesses } from "../../../../e2e/support/sql.ts";
 import { stagedServer } from "../../../../e2e/support/staged.ts";
 
 const ENDLESS = "SELECT sum(hash(range)) FROM range(1e15::BIGINT)";
 const step = (name, values = {}) => ({ calls: [{ name, arguments: values }] });
-const idsIn = (request) => resultsIn(request).map((text) => /id: "(\w+)"/.exec(text)?.[1]);
 
 function homeWithServers() {
   const home = scratchHome();
@@ -21,7 +20,7 @@ test("a query's rows are a result, whose text is marked as from each of its serv
   const home = homeWithServers();
   const join = "SELECT buyer || '@example.com' AS mail, upper(line[15:] || 'x') AS key FROM o, l WHERE id = 7";
   const model = await scriptedModel(home, (request, at) => {
-    const [o, l, , joined] = idsIn(request);
+    const [o, l, , joined] = resultIdsIn(request);
     return [
       step("db__get"),
       step("logs__get"),
@@ -32,7 +31,6 @@ test("a query's rows are a result, whose text is marked as from each of its serv
     ][at];
   });
   const host = openHost(home, { allowed: ["db/get", "logs/get"] });
-  home.write("rules.json", {});
   const { say, decide } = chatting(host);
   let { waiting } = await say();
   if (waiting[0].tool === "get") ({ waiting } = await decide(waiting[0].id));

@@ -156,7 +156,7 @@ export const call = z.object({
 });
 
 const block = z.discriminatedUnion("type", [
-  z.object({ type: z.literal("text"), text }),
+  z.object({ type: z.literal("text"), text, isCsv: z.literal(true).optional() }),
   z.object({ type: z.literal("image"), mimeType: text, data: text }),
   z.object({ type: z.literal("audio"), mimeType: text, data: text }),
   z.object({

@@ -12,6 +12,7 @@ import { unflattened } from "../../store/call-fields.ts";
 import type { CallChanges } from "../../store/calls.ts";
 import type { StoredContent } from "../../store/contents.ts";
 import { newId } from "../../store/database.ts";
+import { sourcesIn } from "../../store/sources.ts";
 import type { Store } from "../../store/store.ts";
 import type { ChatFile } from "./chat-file.ts";
 import { checkLinks } from "./check-links.ts";
@@ -113,7 +114,10 @@ async function fill(services: Services, file: ChatFile, messages: Message[], { c
     if (part.type !== "compaction") return part;
     return { ...part, clearedThrough: own(part.clearedThrough), summarisedThrough: own(part.summarisedThrough) };
   };
-  const named = [...usesOfContent(file).map(({ server }) => server), ...Object.values(file.contentSources)];
+  const named = [
+    ...usesOfContent(file).map(({ server }) => server),
+    ...Object.values(file.contentSources).flatMap(sourcesIn),
+  ];
   // A file can put any server's name on any text, so it is a source of its own as well.
   const sources = new Set([IMPORTED, ...file.sources, ...named, ...calls.flatMap((call) => call.sources)]);
 

@@ -4,7 +4,7 @@ import { messageOf } from "../../../../shared/errors.ts";
 import type { QueryAnswer } from "../../../../shared/ipc-sql.ts";
 import { quoteName } from "../../../../shared/table/columns.ts";
 import { explain } from "./explain.ts";
-import { loadTable, type TableShape } from "./load-table.ts";
+import { createTable, readTable, type TableShape } from "./load-table.ts";
 import { outOfMemory, SqlError, type SqlLimits, type SqlRequest, type TableSource } from "./protocol.ts";
 
 /** Each holds several times its result's size, in a heap that all threads share. */
@@ -82,8 +82,8 @@ export class Database {
     const work = async (): Promise<void> => {
       for (let source = waiting.shift(); source; source = waiting.shift()) await this.#loadOne(source);
     };
-    await this.#makeRoom(waiting.reduce((sum, { bytes }) => sum + bytes, 0));
-    await Promise.all(Array.from({ length: Math.min(MOST_READERS, availableParallelism()) }, work));
+    const room = this.#makeRoom(waiting.reduce((sum, { bytes }) => sum + bytes, 0));
+    await Promise.all([room, ...Array.from({ length: Math.min(MOST_READERS, availableParallelism()) }, work)]);
     return missing.size;
   }
 
@@ -104,8 +104,8 @@ export class Database {
   async #loadOne(source: TableSource): Promise<void> {
     const stored = `loaded.t${this.#created++}`;
     try {
-      const job = { storePath: this.#storePath, id: source.id, asLines: source.asLines };
-      const shape = await this.#connected((connection) => loadTable(connection, stored, job));
+      const packed = await readTable({ storePath: this.#storePath, id: source.id, asLines: source.asLines });
+      const shape = await this.#connected((connection) => createTable(connection, stored, packed));
       this.#loaded.set(keyOf(source), { ...shape, stored, bytes: source.bytes });
     } catch (error) {
       const isMemory = /out of memory|memory limit/i.test(messageOf(error));

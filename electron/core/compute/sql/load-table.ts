@@ -8,12 +8,13 @@ import type { Batch, TableHeading, TableJob } from "./table-worker.ts";
 const SCRIPT = join(import.meta.dirname, `table-worker${extname(import.meta.filename)}`);
 /** Nearly all that a parse allocates stays alive, so collecting often would only copy it about. */
 const HEAP = { maxOldGenerationSizeMb: 1_536, maxYoungGenerationSizeMb: 384 };
-const LINES =
-  "SELECT row_number() OVER () AS n, line FROM (SELECT unnest(string_split(c0, chr(10))) AS line FROM packed)";
+const BATCHES_AT_A_TIME = 4;
 const LINE_COLUMNS = [
   { name: "n", type: "BIGINT" },
   { name: "line", type: "VARCHAR" },
 ];
+
+type PackedTable = TableHeading & { batches: Batch[] };
 
 export interface TableShape {
   columns: Column[];
@@ -27,18 +28,37 @@ function unpacking({ name, type }: Column, at: number): string {
   return `unnest(from_json(c${at}, '${structure}'))::${type} AS ${quoteName(name)}`;
 }
 
-/** Rows arrive through the appender, so the database never needs the right to read a file. */
-export async function loadTable(connection: DuckDBConnection, name: string, job: TableJob): Promise<TableShape> {
-  const messages = on(new Worker(SCRIPT, { workerData: job, resourceLimits: HEAP }), "message");
-  const [{ columns, origin }]: [TableHeading] = (await messages.next()).value;
-  await connection.run(`CREATE TEMP TABLE packed (${(columns ?? [0]).map((_, at) => `c${at} VARCHAR`)})`);
-  const appender = await connection.createAppender("packed");
-  for await (const [batch] of messages as AsyncIterable<[Batch | null]>) {
-    if (batch === null) break;
-    for (const text of batch) appender.appendVarchar(text);
-    appender.endRow();
+export async function readTable(job: TableJob): Promise<PackedTable> {
+  const parts: unknown[] = [];
+  for await (const [part] of on(new Worker(SCRIPT, { workerData: job, resourceLimits: HEAP }), "message")) {
+    if (part === null) break;
+    parts.push(part);
   }
-  appender.closeSync();
-  await connection.run(`CREATE TABLE ${name} AS ${columns ? `SELECT ${columns.map(unpacking)} FROM packed` : LINES}`);
+  const [heading, ...batches] = parts as [TableHeading, ...Batch[]];
+  return { ...heading, batches };
+}
+
+/** Rows arrive through a function, so the database never needs the right to read a file. It gives them only once. */
+export async function createTable(
+  connection: DuckDBConnection,
+  name: string,
+  { columns, origin, batches }: PackedTable,
+): Promise<TableShape> {
+  const { DuckDBTableFunction, VARCHAR } = await import("@duckdb/node-api");
+  const source = `${name.replace(".", "_")}_batches`;
+  connection.registerTableFunction(
+    DuckDBTableFunction.create({
+      name: source,
+      bindFunction(info) {
+        for (const at of (columns ?? [0]).keys()) info.addResultColumn(`c${at}`, VARCHAR);
+      },
+      initFunction() {},
+      mainFunction: (_, output) => output.setRows(batches.splice(0, BATCHES_AT_A_TIME)),
+    }),
+  );
+  const rows = columns
+    ? `SELECT ${columns.map(unpacking)} FROM ${source}()`
+    : `SELECT row_number() OVER () AS n, line FROM (SELECT unnest(string_split(c0, chr(10))) AS line FROM ${source}())`;
+  await connection.run(`CREATE TABLE ${name} AS ${rows}`);
   return { columns: columns ?? LINE_COLUMNS, origin };
 }

@@ -1,5 +1,5 @@
 // Reads one result as a table, in a thread that then ends and gives its memory back.
-// It sends a heading, the batches and then null.
+// It sends a heading, the batches and then null: one large message would be copied twice more.
 import { parentPort, workerData } from "node:worker_threads";
 import { type Column, columnType, converted, wellFormedJson } from "../../../../shared/table/columns.ts";
 import { cellsAt } from "../../../../shared/table/rows.ts";
