@@ -8,6 +8,8 @@ files:
   # Nor does it need other processors' builds, or llama.cpp's sources.
   - "!node_modules/@node-llama-cpp/!(*-${arch}|*-${arch}-*)/**"
   - "!node_modules/node-llama-cpp/{templates,llama/gitRelease.bundle,llama/localBuilds,llama/llama.cpp}{,/**}"
+  # One build of DuckDB: npm may also install that for musl.
+  - "!node_modules/@duckdb/node-bindings-!(*-${arch})/**"
   # Foyer has no sandbox on Windows.
   - "!node_modules/@anthropic-ai/sandbox-runtime/vendor/srt-win{,/**}"
   # Foyer reads only a PDF's text here, and the window has its own copy of PDF.js.
@@ -21,6 +23,7 @@ asarUnpack:
   - package.json
   # The system's loader cannot read libraries from an archive.
   - node_modules/@node-llama-cpp/**
+  - node_modules/@duckdb/node-bindings-*/**
   # The sandbox runs these helpers.
   - node_modules/@anthropic-ai/sandbox-runtime/vendor/**
 extraResources:

@@ -174,6 +174,7 @@ export const requestSchemas = {
     reasoningEffort: z.enum(REASONING_EFFORTS).nullable().optional(),
     toolMode: z.enum(TOOL_MODES).optional(),
     pinnedTools: z.array(name).max(1_000).optional(),
+    compute: z.boolean().optional(),
   }),
   /** A null `price` goes back to the list price. */
   "settings.setPrice": z.strictObject({ model: name, price: priceSchema.nullable() }),

@@ -2,6 +2,7 @@ import { X } from "lucide-react";
 import { type ReactNode, useState } from "react";
 import { revealHidden } from "../../../shared/hidden-characters.ts";
 import type { Server } from "../../../shared/server.ts";
+import { request } from "../../bridge/request.ts";
 import { useProductionServers, useServers, useTools } from "../../state/servers.ts";
 import { setPinned, useSettings } from "../../state/settings.ts";
 import { Button, IconButton } from "../../ui/button.tsx";
@@ -10,6 +11,8 @@ import { Field } from "../../ui/field.tsx";
 import { ToolModeField } from "../../ui/models/tool-mode-field.tsx";
 import { Select } from "../../ui/select.tsx";
 import { ServerName } from "../../ui/server-name.tsx";
+import { Switch } from "../../ui/switch.tsx";
+import { reportFailure } from "../../ui/toasts.tsx";
 import { SettingsSection } from "./settings-form.tsx";
 
 interface ChoiceProps {
@@ -37,6 +40,27 @@ function ToolToPin({ server }: { server: Server }): ReactNode {
         Pin
       </Button>
     </>
+  );
+}
+
+const COMPUTE = "Let the model compute on results";
+
+function ComputeSwitch(): ReactNode {
+  const isOn = useSettings((state) => state.compute);
+  return (
+    <div className="form-card">
+      <div className="row form-card-row">
+        <div className="form-card-text">
+          <p className="field-label">{COMPUTE}</p>
+          <p className="hint">With SQL and scripts that reach no file or network. A script's calls ask as usual.</p>
+        </div>
+        <Switch
+          label={COMPUTE}
+          isOn={isOn}
+          onChange={(compute) => request("settings.update", { compute }).catch(reportFailure)}
+        />
+      </div>
+    </div>
   );
 }
 
@@ -86,6 +110,7 @@ export function ToolsSection(): ReactNode {
           </Field>
         </div>
       </div>
+      <ComputeSwitch />
     </SettingsSection>
   );
 }
