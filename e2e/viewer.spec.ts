@@ -29,7 +29,7 @@ test("citations open their line or row, where a person sorts, filters, queries a
     text: `A [sale](result:${orders}#R200), an [entry](result:${log}#L700), [more](result:${log}#L901), [air](result:0).`,
   });
   await foyer.send("Cite");
-  await foyer.answered("more Points nowhere: no line 901: the result has 900 lines");
+  await foyer.answered("more Points nowhere: no line 901 in a result of 900 lines");
   await expect(foyer.log).toContainText("air Points nowhere: this chat has no such result");
   await expect(foyer.log.getByRole("link")).toHaveText(["sale", "entry"]);
 

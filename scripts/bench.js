@@ -28,6 +28,7 @@ const BENCHMARKS = {
   undo: {},
   cards: { needsCatalogue: true, needsDisplay: true },
   window: { needsDisplay: true },
+  viewer: { needsDisplay: true },
   batch: { needsDisplay: true },
   pictures: { needsDisplay: true },
   memory: { needsDisplay: true },

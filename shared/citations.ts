@@ -47,7 +47,7 @@ export function citationText({ id, span }: Citation): string {
 /** Why a result lacks what is cited, if it does. */
 export function spanProblem({ unit, first, last }: Span, extent: Extent): string | undefined {
   if (first >= 1 && last <= extent[unit]) return undefined;
-  return `no ${unit} ${formatCount(first < 1 ? first : last)}: the result has ${plural(extent[unit], unit)}`;
+  return `no ${unit} ${formatCount(first < 1 ? first : last)} in a result of ${plural(extent[unit], unit)}`;
 }
 
 /** Makes a link of an address that a model wrote without the brackets. */

@@ -16,8 +16,8 @@ test.each([
   [`[a](result:${ID}#L3)`, `line 3 of result ${ID}: {"id":2}`],
   [`See result:${ID}#R1.`, `row 1 of result ${ID}: id: 9007199254740993`],
   [`- [a](result:${ID}#L1-L4)`, `lines 1 to 4 of result ${ID}: [ …`],
-  [`[a](result:${ID}#L5)`, `line 5 of result ${ID} points nowhere (no line 5: the result has 4 lines)`],
-  [`[a](result:${ID}#R0)`, `row 0 of result ${ID} points nowhere (no row 0: the result has 2 rows)`],
+  [`[a](result:${ID}#L5)`, `line 5 of result ${ID} points nowhere (no line 5 in a result of 4 lines)`],
+  [`[a](result:${ID}#R0)`, `row 0 of result ${ID} points nowhere (no row 0 in a result of 2 rows)`],
   ["[a](result:other)", "result other points nowhere (this chat has no such result)"],
   [`[a](result:${ID}#top)`, `result:${ID}#top points nowhere (not a citation that Foyer can read)`],
 ])("%s is checked", (answer, line) => {
@@ -63,13 +63,26 @@ test("a chat that is imported beside its original names its own results througho
   expect(JSON.stringify(model.requests.at(-1))).not.toContain(original.id);
 });
 
+test("a result can still be cited from another branch", async () => {
+  const { home, model } = await setUp();
+  const host = openHost(home, { allowed: ["*"] });
+  const { say, paused } = chatting(host);
+  const chatId = (await say()).chat.id;
+  const [{ id }] = host.store.contents.listIn(chatId);
+  model.push({ text: `[Up](result:${id}#L1)` });
+  await host.branches.edit({ chatId, messageId: host.store.messages.all(chatId)[0].id, text: "Anew" });
+  await paused(chatId);
+  expect(await host.api.chats.latestCitations(chatId)).toEqual([`line 1 of result ${id}: up`]);
+  expect(host.api.chats.originOf(id)).toMatchObject({ chatId, name: "log" });
+});
+
 test("the terminal and a Markdown export quote what is cited, and say what points nowhere", async () => {
   const { home } = await setUp();
   const { stdout, stderr } = await foyer(home, ["run", "--allow", "box/*", "Go"]);
   const [, id] = /\[down]\(result:(\w+)#L2\)/.exec(stdout);
   const lines = [
     `line 2 of result ${id}: down`,
-    `line 3 of result ${id} points nowhere (no line 3: the result has 2 lines)`,
+    `line 3 of result ${id} points nowhere (no line 3 in a result of 2 lines)`,
   ];
   expect(stderr).toContain(lines.map((line) => `[Cited ${line}]\n`).join(""));
 

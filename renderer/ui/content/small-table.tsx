@@ -3,7 +3,7 @@ import { type ReactNode, useMemo, useState } from "react";
 import type { Content } from "../../../shared/content.ts";
 import { jsonIn } from "../../../shared/content-json.ts";
 import { formatCount, plural } from "../../../shared/format.ts";
-import { isContainer, type Json } from "../../../shared/json.ts";
+import { isContainer, isJsonObject, type Json } from "../../../shared/json.ts";
 import { type Table, tableIn } from "../../../shared/table/table.ts";
 import { positioned } from "../positioned.ts";
 import { cellText, isNumeral, nextSort, orderOf, type Sort, sorted } from "../viewer/cells.ts";
@@ -13,14 +13,20 @@ const MOST_ROWS = 50;
 const MOST_COLUMNS = 12;
 const LONGEST_CELL = 200;
 
+function onlyRepeats(structured: Json | undefined, text: string): boolean {
+  if (structured === undefined) return true;
+  const [wrapped, ...others] = isJsonObject(structured) ? Object.values(structured) : [structured];
+  return others.length === 0 && (wrapped === text || JSON.stringify(wrapped ?? {}) === JSON.stringify(jsonIn(text)));
+}
+
 /** The table that a result is, when it is nothing else and its cells are short enough to be read whole. */
-export function smallTableIn({ blocks }: Content): Table | undefined {
+export function smallTableIn({ blocks, structured }: Content): Table | undefined {
   const [block, ...others] = blocks;
   const text = block && "text" in block && others.length === 0 ? block.text : undefined;
   const table = text && tableIn({ blocks });
   if (!table || table.origin || table.rows.length === 0 || table.names.length > MOST_COLUMNS) return undefined;
-  // Rows are also found amid prose, which the model read and the person must see.
-  if (table.format === "json" && jsonIn(text) === undefined) return undefined;
+  // Rows also come amid prose or beside other data, which the model read and the person must see.
+  if ((table.format === "json" && jsonIn(text) === undefined) || !onlyRepeats(structured, text)) return undefined;
   const isShort = (cell: Json): boolean => !isContainer(cell) && cellText(cell).length <= LONGEST_CELL;
   return [table.names, ...table.rows].every((row) => row.every(isShort)) ? table : undefined;
 }

@@ -27,9 +27,13 @@ export interface Query {
 }
 
 /** The result is `result`, its text is `lines`, and any other result of its chat is its id in double quotes. */
-function tablesIn(sql: string, id: string): Record<string, string> {
-  const others = sql.matchAll(/(?:\b(?:from|join)|,)\s*"([\da-f]{16})"/gi).map(([, other]) => [other, other]);
-  return { ...Object.fromEntries(others), ...(/\blines\b/i.test(sql) && { lines: `${id}:lines` }), result: id };
+async function tablesIn(sql: string, id: string, chatId: string | null): Promise<Record<string, string>> {
+  const tables: Record<string, string> = { result: id, ...(/\blines\b/i.test(sql) && { lines: `${id}:lines` }) };
+  for (const [, other = ""] of sql.matchAll(/(?:\b(?:from|join)|,)\s*"([\da-f]{16})"/gi)) {
+    // One that is no result may be a column's name, and otherwise DuckDB says that there is no such table.
+    if ((await request("content.origin", { id: other }))?.chatId === chatId) tables[other] = other;
+  }
+  return tables;
 }
 
 /** It outlives the box, so that a query is still there after a look at another view. Closing the viewer stops it. */
@@ -49,7 +53,9 @@ export function useQuery(reader: Remote<Reader>, { id, chatId }: ContentOrigin, 
     running.current = queryId;
     setState("running");
     try {
-      const answer = await request("sql.query", { queryId, chatId, sql, tables: tablesIn(sql, id) });
+      const tables = await tablesIn(sql, id, chatId);
+      if (running.current !== queryId) return;
+      const answer = await request("sql.query", { queryId, chatId, sql, tables });
       if (running.current !== queryId) return;
       await reader.takeAnswer(answer);
       onAnswer();
