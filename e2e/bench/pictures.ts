@@ -46,6 +46,7 @@ for (const asPictures of [false, true]) {
     await page.evaluate(`window.pauses = [0];
       new PerformanceObserver((list) => pauses.push(...list.getEntries().map((it) => it.duration))).observe({ type: "longtask" })`);
     const blocks = page.getByRole("log").locator(".code-block");
+    if ((await blocks.count()) > 0) throw new Error("The chat was open before the clock started.");
     const start = performance.now();
     await page.getByRole("navigation").getByRole("button", { name: /^Logs/ }).first().click();
     await blocks.last().waitFor();

@@ -67,7 +67,7 @@ export function coreHandlers({
     "call.cancel": ({ callId }) => calls.cancel(callId),
     "content.get": ({ id }) => calls.content(id),
     "content.json": ({ id }) => calls.contentJson(id),
-    "content.forChart": ({ chatId, id }) => resources.forChart(chatId, id),
+    "content.forChart": ({ chatId, id }) => chats.chartData(chatId, id),
     "content.picture": ({ id }) => calls.picture(id),
     "inbox.get": () => calls.inbox(),
     "inbox.reply": (request) => calls.reply(request),

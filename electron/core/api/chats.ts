@@ -12,6 +12,7 @@ import type { ContextUse } from "../../../shared/context.ts";
 import type { Numbered } from "../../../shared/events.ts";
 import type { Request, Responses } from "../../../shared/ipc.ts";
 import type { Draft } from "../chats/attachments.ts";
+import { chartData } from "../chats/chart-data.ts";
 import { contextUse } from "../chats/context-use.ts";
 import { chatJson, exportChat } from "../chats/export/export.ts";
 import type { Pieces } from "../chats/export/pieces.ts";
@@ -84,6 +85,10 @@ export class ChatsApi {
 
   originOf(contentId: string): ContentOrigin | null {
     return this.#host.store.contents.originOf(contentId);
+  }
+
+  chartData(chatId: string, id: string): string {
+    return chartData(this.#host.store.contents, chatId, id);
   }
 
   contextUse({ chatId, ...choices }: Request<"chat.context">): Promise<ContextUse> {

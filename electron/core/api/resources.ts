@@ -1,7 +1,6 @@
 import type { Preview } from "../../../shared/drafts.ts";
 import type { Request, Responses } from "../../../shared/ipc.ts";
 import type { JsonObject } from "../../../shared/json.ts";
-import { chartData } from "../chats/chart-data.ts";
 import { contentText } from "../context/content-text.ts";
 import { previewContent } from "../context/excerpt.ts";
 import type { Host } from "../host.ts";
@@ -51,9 +50,5 @@ export class ResourcesApi {
 
   async completions(request: Request<"completions.get">): Promise<string[]> {
     return (await this.#host.servers.get(request.server).ready()).resourcesAndPrompts.completions(request);
-  }
-
-  forChart(chatId: string, id: string): string {
-    return chartData(this.#host.store.contents, chatId, id);
   }
 }
