@@ -243,7 +243,7 @@ test("parallel results share the window, and a message that fills it alone is cu
   const script = [{ calls: Array(5).fill({ name: "db__rows", arguments: {} }) }, { text: "Done." }, { text: "Read." }];
   const { say, model } = await setUp({ db: { tools: [{ name: "rows", reply: "a row\n".repeat(1_200) }] } }, script);
   await say();
-  expect(model.results()).toEqual(Array(5).fill(expect.stringMatching(/^a row\n.*read_result/s)));
+  expect(model.results()).toEqual(Array(5).fill(expect.stringMatching(/^\[Shortened.*read_result.*\na row\n/)));
 
   const text = `Why? ${"a log line\n".repeat(10_000)}The end.`;
   const { chat, messages } = await say(text);

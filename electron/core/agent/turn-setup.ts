@@ -3,11 +3,10 @@ import type { DownServer } from "../../../shared/server.ts";
 import { fingerprint } from "../base/fingerprint.ts";
 import type { Masker } from "../base/masker.ts";
 import { offeredOwnTools } from "../calls/own-tools/own-tools.ts";
-import { queryResultsTool } from "../calls/own-tools/query-results.ts";
 import type { Target } from "../context/history.ts";
 import { fitted } from "../context/history.ts";
 import type { BuiltPrefix, ProjectFolder } from "../context/prefix.ts";
-import { buildPrefix } from "../context/prefix.ts";
+import { buildPrefix, hasSql } from "../context/prefix.ts";
 import { surroundings } from "../context/surroundings.ts";
 import type { Servers } from "../mcp/connection/servers.ts";
 import type { Model } from "../models/model.ts";
@@ -57,8 +56,13 @@ export class TurnSetups {
     const turn = store.turns.current(run.chatId) as Turn & { model: string; prefixId: string };
     run.model ??= await models.open(turn.model, () => requireOpen(scopes.of(run.chatId), turn.model));
     const window = models.contextWindow(turn.model);
-    const hasSql = prefix.tools.some(({ name }) => name === queryResultsTool.definition.name);
-    const target = { window, hasSql, model: turn.model, prefixId: turn.prefixId, type: models.typeOf(turn.model) };
+    const target = {
+      window,
+      hasSql: hasSql(prefix.tools),
+      model: turn.model,
+      prefixId: turn.prefixId,
+      type: models.typeOf(turn.model),
+    };
     return { turn, prefix, target, model: run.model, scope };
   }
 

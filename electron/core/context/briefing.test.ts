@@ -113,7 +113,10 @@ test.each([true, false])(
     const home = scratchHome();
     const reply = JSON.stringify(Array(2_000).fill({ status: "failed" }));
     home.setServers({ shop: stagedServer(home.path, "shop", { tools: [{ name: "work", reply }] }).entry });
-    home.write("rules.json", { rules: [{ action: "allow", server: "shop", tool: "work" }], flows: [{ from: "@attachments", to: "shop" }] });
+    home.write("rules.json", {
+      rules: [{ action: "allow", server: "shop", tool: "work" }],
+      flows: [{ from: "@attachments", to: "shop" }],
+    });
     const query = 'length([?status=="failed"])';
     const script = (request, step) =>
       [
@@ -127,6 +130,7 @@ test.each([true, false])(
     const notices = [textOf(model.requests[0].messages[1]).split("\n")[1], rows.split("\n")[0]];
     expect(notices).toEqual(Array(2).fill(expect.stringMatching(/^\[Shortened.*2000 rows: "status" VARCHAR/)));
     expect(error).toMatch(/^Error: .*cannot be read from/);
-    expect([...notices, error].map((it) => it.includes("query_results"))).toEqual(Array(3).fill(compute));
+    const system = textOf(model.requests[0].messages[0]);
+    expect([system, ...notices, error].map((it) => it.includes("query_results"))).toEqual(Array(4).fill(compute));
   },
 );

@@ -36,11 +36,14 @@ test("an excerpt fits its budget in whole characters, and paging gives back all 
 const sentOf = async (content, budget = BUDGET) => (await prepareContent(content, null, budget)).stored.excerpt[0].text;
 
 test("the notice comes first, and of what is far too large only 4 kB is sent, in whole lines", async () => {
-  const log = (lines) => ofText("INFO a line of twenty-five\n".repeat(lines));
+  const log = (lines) => {
+    const text = "INFO a line of twenty-five\n".repeat(lines);
+    return { ...ofText(text), structured: { content: text } };
+  };
   const [slightly, far] = [await sentOf(log(4_000), 100_000), await sentOf(log(10_000), 100_000)];
   expect([slightly.length > 75_000, far.length > 3_500, far.length <= 4_000]).toEqual([true, true, true]);
   const [notice, ...lines] = far.trimEnd().split("\n");
-  expect(notice).toMatch(/^\[Shortened: this has 270000 characters in 10000 lines.*"n" BIGINT, "line" VARCHAR/);
+  expect(notice).toMatch(/^\[Shortened: this has 270000 characters in 10000 lines.*"n" BIGINT, "line" VARCHAR\. Call/);
   expect(new Set(lines)).toEqual(new Set(["INFO a line of twenty-five", "[…]"]));
 });
 

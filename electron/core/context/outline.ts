@@ -1,5 +1,6 @@
 import type { Content } from "../../../shared/content.ts";
 import { jsonOf } from "../../../shared/content-json.ts";
+import { isJsonObject } from "../../../shared/json.ts";
 import { type Column, columnsOf } from "../../../shared/table/columns.ts";
 import { dataIn } from "../../../shared/table/table.ts";
 import { shapeOf } from "./json-shape.ts";
@@ -17,8 +18,11 @@ export function outlineOf(content: Content): Outline {
   const isOnlyRows = table?.format === "json" && !table.origin && table.rows.length > 1;
   // A shape holds no digits, so the quicker parse will do.
   const json = isOnlyRows ? undefined : jsonOf(content, JSON.parse);
+  // Many servers wrap their one text in an object.
+  const [only, ...others] = isJsonObject(json) && !table ? Object.values(json) : [];
+  const isWrapper = typeof only === "string" && others.length === 0;
   return {
     table: table && { rows: table.rows.length, columns: columnsOf(table), origin: table.origin },
-    shape: json === undefined ? undefined : shapeOf(json),
+    shape: json === undefined || isWrapper ? undefined : shapeOf(json),
   };
 }
