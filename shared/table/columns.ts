@@ -1,6 +1,6 @@
 // Every cell is looked at, so a type that is told to the model holds for the last row too.
 import { isContainer, isJsonObject, type Json, type JsonObject } from "../json.ts";
-import { decimalOf, isExactNumber, isJsonNumber, type JsonNumber, numberFrom, numberText } from "../numbers.ts";
+import { decimalOf, isJsonNumber, type JsonNumber, numberFrom, numberText } from "../numbers.ts";
 import { cellsAt, type Table } from "./rows.ts";
 
 export interface Column {
@@ -60,21 +60,21 @@ function asText(cell: Json): string {
 }
 
 function numberType(numbers: JsonNumber[]): ColumnType {
-  let [largest, whole, scale, factor, hasExact] = [0, 1, 0, 1, false];
+  const hasExact = numbers.some((value) => typeof value !== "number");
+  let [largest, whole, scale, factor] = [0, 1, 0, 1];
   for (const value of numbers) {
     if (typeof value === "number" && Math.abs(value * factor) < 1e15 && Math.round(value * factor) / factor === value) {
       largest = Math.max(largest, Math.abs(value));
       continue;
     }
     const { digits, exponent } = decimalOf(value);
-    hasExact ||= isExactNumber(value);
     whole = Math.max(whole, digits.length + Number(exponent));
     scale = Math.max(scale, -Number(exponent));
     factor = 10 ** Math.min(scale, DOUBLE_DIGITS);
+    if (!hasExact && (scale > MAX_AMOUNT_SCALE || whole + scale > MAX_DECIMAL_DIGITS)) return { type: "DOUBLE" };
   }
   whole = Math.max(whole, String(Math.floor(largest)).length);
   const digits = whole + scale;
-  if (!hasExact && (scale > MAX_AMOUNT_SCALE || digits > MAX_DECIMAL_DIGITS)) return { type: "DOUBLE" };
   const convert = digits > DOUBLE_DIGITS ? (cell: Json) => plainDigits(cell as JsonNumber) : undefined;
   if (scale === 0 && whole <= MAX_INTEGER_DIGITS)
     return { type: whole <= 18 ? "BIGINT" : whole <= MAX_DECIMAL_DIGITS ? "HUGEINT" : "BIGNUM", convert };
@@ -135,7 +135,7 @@ function structType(objects: JsonObject[], depth: number): ColumnType | undefine
     for (const key in object) (byKey.get(key) ?? byKey.set(key, []).get(key))?.push(object[key] ?? null);
     if (byKey.size > MAX_FIELDS) return undefined;
   }
-  const usable = [...byKey.keys()].filter((key) => key !== "" && key.isWellFormed() && !key.includes("\0"));
+  const usable = [...byKey.keys()].filter((key) => key.isWellFormed() && !/^(__proto__)?$|\0/.test(key));
   if (byKey.size === 0 || new Set(usable.map((key) => key.toLowerCase())).size < byKey.size) return undefined;
   const fields = new Map([...byKey].map(([key, cells]) => [key, jsonType(cells, depth + 1)]));
   const type = `STRUCT(${[...fields].map(([key, field]) => `${quoteName(key)} ${field.type}`).join(", ")})`;

@@ -1,7 +1,7 @@
 import { jsonIn } from "../content-json.ts";
 import { isContainer, isJsonObject, type Json, type JsonObject } from "../json.ts";
 import { pythonAsJson } from "./python-literal.ts";
-import { distinctNames, MAX_COLUMNS, type Table, tableOfColumns } from "./rows.ts";
+import { distinctNames, isWithinLimits, MAX_COLUMNS, type Table, tableOfColumns } from "./rows.ts";
 
 const DEEPEST_LIST = 6;
 const MOST_STATEMENTS = 10;
@@ -35,7 +35,7 @@ function fromObjects(objects: JsonObject[]): Table | undefined {
     const isInherited = key in Object.prototype;
     return objects.map((it) => (isInherited && !Object.hasOwn(it, key) ? null : (it[key] ?? null)));
   });
-  return keys.length === 0 ? undefined : tableOfColumns(distinctNames(keys), columns);
+  return isWithinLimits(objects.length, keys.length) ? tableOfColumns(distinctNames(keys), columns) : undefined;
 }
 
 function headingsIn(value: Json | undefined): string[] | undefined {

@@ -1,4 +1,5 @@
-const STRING = /'[^'\\\n]*(?:\\.[^'\\\n]*)*'|"[^"\\\n]*(?:\\.[^"\\\n]*)*"/.source;
+// A string needs no end, or each quote in an open one would start another search. Its escapes are bounded for the stack.
+const STRING = /'[^'\\\n]*(?:\\.[^'\\\n]*){0,100000}'?|"[^"\\\n]*(?:\\.[^"\\\n]*){0,100000}"?/.source;
 const TOKEN = new RegExp(
   `(${STRING})|\\b(None|True|False|NaN|nan)\\b|(-?\\b(?:Infinity|inf))\\b|\\b(Decimal|UUID)\\('([^']*)'\\)|\\bdatetime\\.(?:date|datetime)\\(([\\d, ]+)(tzinfo=(?:datetime\\.timezone\\.utc|zoneinfo\\.ZoneInfo\\(key='(?:Etc/)?UTC'\\)))?\\)`,
   "g",

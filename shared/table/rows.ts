@@ -1,6 +1,13 @@
 import type { Json } from "../json.ts";
 
 export const MAX_COLUMNS = 1_000;
+export const MAX_ROWS = 4_000_000;
+const MAX_CELLS = 20_000_000;
+
+/** Missing cells count too: a few long rows among a million short ones would otherwise fill the memory. */
+export function isWithinLimits(rows: number, columns: number): boolean {
+  return columns > 0 && columns <= MAX_COLUMNS && rows <= MAX_ROWS && rows * columns <= MAX_CELLS;
+}
 
 export interface Table {
   format: "json" | "csv" | "markdown" | "lines";

@@ -96,3 +96,9 @@ test("any cells come back from CSV, and any headings become distinct names", asy
     { seed: 16 },
   );
 });
+
+test("a few wide rows among very many make no table of empty cells", () => {
+  const wide = Object.fromEntries(Array.from({ length: 900 }, (_, at) => [`key${at}`, at]));
+  expect(tableOf(texts(JSON.stringify([wide, ...Array(30_000).fill({ a: 1 })]))).names).toEqual(["value"]);
+  expect(tableOf(texts(`a,b\n${"1,2\n".repeat(30_000)}${Object.keys(wide)}`)).format).toBe("lines");
+});

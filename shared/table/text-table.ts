@@ -1,5 +1,5 @@
 import { dsvFormat } from "d3-dsv";
-import { distinctNames, MAX_COLUMNS, type Table } from "./rows.ts";
+import { distinctNames, isWithinLimits, MAX_ROWS, type Table } from "./rows.ts";
 
 const LONGEST_HEADING = 60;
 const SAMPLE_LENGTH = 100_000;
@@ -15,7 +15,7 @@ const RULE = /^(?=.*[|+])(?=.*-)[ \t|:+-]+$/m;
 function headed(format: Table["format"], headings: string[], records: string[][]): Table | undefined {
   const filled = (cells: string[]): number => cells.findLastIndex((cell) => cell !== "") + 1;
   const length = records.reduce((most, record) => Math.max(most, filled(record)), filled(headings));
-  if (length === 0 || length > MAX_COLUMNS) return undefined;
+  if (!isWithinLimits(records.length, length)) return undefined;
   const names = distinctNames(Array.from({ length }, (_, column) => headings[column]?.trim() ?? ""));
   const rows = records.map((it) => (it.length === length ? it : names.map((_, column) => it[column] ?? null)));
   return { format, names, rows };
@@ -99,7 +99,9 @@ function delimitedTable(whole: string, isCalledCsv: boolean): Table | undefined 
   if (!layout && !isCsv) return undefined;
   // A file of one column has no delimiter to find.
   const { delimiter, skipped, hasHeadings } = layout ?? { delimiter: "\t", skipped: 0, hasHeadings: true };
-  const records = dsvFormat(delimiter).parseRows(text).filter(isFilled).slice(skipped);
+  // Enough rows to see that they are too many.
+  let room = 2 + MAX_ROWS + skipped;
+  const records = dsvFormat(delimiter).parseRows(text, (it) => (isFilled(it) && room-- > 0 ? it : null)).slice(skipped);
   const headings = (hasHeadings && records.shift()) || [];
   const isPadded = headings.length > 1 && headings.slice(1).every((cell) => cell.startsWith(" "));
   const table = headed("csv", headings, isPadded ? records.map((it) => it.map((cell) => cell.trim())) : records);

@@ -12,7 +12,7 @@ export const queryResultsTool: OwnTool = {
     inputSchema: {
       type: "object",
       properties: {
-        sql: { type: "string", maxLength: 100_000 },
+        sql: { type: "string" },
         tables: {
           type: "object",
           additionalProperties: { type: "string" },

@@ -30,6 +30,7 @@ export function explain(error: string, tables: NamedShape[]): string {
   const cause = NO_ACCESS.test(own)
     ? "SQL here reaches no file, network or extension. It reads only the results that tables names."
     : abridged(own, MESSAGE_BYTES);
+  if (tables.length === 0 && !own.startsWith("Catalog Error: Table")) return cause;
   if (tables.length === 0) return `${cause}\nThere are no tables. Name each in tables, as {"orders": "ID"}.`;
   return [cause, "The tables are:", ...tables.map((it) => describe(it, ALL_COLUMNS_BYTES / tables.length))].join("\n");
 }

@@ -22,6 +22,15 @@ function isoTime(value: DuckDBTimestampValue): string {
   return value.toString().replace(/(?<=^\d+-\d\d-\d\d) (?=\d)/, "T");
 }
 
+/** DuckDB's JSON also takes NaN and trailing commas. */
+function jsonOrText(text: string): Json {
+  try {
+    return parseJson(text);
+  } catch {
+    return text;
+  }
+}
+
 /** The library's own JSON has large numbers as strings, and times in the computer's zone. */
 const toJson: DuckDBValueConverter<Json> = (value, type, converter) => {
   if (value === null) return null;
@@ -37,7 +46,7 @@ const toJson: DuckDBValueConverter<Json> = (value, type, converter) => {
   if (value instanceof DuckDBTimestampTZValue)
     return isoTime(new DuckDBTimestampValue(value.micros)) + (value.isFinite ? "Z" : "");
   if (type.typeId === DuckDBTypeId.INTERVAL) return value.toString();
-  if (type.alias === "JSON") return parseJson(String(value));
+  if (type.alias === "JSON") return jsonOrText(String(value));
   return (JsonDuckDBValueConverter as DuckDBValueConverter<Json>)(value, type, converter);
 };
 

@@ -37,6 +37,9 @@ process.on("message", async (request: SqlRequest) => {
   }
 });
 
+// Ctrl+C reaches all of a terminal's processes. Foyer stops the query, and must not take this for a crash.
+process.on("SIGINT", () => {});
+
 // An ordinary exit would wait for a query that is running.
 const die = (): unknown => process.kill(process.pid, "SIGKILL");
 process.on("disconnect", die);

@@ -14,10 +14,10 @@ export function isOwnCall({ target, problem }: Call): boolean {
   return target.kind === "foyer" && !problem;
 }
 
-function wordsFor({ tool, arguments: { query, find, offset, sql } }: Call): string {
+function wordsFor({ tool, finishedAt, arguments: { query, find, offset, sql } }: Call): string {
   const quoted = (value: unknown): string => `“${summarise({ value: String(value) })}”`;
   if (tool === "search_tools") return `Searched the tools for ${quoted(query)}`;
-  if (tool === "query_results") return `Queried results with ${quoted(sql)}`;
+  if (tool === "query_results") return `${finishedAt ? "Queried" : "Querying"} results with ${quoted(sql)}`;
   if (find) return `Looked for ${quoted(find)} in a stored result`;
   if (query) return `Queried a stored result for ${quoted(query)}`;
   return `Read a stored result from ${offset ? `character ${formatCount(toDouble(offset))}` : "its start"}`;
