@@ -7,7 +7,7 @@ import { CAUTIONS, canBeRead, choiceOf } from "../../shared/grants.ts";
 import { revealHidden } from "../../shared/hidden-characters.ts";
 import { describeSources } from "../../shared/rule-text.ts";
 import type { Api } from "../core/api/api.ts";
-import { allowAsShown, ask } from "./ask.ts";
+import { allowAsShown, ask, showFileWrite } from "./ask.ts";
 import type { TerminalBatch } from "./ask-batch.ts";
 import { tell } from "./output.ts";
 
@@ -99,8 +99,11 @@ export async function askForDecision(
   const canLastInScript = allowDurations(call, review).includes("script");
   const accepting = subject === "tool" && changes.length > 0 ? " and accept the change" : "";
   const picks: Picks = {};
+  const file = batch || review.edited ? null : api.calls.fileWrite(call.id);
+  if (file) showFileWrite(review, file);
   const allow = (duration: Duration): Decision => ({
     ...allowAsShown(review),
+    ...(file && { shownFile: file.version }),
     ...allowanceOf(call, review, picks, duration),
   });
   for (;;) {

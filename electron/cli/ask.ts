@@ -2,12 +2,15 @@ import { createInterface, type Interface } from "node:readline/promises";
 import type { Allowance, CallReview } from "../../shared/call.ts";
 import { scriptIdOf, serverOf } from "../../shared/call.ts";
 import { changeLines } from "../../shared/change-lines.ts";
+import type { FileWrite } from "../../shared/file-write.ts";
 import { revealHidden, visibleJson } from "../../shared/hidden-characters.ts";
 import { isContainer, type Json } from "../../shared/json.ts";
 import { describeChange, describeSources } from "../../shared/rule-text.ts";
 import { pairsIn } from "../../shared/text-pairs.ts";
 import type { Change } from "../../shared/trust.ts";
 import { tell } from "./output.ts";
+
+const CONTEXT_LINES = 3;
 
 export function hasTerminal(): boolean {
   return Boolean(process.stdin.isTTY);
@@ -43,14 +46,27 @@ export async function confirm(question: string): Promise<boolean> {
   return /^y(es)?$/i.test((await ask(`${question} [y/N] `))?.trim() ?? "");
 }
 
-function showDiff(title: string, texts: Pick<Change, "before" | "after">): void {
+function showDiff(title: string, texts: Pick<Change, "before" | "after">, context = Infinity): void {
   const signs = { same: " ", added: "+", removed: "-" };
   tell(`\n${revealHidden(title)}:`);
-  for (const { kind, text } of changeLines(texts)) tell(`  ${signs[kind]} ${revealHidden(text)}`);
+  const lines = changeLines(texts);
+  const isShown = (at: number): boolean =>
+    context === Infinity || lines.slice(Math.max(0, at - context), at + context + 1).some((it) => it.kind !== "same");
+  for (const [at, { kind, text }] of lines.entries()) {
+    if (isShown(at)) tell(`  ${signs[kind]} ${revealHidden(text)}`);
+    else if (at === 0 || isShown(at - 1)) tell("  …");
+  }
 }
 
 export function showChange(change: Change): void {
   showDiff(describeChange(change), change);
+}
+
+export function showFileWrite({ call }: CallReview, file: FileWrite): void {
+  const after = String(call.arguments[file.argument]);
+  if (file.kind === "replace")
+    showDiff("Compared with the file as it is now", { before: file.current, after }, CONTEXT_LINES);
+  else if (file.kind === "unknown") tell(file.why);
 }
 
 /** Each old and new text, at any depth. In JSON they are two long lines that look alike. */

@@ -3,7 +3,7 @@ import { writeFileSync } from "node:fs";
 import { join } from "node:path";
 import { expect, test } from "vitest";
 import { chatting, ONCE } from "../../../e2e/support/chatting.ts";
-import { openHost, scratchHome, scriptedModel } from "../../../e2e/support/host.ts";
+import { onTerminal, openHost, scratchHome, scriptedModel } from "../../../e2e/support/host.ts";
 import { stagedServer } from "../../../e2e/support/staged.ts";
 import { sharesFiles } from "../mcp/launch/shares-files.ts";
 import { fileWriteOf } from "./file-write.ts";
@@ -46,6 +46,24 @@ test("a write is refused if its file changed after it was compared, and the mode
   await decide(id, { ...ONCE, shownFile: calls.fileWrite(id).version });
   expect(box.received()).toHaveLength(1);
   expect(JSON.stringify(model.requests)).not.toContain("private line");
+});
+
+test("a terminal shows the lines around a write's changes, and asks again if the file changes", async () => {
+  const home = scratchHome();
+  const path = join(home.path, "notes.txt");
+  const ending = (last) => `1\n2\n3\n4\n5\n${last}`;
+  writeFileSync(path, ending("old"));
+  const box = stagedServer(home.path, "box", { tools: [{ name: "write_file" }] });
+  home.setServers({ box: box.entry });
+  const call = { name: "box__write_file", arguments: { path, content: ending("new") } };
+  await scriptedModel(home, [{ calls: [call] }, { text: "Done." }]);
+  const terminal = onTerminal(home, ["run", "Go"]);
+  await terminal.shows("Allow?");
+  writeFileSync(path, ending("saved"));
+  await terminal.answer("Allow?", "y");
+  await terminal.answer("Allow?", "y");
+  expect(await terminal.finished()).toMatch(/…\s+3\s+4\s+5\s+- old\s+\+ new.*The file has changed.*- saved/s);
+  expect(box.received()).toHaveLength(1);
 });
 
 test("only a whole text file that is plainly named is compared", () => {
