@@ -10,6 +10,7 @@ import { pdfBase64 } from "./fixtures/paper.ts";
 import { writeTinyModel } from "./model/tiny-model.ts";
 import { expect, test, toolResults } from "./support/app.ts";
 import { investigateSamples, openWindow, runCommand } from "./support/installed.ts";
+import { fence } from "./support/pictures.ts";
 import { furnish, PROBER } from "./support/sandbox.ts";
 import { textOf } from "./support/scripted-model.ts";
 import { stagedServer } from "./support/staged.ts";
@@ -71,6 +72,12 @@ test("with no Node, foyer opens the window, completes approved calls and answers
   const { page, quit } = await openWindow(installed, electronRuntime().flags);
   afterwards(quit);
   await investigateSamples(page, model);
+  const chart = { data: { values: [{}] }, mark: { type: "text", text: "Drawn" }, height: 40 };
+  model.push({ text: fence("vega-lite", chart) + fence("mermaid", "flowchart LR\n  Drawn") });
+  await page.getByRole("textbox", { name: "Message", exact: true }).fill("Draw it");
+  await page.keyboard.press("Enter");
+  for (const name of [/^Chart/, /^Diagram/])
+    await expect(page.getByRole("figure", { name }).frameLocator("iframe").getByText("Drawn")).toBeVisible();
   await quit();
 
   model.push({ calls: [{ name: "tracker__get_issue", arguments: { id: "ENG-101" } }] }, { text: "Read it." });

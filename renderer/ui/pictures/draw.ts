@@ -61,7 +61,9 @@ async function inFrame(chatId: string | null, message: DrawRequest, signal: Abor
   const { promise, resolve, reject } = Promise.withResolvers<DrawReply>();
   const current = drawerFor(chatId);
   current.onReply = resolve;
-  const tooSlow = new Error(`It was stopped after ${PICTURE_LIMITS.seconds} seconds.`);
+  const tooSlow = new Error(
+    `It was stopped after ${PICTURE_LIMITS.seconds} seconds. It may loop, or have too much to draw.`,
+  );
   const deadline = setTimeout(reject, PICTURE_LIMITS.seconds * 1_000, tooSlow);
   signal.addEventListener("abort", () => setTimeout(reject, GRACE_MS, signal.reason));
   void current.frame.send(message);

@@ -32,6 +32,10 @@ function configOf(theme: Theme): Config {
     mark: { color: category[0] },
     text: { color: colours.text },
     rule: { color: colours["text-muted"] },
+    // Vega would describe every point of a line, and then use only the first description.
+    line: { aria: false },
+    area: { aria: false },
+    trail: { aria: false },
     arc: { stroke: colours.canvas },
     range: { category, ramp, heatmap: ramp },
     scale: { barBandPaddingInner: 0.25 },

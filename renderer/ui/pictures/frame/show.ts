@@ -9,8 +9,8 @@ const STYLE = `
     border: 1px solid; border-radius: 7px; font-size: 12px; line-height: 1.45; white-space: pre-line;
     overflow-wrap: anywhere; pointer-events: none;
   }`;
-/** Vega describes each mark for screen readers. A line's description holds only its first point. */
-const DESCRIBED_MARK = ".role-mark:not(.mark-line, .mark-area, .mark-trail) > [aria-label]";
+/** Vega describes each mark for screen readers. */
+const DESCRIBED_MARK = ".role-mark > [aria-label]";
 const OFFSET = 12;
 
 /** Shows a drawing, and the values of the mark under the pointer. */
