@@ -68,6 +68,7 @@ export function coreHandlers({
     "content.get": ({ id }) => calls.content(id),
     "content.json": ({ id }) => calls.contentJson(id),
     "content.forChart": ({ chatId, id }) => chats.chartData(chatId, id),
+    "content.origin": ({ id }) => chats.originOf(id),
     "content.picture": ({ id }) => calls.picture(id),
     "inbox.get": () => calls.inbox(),
     "inbox.reply": (request) => calls.reply(request),

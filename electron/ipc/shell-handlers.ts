@@ -12,7 +12,7 @@ type ShellChannel =
   | Extract<Channel, `${"desktop" | "appView"}.${string}` | `${string}.${"pickFile" | "pickFolder" | "export"}`>
   | `app.${"openLink" | "copy" | "openConfig"}`
   | "diagnostics.showLog"
-  | `content.${"save" | "origin"}`
+  | "content.save"
   | "history.import";
 
 export type ShellHandlers = Pick<Handlers, ShellChannel>;
@@ -63,7 +63,6 @@ export function shellHandlers({ home, chats, calls, servers, openApp }: Api, des
       if (path) await savePieces(path, calls.exportAudit(search));
       return path;
     },
-    "content.origin": ({ id }) => chats.originOf(id),
     "content.save": ({ id, position }) => {
       const part = partsOf(calls.content(id))[position];
       if (!part) throw new Error("This content has no such part.");

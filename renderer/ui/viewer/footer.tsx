@@ -28,21 +28,23 @@ export function Footer({ partChoice, savePart, saveRows, children }: FooterProps
   return (
     <>
       <InlineError error={error} />
+      <p className="hint truncate viewer-saved" role="status" title={path ?? undefined}>
+        {path && `Saved to ${path}`}
+      </p>
       <div className="row modal-actions viewer-footer">
         {partChoice}
         {children}
-        <span className="hint truncate viewer-saved" role="status" title={path ?? undefined}>
-          {path && `Saved to ${path}`}
-        </span>
-        {saveRows && (
-          <>
-            <Button onClick={() => save(() => saveRows("csv"))}>Save CSV…</Button>
-            <Button onClick={() => save(() => saveRows("json"))}>Save JSON…</Button>
-          </>
-        )}
-        <Button icon={saveRows ? undefined : Download} onClick={() => save(savePart)}>
-          {saveRows ? "Save original…" : "Save…"}
-        </Button>
+        <div className="row push">
+          {saveRows && (
+            <>
+              <Button onClick={() => save(() => saveRows("csv"))}>Save CSV…</Button>
+              <Button onClick={() => save(() => saveRows("json"))}>Save JSON…</Button>
+            </>
+          )}
+          <Button icon={saveRows ? undefined : Download} onClick={() => save(savePart)}>
+            {saveRows ? "Save original…" : "Save…"}
+          </Button>
+        </div>
       </div>
     </>
   );
