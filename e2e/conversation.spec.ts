@@ -133,6 +133,10 @@ test("the view follows the stream until the person scrolls up", async ({ foyer, 
   open();
   await foyer.answered("Second 80.");
   await expect(foyer.log.getByText("First 1.")).toBeInViewport();
+  // With no room beside the text, the button is the log's lower edge.
+  await foyer.resize(800, 560);
+  const [log, jump] = [await foyer.log.boundingBox(), await foyer.button("Jump to latest").boundingBox()];
+  expect([jump.width, jump.y + jump.height]).toEqual([log.width, log.y + log.height]);
   await foyer.button("Jump to latest").click();
   await expect(foyer.log.getByText("Second 80.")).toBeInViewport();
 });

@@ -62,11 +62,13 @@ test("Edit takes a Python server's schema, and sends nothing changed but what wa
   model.push({ calls: [{ name: "tracker__file", arguments: proposed }] }, { text: "Finished." });
   await foyer.launch({ servers: { tracker: tracker.entry }, settings: model.settings });
   await foyer.serversReady(1);
+  await foyer.resize(800, 560);
   await foyer.send("File it");
   await foyer.button("Edit").click();
 
   const field = (name) => foyer.approval.getByLabel(name, { exact: true });
   await expect(field("unknown.deep.1")).toBeVisible();
+  expect((await foyer.approval.locator(".approval-body").boundingBox()).height).toBeGreaterThan(160);
   await field("body").fill(`${await field("body").inputValue()}\nthree`);
   await field("assignee").fill("hello");
   await field("Type of milestone").selectOption("null");
