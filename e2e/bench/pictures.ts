@@ -31,6 +31,9 @@ async function seed(home: string, asPictures: boolean): Promise<void> {
   ).join("");
   const message = store.messages.draft(store.turns.current(chatId), "assistant");
   store.messages.save({ ...message, status: "complete", parts: [{ type: "text", text }] });
+  // The latest chat is the one that opens at launch.
+  await sleep(10);
+  store.chats.create("Empty");
   store.close();
 }
 
