@@ -132,6 +132,7 @@ test("tools are pinned or searched for, and Foyer's own calls read plainly", asy
   expect(toolsSent(model)).toEqual(["shop__widget_7", "search_tools", "call_tool", "read_result"]);
   await expect(foyer.button("Set a price", log)).toBeVisible();
   await expect(foyer.button("Looked for “order” in a stored result")).toBeVisible();
+  await foyer.unfold();
   await foyer.button("Searched the tools for “orders”").click();
   await expect(log).toContainText("shop__orders");
   await meterButton(foyer).click();

@@ -23,6 +23,7 @@ const BENCHMARKS = {
   export: {},
   rules: {},
   scripts: {},
+  sql: {},
   stalls: {},
   steps: {},
   undo: {},

@@ -101,7 +101,9 @@ function delimitedTable(whole: string, isCalledCsv: boolean): Table | undefined 
   const { delimiter, skipped, hasHeadings } = layout ?? { delimiter: "\t", skipped: 0, hasHeadings: true };
   // Enough rows to see that they are too many.
   let room = 2 + MAX_ROWS + skipped;
-  const records = dsvFormat(delimiter).parseRows(text, (it) => (isFilled(it) && room-- > 0 ? it : null)).slice(skipped);
+  const records = dsvFormat(delimiter)
+    .parseRows(text, (it) => (isFilled(it) && room-- > 0 ? it : null))
+    .slice(skipped);
   const headings = (hasHeadings && records.shift()) || [];
   const isPadded = headings.length > 1 && headings.slice(1).every((cell) => cell.startsWith(" "));
   const table = headed("csv", headings, isPadded ? records.map((it) => it.map((cell) => cell.trim())) : records);

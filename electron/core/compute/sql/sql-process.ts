@@ -76,7 +76,8 @@ export class SqlProcess {
     const env = Object.fromEntries(PASSED_ON.map((name) => [name, process.env[name]]));
     const child = fork(this.#script, [this.#storePath, JSON.stringify(this.#limits)], {
       env: { ...env, ELECTRON_RUN_AS_NODE: "1" },
-      execArgv: [],
+      // A thread that parses a result would otherwise stop several times to look for garbage, and find none.
+      execArgv: ["--initial-old-space-size=384"],
       serialization: "advanced",
       stdio: ["ignore", "ignore", "pipe", "ipc"],
     });
