@@ -1,7 +1,7 @@
 import { expect, test } from "vitest";
 import { allowanceOf, allowDurations, flowDurations } from "./allowance.ts";
 
-const call = { chatId: "c", target: { kind: "server", server: "b" } };
+const call = { chatId: "c", origin: { kind: "model" }, target: { kind: "server", server: "b" } };
 const rules = [{ action: "allow", server: "b", tool: "t" }];
 const both = {
   isToolOpen: true,

@@ -145,7 +145,8 @@ async function fill(services: Services, file: ChatFile, messages: Message[], { c
       unflattened({
         ...call,
         // The arguments of a call to a server stay as they were sent.
-        ...(call.server === null && renameIn({ arguments: call.arguments, problem: call.problem }, renamed)),
+        ...(call.server === null &&
+          renameIn({ arguments: call.arguments, problem: call.problem, warnings: call.warnings }, renamed)),
         ...ended(call),
         id: own(call.id) as string,
         chatId,

@@ -12,6 +12,7 @@ const CALLS = {
   h: { result: { hasHidden: true } },
   v: { definition: { view: "ui://x" } },
   e: { proposedArguments: {} },
+  s: { target: { kind: "foyer" }, tool: "run_script" },
   "!": { warnings: ["Odd."] },
 };
 const TEXTS = {
@@ -28,7 +29,7 @@ function folded(sketch, { status = "done", forks = {}, kept = [] } = {}) {
     parentId: `m${index - 1}`,
     parts: [...word].map((letter, position) => {
       const callId = `${index}.${position}`;
-      calls[callId] = { status: "succeeded", warnings: [], ...CALLS[letter] };
+      calls[callId] = { target: { kind: "server" }, status: "succeeded", warnings: [], ...CALLS[letter] };
       return TEXTS[letter] ?? { type: "call", callId };
     }),
   }));
