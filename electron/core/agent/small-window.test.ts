@@ -162,7 +162,9 @@ test("a chat of 300 turns never overflows, and loses nothing that was stored", {
   const notes = notesIn(host, chatId);
   expect(notes[0], "results give way first").toMatchObject({ cause: "filling", summary: null });
   expect(notes.every(({ tokensBefore, tokensAfter }) => tokensAfter < tokensBefore)).toBe(true);
-  expect(lastOf(model.requests.filter(isSummary)[0])).toMatch(/User: Question 1 .*Result \(id: "\w+"\): \[Shortened.*一行/s);
+  expect(lastOf(model.requests.filter(isSummary)[0])).toMatch(
+    /User: Question 1 .*Result \(id: "\w+"\): \[Shortened.*一行/s,
+  );
   expect(lastOf(model.requests.findLast(isSummary))).toMatch(/^The summary so far:\nSummary \d+/);
   expect(textOf(model.requests.at(-1).messages[1])).toContain(notes.at(-1).summary);
   expect(host.store.messages.branch(chatId).filter(({ role }) => role === "user")).toHaveLength(300);
