@@ -46,7 +46,7 @@ test("calls fold across steps with their reasoning, up to the model's next words
   expect(folded("T RTc _Rcc c RTcc Tc RT")).toBe("T RT1 _111 1 1T22 Tc RT");
 });
 
-test.each([..."fduwrihve!"])("a call of the kind %s stays out of any fold", (kind) => {
+test.each([..."fduwrihves!"])("a call of the kind %s stays out of any fold", (kind) => {
   expect(folded(`cc${kind}c c`)).toBe(`11${kind}2 2`);
 });
 
