@@ -101,7 +101,7 @@ export function messageIdOf({ origin }: Pick<Call, "origin">): string | null {
 export const SCRIPT_TOOL = "run_script";
 
 export function isScript({ target, tool }: Pick<Call, "target" | "tool">): boolean {
-  return target.kind === "foyer" && tool === SCRIPT_TOOL;
+  return tool === SCRIPT_TOOL && target.kind === "foyer";
 }
 
 /** The id of the script that made the call, if one did. */

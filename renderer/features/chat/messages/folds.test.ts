@@ -29,7 +29,7 @@ function folded(sketch, { status = "done", forks = {}, kept = [] } = {}) {
     parentId: `m${index - 1}`,
     parts: [...word].map((letter, position) => {
       const callId = `${index}.${position}`;
-      calls[callId] = { target: { kind: "server" }, status: "succeeded", warnings: [], ...CALLS[letter] };
+      calls[callId] = { status: "succeeded", warnings: [], ...CALLS[letter] };
       return TEXTS[letter] ?? { type: "call", callId };
     }),
   }));
