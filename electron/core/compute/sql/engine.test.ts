@@ -153,7 +153,7 @@ test("each limit fails that query alone, and says what to change", async () => {
     ["FROM range(1e15::BIGINT)", {}, /limit of 10 rows/],
     ["SELECT repeat('x', 2000000)", {}, /limit of 1 MB/],
     ["SELECT count(DISTINCT range::TEXT) FROM range(1e9::BIGINT)", {}, /limit of 64 MB of memory/],
-    ["SELECT length(repeat('x', 3000000000 + id)) FROM t", { t }, /limit of 64 MB of memory/],
+    ["SELECT length(repeat(repeat('x', 1000), 3000000 + id)) FROM t", { t }, /limit of 64 MB of memory/],
     ["FROM t", { t, T: t }, /same name/],
     ["FROM t", { t, u: t, v: t }, /at most 2 tables/],
     ["FROM t", { t: large, u: add("y".repeat(600_000)) }, /limit of 1 MB together/],
