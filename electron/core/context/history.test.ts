@@ -53,7 +53,14 @@ function addAnswer(history, model, heard, { calls, prefixId, cutAfter }) {
     if (part.type !== "call") return part;
     const { status, excerpt } = planned.next().value;
     const id = `call${history.calls.length}`;
-    history.calls.push({ id, status, arguments: part.arguments, warnings: [], result: { id } });
+    history.calls.push({
+      id,
+      target: { kind: "server" },
+      status,
+      arguments: part.arguments,
+      warnings: [],
+      result: { id },
+    });
     history.excerpts.set(id, excerpt);
     return { type: "call", callId: id, name: part.name, providerCallId: part.id, replay: part.replay };
   });
