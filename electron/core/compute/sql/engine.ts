@@ -51,7 +51,7 @@ export class SqlEngine {
       const bytes = this.#store.contents.sizeIn(chatId, id);
       if (bytes !== undefined) return { name, id, bytes, asLines: reference.endsWith(LINES_SUFFIX) };
       throw new SqlError(
-        `This chat has no result with the id ${JSON.stringify(id.slice(0, 100))}. In tables, give each name the id that a result or attachment is labelled with.`,
+        `This chat has no result with the id ${JSON.stringify(id.slice(0, 100))}. A table must be the id that a result or attachment is labelled with.`,
       );
     });
     if (sources.reduce((sum, { bytes }) => sum + bytes, 0) > tablesMb * 2 ** 20)

@@ -28,7 +28,7 @@ export function explain(error: string, tables: NamedShape[]): string {
     .replace(/\n\s*\^+\s*$/, "")
     .replaceAll("\n\n", "\n");
   const cause = NO_ACCESS.test(own)
-    ? "SQL here reaches no file, network or extension. It reads only the results that tables names."
+    ? "SQL here reaches no file, network or extension. It reads only results and attachments."
     : abridged(own, MESSAGE_BYTES);
   if (tables.length === 0 && !own.startsWith("Catalog Error: Table")) return cause;
   if (tables.length === 0) return `${cause}\nThere are no tables. Name each in tables, as {"orders": "ID"}.`;

@@ -15,8 +15,7 @@ import { type Json, parseJson } from "../../../../shared/json.ts";
 import { distinctNames } from "../../../../shared/table/rows.ts";
 import { SqlError, type SqlLimits } from "./protocol.ts";
 
-const ONLY_SELECT =
-  "Write one SELECT statement. Tables cannot be changed or kept: use WITH for steps, or query an earlier query's result by its id.";
+const ONLY_SELECT = "Write one SELECT statement. Tables cannot be changed or kept, so use WITH for steps.";
 
 function isoTime(value: DuckDBTimestampValue): string {
   return value.toString().replace(/(?<=^\d+-\d\d-\d\d) (?=\d)/, "T");
