@@ -70,7 +70,8 @@ export function installGlobals(outside: Outside): Inside {
   function sendable(key: string, value: unknown): unknown {
     if (typeof value !== "number") return value;
     if (!Number.isFinite(value)) throw new TypeError(`The argument "${key}" is ${value}, which JSON cannot hold.`);
-    if (Math.abs(value) > Number.MAX_SAFE_INTEGER && Math.abs(value) < 1e21)
+    const isShortPower = Math.abs(value) >= 1e21 && Number(value.toPrecision(15)) === value;
+    if (Math.abs(value) > Number.MAX_SAFE_INTEGER && !isShortPower)
       throw new TypeError(
         `The argument "${key}" is too long for a Number and may have lost digits. Keep it a BigInt, as in 1834567890123456789n.`,
       );

@@ -58,6 +58,7 @@ test.each([
   ["a promise that nothing settles", "await new Promise(() => {})", {}, /nothing will ever settle/],
   ["endless recursion", "const f = () => f() + 1;\nf()", {}, /stack overflow\nAt line 1/],
   ["a rounded id", 'call("a__b", { id: 1834567890123456789 })', {}, /"id" is too long for a Number.*\nAt line 1/],
+  ["a rounded id of 24 digits", 'call("a__b", { n: 6e23, id: 123456789012345678901234 })', {}, /"id" is too long/],
   ["time", "for (;;) try { for (;;); } catch {}", { seconds: 0.1 }, /limit of 0.1 seconds/],
   ["memory", 'const a = [];\ntry { for (;;) a.push("x".repeat(4e6)) } catch {}', { memoryMb: 32 }, /limit of 32 MB/],
   ["calls", 'for (;;) try { call("a__b") } catch {}', { requests: 10 }, /limit of 10 times/],

@@ -15,8 +15,8 @@ export function markLongNumbers(text: string, mark: string): string | undefined 
   let hasAny = false;
   const marked = (_key: string, value: unknown, { source }: { source?: string }): unknown => {
     if (typeof value !== "number" || !source) return value;
-    const isLong =
-      (Math.abs(value) > Number.MAX_SAFE_INTEGER && Math.abs(value) < 1e21) || isExactNumber(numberFrom(source));
+    const isShortPower = Math.abs(value) >= 1e21 && Number(value.toPrecision(15)) === value;
+    const isLong = (Math.abs(value) > Number.MAX_SAFE_INTEGER && !isShortPower) || isExactNumber(numberFrom(source));
     hasAny ||= isLong;
     return isLong ? mark + source : value;
   };
