@@ -159,7 +159,7 @@ export function createHost(ports: Ports): Host {
   const results = new Results({ store, config, models, masker });
   const fileNotes = new FileNotes(store);
   const scripts = new Scripts({ store, servers, events, scopes, rulings, results, masker, sql });
-  const sender = new Sender({ store, servers, events, scopes, rulings, results, fileNotes, scripts, sql });
+  const sender = new Sender({ store, servers, events, scopes, rulings, results, fileNotes, scripts, sql, masker });
   const handCalls = new HandCalls({ store, servers, events, scopes, rulings, sender });
 
   const setups = new TurnSetups({ store, servers, models, claims: trust.claims, scopes, masker });

@@ -13,7 +13,7 @@ import { runScriptTool } from "./own-tools/run-script.ts";
 import { fellIntoDoubt, Repeats } from "./repeats.ts";
 
 /** The turn's prefix may still offer them. */
-const NO_COMPUTING: Ruling = {
+export const NO_COMPUTING: Ruling = {
   action: "deny",
   decidedBy: "rule",
   reason: "SQL and scripts are switched off in Settings.",

@@ -5,6 +5,7 @@ import { messageOf } from "../../../shared/errors.ts";
 import type { JsonObject } from "../../../shared/json.ts";
 import type { Tool } from "../../../shared/server.ts";
 import type { Events } from "../base/events.ts";
+import type { Masker } from "../base/masker.ts";
 import type { SqlEngine } from "../compute/sql/engine.ts";
 import { prepareText } from "../context/excerpt.ts";
 import type { Toolbox } from "../context/toolbox.ts";
@@ -37,6 +38,7 @@ interface SenderServices {
   results: Results;
   fileNotes: FileNotes;
   scripts: Scripts;
+  masker: Masker;
 }
 
 /** The one path that every approved call takes, whatever its origin and its target. */
@@ -142,7 +144,7 @@ export class Sender {
   }
 
   async #runOwnTool(call: StoredCall, signal: AbortSignal): Promise<undefined> {
-    const { store, servers, scopes, results } = this.#services;
+    const { store, servers, scopes, results, masker } = this.#services;
     const scope = scopes.of(call.chatId);
     if (!this.#commitToSending(scope, call)) return undefined;
     const budget = results.budgetFor(call);
@@ -158,7 +160,9 @@ export class Sender {
     };
     try {
       const { text, source, isError } = await ownTool(call.tool).run(request);
-      const content = await prepareText(text, source, budget);
+      // A query can decode or piece together a key that its tables hid.
+      await masker.catchUp();
+      const content = await prepareText(masker.mask(text), source, budget);
       const problem: CallProblem | null = isError ? { kind: "tool_error", message: content.ref.preview } : null;
       const status = problem ? "failed" : "succeeded";
       return signal.aborted ? undefined : results.end(call, "running", { status, problem }, content);

@@ -2,6 +2,7 @@ import { expect, test } from "vitest";
 import { resultIdsIn } from "../../../../e2e/support/chat-request.ts";
 import { chatting } from "../../../../e2e/support/chatting.ts";
 import { foyer, openHost, scratchHome, scriptedModel, spawnFoyer } from "../../../../e2e/support/host.ts";
+import { scripting } from "../../../../e2e/support/scripting.ts";
 import { sqlProcesses } from "../../../../e2e/support/sql.ts";
 import { stagedServer } from "../../../../e2e/support/staged.ts";
 
@@ -60,6 +61,15 @@ test("compute: false takes the tool out of the next turn, and refuses it in this
   await say("Again", chat.id);
   const offers = model.requests.map(({ tools }) => tools.some((it) => it.function.name === "query_results"));
   expect(offers).toEqual([true, true, true, false]);
+});
+
+test("compute: false ends a script that waits, after the call that the person allows", async () => {
+  const { host, model, say, decide, sent } = await scripting('for (const n of [1, 2]) await call("box__put", { n })');
+  const { waiting } = await say();
+  host.api.settings.update({ compute: false });
+  await decide(waiting[0].id, { action: "allow", scope: "script" });
+  expect(sent()).toEqual([{ n: 1 }]);
+  expect(model.results()[0]).toMatch(/switched off.*Call 1: box__put succeeded/s);
 });
 
 test("a query dies with a Foyer that is killed, and its call then says so", async () => {

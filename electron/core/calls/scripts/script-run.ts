@@ -1,6 +1,7 @@
 import { messageOf } from "../../../../shared/errors.ts";
 import { formatCount } from "../../../../shared/format.ts";
 import { fingerprint } from "../../base/fingerprint.ts";
+import type { Masker } from "../../base/masker.ts";
 import type { ScriptAnswer, ScriptEnding, ScriptOutcome, ScriptRequest } from "../../compute/script/protocol.ts";
 import { SCRIPT_LIMITS } from "../../compute/script/protocol.ts";
 import { ScriptThread } from "../../compute/script/script-thread.ts";
@@ -36,6 +37,7 @@ export interface Stretch {
 export class ScriptRun {
   readonly #store: Store;
   readonly #sql: SqlEngine;
+  readonly #masker: Masker;
   readonly #id: string;
   readonly #chatId: string;
   readonly #thread: ScriptThread;
@@ -45,9 +47,10 @@ export class ScriptRun {
   readonly #sources = new Set<string | null>();
   #isStarted = false;
 
-  constructor(store: Store, sql: SqlEngine, script: StoredCall) {
+  constructor(store: Store, sql: SqlEngine, masker: Masker, script: StoredCall) {
     this.#store = store;
     this.#sql = sql;
+    this.#masker = masker;
     this.#id = script.id;
     this.#chatId = script.chatId ?? "";
     this.#thread = new ScriptThread({
@@ -115,12 +118,14 @@ export class ScriptRun {
   async #runQuery(position: number, signal: AbortSignal): Promise<string | null> {
     const request = this.#lookups.get(position);
     if (request?.kind !== "sql") return null;
+    await this.#masker.catchUp();
     const since = performance.now();
     try {
-      return (await this.#sql.query(this.#chatId, { sql: request.sql, tables: request.tables }, signal)).json;
+      const { json } = await this.#sql.query(this.#chatId, { sql: request.sql, tables: request.tables }, signal);
+      return this.#masker.mask(json);
     } catch (error) {
       signal.throwIfAborted();
-      return JSON.stringify(messageOf(error));
+      return JSON.stringify(this.#masker.mask(messageOf(error)));
     } finally {
       this.#used.queryMs += performance.now() - since;
     }

@@ -18,7 +18,7 @@ import type { Store } from "../../store/store.ts";
 import { cancelCall } from "../call.ts";
 import { type ProposalContext, propose } from "../proposal.ts";
 import type { Results } from "../results.ts";
-import type { Rulings } from "../ruling.ts";
+import { NO_COMPUTING, type Rulings } from "../ruling.ts";
 import { accountOf, isWorthTelling } from "./account.ts";
 import { ScriptRun, type Stretch } from "./script-run.ts";
 
@@ -82,10 +82,12 @@ export class Scripts {
   }
 
   async #advance(script: StoredCall, signal: AbortSignal): Promise<undefined> {
-    const { store, sql } = this.#services;
+    const { store, sql, masker, scopes } = this.#services;
     const ending = store.scripts.ending(script.id);
     if (ending) return this.#end(script, JSON.parse(ending), signal);
-    const kept = this.#take(script.id) ?? { run: new ScriptRun(store, sql, script) };
+    if (!scopes.of(script.chatId).compute)
+      return this.#end(script, { logs: "", error: NO_COMPUTING.reason, source: null }, signal);
+    const kept = this.#take(script.id) ?? { run: new ScriptRun(store, sql, masker, script) };
     try {
       const stretch = await kept.run.advance(signal);
       if (stretch.ending) return await this.#end(script, { ...stretch.ending, source: kept.run.source }, signal);
@@ -147,11 +149,12 @@ export class Scripts {
   /** After a failure nobody is asked any more, but what was allowed goes on, so that the model learns how it ended. */
   async #end(script: StoredCall, ending: Ending, signal: AbortSignal): Promise<undefined> {
     const { store, results, masker } = this.#services;
+    await masker.catchUp();
     const isUnderWay = store.transaction(() => {
       const open = store.calls.unfinished(script.chatId ?? "").filter((call) => scriptIdOf(call) === script.id);
       for (const call of open) if (call.status === "awaiting_approval") cancelCall(store, call);
       if (open.every(({ status }) => status === "awaiting_approval")) return false;
-      store.scripts.setEnding(script.id, JSON.stringify(ending));
+      store.scripts.setEnding(script.id, JSON.stringify(masker.maskAll(ending)));
       return true;
     });
     if (isUnderWay) return;
