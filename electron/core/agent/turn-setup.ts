@@ -104,12 +104,13 @@ export class TurnSetups {
     const catalogue = servers.catalogue(scope.switchedOff);
     const guides = catalogue.servers.map((server) => ({ server, instructions: claims.acceptedInstructions(server) }));
     const purposes = catalogue.servers.map((server) => ({ server, purpose: claims.acceptedPurpose(server) }));
+    const type = models.typeOf(model);
     const built = buildPrefix({
       tools: catalogue.tools,
-      ownTools: offeredOwnTools(scope),
+      ownTools: offeredOwnTools({ compute: type === "builtin" ? scope.builtinComputes : scope.compute }),
       guides: guides.filter(({ instructions }) => instructions),
       purposes: purposes.filter(({ purpose }) => purpose),
-      type: models.typeOf(model),
+      type,
       window: models.contextWindow(model),
       mode: scope.toolMode,
       pinned: scope.pinnedTools,

@@ -44,8 +44,10 @@ export const settingsSchema = z.object({
   pinnedTools: z.array(z.string()).default([]).describe("Tools whose definitions are always sent, as SERVER/TOOL"),
   compute: z
     .boolean()
-    .default(true)
-    .describe("Whether a model may run SQL and scripts over the chat's results, with query_results and run_script"),
+    .optional()
+    .describe(
+      "Whether a model may run SQL and scripts over the chat's results, with query_results and run_script. On unless the model is built in",
+    ),
   prices: z.record(z.string(), priceSchema).default({}).describe("US dollars for a million tokens, by PROVIDER/MODEL"),
   clientMetadataUrl: z
     .url({ protocol: /^https$/ })
@@ -70,7 +72,7 @@ export function settingsOverview({ path, problem, value }: ConfigFile<Settings>)
     reasoningEffort: value.reasoningEffort ?? null,
     toolMode: value.toolMode,
     pinnedTools: value.pinnedTools,
-    compute: value.compute,
+    compute: value.compute ?? value.providers[value.model?.split("/")[0] ?? ""]?.type !== "builtin",
     prices: value.prices,
     providers: Object.entries(value.providers).map(([name, provider]) => ({
       name,

@@ -134,3 +134,14 @@ test.each([true, false])(
     expect([system, ...notices, error].map((it) => it.includes("query_results"))).toEqual(Array(4).fill(compute));
   },
 );
+
+test.each([undefined, true])("with compute %s, the built-in model gets SQL only if it was chosen", (compute) => {
+  const home = scratchHome();
+  home.write("settings.json", { model: "local/qwen3-4b", providers: { local: { type: "builtin" } }, compute });
+  const { store, scopes, setups, api } = openHost(home);
+  const id = store.chats.create("A chat");
+  store.contents.add(id, { id: "a", source: null, excerpt: [], whole: "{}", text: "" });
+  const { tools } = setups.prefixFor(id, scopes.of(id), "local/qwen3-4b").prefix;
+  expect(tools.map(({ name }) => name)).toEqual(["read_result", ...(compute ? ["query_results", "run_script"] : [])]);
+  expect(api.home.snapshot().settings.compute).toBe(Boolean(compute));
+});

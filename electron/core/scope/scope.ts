@@ -13,9 +13,10 @@ import type { GuardedFiles } from "../trust/guarded-files.ts";
  * Everything that bounds a turn or a call. The request and the ruling read this, and no setting or rule besides.
  * `rules` are those of rules.json and of the project, whereas `flows` are only those of rules.json.
  */
-export interface Scope
-  extends Rules,
-    Pick<Settings, "reasoningEffort" | "toolMode" | "pinnedTools" | "compute" | "stepLimit"> {
+export interface Scope extends Rules, Pick<Settings, "reasoningEffort" | "toolMode" | "pinnedTools" | "stepLimit"> {
+  compute: boolean;
+  /** A small model mistakes `query_results` for a database's own tool, so the built-in one gets it only by choice. */
+  builtinComputes: boolean;
   project: Project | null;
   /** Why the chat can only be read: its project is gone. It then reaches no server and no provider. */
   closed: string | null;
@@ -124,7 +125,8 @@ export class Scopes {
       reasoningEffort,
       toolMode,
       pinnedTools,
-      compute,
+      compute: compute ?? true,
+      builtinComputes: compute ?? false,
       stepLimit,
     };
   }
