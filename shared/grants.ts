@@ -63,6 +63,7 @@ export function choiceOf({ project, members }: GroupOffer, chatId?: string): Gro
 
 export type Granted =
   | ({ kind: "tool" | "read" } & ConfirmedRead)
+  | ({ kind: "script"; scriptId: string } & ConfirmedRead)
   | { kind: "share"; member: string }
   | { kind: "rule"; rule: Rule }
   | { kind: "flow"; flow: Flow };
@@ -86,6 +87,7 @@ export function describeGranted(granted: Granted): string {
   if (granted.kind === "rule") return describeRule(granted.rule);
   if (granted.kind === "flow") return describeFlow(granted.flow);
   if (granted.kind === "share") return `let ${describeSources([granted.member])} share with the group`;
+  if (granted.kind === "script") return `allow ${granted.server}/${granted.tool} for the rest of the script`;
   return `allow ${granted.server}/${granted.tool}${granted.kind === "read" ? ", which only reads" : ""}`;
 }
 

@@ -97,8 +97,12 @@ export function chatGrants(services: GrantServices, chatId: string): ChatGrants 
   const readable = [...reached, ...store.sources.of(chatId), ATTACHMENTS];
   const { rules, flows } = config.files.rules.value;
   const tools = store.grants.singleTools(chatId).map((tool) => ({ kind: "tool", ...tool }) as const);
+  const ofScripts = store.scripts.grantsIn(chatId).map((tool) => ({ kind: "script", ...tool }) as const);
   const byOrigin: [Origin, Granted[]][] = [
-    ["chat", [...tools, ...linesOf({ ...store.grants.group(chatId), flows: store.grants.singleFlows(chatId) })]],
+    [
+      "chat",
+      [...ofScripts, ...tools, ...linesOf({ ...store.grants.group(chatId), flows: store.grants.singleFlows(chatId) })],
+    ],
     ["project", linesOf(scope.project ?? {})],
     [
       "rules",
@@ -136,6 +140,7 @@ export function revokeGrants(services: GrantServices, chatId: string, ids: strin
     for (const grant of chat) {
       if (grant.kind === "share") store.grants.removeMember(chatId, grant.member);
       else if (grant.kind === "flow") store.grants.removeFlow(chatId, grant.flow);
+      else if (grant.kind === "script") store.scripts.revoke(grant.scriptId, grant);
       else if (grant.kind !== "rule") store.grants.remove(chatId, grant);
     }
   });

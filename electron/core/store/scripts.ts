@@ -1,3 +1,4 @@
+import type { ConfirmedRead } from "../../../shared/project.ts";
 import type { Database } from "./database.ts";
 
 /** A request that a script has made. `callId` is null for one of `read` or `sql`. */
@@ -103,6 +104,24 @@ export class ScriptRecords {
 
   grant(id: string, { server, tool, fingerprint }: ScriptGrant): void {
     this.#db.run("INSERT OR REPLACE INTO script_grants VALUES (?, ?, ?, ?)", id, server, tool, fingerprint);
+    this.#announceGrants(id);
+  }
+
+  revoke(id: string, { server, tool }: Pick<ScriptGrant, "server" | "tool">): void {
+    this.#db.run("DELETE FROM script_grants WHERE (script_id, server, tool) = (?, ?, ?)", id, server, tool);
+    this.#announceGrants(id);
+  }
+
+  #announceGrants(id: string): void {
+    const script = this.#db.get<{ chatId: string | null }>("SELECT chat_id AS chatId FROM scripts WHERE id = ?", id);
+    if (script?.chatId) this.#db.announce({ type: "grants", chatId: script.chatId });
+  }
+
+  /** Those of the chat's unfinished scripts. */
+  grantsIn(chatId: string): ({ scriptId: string } & ConfirmedRead)[] {
+    const sql = `SELECT script_id AS scriptId, server, tool, fingerprint AS definition
+      FROM script_grants JOIN scripts ON scripts.id = script_id WHERE chat_id = ? AND fingerprint NOTNULL`;
+    return this.#db.all(sql, chatId);
   }
 
   isGranted(id: string, { server, tool, fingerprint }: ScriptGrant): boolean {

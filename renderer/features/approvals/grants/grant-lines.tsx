@@ -13,6 +13,7 @@ const PORTION = 100;
 const MOST_NAMES = 6;
 const ICONS: Record<ChatGrant["kind"], LucideIcon> = {
   tool: Wrench,
+  script: Wrench,
   rule: Wrench,
   read: Eye,
   share: Link2,
@@ -47,6 +48,7 @@ function Words({ grant }: { grant: ChatGrant }): ReactNode {
       <Source name={server} /> <VisibleText text={tool === "*" ? "any tool" : tool} />
       <span className="muted">
         <VisibleText text={describeWhen(when) || " with any arguments"} />
+        {grant.kind === "script" && ", for the rest of the script"}
       </span>
     </>
   );
