@@ -7,6 +7,7 @@ import { scripting, scriptStep } from "../../../../e2e/support/scripting.ts";
 import { stagedServer } from "../../../../e2e/support/staged.ts";
 import { allowDurations } from "../../../../shared/allowance.ts";
 import { batchOf } from "../../../../shared/batch/batch.ts";
+import { describeGranted } from "../../../../shared/grants.ts";
 import { sourcesIn } from "../../store/sources.ts";
 
 const LOOP = 'for (const n of [1, 2, 3]) await call("box__put", { n });\nreturn "All put"';
@@ -94,6 +95,22 @@ test("a script ends only when the calls that it did not await have", async () =>
   expect(model.results()[0]).toContain('["Done."]');
 });
 
+test("a failure that nothing awaits fails a script that has returned", async () => {
+  const { model, say } = await scripting(
+    'async function main() { await call("box__get"); oops(); await call("box__put") }; main(); return "Finished"',
+  );
+  expect((await say()).calls[0].status).toBe("failed");
+  expect(model.results()[0]).toMatch(/'oops' is not defined.*It made 1 call:\n- Call 1: box__get succeeded/s);
+});
+
+test("a long error is masked before it is shortened", async () => {
+  const { model, say } = await scripting('throw new Error(("sk-" + "Qz7".repeat(12) + " ").repeat(100))', {
+    entry: { env: { API_KEY: `sk-${"Qz7".repeat(12)}` } },
+  });
+  await say();
+  expect(model.results()[0].split("At line")[0]).not.toContain("Qz7");
+});
+
 test("only what a script returns is told, not its last value, and a silent one's calls are counted", async () => {
   const { model, say } = await scripting('call("box__get")');
   await say();
@@ -145,6 +162,23 @@ test("a tool that is allowed for a script is so for no other tool and no later s
   model.push(scriptStep(LOOP));
   expect((await decide(later.waiting[0].id)).waiting).toMatchObject([{ tool: "put", chatId: chat.id }]);
   expect(numbers(sent)).toEqual([1, 2, 3]);
+});
+
+test("a tool that is allowed for a script is listed while the script lives, and asks again once revoked", async () => {
+  const { host, say, decide, sent } = await scripting(
+    'await call("box__put", { n: 1 }); await call("box__other"); await call("box__put", { n: 2 })',
+  );
+  const { chat, waiting } = await say();
+  const listed = () => host.api.grants.of(chat.id).grants.filter(({ origin }) => origin === "chat");
+  const other = await decide(waiting[0].id, FOR_SCRIPT);
+  expect(listed().map((it) => [describeGranted(it), it.lapsed])).toEqual([
+    ["allow box/put for the rest of the script", null],
+  ]);
+  host.api.grants.revoke(chat.id, [listed()[0].id]);
+  const again = await decide(other.waiting[0].id);
+  expect([again.waiting[0].tool, numbers(sent), listed()]).toEqual(["put", [1], []]);
+  await decide(again.waiting[0].id, FOR_SCRIPT);
+  expect([numbers(sent), listed()]).toEqual([[1, 2], []]);
 });
 
 test.each([

@@ -10,6 +10,7 @@ import { mapInSlices, yieldToEventLoop } from "../../base/slices.ts";
 import { settlesWithin } from "../../base/waiting.ts";
 import type { ScriptEnding } from "../../compute/script/protocol.ts";
 import type { SqlEngine } from "../../compute/sql/engine.ts";
+import { abridged } from "../../context/abridge.ts";
 import { prepareContent } from "../../context/excerpt.ts";
 import type { Servers } from "../../mcp/connection/servers.ts";
 import type { Scopes } from "../../scope/scope.ts";
@@ -28,6 +29,7 @@ const KEPT = { max: 16, ttl: 10 * 60_000 };
 const COMPUTING_AT_ONCE = 4;
 /** So that a script's thousands of calls do not hold the main thread. */
 const CALLS_IN_A_COMMIT = 100;
+const MAX_ERROR_BYTES = 1_700;
 
 interface ScriptServices {
   store: Store;
@@ -166,7 +168,9 @@ export class Scripts {
       const warnings = isWorthTelling(calls) ? [`The script ran to its end. ${accountOf(calls)}`] : [];
       return results.end(script, "running", { status: "succeeded", warnings }, content);
     }
-    const problem = { kind: "script_error", message: `${masker.mask(ending.error)}\n${accountOf(calls)}` } as const;
+    // Masked first, since a secret that is cut in two is no longer recognised.
+    const error = abridged(masker.mask(ending.error), MAX_ERROR_BYTES);
+    const problem = { kind: "script_error", message: `${error}\n${accountOf(calls)}` } as const;
     return results.end(script, "running", { status: "failed", problem }, ending.logs ? content : undefined);
   }
 

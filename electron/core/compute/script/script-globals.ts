@@ -10,11 +10,12 @@ export interface Outside {
 }
 
 export interface Inside {
-  start(main: () => Promise<unknown>): void;
-  /** In place of `start`, for a program that is running. */
-  follow(program: Promise<{ value: unknown }>): void;
+  /** `script` is what `trackAsync` made. */
+  start(script: (track: (promise: Promise<unknown>) => Promise<unknown>) => () => Promise<unknown>): void;
   /** `data` is JSON text, which for a result is parsed only if the script looks at it. */
   answer(position: number, json: string, data?: string): void;
+  /** Fails the script with the first rejection that nothing has handled. */
+  failUnhandled(): void;
   /** As JSON: null while the script has not returned. */
   returned(): string;
 }
@@ -92,6 +93,35 @@ export function installGlobals(outside: Outside): Inside {
     }
   }
 
+  const unhandled = new Map<object, Error | undefined>();
+  let isWatching = false;
+
+  /** Takes the place of `Promise`. On a subclass, `await` goes through `then` as every other way of handling does. */
+  class TrackedPromise<T> extends Promise<T> {
+    #isHandled = false;
+    constructor(executor: ConstructorParameters<typeof Promise<T>>[0]) {
+      super(executor);
+      // Watching makes a promise too.
+      if (isWatching) return;
+      isWatching = true;
+      try {
+        super.then(undefined, (error) => void (this.#isHandled || unhandled.set(this, error)));
+      } finally {
+        isWatching = false;
+      }
+    }
+    // biome-ignore lint/suspicious/noThenProperty: it is a promise
+    override then<A = T, B = never>(
+      onValue?: ((value: T) => A | PromiseLike<A>) | null,
+      onError?: ((error: unknown) => B | PromiseLike<B>) | null,
+    ): Promise<A | B> {
+      this.#isHandled = true;
+      unhandled.delete(this);
+      return super.then(onValue, onError);
+    }
+  }
+  Object.assign(globalThis, { Promise: TrackedPromise });
+
   const waiting = new Map<number, { resolve(value: unknown): void; reject(error: Error): void; error: Error }>();
 
   /** A mistake throws at once, so that it is noticed even where nothing awaits the promise. */
@@ -138,24 +168,18 @@ export function installGlobals(outside: Outside): Inside {
     outside.fail(stringify({ message: shown(error), stack: String(error?.stack ?? "") }));
   }
 
-  // Nothing can catch the failure of an async callback of forEach, which would otherwise go unnoticed.
-  const AsyncFunction = (async () => {}).constructor;
-  const { forEach } = Array.prototype;
-  Array.prototype.forEach = function (visit, self) {
-    if (visit?.constructor !== AsyncFunction) return forEach.call(this, visit, self);
-    forEach.call(this, (...values) => Promise.resolve(visit.apply(self, values)).catch(fail));
-  };
-
   let result: { value: unknown } | undefined;
-  function start(main: () => Promise<unknown>): void {
-    main().then((value) => {
-      result = { value };
-    }, fail);
-  }
 
   return {
-    start,
-    follow: (program) => start(async () => void (await (await program).value)),
+    start(script) {
+      const main = script((promise) => TrackedPromise.resolve(promise));
+      main().then((value) => {
+        result = { value };
+      }, fail);
+    },
+    failUnhandled() {
+      if (unhandled.size > 0) fail(unhandled.values().next().value);
+    },
     answer(position, json, data) {
       const promise = waiting.get(position);
       waiting.delete(position);

@@ -55,6 +55,9 @@ test.each([
   ["bad syntax", "let a;\nlet b c;", {}, /^SyntaxError: .*\nAt line 2: let b c;$/],
   ["a main that it does not await", "async function main() {\n  await 0; oops;\n}\nmain();", {}, /oops.*\nAt line 2/],
   ["a callback of forEach", "[1].forEach(async () => oops);\nreturn 1", {}, /oops.*\nAt line 1/],
+  ["a main before a return", "async function main() {\n  await 0; oops;\n}\nmain(); return 1", {}, /oops.*\nAt line 2/],
+  ["a map that it does not await", "[1].map(async () => oops);\nreturn 1", {}, /oops.*\nAt line 1/],
+  ["a method that it does not await", "({ async go() { oops } }).go().then(() => {}); return 1", {}, /oops/],
   ["a promise that nothing settles", "await new Promise(() => {})", {}, /nothing will ever settle/],
   ["endless recursion", "const f = () => f() + 1;\nf()", {}, /stack overflow\nAt line 1/],
   ["a rounded id", 'call("a__b", { id: 1834567890123456789 })', {}, /"id" is too long for a Number.*\nAt line 1/],
@@ -66,6 +69,26 @@ test.each([
 ])("a script that fails on %s says why, and makes no call", async (_, code, limits, message) => {
   const { requests, ending } = await start(code, { limits }).first;
   expect([requests, ending.error]).toEqual([[], expect.stringMatching(message)]);
+});
+
+test("a rejection that is handled, however late, fails nothing", async () => {
+  const { first, answer } = start(`
+    class A { name() { return "a" } }
+    class B extends A { static async make() { return new this() } async name(end = "") { throw super.name() + end } }
+    async function fail() { throw arguments[0] }
+    const late = fail("late"), seen = [];
+    await read("r");
+    try { await late } catch (error) { seen.push(error) }
+    await (await B.make()).name("b").catch((error) => seen.push(error));
+    const ends = await Promise.allSettled([null, { n: 1 }].map(async ({ n }) => ({ n })));
+    await Promise.all([fail(1), fail(2)]).catch(() => {});
+    await Promise.race([0, fail(3)]);
+    return [...seen, ...ends.map((it) => it.status)].join();`);
+  await first;
+  expect((await answer(0, textOf(""))).ending).toEqual({
+    logs: "",
+    returned: { text: "late,ab,rejected,fulfilled", isJson: false },
+  });
 });
 
 test("Stop ends a script that computes", async () => {

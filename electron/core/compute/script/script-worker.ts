@@ -20,6 +20,7 @@ import type {
 import { tooSlow } from "./protocol.ts";
 import { type Inside, installGlobals } from "./script-globals.ts";
 import { markLongNumbers, scriptValue } from "./script-values.ts";
+import { trackAsync } from "./track-async.ts";
 
 // TypeScript declares it only for browsers.
 declare const WebAssembly: {
@@ -28,10 +29,7 @@ declare const WebAssembly: {
 
 const PAGES_IN_A_MB = 16;
 const STACK_BYTES = 512 * 1_024;
-/** JS_EVAL_FLAG_ASYNC, for which the bindings have no name. */
-const ALLOWS_AWAIT = 1 << 7;
 const MAX_NAME_LENGTH = 1_000;
-const MAX_ERROR_BYTES = 1_500;
 const MAX_LINE_BYTES = 160;
 
 const { code, seed, startedAt, database, limits } = workerData as ScriptSetup;
@@ -168,14 +166,11 @@ function give({ position, at, outcome }: ScriptAnswer): void {
   }
 }
 
-/**
- * QuickJS reports no unhandled rejection, so the failure of a closing `main()` would pass for success. Code without a
- * `return` is therefore run as a program, whose last value can be awaited.
- */
 function start(): void {
-  const program = vm.evalCode(code, "script", ALLOWS_AWAIT);
-  if (program.error) enter("start", unwrap(vm.evalCode(`(async () => {${code}\n})`, "script")));
-  else enter("follow", program.value);
+  const source = `(async () => {${code}\n})`;
+  // For a syntax error in QuickJS's words, with its line.
+  unwrap(vm.evalCode(source, "script", { compileOnly: true }));
+  enter("start", unwrap(vm.evalCode(trackAsync(source), "script")));
 }
 
 /** As a program does, a script ends only when nothing that it began is left, whether or not it awaited that. */
@@ -185,6 +180,9 @@ function run(answer: ScriptAnswer | null): Pick<ScriptEnding, "returned"> | unde
   // One at a time, so that nothing goes on once the script has failed.
   while (!thrown && !passedLimit && runtime.hasPendingJob()) unwrap(runtime.executePendingJobs(1));
   if (thrown || passedLimit || used.answers < used.requests) return undefined;
+  // Only now, since a script may await a promise long after it was rejected.
+  enter("failUnhandled");
+  if (thrown) return undefined;
   const ending = JSON.parse(vm.getString(enter("returned")));
   if (!ending) throw new Error("The script awaits a promise that nothing will ever settle.");
   const { returned } = ending;
@@ -194,13 +192,14 @@ function run(answer: ScriptAnswer | null): Pick<ScriptEnding, "returned"> | unde
 function describeFailure(): string | undefined {
   const message = passedLimit ?? (isFull ? OUT_OF_MEMORY : thrown?.message);
   if (message === undefined) return undefined;
+  if (!passedLimit && message.length > limits.outputLength) return TOO_MUCH_OUTPUT;
   const lines = code.split("\n");
   // The brace that closes the function is on a line of its own, after the last.
   const line = Math.min(lines.length, Number(/\bscript:(\d+)/.exec(thrown?.stack ?? "")?.[1]));
   // QuickJS does not keep its place up to date in a loop, so the line of an interruption would mislead.
   const place =
     line && !passedLimit ? `\nAt line ${line}: ${abridged(lines[line - 1]?.trim() ?? "", MAX_LINE_BYTES)}` : "";
-  return abridged(message.replace(/^Error: /, ""), MAX_ERROR_BYTES) + place;
+  return message.replace(/^Error: /, "") + place;
 }
 
 parentPort?.on("message", (answer: ScriptAnswer | null) => {
