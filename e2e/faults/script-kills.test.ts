@@ -1,15 +1,13 @@
-import { spawn } from "node:child_process";
-import { once } from "node:events";
 import { join } from "node:path";
 import { DatabaseSync } from "node:sqlite";
 import { setTimeout as sleep } from "node:timers/promises";
-import { expect, onTestFinished, test } from "vitest";
-import { fromRoot } from "../../scripts/paths.js";
+import { expect, test } from "vitest";
 import { chatting } from "../support/chatting.ts";
 import { openHost, scratchHome, scriptedModel } from "../support/host.ts";
-import { nodeEntry, readCalls } from "../support/servers.ts";
+import { readCalls } from "../support/servers.ts";
 import { dice, isFullRun, SEED } from "./chance.ts";
 import { unrulyServer } from "./unruly-server.ts";
+import { startHost } from "./workload.ts";
 
 const KILLS = isFullRun ? 100 : 2;
 const STEPS = 24;
@@ -28,21 +26,6 @@ const scriptOf = (name: number, lanes: number) => `
     }
   }));
   return seen;`;
-
-function startHost(home) {
-  const { command, args, env } = nodeEntry(fromRoot("e2e/faults/script-host.ts"), [home.path]);
-  const child = spawn(command, args, {
-    env: { ...process.env, ...env },
-    stdio: ["ignore", "inherit", "inherit", "ipc"],
-  });
-  const exited = once(child, "exit");
-  const kill = async () => {
-    child.kill("SIGKILL");
-    return (await exited)[1];
-  };
-  onTestFinished(async () => void (await kill()));
-  return kill;
-}
 
 /** Read-only, so that the next host finds the write-ahead log as the kill left it. */
 function inspect(home) {
@@ -70,7 +53,7 @@ test(`${KILLS} kills during scripts repeat no call and lose none (seed ${SEED})`
   // A kill that falls between two scripts is made, but not counted.
   while (hits.length < KILLS) {
     const before = readCalls(home.log).length;
-    const kill = startHost(home);
+    const { kill } = startHost("script-host.ts", [home.path]);
     await expect.poll(() => readCalls(home.log).length, { interval: 5, timeout: 60_000 }).toBeGreaterThan(before);
     await sleep(roll(150));
     expect(await kill()).toBe("SIGKILL");

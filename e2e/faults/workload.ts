@@ -35,11 +35,10 @@ export async function toolUsingModel(home: Home, servers: string[], maxPauseMs: 
   return model;
 }
 
-/** `flags` are for V8, and `leak` is a number of bytes that the host loses in each turn. */
-export function startBusyHost(home: Home, chats: number, name: string, { leak = 0, flags = [] as string[] } = {}) {
-  const words = [home.path, String(chats), name, String(leak)];
-  const { command, args, env } = nodeEntry(fromRoot("e2e/faults/busy-host.ts"), words);
-  const child = spawn(command, ["--expose-gc", ...flags, ...args], {
+/** Runs one of this folder's hosts in a process of its own, which ends with the test. `flags` are for V8. */
+export function startHost(file: string, words: string[], flags: string[] = []) {
+  const { command, args, env } = nodeEntry(fromRoot("e2e/faults", file), words);
+  const child = spawn(command, [...flags, ...args], {
     env: { ...process.env, ...env },
     stdio: ["ignore", "inherit", "inherit", "ipc"],
   });
@@ -49,6 +48,13 @@ export function startBusyHost(home: Home, chats: number, name: string, { leak = 
     return (await exited)[1];
   };
   onTestFinished(async () => void (await kill()));
+  return { child, exited, kill };
+}
+
+/** `leak` is a number of bytes that the host loses in each turn. */
+export function startBusyHost(home: Home, chats: number, name: string, { leak = 0, flags = [] as string[] } = {}) {
+  const words = [home.path, String(chats), name, String(leak)];
+  const { child, exited, kill } = startHost("busy-host.ts", words, ["--expose-gc", ...flags]);
   const died = exited.then(([code]) => Promise.reject(new Error(`The host ended by itself, with ${code}.`)));
   died.catch(() => {});
   const next = async () => (await Promise.race([once(child, "message"), died]))[0];
