@@ -3,9 +3,10 @@ import { type ReactNode, useEffect, useMemo, useRef } from "react";
 import { type GroupEntry, isGroup } from "../../../shared/arguments-draft.ts";
 import { HiddenCharacters } from "../hidden-text.tsx";
 import type { FormDraft } from "./draft.ts";
-import { Complaints, ObjectRows, TypeSelect } from "./field-rows.tsx";
+import { Complaints, ObjectRows } from "./field-rows.tsx";
 import { complaintsIn, matchOf } from "./fields.ts";
 import { FREE, type ObjectShape, ToolSchema } from "./shapes.ts";
+import { TypeSelect } from "./type-select.tsx";
 
 const UNDESCRIBED: ObjectShape = {
   kind: "object",
