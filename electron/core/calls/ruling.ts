@@ -47,7 +47,8 @@ export function applyRuling(ruling: Ruling): CallChanges {
   if (ruling.action === "ask") return { status: "awaiting_approval", decidedBy: null, reason };
   const { decidedBy } = ruling;
   if (ruling.action === "allow") return { status: "approved", decidedBy, reason, problem: null };
-  const kind = reason.startsWith(REHEARSAL_NOTES.heldBack) ? "rehearsed" : "denied";
+  // Foyer itself refuses a call only in a rehearsal.
+  const kind = decidedBy === "foyer" ? "rehearsed" : "denied";
   return { status: "denied", decidedBy, reason, problem: { kind, message: reason }, finishedAt: Date.now() };
 }
 

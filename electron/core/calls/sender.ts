@@ -70,12 +70,12 @@ export class Sender {
 
   /** Does `work` for a call so that `park` can break it off, if the call is a run's. */
   async #parkable<T>(
-    { id, chatId }: ServerCall,
+    { job }: Scope,
+    { id }: ServerCall,
     signal: AbortSignal,
     work: (signal: AbortSignal) => Promise<T>,
   ): Promise<{ outcome: T; isParked: boolean }> {
-    if (!chatId || !this.#services.store.chats.find(chatId)?.job)
-      return { outcome: await work(signal), isParked: false };
+    if (!job) return { outcome: await work(signal), isParked: false };
     const parking = new AbortController();
     this.#parkings.set(id, parking);
     const outcome = await work(AbortSignal.any([signal, parking.signal])).finally(() => this.#parkings.delete(id));
@@ -83,7 +83,10 @@ export class Sender {
   }
 
   async #followTask(call: ServerCall, signal: AbortSignal): Promise<JsonObject | undefined> {
-    const { outcome, isParked } = await this.#parkable(call, signal, (it) => followTask(this.#services, call, it));
+    const scope = this.#services.scopes.of(call.chatId);
+    const { outcome, isParked } = await this.#parkable(scope, call, signal, (it) =>
+      followTask(this.#services, call, it),
+    );
     if (isParked) this.#awaitAnswer(call, "in_task");
     return outcome;
   }
@@ -151,7 +154,7 @@ export class Sender {
 
     if (!this.#commitToSending(scope, call, note)) return undefined;
     const onProgress = (progress: CallProgress): void => events.emit({ type: "progress", callId: call.id, progress });
-    const { outcome: delivery, isParked } = await this.#parkable(call, signal, (it) =>
+    const { outcome: delivery, isParked } = await this.#parkable(scope, call, signal, (it) =>
       client.caller.call({ ...call, tool, signal: it, onProgress }),
     );
     if (delivery.status === "cancelled" && isParked) return this.#awaitAnswer(call, "running");

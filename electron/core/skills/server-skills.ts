@@ -109,7 +109,7 @@ export class ServerSkills {
   async refresh(scope: ServerScope, frontEnd: "window" | "command"): Promise<string[]> {
     const problems = this.#inScope(scope).map(async (connection) => {
       // A command would start it, and wait, only to hear that again.
-      if (connection.isKnownToLackSkills && this.#entriesOf(connection).length === 0) return [];
+      if (connection.cache.value?.hasSkills === false && this.#entriesOf(connection).length === 0) return [];
       if (connection.status === "sleeping") {
         const isListed = this.#store.skillListings.get(connection.name)?.launch === connection.launchFingerprint;
         if (connection.hasSkills === false || (isListed && frontEnd === "window")) return [];

@@ -1,4 +1,3 @@
-import type { Prompt } from "../../../../shared/catalogue.ts";
 import { messageOf } from "../../../../shared/errors.ts";
 import { rounded } from "../../../../shared/json.ts";
 import type { Server, ServerFailure, ServerState, Tool } from "../../../../shared/server.ts";
@@ -12,11 +11,11 @@ import type { Settings } from "../../config/settings.ts";
 import { secretNamesIn } from "../../config/variables.ts";
 import type { ServerCache } from "../../store/tables.ts";
 import type { Catalogue } from "../catalogue/listing.ts";
-import { resourceTools } from "../catalogue/resource-tools.ts";
 import { Account, type AccountServices } from "../oauth/account.ts";
 import { ServerLog } from "../transport/server-log.ts";
 import { IdleTimer } from "./idle-timer.ts";
 import type { ClientFailure, ServerClient, ServerClientServices } from "./server-client.ts";
+import { ToolCache } from "./tool-cache.ts";
 
 const MAX_LOCAL_RETRIES = 5;
 const MAX_BACKOFF_MS = 30_000;
@@ -41,23 +40,12 @@ type State =
   | { status: "ready"; since: number; client: ServerClient }
   | { status: "failed" | "needs_login"; failure: ServerFailure; retryAt: number | null };
 
-function versionOf({
-  toolsVersion,
-  identity,
-  instructions,
-  purpose,
-  hasResources,
-  hasSkills,
-  prompts,
-}: ServerCache): string {
-  return fingerprint([toolsVersion, identity, instructions, purpose, hasResources, hasSkills, prompts]);
-}
-
 /** One entry of servers.json: its state, its tools, and when to try again. */
 export class Connection {
   readonly name: string;
   readonly log: ServerLog;
   readonly account: Account;
+  readonly cache: ToolCache;
   readonly #services: ConnectionServices;
   readonly #watched = new Map<string, string[]>();
   readonly #idleTimer = new IdleTimer({ isNeeded: () => this.#isNeeded(), onIdle: () => this.#sleep() });
@@ -65,7 +53,6 @@ export class Connection {
   /** Null for a server that is kept running. */
   #idleSeconds: number | null = null;
   #state: State = { status: "stopped" };
-  #cached: ServerCache | undefined;
   #failures = 0;
   #timer: NodeJS.Timeout | undefined;
   /** Replaced whenever an attempt ends, so that one still loading knows that it is no longer wanted. */
@@ -78,17 +65,13 @@ export class Connection {
     this.#services = services;
     this.log = new ServerLog(services.masker);
     this.account = new Account(name, services);
+    this.cache = new ToolCache(name, services.tables.serverCaches);
+    this.cache.load(this.launchFingerprint);
     this.#followIdleSetting();
-    this.loadCache();
   }
 
-  /** Takes what any process last saw of the server. Returns whether that is news. */
-  loadCache(): boolean {
-    const stored = this.#services.tables.serverCaches.get(this.name);
-    if (stored?.launch !== this.launchFingerprint) return false;
-    if (this.#cached && versionOf(stored) === versionOf(this.#cached)) return false;
-    this.#cached = stored;
-    return true;
+  get #cached(): ServerCache | undefined {
+    return this.cache.value;
   }
 
   get entry(): Entry | undefined {
@@ -110,9 +93,7 @@ export class Connection {
 
   /** Every tool that the server has, or had when it last ran. */
   get allTools(): Tool[] {
-    const { tools = [], hasResources } = this.#cached ?? {};
-    if (!hasResources || !this.entry?.modelReadsResources) return tools;
-    return [...tools, ...resourceTools.filter(({ name }) => !tools.some((tool) => tool.name === name))];
+    return this.cache.tools(this.entry?.modelReadsResources ?? false);
   }
 
   get tools(): Tool[] {
@@ -139,24 +120,9 @@ export class Connection {
     return Boolean(this.entry && this.#cached);
   }
 
-  /** Undefined unless they were listed when it last ran, which is done only for a server that starts on use. */
-  get knownPrompts(): Prompt[] | undefined {
-    // The entry may have been renamed since.
-    return this.#cached?.prompts?.map((prompt) => ({ ...prompt, server: this.name }));
-  }
-
-  get hasResources(): boolean {
-    return this.#cached?.hasResources ?? false;
-  }
-
   /** Undefined unless it is ready or sleeping, or if it last ran under a release that did not look. */
   get hasSkills(): boolean | undefined {
     return this.client || this.status === "sleeping" ? this.#cached?.hasSkills : undefined;
-  }
-
-  /** By what it said when it last ran, whatever its state is now. */
-  get isKnownToLackSkills(): boolean {
-    return this.#cached?.hasSkills === false;
   }
 
   /** A server's own log hides even a password that is an ordinary word. */
@@ -249,7 +215,7 @@ export class Connection {
     const [launch, wasDisabled] = [this.launchFingerprint, this.entry?.disabled];
     this.#parsed = parsed;
     const hasNewIdleTime = this.#followIdleSetting();
-    if (launch !== this.launchFingerprint) this.#cached = undefined;
+    if (launch !== this.launchFingerprint) this.cache.forget();
     else if (wasDisabled === this.entry?.disabled) {
       if (hasNewIdleTime) void this.#keepPrompts();
       return hasNewIdleTime && this.#state.status === "stopped";
@@ -326,7 +292,7 @@ export class Connection {
         if (this.#attempt === attempt) this.#failUnforeseen(error);
       }),
     });
-    // A first `npx` run can take minutes, and its output is the only sign of lifetime.
+    // A first `npx` run can take minutes, and its output is the only sign of life.
     let shown = this.log.lastId;
     this.#timer = setInterval(() => {
       if (shown !== this.log.lastId) this.#services.onChange();
@@ -380,10 +346,8 @@ export class Connection {
   }
 
   async #saveCache(cached: ServerCache, unmasked?: Catalogue): Promise<void> {
-    this.#cached = cached;
     try {
-      if (unmasked) this.#services.followMasking(this, unmasked);
-      this.#services.tables.serverCaches.put(cached);
+      this.cache.save(cached, unmasked && (() => this.#services.followMasking(this, unmasked)));
     } catch (error) {
       this.log.add("foyer", `The tools could not be saved for the next launch: ${error}`);
     }
@@ -426,7 +390,7 @@ export class Connection {
   /** Also finds out afresh which revision the server speaks, in case it was updated. */
   restart(): void {
     this.#failures = 0;
-    if (this.#cached) this.#cached.handshakeMode = undefined;
+    this.cache.forgetRevision();
     void this.stop();
     this.start();
   }

@@ -40,7 +40,9 @@ export class Servers {
 
   /** Another process may have started a server that sleeps here, and found other tools. */
   catchUp(): void {
-    const changed = this.all().filter((connection) => connection.status === "sleeping" && connection.loadCache());
+    const changed = this.all().filter(
+      ({ status, cache, launchFingerprint }) => status === "sleeping" && cache.load(launchFingerprint),
+    );
     if (changed.length > 0) this.#services.onChange();
   }
 
@@ -177,7 +179,8 @@ export class Servers {
     const problems: ListProblems = [];
     const lists = this.all().map(async (connection) => {
       if (connection.status === "sleeping") {
-        const known = kind === "prompts" ? connection.knownPrompts : connection.hasResources ? undefined : [];
+        const known =
+          kind === "prompts" ? connection.cache.prompts : connection.cache.value?.hasResources ? undefined : [];
         if (known || wanted?.includes(connection.name) === false) return known ?? [];
         connection.start();
       }
