@@ -6,7 +6,7 @@ import { fromRoot, root } from "../scripts/paths.js";
 import { runScript } from "../scripts/terminal.js";
 
 await runScript(async () => {
-  if (!existsSync(fromRoot("dist/electron/cli.js"))) {
+  if (!existsSync(fromRoot("dist/electron/cli.cjs"))) {
     throw new Error(`Foyer has not been built. Run \`npm run build\` in ${root}.`);
   }
   const args = process.argv.slice(2);

@@ -1,62 +1,6 @@
-import { enableCompileCache, flushCompileCache } from "node:module";
 import { join } from "node:path";
-import { setTimeout as sleep } from "node:timers/promises";
-import { app, dialog } from "electron";
-import { messageOf } from "../shared/errors.ts";
-import { checkWritable, foyerHome, LogFile } from "./core/api/startup.ts";
-import { serveRequests } from "./ipc/serve-requests.ts";
-import { chooseChromiumFeatures } from "./shell/chromium-features.ts";
-import { hearOpenedBundles } from "./shell/opened-bundles.ts";
-import { registerAppScheme, scriptServed, serveApp } from "./shell/page-origin.ts";
-import { setSpellChecking } from "./shell/spelling.ts";
-import { bringToFront, createWindow, skipDefaultMenu } from "./shell/window.ts";
-import { WindowFile } from "./shell/window-file.ts";
+import { useCodeCache } from "./code-cache.ts";
+import { foyerHome } from "./core/api/startup.ts";
 
-const SETTLED_AFTER_MS = 1_000;
-
-async function start(home: string): Promise<void> {
-  hearOpenedBundles();
-  await app.whenReady();
-  const windowFile = new WindowFile(app.getPath("userData"));
-  setSpellChecking(windowFile.state.checksSpelling);
-  serveApp();
-  const window = createWindow(windowFile.state);
-  app.on("window-all-closed", () => app.quit());
-  app.on("second-instance", () => bringToFront(window));
-  const loaded = new Promise((resolve) => window.webContents.once("did-stop-loading", () => resolve(undefined)));
-  // Any earlier, loading the core would hold up the page's files. From then on the page is busy with its script.
-  const router = Promise.race([scriptServed(), loaded])
-    .then(() => {
-      enableCompileCache(join(app.getPath("userData"), "compiled"));
-      return import("./attach-host.ts");
-    })
-    .then(({ attachHost }) => attachHost(home, window, windowFile, loaded));
-  serveRequests(window.webContents, router);
-  await router;
-  await sleep(SETTLED_AFTER_MS);
-  flushCompileCache();
-  (await import("./shell/collect-garbage.ts")).collectGarbage();
-}
-
-async function refuseToStart(error: unknown): Promise<void> {
-  console.error(messageOf(error));
-  new LogFile(home).write(`Foyer cannot start: ${messageOf(error)}`);
-  // Before this, Linux shows no box.
-  await app.whenReady();
-  dialog.showErrorBox("Foyer cannot start", messageOf(error));
-  app.exit(1);
-}
-
-const home = foyerHome();
-app.setPath("userData", join(home, "profile"));
-if (app.requestSingleInstanceLock()) {
-  skipDefaultMenu();
-  // Windows shows notifications under the id that the installer gave the shortcut.
-  if (process.platform === "win32" && app.isPackaged) app.setAppUserModelId("app.foyer.desktop");
-  registerAppScheme();
-  chooseChromiumFeatures();
-  start(home).catch(refuseToStart);
-} else {
-  // The lock is refused too where it cannot be written, and then no other window is there to come forward.
-  checkWritable(app.getPath("userData")).then(() => app.quit(), refuseToStart);
-}
+useCodeCache(join(foyerHome(), "profile"), "window");
+void import("./open-window.ts");

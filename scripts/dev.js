@@ -14,7 +14,7 @@ import { notice, reportFailure, runScript } from "./terminal.js";
  * @returns {Promise<boolean>} Whether the main process's code has changed.
  */
 async function build(names) {
-  const builtAt = () => statSync(fromRoot("dist/electron/main.js"), { throwIfNoEntry: false })?.mtimeMs;
+  const builtAt = () => statSync(fromRoot("dist/electron/main.cjs"), { throwIfNoEntry: false })?.mtimeMs;
   const before = builtAt();
   const env = { ...process.env, NODE_ENV: "production" };
   const child = spawn(process.execPath, [fromRoot("scripts/build.js"), ...names], { stdio: "inherit", env });

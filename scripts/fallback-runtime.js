@@ -1,5 +1,4 @@
 import { execFileSync, spawnSync } from "node:child_process";
-import { createHash } from "node:crypto";
 import { cpSync, existsSync, mkdirSync, mkdtempSync, readFileSync, renameSync, rmSync } from "node:fs";
 import { dirname, join } from "node:path";
 import { cacheFolder } from "./paths.js";
@@ -35,6 +34,8 @@ function carrierAddress() {
  * @param {string} destination
  */
 function extractRuntime(carrier, destination) {
+  // Every command loads this file, and would wait for an import.
+  const { createHash } = process.getBuiltinModule("node:crypto");
   const digest = createHash("sha256")
     .update(readFileSync(join(carrier, CARRIER.binary)))
     .digest("hex");

@@ -11,9 +11,10 @@ import { reportFailure } from "./terminal.js";
 /** Node's arguments for a command, as in build/bin. */
 export const COMMAND_LINE = [
   "--disable-warning=ExperimentalWarning",
-  // A run would otherwise collect all garbage once while it starts, and find next to none.
+  // A run would otherwise collect garbage several times while it starts, and find next to none.
   "--initial-old-space-size=64",
-  fromRoot("dist/electron/cli.js"),
+  "--min-semi-space-size=16",
+  fromRoot("dist/electron/cli.cjs"),
 ];
 
 /**

@@ -32,12 +32,17 @@ function nodeBundle(entries, { format = "es", target = "node24", groups = [] } =
       target,
       rolldownOptions: {
         input: Object.fromEntries(Object.entries(entries).map(([name, file]) => [name, fromRoot(file)])),
+        // It reports circles within the cloud providers' packages.
+        checks: { ineffectiveChunkOptimization: false },
         // Flat, so that `import.meta.dirname` is the same folder whichever chunk a module lands in.
         output: {
           format,
+          // electron/code-cache.ts runs chunks as plain scripts, which cannot import.
+          dynamicImportInCjs: false,
+          strict: true,
           codeSplitting: { groups },
-          // Names stay, for the stack traces in the log.
-          minify: { mangle: false, compress: false },
+          // The names of functions and classes stay, for the stack traces in the log.
+          minify: { mangle: { keepNames: true }, compress: false },
           entryFileNames: `[name].${extension}`,
           // A group's chunk is named after every entry that loads it, which can pass Windows' limit on a path.
           chunkFileNames: ({ name }) => `${name.split("~")[0]}-[hash].${extension}`,
@@ -55,9 +60,11 @@ export const appTargets = {
     config: nodeBundle(
       { main: "electron/main.ts", cli: "electron/cli/main.ts" },
       {
+        format: "cjs",
         // Left alone, the core comes in a hundred files, one for each set of the lazy parts that share some of it.
         groups: [
-          { name: "start", tags: ["$initial"], entriesAware: true, priority: 1 },
+          { name: "boot", tags: ["$initial"], entriesAware: true, priority: 2 },
+          { name: "start", test: /open-window\.ts$/, entriesAware: true, priority: 1 },
           { name: "core", test: /core[\\/]api[\\/]api\.ts$/ },
         ],
       },

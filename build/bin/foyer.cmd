@@ -3,7 +3,7 @@ rem The packaged app's `foyer` command. It runs on the app's own Node, in a copy
 setlocal
 if "%~1"=="" goto window
 set ELECTRON_RUN_AS_NODE=1
-"%~dp0..\..\Foyer-console.exe" --disable-warning=ExperimentalWarning --initial-old-space-size=64 "%~dp0..\app.asar\dist\electron\cli.js" %*
+"%~dp0..\..\Foyer-console.exe" --disable-warning=ExperimentalWarning --initial-old-space-size=64 --min-semi-space-size=16 "%~dp0..\app.asar\dist\electron\cli.cjs" %*
 exit /b %errorlevel%
 :window
 set ELECTRON_RUN_AS_NODE=

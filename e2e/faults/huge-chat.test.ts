@@ -16,7 +16,7 @@ const CHARACTERS = isFullRun ? 60e6 : 1.5e6;
 /** Runs a command in a heap that is smaller than the full-size chat, and returns the file that holds its output. */
 async function printed(home, args: string[]) {
   const path = join(home.path, `${args.join("").replace(/\W/g, "")}.out`);
-  const entry = nodeEntry(fromRoot("dist/electron/cli.js"), args);
+  const entry = nodeEntry(fromRoot("dist/electron/cli.cjs"), args);
   const output = openSync(path, "w");
   const child = spawn(entry.command, ["--max-old-space-size=500", ...entry.args], {
     env: { ...process.env, ...entry.env, FOYER_HOME: home.path },

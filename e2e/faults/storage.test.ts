@@ -16,7 +16,7 @@ import { unrulyServer } from "./unruly-server.ts";
 const onLinux = test.runIf(process.platform === "linux");
 
 async function constrained(prefix: string[], home, args: string[]) {
-  const entry = nodeEntry(fromRoot("dist/electron/cli.js"), args);
+  const entry = nodeEntry(fromRoot("dist/electron/cli.cjs"), args);
   const [command, ...rest] = [...prefix, entry.command, ...entry.args];
   const env = { ...process.env, ...entry.env, FOYER_HOME: home.path };
   const child = spawn(command, rest, { env, stdio: ["ignore", "ignore", "pipe"] });

@@ -40,7 +40,7 @@ test("a slow list holds up no other, a call approved three times runs once, and 
   await foyer.send("Write it");
   await expect(foyer.approval).toBeVisible();
   const callId = await foyer.page.evaluate(async () => (await window.foyer.invoke("inbox.get", {})).value.calls[0].id);
-  const { command, args, env } = nodeEntry(fromRoot("dist/electron/cli.js"), ["approve", callId]);
+  const { command, args, env } = nodeEntry(fromRoot("dist/electron/cli.cjs"), ["approve", callId]);
   const commands = [1, 2].map(() => run([command, ...args], { ...env, FOYER_HOME: foyer.home }));
   // A command may win, and take the button away.
   await Promise.allSettled([foyer.button("Allow once").click({ timeout: 5_000 })]);

@@ -44,7 +44,7 @@ function foyer<T = Run>(home: string, ...args: string[]): Promise<{ exitCode: nu
   const preload = ["--import", new URL("fixed-inputs.ts", import.meta.url).href];
   const options = { env: { ...process.env, FOYER_HOME: home }, timeout: COMMAND_LIMIT_MS };
   return new Promise((resolve, reject) => {
-    const command = [...preload, fromRoot("dist/electron/cli.js"), ...args, "--json"];
+    const command = [...preload, fromRoot("dist/electron/cli.cjs"), ...args, "--json"];
     const child = execFile(process.execPath, command, options, (_error, stdout, stderr) => {
       try {
         resolve({ exitCode: child.exitCode, run: JSON.parse(stdout) });

@@ -42,18 +42,22 @@ addFileCommands(program);
 const leaves = program.commands.flatMap((command) => (command.commands.length > 0 ? command.commands : [command]));
 for (const command of leaves) command.option("--json", "print one JSON document on stdout");
 
-// A reader such as `head` may leave before the output ends.
-process.stdout.on("error", () => {});
-try {
-  await program.parseAsync(process.argv, { from: "node" });
-} catch (error) {
-  if (error instanceof CommanderError) {
-    process.exitCode = error.exitCode === 0 ? EXIT.done : EXIT.usage;
-  } else {
-    tell(`foyer: ${messageOf(error)}`);
-    const isUsage = [UsageError, ConfigError, MalformedArguments, InstallInputError].some((it) => error instanceof it);
-    process.exitCode = isUsage ? EXIT.usage : EXIT.failed;
+export async function runCommand(): Promise<void> {
+  // A reader such as `head` may leave before the output ends.
+  process.stdout.on("error", () => {});
+  try {
+    await program.parseAsync(process.argv, { from: "node" });
+  } catch (error) {
+    if (error instanceof CommanderError) {
+      process.exitCode = error.exitCode === 0 ? EXIT.done : EXIT.usage;
+    } else {
+      tell(`foyer: ${messageOf(error)}`);
+      const isUsage = [UsageError, ConfigError, MalformedArguments, InstallInputError].some(
+        (it) => error instanceof it,
+      );
+      process.exitCode = isUsage ? EXIT.usage : EXIT.failed;
+    }
   }
+  // Idle sockets would keep the process alive, and exiting at once would cut a piped document short.
+  process.stdout.write("", () => process.stderr.write("", () => process.exit()));
 }
-// Idle sockets would keep the process alive, and exiting at once would cut a piped document short.
-process.stdout.write("", () => process.stderr.write("", () => process.exit()));

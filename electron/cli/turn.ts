@@ -109,7 +109,7 @@ export async function advise(api: Api, { chat, status, error }: RunDocument): Pr
 export async function followTurn(api: Api, options: JsonOption, begin: () => Promise<string>): Promise<number> {
   const { chats, calls } = api;
   const hasSpoken = options.json ? () => false : narrate(api);
-  await shareFetchClasses();
+  shareFetchClasses();
   const chatId = await begin();
   await chats.paused(chatId);
   for (const notice of chats.get(chatId).notices) tell(notice);

@@ -1,5 +1,6 @@
 import { revealHidden } from "../../shared/hidden-characters.ts";
 import { describeChange, describeWarning } from "../../shared/rule-text.ts";
+import { saveCodeCache } from "../code-cache.ts";
 import type { Api } from "../core/api/api.ts";
 import { type ConfigName, openHome, recordUncaught } from "../core/api/api.ts";
 import { foyerHome } from "../core/api/startup.ts";
@@ -70,5 +71,6 @@ export async function withHome(
   } finally {
     stopWarning?.();
     await api.close();
+    saveCodeCache();
   }
 }

@@ -1,6 +1,6 @@
 import type { WebContents } from "electron";
+import type { LogFile } from "../core/api/api.ts";
 import { describeBuild, describeUncaught, recordUncaught } from "../core/api/api.ts";
-import type { LogFile } from "../core/api/startup.ts";
 
 /** Logs the start, once the page is up so that launch never waits for the disk, and what goes wrong in the window. */
 export function recordWindow(log: LogFile, page: WebContents, loaded: Promise<unknown>): void {

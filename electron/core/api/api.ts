@@ -25,6 +25,7 @@ export { MalformedArguments } from "../calls/arguments.ts";
 export { inChunks, jsonList, type Pieces, savePieces } from "../chats/export/pieces.ts";
 export { ConfigError } from "../config/config-file.ts";
 export { contentText } from "../context/content-text.ts";
+export { LogFile } from "../diagnostics/log-file.ts";
 export { recordUncaught } from "../diagnostics/record.ts";
 export { describeBuild, describeUncaught } from "../diagnostics/wording.ts";
 export { InstallInputError } from "../installs/offer.ts";

@@ -52,20 +52,27 @@ function onWriting(listener: () => void): Dispatcher.DispatcherComposeIntercepto
 }
 
 let loading: Promise<typeof import("undici")> | undefined;
+let sharesClasses = false;
 
 export function loadUndici(): Promise<typeof import("undici")> {
-  loading ??= import("undici");
+  loading ??= sharesClasses ? loadAndInstall() : import("undici");
   return loading;
 }
 
-/**
- * Makes undici's `Headers`, `Response` and the like the global ones, since Node compiles a second undici when one of its
- * own is first looked at. For a process that has not used the network yet.
- */
-export async function shareFetchClasses(): Promise<void> {
+async function loadAndInstall(): Promise<typeof import("undici")> {
   // undici itself would look at this one as it loads.
   Reflect.deleteProperty(globalThis, "Headers");
-  (await loadUndici()).install();
+  const undici = await import("undici");
+  undici.install();
+  return undici;
+}
+
+/**
+ * Has `loadUndici` make undici's `Headers`, `Response` and the like the global ones, since Node compiles a second undici
+ * when one of its own is first looked at. For a process that has not used the network yet.
+ */
+export function shareFetchClasses(): void {
+  sharesClasses = true;
 }
 
 /** The one way out to the network, for servers, sign-in and providers alike. */

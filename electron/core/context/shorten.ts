@@ -1,8 +1,8 @@
-import { extname, join } from "node:path";
 import type { Content } from "../../../shared/content.ts";
 import { stripHidden } from "../../../shared/hidden-characters.ts";
 import { type Column, quoteName } from "../../../shared/table/columns.ts";
 import { WorkerQueue } from "../base/worker-queue.ts";
+import { workerScript } from "../base/worker-script.ts";
 import { abridged, endOf, startOf } from "./abridge.ts";
 import { countLines } from "./content-text.ts";
 import { type Outline, outlineOf } from "./outline.ts";
@@ -20,7 +20,7 @@ const LONGEST_READ_HERE = 500_000;
 
 // Types come from every cell, and that takes seconds for tens of megabytes.
 const worker = new WorkerQueue<string, Outline>({
-  script: join(import.meta.dirname, `outline-worker${extname(import.meta.filename)}`),
+  script: workerScript("outline-worker"),
   timeLimitSeconds: 30,
   idleMs: 1_000,
 });

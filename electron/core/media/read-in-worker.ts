@@ -1,8 +1,8 @@
 import { createHash } from "node:crypto";
-import { extname, join } from "node:path";
 import { LRUCache } from "lru-cache";
 import { messageOf } from "../../../shared/errors.ts";
 import { WorkerQueue } from "../base/worker-queue.ts";
+import { workerScript } from "../base/worker-script.ts";
 import type { OfficeFormat } from "./office-type.ts";
 
 export interface MediaFile {
@@ -26,7 +26,7 @@ const recent = new LRUCache<string, Reading>({
   sizeCalculation: ({ image, text = "" }) => 1_000 + text.length + (image?.data.length ?? 0),
 });
 const worker = new WorkerQueue<MediaFile, Reading>({
-  script: join(import.meta.dirname, `media-worker${extname(import.meta.filename)}`),
+  script: workerScript("media-worker"),
   timeLimitSeconds: 60,
   idleMs: 10_000,
 });

@@ -107,7 +107,7 @@ export class Models {
     if (type === "builtin")
       return withAdaptedSchemas(checked(this.#builtin.model(modelId, { contextWindow })), SCHEMA_SUPPORT[type]);
     const setup = { ...(await this.#endpoint(name, { ...provider, type })), modelId, contextWindow };
-    const adapter = (await ADAPTERS[type]()).createModel(setup);
+    const adapter = (await loadUndici().then(ADAPTERS[type])).createModel(setup);
     const watched = checked(withWatchdog(adapter, setup, idleSeconds));
     return withAdaptedSchemas(withFallbacks(watched, this.#learntOf(setup)), SCHEMA_SUPPORT[type]);
   }
@@ -167,7 +167,7 @@ export class Models {
   /** Loads the code that a first request would otherwise wait for. It sends nothing. */
   async preload(chosen: string | null): Promise<void> {
     const type = this.#find(chosen ?? this.#settings.value.model ?? "")?.provider.type;
-    if (type && type !== "builtin") await Promise.all([ADAPTERS[type](), loadUndici(), this.lookUpWindow(chosen)]);
+    if (type && type !== "builtin") await Promise.all([loadUndici().then(ADAPTERS[type]), this.lookUpWindow(chosen)]);
   }
 
   /**

@@ -1,7 +1,7 @@
 import { once } from "node:events";
-import { extname, join } from "node:path";
 import { Worker } from "node:worker_threads";
 import { messageOf } from "../../../../shared/errors.ts";
+import { workerScript } from "../../base/worker-script.ts";
 import type { ScriptAnswer, ScriptProgress, ScriptSetup, WorkerReply } from "./protocol.ts";
 import { tooSlow } from "./protocol.ts";
 
@@ -18,7 +18,7 @@ export class ScriptThread {
   #msLeft: number;
 
   constructor(setup: ScriptSetup) {
-    const file = join(import.meta.dirname, `script-worker${extname(import.meta.filename)}`);
+    const file = workerScript("script-worker");
     this.#seconds = setup.limits.seconds;
     this.#msLeft = this.#seconds * 1_000;
     // QuickJS's last words must stay out of a command's output.

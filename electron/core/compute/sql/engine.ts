@@ -1,11 +1,11 @@
-import { extname, join } from "node:path";
 import type { Query, QueryAnswer } from "../../../../shared/ipc-sql.ts";
 import type { Events } from "../../base/events.ts";
+import { workerScript } from "../../base/worker-script.ts";
 import type { Store } from "../../store/store.ts";
 import { SQL_LIMITS, SqlError, type SqlLimits, type TableSource } from "./protocol.ts";
 import { SqlProcess } from "./sql-process.ts";
 
-const SCRIPT = join(import.meta.dirname, `sql-worker${extname(import.meta.filename)}`);
+const SCRIPT = workerScript("sql-worker");
 const LINES_SUFFIX = ":lines";
 
 /** Runs SQL over a chat's results. Each chat has a process of its own, so no other chat's rows are there to reach. */

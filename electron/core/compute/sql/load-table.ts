@@ -1,12 +1,12 @@
 import { on } from "node:events";
-import { extname, join } from "node:path";
 import { Worker } from "node:worker_threads";
 import type { DuckDBConnection } from "@duckdb/node-api";
 import { type Column, quoteName } from "../../../../shared/table/columns.ts";
+import { workerScript } from "../../base/worker-script.ts";
 import { SqlError } from "./protocol.ts";
 import type { Batch, TableHeading, TableJob } from "./table-worker.ts";
 
-const SCRIPT = join(import.meta.dirname, `table-worker${extname(import.meta.filename)}`);
+const SCRIPT = workerScript("table-worker");
 /** Nearly all that a parse allocates stays alive, so collecting often would only copy it about. */
 const HEAP = { maxOldGenerationSizeMb: 1_536, maxYoungGenerationSizeMb: 384 };
 const BATCHES_AT_A_TIME = 4;

@@ -5,6 +5,7 @@ import { unescape as percentDecode } from "node:querystring";
 import { fileURLToPath } from "node:url";
 import { parseEnv } from "node:util";
 import { messageOf } from "../../../../shared/errors.ts";
+import { loadUndici } from "../../base/network.ts";
 import { SECRET_NAME, secretsAmong, secretsInArguments } from "../../base/recognise-secrets.ts";
 import { readText } from "../../base/text.ts";
 import { type CommandLine, splitCommandLine } from "../../config/command-line.ts";
@@ -134,6 +135,7 @@ async function remoteLaunch(entry: Entry, sources: VariableSources, onSecret: On
     [url.username, url.password] = ["", ""];
   }
   for (const secret of secretsAmong({ ...Object.fromEntries(url.searchParams), ...headers })) onSecret(secret);
+  const { Headers } = await loadUndici();
   for (const [name, value] of Object.entries(headers)) {
     try {
       new Headers([[name, value]]);

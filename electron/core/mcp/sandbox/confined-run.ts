@@ -1,6 +1,7 @@
 import { existsSync, realpathSync } from "node:fs";
 import { homedir } from "node:os";
-import { extname, isAbsolute, join, resolve } from "node:path";
+import { isAbsolute, join, resolve } from "node:path";
+import { workerScript } from "../../base/worker-script.ts";
 import type { Command } from "../programs.ts";
 import {
   type Confinement,
@@ -12,7 +13,7 @@ import {
   temporaryFolderIn,
 } from "./plan.ts";
 
-const KEEPER = join(import.meta.dirname, `sandbox-keeper${extname(import.meta.filename)}`);
+const KEEPER = workerScript("sandbox-keeper");
 
 /** Where package runners must write, and where in the home folder that is by default. */
 const CACHES = {

@@ -1,10 +1,10 @@
 import { type ChildProcess, fork } from "node:child_process";
 import { EventEmitter, on } from "node:events";
-import { extname, join } from "node:path";
+import { workerScript } from "../../base/worker-script.ts";
 import { ModelError, type ModelRequest, type StepEvent } from "../model.ts";
 import type { FromWorker, LocalModel, ToWorker } from "./protocol.ts";
 
-const WORKER_SCRIPT = join(import.meta.dirname, `builtin-worker${extname(import.meta.filename)}`);
+const WORKER_SCRIPT = workerScript("builtin-worker");
 /** Loading a model and reading a long prompt cannot be interrupted, except by ending the process. */
 const STOP_GRACE_MS = 2_000;
 const KEPT_STDERR = 2_000;

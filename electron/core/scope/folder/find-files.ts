@@ -1,7 +1,7 @@
-import { extname, join } from "node:path";
 import { messageOf } from "../../../../shared/errors.ts";
 import type { FoundFiles } from "../../../../shared/ipc-projects.ts";
 import { WorkerQueue } from "../../base/worker-queue.ts";
+import { workerScript } from "../../base/worker-script.ts";
 import { realFolder } from "./inside.ts";
 
 export interface FileQuery {
@@ -10,7 +10,7 @@ export interface FileQuery {
 }
 
 const worker = new WorkerQueue<FileQuery, FoundFiles>({
-  script: join(import.meta.dirname, `index-worker${extname(import.meta.filename)}`),
+  script: workerScript("index-worker"),
   timeLimitSeconds: 60,
   idleMs: 15 * 60_000,
 });
