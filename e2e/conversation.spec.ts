@@ -110,6 +110,28 @@ test("the composer keeps its text through an input method's Enter and a failed s
   expect(model.requests.map(({ messages }) => textOf(messages.at(-1)).trim())).toEqual(["にほん\nsee"]);
 });
 
+test("what is typed before the core has answered joins the last chat's draft, unsent", async ({ foyer, model }) => {
+  model.push({ text: "Noted." });
+  await foyer.launch({ settings: model.settings });
+  await foyer.send("Alpha");
+  await foyer.answered("Noted.");
+  await foyer.composer.fill("Saved");
+  // No real key can be timed to fall between the first frame and the core's answers.
+  await foyer.page.addInitScript(() =>
+    document.addEventListener("DOMContentLoaded", () => {
+      document.execCommand("insertText", false, "Early");
+      document.activeElement.dispatchEvent(new KeyboardEvent("keydown", { key: "Enter", bubbles: true }));
+    }),
+  );
+  await foyer.page.reload();
+  await expect(foyer.composer).toHaveValue("Saved\n\nEarly");
+  await expect(foyer.composer).toBeFocused();
+  await expect(foyer.page.getByRole("heading", { level: 1 })).toHaveText("Alpha");
+  await foyer.show("New chat");
+  await expect(foyer.composer).toHaveValue("");
+  expect(model.requests).toHaveLength(1);
+});
+
 test("the view follows the stream until the person scrolls up", async ({ foyer, model }) => {
   const { opened, open } = gate();
   const paragraphs = (word) => Array.from({ length: 80 }, (_, index) => `${word} ${index + 1}.`).join("\n\n");

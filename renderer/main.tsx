@@ -19,7 +19,6 @@ import { request } from "./bridge/request.ts";
 import { App } from "./shell/app.tsx";
 import { listenForCommands } from "./shell/commands/listen.ts";
 import { start } from "./shell/start.ts";
-import { loadPreferences } from "./state/preferences.ts";
 import { Crash } from "./ui/error-boundary.tsx";
 import { announceFirstPaint } from "./ui/on-demand.tsx";
 import { reportFailure } from "./ui/toasts.tsx";
@@ -28,16 +27,8 @@ const container = document.getElementById("root");
 if (!container) throw new Error("index.html has no root element.");
 const root = createRoot(container);
 
-// The first render waits for the snapshot, so that nobody types into a chat that is about to be replaced.
-Promise.all([start(), loadPreferences()]).then(
+start().then(
   () => {
-    flushSync(() =>
-      root.render(
-        <StrictMode>
-          <App />
-        </StrictMode>,
-      ),
-    );
     announceFirstPaint();
     listenForCommands();
     requestIdleCallback(() => request("desktop.drawn", {}).catch(reportFailure));
@@ -48,4 +39,12 @@ Promise.all([start(), loadPreferences()]).then(
     // Copy and Quit need a menu.
     return request("desktop.setMenu", { entries: [] });
   },
+);
+// The core is still loading, which leaves time to draw the composer.
+flushSync(() =>
+  root.render(
+    <StrictMode>
+      <App />
+    </StrictMode>,
+  ),
 );

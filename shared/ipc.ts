@@ -296,6 +296,8 @@ export type Handlers = { [C in Channel]: (request: Request<C>) => Responses[C] |
 /** `window.foyer`. */
 export interface Bridge {
   invoke<C extends Channel>(channel: C, request: Request<C>): Promise<Reply<C>>;
+  /** Whether the sidebar was folded when the window opened, which the first frame must know before the core can say. */
+  startsFolded: boolean;
   /** Where a dropped file is. */
   pathOf(file: File): string;
   /** Events arrive in order, at most one batch a frame. */

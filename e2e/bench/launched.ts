@@ -10,6 +10,8 @@ export interface Launched {
   page: Page;
   /** From starting the process until the composer is focused and painted. */
   launchMs: number;
+  /** Until the sidebar and the heading have been drawn too, which an app without that mark does in its first frame. */
+  drawnMs: number;
   idleMiB: number;
   quit(): Promise<void>;
 }
@@ -39,9 +41,12 @@ export async function launch(app: string, env: Record<string, string>, idleMs: n
     const idleMiB = memoryOfTree(pid);
     const [page] = (await chromium.connectOverCDP(address)).contexts().flatMap((context) => context.pages());
     if (!page) throw new Error(`${app} opened no window.`);
-    const readyAt: number = await page.evaluate(`performance.timeOrigin + Math.max(
-      ...["first-contentful-paint", "composer-ready"].map((name) => performance.getEntriesByName(name)[0].startTime))`);
-    return { pid, page, launchMs: readyAt - startedAt, idleMiB, quit };
+    const [paintedAt = Number.NaN, readyAt = Number.NaN, drawnAt] = await page.evaluate<(number | undefined)[]>(
+      `["first-contentful-paint", "composer-ready", "window-drawn"].map((name) =>
+        performance.getEntriesByName(name).map(({ startTime }) => performance.timeOrigin + startTime)[0])`,
+    );
+    const launchMs = Math.max(paintedAt, readyAt) - startedAt;
+    return { pid, page, launchMs, drawnMs: Math.max(launchMs, (drawnAt ?? 0) - startedAt), idleMiB, quit };
   } catch (error) {
     await quit();
     throw error;

@@ -78,7 +78,7 @@ function compare(
   measure: string,
   figure: string,
   unit: string,
-  limit: { times: number } | { value: number },
+  limit: { times: number } | { value: number } | undefined,
   bareFigure = figure,
 ): void {
   const medianOf = (name: string): number => median(samples.get(name) ?? []);
@@ -89,16 +89,17 @@ function compare(
   ];
   const shown = (value: number): string => `${value.toFixed(unit === "s" ? 2 : 0)} ${unit}`.trim();
   const rated = (value: number): string =>
-    `${shown(value)}${"times" in limit ? ` (${(value / bare).toFixed(2)}×)` : ""}`;
+    `${shown(value)}${limit && "value" in limit ? "" : ` (${(value / bare).toFixed(2)}×)`}`;
   const figures = [
     rated(ours),
     Number.isNaN(theirs) ? [] : `the other checkout ${rated(theirs)}`,
     Number.isNaN(bare) ? [] : `bare ${shown(bare)}`,
   ];
   const target =
-    "times" in limit
+    limit &&
+    ("times" in limit
       ? { text: `${limit.times}× or less`, holds: ours <= bare * limit.times }
-      : { text: `${limit.value} or less`, holds: ours <= limit.value };
+      : { text: `${limit.value} or less`, holds: ours <= limit.value });
   report(measure, figures.flat().join(", "), target);
 }
 
@@ -150,7 +151,7 @@ try {
     );
     for (const { name, checkout, seeded } of sides) {
       await withApp(checkout, { FOYER_HOME: copyOf(seeded) }, async (app) => {
-        record(name, { launch: app.launchMs, memory: app.idleMiB, ...(await stream(app)) });
+        record(name, { launch: app.launchMs, drawn: app.drawnMs, memory: app.idleMiB, ...(await stream(app)) });
         for (const length of LONG_CHATS) {
           await sleep(1_000);
           record(name, { [`open ${length}`]: await openChat(app, `A chat of ${length} messages`) });
@@ -179,6 +180,7 @@ try {
     console.log(`  ${name}: ${values.map((it) => Number(it.toFixed(1))).join(", ")}`);
   compare("Launch to a usable composer, with 10,000 chats", "launch", "ms", { times: 1.15 });
   compare(`The same with ${SERVERS} servers starting`, "launch with servers", "ms", { times: 1.3 }, "launch");
+  compare("Launch until the sidebar is drawn too", "drawn", "ms", undefined, "launch");
   compare("Idle memory", "memory", "MiB", { times: 1.15 });
   compare("Tasks over 50 ms while streaming", "longTasks", "", { value: 0 });
   compare("The same at ten times the length", "longTasks at ten times", "", { value: 0 });

@@ -56,7 +56,8 @@ export class Foyer {
   }
 
   get composer(): Locator {
-    return this.page.getByRole("textbox", { name: "Message", exact: true });
+    // One is drawn before the core has started, and cannot send yet.
+    return this.page.locator(".app[aria-busy=false]").getByRole("textbox", { name: "Message", exact: true });
   }
 
   get log(): Locator {

@@ -1,5 +1,6 @@
 import { join } from "node:path";
 import { BrowserWindow, Menu, nativeTheme, screen } from "electron";
+import { STARTS_FOLDED } from "../ipc/channels.ts";
 import { closeAllViews, mayNavigate } from "./app-frames.ts";
 import { confineFrames } from "./confine-frames.ts";
 import { APP_URL } from "./page-origin.ts";
@@ -22,7 +23,7 @@ export function bringToFront(window: BrowserWindow): void {
   window.show();
 }
 
-export function createWindow({ theme, zoom, bounds, isMaximized }: WindowState): BrowserWindow {
+export function createWindow({ theme, zoom, bounds, isMaximized, isSidebarFolded }: WindowState): BrowserWindow {
   nativeTheme.themeSource = theme;
   const displays = screen.getAllDisplays().map(({ workArea }) => workArea);
   const window = new BrowserWindow({
@@ -34,6 +35,7 @@ export function createWindow({ theme, zoom, bounds, isMaximized }: WindowState):
     backgroundColor: backgroundColor(),
     webPreferences: {
       preload: join(import.meta.dirname, "preload.cjs"),
+      additionalArguments: isSidebarFolded ? [STARTS_FOLDED] : [],
       sandbox: true,
       contextIsolation: true,
       nodeIntegration: false,

@@ -7,6 +7,7 @@ import { WorkspaceSuggestions } from "../features/chat/welcome.tsx";
 import { useConversation } from "../state/conversation.ts";
 import { useNavigation } from "../state/navigation.ts";
 import { useProductionServers } from "../state/servers.ts";
+import { useHasStarted } from "../state/started.ts";
 import { useTrust } from "../state/trust.ts";
 import { ErrorBoundary } from "../ui/error-boundary.tsx";
 import { onDemand } from "../ui/on-demand.tsx";
@@ -83,13 +84,14 @@ const views = {
 export function App(): ReactNode {
   const view = useNavigation((state) => state.view);
   const CurrentView = views[view];
+  const hasStarted = useHasStarted();
   const production = useProductionServers();
 
   return (
     <SlotsContext value={slots}>
       <ProductionContext value={production}>
         <Frame>
-          <Sidebar />
+          {hasStarted ? <Sidebar /> : <div className="sidebar" />}
           <main className="view">
             <ErrorBoundary key={view}>
               <CurrentView />

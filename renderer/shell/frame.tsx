@@ -6,6 +6,7 @@ import { isWaiting, useInbox } from "../state/inbox.ts";
 import { useJobDialog } from "../state/jobs.ts";
 import { useDialog, useNavigation, VIEW_TITLES } from "../state/navigation.ts";
 import { useProjectDialog } from "../state/projects.ts";
+import { useHasStarted } from "../state/started.ts";
 import { IconButton } from "../ui/button.tsx";
 import { onDemand } from "../ui/on-demand.tsx";
 import { Announcer } from "./announcer.tsx";
@@ -52,6 +53,7 @@ function SidebarToggle({ isShown }: { isShown: boolean }): ReactNode {
 
 /** What surrounds every view: the sidebar's folding, the title, the focus, announcements and the app's own dialogs. */
 export function Frame({ children }: { children: ReactNode }): ReactNode {
+  const hasStarted = useHasStarted();
   const sidebar = useSidebarState();
   const { view, project, job } = useNavigation();
   const Dialog = useDialog(({ name }) => name && dialogs[name]);
@@ -77,7 +79,14 @@ export function Frame({ children }: { children: ReactNode }): ReactNode {
 
   return (
     // biome-ignore lint/a11y/noStaticElementInteractions: it only hears the events of the controls within it
-    <div className="app" data-sidebar={sidebar} onFocus={leaveDrawer} onPointerDown={leaveDrawer} onKeyDown={handleKey}>
+    <div
+      className="app"
+      aria-busy={!hasStarted}
+      data-sidebar={sidebar}
+      onFocus={leaveDrawer}
+      onPointerDown={leaveDrawer}
+      onKeyDown={handleKey}
+    >
       <SidebarToggle isShown={sidebar !== "folded"} />
       {children}
       <WindowTitle />

@@ -8,9 +8,11 @@ import { showConversation, useConversation } from "../state/conversation.ts";
 import { followInbox } from "../state/inbox.ts";
 import { followJobs, reloadJobs } from "../state/jobs.ts";
 import { openChat, showView } from "../state/navigation.ts";
+import { loadPreferences } from "../state/preferences.ts";
 import { useProjects } from "../state/projects.ts";
 import { useServers } from "../state/servers.ts";
 import { useSettings } from "../state/settings.ts";
+import { useHasStarted } from "../state/started.ts";
 import { useTrust } from "../state/trust.ts";
 import { reportFailure } from "../ui/toasts.tsx";
 import { listenForBundles } from "./opened-bundles.ts";
@@ -18,6 +20,7 @@ import { listenForBundles } from "./opened-bundles.ts";
 /** Connects the stores to the core and reopens the last chat. */
 export async function start(): Promise<void> {
   followActivity();
+  let reopened: string | null = null;
   const app = createMirror({
     fetch: () => request("app.snapshot", {}),
     adopt({ servers, settings, trust, projects, hasJobs, lastChatId }) {
@@ -25,7 +28,7 @@ export async function start(): Promise<void> {
       useSettings.setState(settings);
       useTrust.setState(trust);
       useProjects.setState(projects);
-      showConversation(lastChatId);
+      reopened = lastChatId;
       if (hasJobs) void reloadJobs();
     },
     apply(events) {
@@ -47,6 +50,11 @@ export async function start(): Promise<void> {
   followChats();
   followInbox();
   followJobs();
-  await Promise.all([loading, restoreDrafts(), followQueues()]);
+  const [saved] = await Promise.all([request("drafts.restore", {}), loading, followQueues(), loadPreferences()]);
+  // In one go, so that no key falls between the composer that was drawn first and the chat that it comes to belong to.
+  const chatId = useConversation.getState().chatId ?? reopened;
+  restoreDrafts(saved, chatId);
+  showConversation(chatId);
+  useHasStarted.setState(true, true);
   listenForBundles();
 }

@@ -71,6 +71,20 @@ export function messageIn({ text, inserted, prompt, attachments, files, fromView
   return { text, inserted, prompt, attachments, files, fromViews };
 }
 
+/** Two messages as one. */
+export function joined(first: UnsentMessage, second: UnsentMessage): UnsentMessage {
+  const resources = new Map([...first.attachments, ...second.attachments].map((it) => [resourceKey(it), it]));
+  const contexts = new Map([...first.fromViews, ...second.fromViews].map((it) => [it.callId, it]));
+  return {
+    text: [first.text, second.text].filter((text) => text.trim()).join("\n\n"),
+    inserted: [first.inserted, second.inserted].filter(Boolean).join("\n\n"),
+    prompt: first.prompt ?? second.prompt,
+    attachments: [...resources.values()],
+    files: [...first.files, ...second.files],
+    fromViews: [...contexts.values()],
+  };
+}
+
 export function canSend(draft: Draft): boolean {
   return hasContent(draft) && !draft.isSending && draft.reading.length === 0;
 }

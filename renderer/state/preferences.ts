@@ -17,7 +17,7 @@ export const usePreferences = create<Preferences>(() => ({
   zoom: 1,
   checksSpelling: false,
   staysInTray: false,
-  isSidebarFolded: false,
+  isSidebarFolded: window.foyer.startsFolded,
   foldedProjects: [],
   foldedJobs: [],
 }));

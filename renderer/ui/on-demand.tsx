@@ -17,11 +17,15 @@ export function onDemand<Props extends object>(load: () => Promise<ComponentType
   };
 }
 
-/** The first frame holds only what a person needs to start typing. Lists and the last chat follow in the next. */
+/** The sidebar and the heading are drawn as soon as the core has answered. Lists and the last chat follow in the next frame. */
 export const useHasPainted = create<boolean>(() => false);
 
 export function announceFirstPaint(): void {
-  const announce = (): void => useHasPainted.setState(true, true);
+  function announce(): void {
+    // The benchmark of launches reads this.
+    performance.mark("window-drawn");
+    useHasPainted.setState(true, true);
+  }
   // A window that is hidden gets no frames.
   if (document.hidden) announce();
   else requestAnimationFrame(() => setTimeout(announce));

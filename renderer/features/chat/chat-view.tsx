@@ -1,6 +1,7 @@
 import type { ReactNode } from "react";
 import { useConversation } from "../../state/conversation.ts";
 import { useReach } from "../../state/reach.ts";
+import { useHasStarted } from "../../state/started.ts";
 import { ChatIdContext } from "../../ui/chat-id.ts";
 import { onDemand } from "../../ui/on-demand.tsx";
 import { OtherBranchNotice } from "./branches/branch-notices.tsx";
@@ -29,15 +30,17 @@ export function ChatView({ banner, firstRun, waiting, grants }: ChatViewProps): 
   const chat = useConversation((state) => state.transcript?.chat) ?? null;
   const reach = useReach();
   const hasModel = (reach.chosenModel ?? reach.defaultModel) !== null;
+  const hasStarted = useHasStarted();
+  const content = chatId === null && !hasModel ? firstRun : <Log key={chatId} />;
   return (
     <>
-      <ChatHeader>{grants}</ChatHeader>
+      {hasStarted ? <ChatHeader>{grants}</ChatHeader> : <div className="view-header" />}
       {banner}
       {chatId && isFinding && <FindBar chatId={chatId} />}
-      <ChatIdContext value={chatId}>{chatId === null && !hasModel ? firstRun : <Log key={chatId} />}</ChatIdContext>
+      <ChatIdContext value={chatId}>{hasStarted ? content : <div className="log-frame" />}</ChatIdContext>
       <div className="dock column">
         <OtherBranchNotice />
-        {waiting}
+        {hasStarted && waiting}
         {reach.gone ? <GoneNotice chat={chat} project={reach.gone} /> : <ProviderNotice reach={reach} />}
         {!(reach.gone && chat) && <Composer />}
       </div>

@@ -4,6 +4,7 @@ import { request } from "../../../bridge/request.ts";
 import { useConversation } from "../../../state/conversation.ts";
 import { canSend, updateDraft, useDraft } from "../../../state/drafts.ts";
 import { type Reach, useReach } from "../../../state/reach.ts";
+import { useHasStarted } from "../../../state/started.ts";
 import { Button, IconButton } from "../../../ui/button.tsx";
 import { InlineError } from "../../../ui/callout.tsx";
 import { COMPOSER_ID, focusComposer } from "../../../ui/focus.ts";
@@ -59,6 +60,8 @@ export function Composer(): ReactNode {
   }
 
   function send(): void {
+    // Nobody has seen yet which chat this is.
+    if (!useHasStarted.getState()) return;
     pickers.close();
     if (isRunning && chatId) queueDraft(chatId);
     else sendDraft(chatId);

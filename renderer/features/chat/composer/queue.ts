@@ -1,10 +1,9 @@
 import { create } from "zustand";
-import type { Queue, QueuedMessage, UnsentMessage } from "../../../../shared/drafts.ts";
+import type { Queue, QueuedMessage } from "../../../../shared/drafts.ts";
 import { messageOf } from "../../../../shared/errors.ts";
 import { createMirror } from "../../../bridge/mirror.ts";
 import { request } from "../../../bridge/request.ts";
-import { canSend, type Draft, draftOf, messageIn, NO_MESSAGE, updateDraft } from "../../../state/drafts.ts";
-import { resourceKey } from "../../../state/resources.ts";
+import { canSend, draftOf, joined, messageIn, NO_MESSAGE, updateDraft } from "../../../state/drafts.ts";
 import { saveDrafts } from "./saving.ts";
 
 /** By chat. The core keeps them, and sends their messages. */
@@ -28,20 +27,6 @@ export function followQueues(): Promise<void> {
 async function showingFailure(chatId: string, work: () => Promise<unknown>): Promise<void> {
   updateDraft(chatId, () => ({ error: null }));
   await work().catch((error) => updateDraft(chatId, () => ({ error: messageOf(error) })));
-}
-
-/** The message ahead of whatever is in the composer. */
-function joined(message: UnsentMessage, draft: Draft): UnsentMessage {
-  const resources = new Map([...message.attachments, ...draft.attachments].map((it) => [resourceKey(it), it]));
-  const contexts = new Map([...message.fromViews, ...draft.fromViews].map((it) => [it.callId, it]));
-  return {
-    text: [message.text, draft.text].filter((text) => text.trim()).join("\n\n"),
-    inserted: [message.inserted, draft.inserted].filter(Boolean).join("\n\n"),
-    prompt: message.prompt ?? draft.prompt,
-    attachments: [...resources.values()],
-    files: [...message.files, ...draft.files],
-    fromViews: [...contexts.values()],
-  };
 }
 
 /** The composer empties at once, and gets the message back if the core refuses it. */

@@ -1,7 +1,7 @@
-import type { ChatDraft, SavedDraft } from "../../../../shared/drafts.ts";
+import { type ChatDraft, hasContent, type SavedDraft } from "../../../../shared/drafts.ts";
 import { messageOf } from "../../../../shared/errors.ts";
 import { request } from "../../../bridge/request.ts";
-import { draftOf, messageIn, updateDraft, useDrafts } from "../../../state/drafts.ts";
+import { draftOf, joined, messageIn, NO_MESSAGE, updateDraft, useDrafts } from "../../../state/drafts.ts";
 import { reportFailure } from "../../../ui/toasts.tsx";
 
 /** The most typing that a crash can cost. */
@@ -35,12 +35,15 @@ export async function saveDrafts(): Promise<void> {
   }
 }
 
-/** Brings back the saved drafts, and keeps saving them. */
-export async function restoreDrafts(): Promise<void> {
-  for (const { chatId, draft } of await request("drafts.restore", {})) updateDraft(chatId, () => draft ?? {});
+/** Brings back the saved drafts, and keeps saving them. What was written before that is added to the `shown` chat's. */
+export function restoreDrafts(saved: ChatDraft[], shown: string | null): void {
+  const early = draftOf(null);
+  updateDraft(null, () => NO_MESSAGE);
+  for (const { chatId, draft } of saved) updateDraft(chatId, () => draft ?? {});
   useDrafts.subscribe((drafts, before) => {
     for (const [chatId, draft] of drafts) if (draft !== before.get(chatId)) unsaved.add(chatId);
     timer ??= setTimeout(saveDrafts, SAVE_WITHIN_MS);
   });
+  if (hasContent(early)) updateDraft(shown, (draft) => joined(draft, early));
   window.addEventListener("beforeunload", () => void saveDrafts());
 }
