@@ -12,7 +12,7 @@ import { setSpellChecking } from "./shell/spelling.ts";
 import { bringToFront, createWindow, skipDefaultMenu } from "./shell/window.ts";
 import { WindowFile } from "./shell/window-file.ts";
 
-const SETTLED_AFTER_MS = 1_000;
+const SETTLED_AFTER_MS = 500;
 
 async function start(home: string): Promise<void> {
   hearOpenedBundles();
@@ -30,11 +30,14 @@ async function start(home: string): Promise<void> {
     .then(({ attachHost }) => attachHost(home, window, windowFile, loaded));
   serveRequests(window.webContents, router);
   await router;
+  // For what is loaded later, and for a window that is never quiet.
+  app.prependListener("will-quit", saveCodeCache);
   await sleep(SETTLED_AFTER_MS);
-  // Before the collection, which drops the start's code. What is loaded later is saved at the end.
+  const { collectGarbage, untilQuiet } = await import("./shell/collect-garbage.ts");
+  await untilQuiet();
+  // Before the collection, which drops the start's code.
   saveCodeCache();
-  app.on("will-quit", saveCodeCache);
-  (await import("./shell/collect-garbage.ts")).collectGarbage();
+  collectGarbage();
 }
 
 async function refuseToStart(error: unknown): Promise<void> {

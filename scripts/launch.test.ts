@@ -27,7 +27,7 @@ test("the console copy of a Windows program differs in its subsystem alone, and 
 });
 
 test("the packaged command names that copy", () => {
-  expect(readFileSync(fromRoot("build/bin/foyer.cmd"), "utf8")).toMatch(/Foyer-console\.exe" .*cli\.js/);
+  expect(readFileSync(fromRoot("build/bin/foyer.cmd"), "utf8")).toMatch(/Foyer-console\.exe" .*cli\.cjs/);
 });
 
 test.each([
