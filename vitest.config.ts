@@ -1,6 +1,6 @@
 import { availableParallelism } from "node:os";
 import { defineConfig } from "vitest/config";
-import { QUICK_START } from "./e2e/support/quick-start.ts";
+import { OPTIMISE_LATE, QUICK_START } from "./e2e/support/quick-start.ts";
 
 const reportFile = process.env.VITEST_JSON_OUTPUT_FILE;
 // D-Bus reads its address once in a process, so a file that needs a real keychain cannot follow another.
@@ -39,12 +39,12 @@ export default defineConfig({
       project("interop", { include: ["e2e/interop/*.test.ts"], testTimeout: 480_000 }),
     ],
     // Much of a test is waiting, so even two cores have room for more than the default.
-    maxWorkers: Math.max(3, availableParallelism() - 1),
+    maxWorkers: Math.max(4, availableParallelism() - 1),
     // Tests start real processes, which is slow on a small or busy machine.
     testTimeout: 60_000,
     hookTimeout: 60_000,
     expect: { poll: { timeout: 20_000 } },
-    execArgv: ["--disable-warning=ExperimentalWarning"],
+    execArgv: ["--disable-warning=ExperimentalWarning", ...OPTIMISE_LATE],
     reporters: reportFile ? ["default", ["json", { outputFile: reportFile }]] : ["default"],
   },
 });

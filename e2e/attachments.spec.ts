@@ -11,8 +11,8 @@ const chips = ({ page }) => page.getByRole("list", { name: "Attachments" }).getB
 const queued = ({ page }) => page.getByRole("list", { name: "Queued messages" }).getByRole("listitem");
 const lastSent = (model) => textOf(model.requests.at(-1).messages.at(-1));
 
-function savedDrafts({ app, home }) {
-  return app.evaluate(
+function savedDrafts({ evaluate, home }) {
+  return evaluate(
     (_, path) => {
       const database = new (process.getBuiltinModule("node:sqlite").DatabaseSync)(path, { readOnly: true });
       const rows = database.prepare("SELECT draft FROM drafts").all();
@@ -23,9 +23,9 @@ function savedDrafts({ app, home }) {
   );
 }
 
-async function paste({ app, composer }, { text, png }) {
+async function paste({ evaluate, composer }, { text, png }) {
   await composer.focus();
-  await app.evaluate(
+  await evaluate(
     async ({ clipboard, ClipboardItem, nativeImage, BrowserWindow }, { text, png }) => {
       const image = Buffer.from(png ?? "", "base64");
       if (text) await clipboard.writeText(text);

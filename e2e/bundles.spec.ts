@@ -63,7 +63,7 @@ test("a bundle that is dropped on a chat is installed, answers a call, and is re
 
 test("a bundle is opened by the system or chosen in a dialog, and a bad one says why", async ({ foyer }) => {
   writeFileSync(foyer.file("a page.dxt"), "<html>Not found</html>");
-  await foyer.launch();
+  await foyer.launch({ isAlone: true });
   const { executable, flags } = electronRuntime();
   const address = pathToFileURL(foyer.file("a page.dxt")).href;
   const env = { ...process.env, FOYER_HOME: foyer.home };
@@ -71,12 +71,7 @@ test("a bundle is opened by the system or chosen in a dialog, and a bad one says
   await expect(foyer.page.getByRole("alert")).toContainText("a page.dxt cannot be installed. It is not a zip archive.");
   await audit(foyer, "a bundle that cannot be read");
 
-  await foyer.app.evaluate(
-    ({ dialog }, path) => {
-      dialog.showOpenDialog = async () => ({ canceled: false, filePaths: [path] });
-    },
-    await packBundle(foyer.scratch),
-  );
+  await foyer.chooseFile(await packBundle(foyer.scratch));
   await foyer.button("Choose a bundle…").click();
   await expect(foyer.page.getByRole("region", { name: "Install" })).toContainText("Foyer's own Node.js");
 });

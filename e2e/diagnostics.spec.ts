@@ -26,7 +26,7 @@ test("Copy diagnostics copies what it shows: the start, failures and uncaught er
   await foyer.button("Copy diagnostics").click();
   const dialog = page.getByRole("dialog", { name: "Diagnostics" });
   await expect(dialog).toContainText("Copied.");
-  const copied = await foyer.app.evaluate(({ clipboard }) => clipboard.readText());
+  const copied = await foyer.copiedText();
   expect(await dialog.getByRole("region", { name: "Report" }).textContent()).toBe(copied);
   for (const line of expected) expect(copied).toMatch(line);
   expect(copied + logged()).not.toMatch(/-key-\d/);

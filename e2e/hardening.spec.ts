@@ -61,7 +61,7 @@ test("the page has no Node, no network, no navigation and no unchecked way to th
   expect(await page.evaluate(() => [typeof require, typeof process, Object.keys(window.foyer).sort()])).toEqual([
     "undefined",
     "undefined",
-    ["invoke", "onEvents", "pathOf"],
+    ["invoke", "onEvents", "pathOf", "startsFolded"],
   ]);
   const preferences = await app.evaluate(({ BrowserWindow }) =>
     BrowserWindow.getAllWindows()[0].webContents.getLastWebPreferences(),

@@ -51,7 +51,7 @@ test("retry and edit make branches, which are searched, exported, deleted and im
   await expect(foyer.log).toContainText(/A walrus answers\.\s*1 \/ 2/);
   await expect(foyer.button("Next branch")).toBeFocused();
   await foyer.button("Copy message").first().click();
-  await expect.poll(() => foyer.app.evaluate(({ clipboard }) => clipboard.readText())).toBe("Take a note");
+  await expect.poll(() => foyer.copiedText()).toBe("Take a note");
 
   await page.keyboard.press("ControlOrMeta+E");
   await page.getByRole("textbox", { name: "Edited text" }).pressSequentially(" again");
@@ -84,10 +84,7 @@ test("retry and edit make branches, which are searched, exported, deleted and im
   await page.keyboard.press("Escape");
 
   const file = foyer.file("notes.json");
-  await foyer.app.evaluate(({ dialog }, filePath) => {
-    dialog.showSaveDialog = async () => ({ filePath });
-    dialog.showOpenDialog = async () => ({ filePaths: [filePath] });
-  }, file);
+  await foyer.chooseFile(file);
   await choose("Export as JSON…");
   await expect(() => expect(readFileSync(file, "utf8")).toContain("A walrus answers.")).toPass();
   await choose("Delete");

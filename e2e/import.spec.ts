@@ -126,9 +126,7 @@ test("servers come from installed hosts or a picked file, and secrets go to the 
   expect(savedServers(foyer)).toEqual({ notes: { ...notes, env: { ...entry.env, NOTES_TOKEN: "${secret:notes}" } } });
 
   write("project/.vscode/mcp.json", JSON.stringify({ servers: { picked: stdioFixture("legacy") } }));
-  await foyer.app.evaluate(({ dialog }, path) => {
-    dialog.showOpenDialog = async () => ({ canceled: false, filePaths: [path] });
-  }, foyer.file("project/.vscode/mcp.json"));
+  await foyer.chooseFile(foyer.file("project/.vscode/mcp.json"));
   await foyer.button("Add server").click();
   await tab(foyer, "Import").click();
   await foyer.button("Choose a file…").click();

@@ -16,9 +16,7 @@ test("all chats leave through a folder, and come into a new home with their proj
     await foyer.page.getByRole("option", { name: command }).click();
   }
   async function through(command: string) {
-    await foyer.app.evaluate(({ dialog }, path) => {
-      dialog.showOpenDialog = async () => ({ filePaths: [path] });
-    }, folder);
+    await foyer.chooseFile(folder);
     await choose(command);
     await foyer.button("Choose a folder…").click();
     return foyer.page.getByRole("dialog");
@@ -52,7 +50,7 @@ test("in the tray Foyer runs jobs with its window closed, comes back by every wa
   const job = { prompt: "Write.", schedule: "0 * * * *" };
   writeFileSync(join(foyer.home, "jobs.json"), JSON.stringify({ jobs: { digest: job } }));
   model.push({ calls: [{ name: "box__write_note", arguments: { text: "Hello" } }] });
-  await foyer.launch({ settings: model.settings, servers: { box: fixtureEntry("modern") } });
+  await foyer.launch({ isAlone: true, settings: model.settings, servers: { box: fixtureEntry("modern") } });
   // A virtual display has no tray and no notification service in which to click.
   const desktop = await foyer.app.evaluateHandle(({ BrowserWindow, Notification, Tray }) => {
     const desktop = { window: BrowserWindow.getAllWindows()[0], trays: [], notifications: [] };

@@ -52,7 +52,7 @@ test("an answer streams as tables, tasks, maths and code, which is coloured once
   const ended = worker.waitForEvent("close", { timeout: 30_000 });
   await expect(log.locator(".hljs-keyword")).toHaveText(["const", "if"]);
   await foyer.button("Copy code").click();
-  await expect.poll(() => foyer.app.evaluate(({ clipboard }) => clipboard.readText())).toBe(CODE);
+  await expect.poll(() => foyer.copiedText()).toBe(CODE);
   expect(await page.evaluate(() => document.fonts.ready.then((fonts) => fonts.check("italic 1em KaTeX_Math")))).toBe(
     true,
   );

@@ -23,9 +23,7 @@ async function launchWithResult(foyer, model) {
 
 async function save(foyer, figure) {
   const path = foyer.file(`${crypto.randomUUID()}.svg`);
-  await foyer.app.evaluate(({ dialog }, filePath) => {
-    dialog.showSaveDialog = async () => ({ filePath });
-  }, path);
+  await foyer.chooseFile(path);
   await foyer.button("Save", figure).press("Enter");
   await expect.poll(() => existsSync(path) && readFileSync(path, "utf8")).toContain("</svg>");
   return readFileSync(path, "utf8");

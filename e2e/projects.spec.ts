@@ -54,9 +54,7 @@ test("a project is made from a chat, bounds what its chats are offered, and is r
     await palette(foyer, "Make a project from this chat");
     const form = dialog(foyer, "Make a project from this chat");
     await expect(form.getByRole("checkbox", { checked: true })).toHaveAccessibleName(/^box/);
-    await foyer.app.evaluate(({ dialog }, path) => {
-      dialog.showOpenDialog = async () => ({ filePaths: [path] });
-    }, folder);
+    await foyer.chooseFile(folder);
     await foyer.button("Choose…").click();
     await expect(form.getByLabel("Name")).toHaveValue("shop");
     await form.getByLabel("Who may see its chats").selectOption("some");

@@ -119,9 +119,7 @@ test("a huge result stays in the store until the viewer opens, finds in it and s
   await foyer.button("Previous match").click();
   await expect(current).toHaveText("FATAL");
   const saved = foyer.file("saved.txt");
-  await foyer.app.evaluate(({ dialog }, filePath) => {
-    dialog.showSaveDialog = async () => ({ canceled: false, filePath });
-  }, saved);
+  await foyer.chooseFile(saved);
   await foyer.button("Save…").click();
   await expect(viewer).toContainText("Saved to");
   expect(readFileSync(saved, "utf8") === text).toBe(true);

@@ -165,9 +165,7 @@ test("a picked GGUF file becomes the default only if it runs", async ({ foyer })
   await foyer.launch();
   await foyer.show("Settings");
   async function pick(name) {
-    await foyer.app.evaluate(({ dialog }, path) => {
-      dialog.showOpenDialog = async () => ({ canceled: false, filePaths: [path] });
-    }, foyer.file(name));
+    await foyer.chooseFile(foyer.file(name));
     await foyer.button("Choose a file…").click();
   }
 

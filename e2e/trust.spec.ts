@@ -204,10 +204,7 @@ test("rules are added, edited and revoked, and the audit tells what they decided
   await page.getByRole("searchbox", { name: "Search calls" }).fill("denied api");
   await expect(rows).toHaveCount(1);
   const filePath = foyer.file("audit.json");
-  await foyer.app.evaluate(
-    ({ dialog }, chosen) => Object.assign(dialog, { showSaveDialog: async () => chosen }) && null,
-    { filePath },
-  );
+  await foyer.chooseFile(filePath);
   await foyer.button("Export").click();
   await expect(page.getByText(`Saved to ${filePath}`)).toBeVisible();
   expect(JSON.parse(readFileSync(filePath, "utf8"))).toMatchObject([{ tool: "label", decidedBy: "rule" }]);

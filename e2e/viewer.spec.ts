@@ -40,7 +40,7 @@ test("citations open their line or row, where a person sorts, filters, queries a
   await expect(cited).toHaveText("700entry 700");
   await expect(cited).toBeInViewport();
   await foyer.button(`Copy the id ${log}`).click();
-  await expect.poll(() => foyer.app.evaluate(({ clipboard }) => clipboard.readText())).toBe(log);
+  await expect.poll(() => foyer.copiedText()).toBe(log);
   await page.keyboard.press("Escape");
   await expect(foyer.log.getByRole("link", { name: "entry" })).toBeFocused();
 
@@ -52,9 +52,7 @@ test("citations open their line or row, where a person sorts, filters, queries a
   await viewer.getByLabel("Filter").fill("region:us total<2");
   await expect(viewer).toContainText("2 of 300 rows");
   const saved = foyer.file("saved");
-  await foyer.app.evaluate(({ dialog }, filePath) => {
-    dialog.showSaveDialog = async () => ({ filePath });
-  }, saved);
+  await foyer.chooseFile(saved);
   await foyer.button("Save CSV…").click();
   await expect(viewer).toContainText("Saved to");
   expect(readFileSync(saved, "utf8")).toBe(

@@ -14,9 +14,7 @@ test("toasts, menus, tabs and lists answer to the keyboard", async ({ foyer, mod
     for (const name of ["first", "second", "third", "fourth", "third"]) {
       const file = foyer.file(`${name}.json`);
       writeFileSync(file, "no chat");
-      await foyer.app.evaluate(({ dialog }, path) => {
-        dialog.showOpenDialog = async () => ({ filePaths: [path] });
-      }, file);
+      await foyer.chooseFile(file);
       await foyer.button("Import a chat").click();
       await expect(toasts.last()).toContainText(`${name}.json`);
     }

@@ -3,4 +3,4 @@ import { useCodeCache } from "./code-cache.ts";
 import { foyerHome } from "./core/api/startup.ts";
 
 useCodeCache(join(foyerHome(), "profile"), "window");
-void import("./open-window.ts");
+void import("./start-app.ts");

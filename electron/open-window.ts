@@ -1,25 +1,14 @@
-import { join } from "node:path";
-import { setTimeout as sleep } from "node:timers/promises";
-import { app, dialog } from "electron";
-import { messageOf } from "../shared/errors.ts";
-import { saveCodeCache } from "./code-cache.ts";
-import { checkWritable, foyerHome } from "./core/api/startup.ts";
+import { app } from "electron";
 import { serveRequests } from "./ipc/serve-requests.ts";
-import { chooseChromiumFeatures } from "./shell/chromium-features.ts";
-import { hearOpenedBundles } from "./shell/opened-bundles.ts";
-import { registerAppScheme, scriptServed, serveApp } from "./shell/page-origin.ts";
+import { scriptServed } from "./shell/page-origin.ts";
 import { setSpellChecking } from "./shell/spelling.ts";
-import { bringToFront, createWindow, skipDefaultMenu } from "./shell/window.ts";
+import { bringToFront, createWindow } from "./shell/window.ts";
 import { WindowFile } from "./shell/window-file.ts";
 
-const SETTLED_AFTER_MS = 500;
-
-async function start(home: string): Promise<void> {
-  hearOpenedBundles();
-  await app.whenReady();
+/** Opens the window, and then the home behind it. The app quits with it. */
+export async function openWindow(home: string): Promise<void> {
   const windowFile = new WindowFile(app.getPath("userData"));
   setSpellChecking(windowFile.state.checksSpelling);
-  serveApp();
   const window = createWindow(windowFile.state);
   app.on("window-all-closed", () => app.quit());
   app.on("second-instance", () => bringToFront(window));
@@ -30,36 +19,4 @@ async function start(home: string): Promise<void> {
     .then(({ attachHost }) => attachHost(home, window, windowFile, loaded));
   serveRequests(window.webContents, router);
   await router;
-  // For what is loaded later, and for a window that is never quiet.
-  app.prependListener("will-quit", saveCodeCache);
-  await sleep(SETTLED_AFTER_MS);
-  const { collectGarbage, untilQuiet } = await import("./shell/collect-garbage.ts");
-  await untilQuiet();
-  // Before the collection, which drops the start's code.
-  saveCodeCache();
-  collectGarbage();
-}
-
-async function refuseToStart(error: unknown): Promise<void> {
-  console.error(messageOf(error));
-  const { LogFile } = await import("./core/api/api.ts");
-  new LogFile(home).write(`Foyer cannot start: ${messageOf(error)}`);
-  // Before this, Linux shows no box.
-  await app.whenReady();
-  dialog.showErrorBox("Foyer cannot start", messageOf(error));
-  app.exit(1);
-}
-
-const home = foyerHome();
-app.setPath("userData", join(home, "profile"));
-if (app.requestSingleInstanceLock()) {
-  skipDefaultMenu();
-  // Windows shows notifications under the id that the installer gave the shortcut.
-  if (process.platform === "win32" && app.isPackaged) app.setAppUserModelId("app.foyer.desktop");
-  registerAppScheme();
-  chooseChromiumFeatures();
-  start(home).catch(refuseToStart);
-} else {
-  // The lock is refused too where it cannot be written, and then no other window is there to come forward.
-  checkWritable(app.getPath("userData")).then(() => app.quit(), refuseToStart);
 }

@@ -64,7 +64,7 @@ export const appTargets = {
         // Left alone, the core comes in a hundred files, one for each set of the lazy parts that share some of it.
         groups: [
           { name: "boot", tags: ["$initial"], entriesAware: true, priority: 2 },
-          { name: "start", test: /open-window\.ts$/, entriesAware: true, priority: 1 },
+          { name: "start", test: /(start-app|open-window)\.ts$/, entriesAware: true, priority: 1 },
           { name: "core", test: /core[\\/]api[\\/]api\.ts$/ },
         ],
       },

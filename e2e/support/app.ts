@@ -7,24 +7,34 @@ import { electronRuntime } from "../../scripts/electron-runtime.js";
 import { root } from "../../scripts/paths.js";
 import { useOwnDisplay } from "./display.ts";
 import { evaluateInOwnTasks } from "./evaluate.ts";
-import { QUICK_START } from "./quick-start.ts";
+import { closeHome, openHome, SHARE_RENDERER } from "./next-home.ts";
+import { OPTIMISE_LATE, QUICK_START } from "./quick-start.ts";
 import { resultsIn, type ScriptedModel, startScriptedModel } from "./scripted-model.ts";
 
 export { expect };
-
-/** An app that lives for seconds spends more on optimising than that saves, so in tests only the hottest code is. */
-const OPTIMISE_LATE = [
-  "--invocation-count-for-maglev=10000",
-  "--invocation-count-for-turbofan=50000",
-  "--wasm-tiering-budget=500000000",
-  "--no-regexp-optimization",
-];
 
 interface LaunchOptions {
   servers?: object;
   settings?: object;
   /** Added to the environment that the app inherits. */
   env?: Record<string, string>;
+  /** Starts a process for this home alone, as a second launch needs. So does `env`. */
+  isAlone?: boolean;
+}
+
+interface Running {
+  app: ElectronApplication;
+  page: Page;
+  /** Whether the next test may have this process. */
+  isReusable: boolean;
+}
+
+/** What a worker keeps from one test to the next. */
+interface Kept {
+  /** A process with no home open. */
+  idle?: ElectronApplication;
+  /** A process goes on using the profile in its first home, so these are removed last. */
+  folders: string[];
 }
 
 /** The real app on a scratch home, with the moves that most specs share. */
@@ -34,20 +44,25 @@ export class Foyer {
   readonly serversFile = join(this.home, "servers.json");
   /** Exceptions that the window did not catch. Any of them fails the test. */
   readonly pageErrors: string[] = [];
-  #running: { app: ElectronApplication; page: Page } | null = null;
+  #running: Running | null = null;
+  #hasLaunched = false;
   readonly #flags: string[];
+  readonly #kept: Kept;
 
-  constructor(flags: string[] = []) {
+  constructor(flags: string[] = [], kept: Kept = { folders: [] }) {
     this.#flags = flags;
+    this.#kept = kept;
     mkdirSync(this.home);
   }
 
-  get #current(): { app: ElectronApplication; page: Page } {
+  get #current(): Running {
     if (!this.#running) throw new Error("Foyer is not running: call launch() first.");
     return this.#running;
   }
 
+  /** A test may change anything through this, so its process ends with it. */
   get app(): ElectronApplication {
+    this.#current.isReusable = false;
     return this.#current.app;
   }
 
@@ -90,15 +105,29 @@ export class Foyer {
     writeFileSync(join(this.home, "settings.json"), JSON.stringify(settings, null, 2));
   }
 
-  async launch({ servers, settings, env: extraEnv }: LaunchOptions = {}): Promise<void> {
+  /** For what leaves no mark on the process once the window has closed. */
+  get evaluate(): ElectronApplication["evaluate"] {
+    return this.#current.app.evaluate;
+  }
+
+  /** A test's second launch is a restart, so it always starts a process. */
+  async launch({ servers, settings, env: extraEnv, isAlone = Boolean(extraEnv) }: LaunchOptions = {}): Promise<void> {
     if (servers) this.writeServers(servers);
     if (settings) this.writeSettings(settings);
-    const { executable, flags } = electronRuntime();
     // Foyer runs the login shell, whose profile may be slow or hold keys. macOS needs the real home for its keychain.
-    const user = process.platform === "linux" ? { HOME: this.scratch } : {};
-    const env = { ...process.env, ...QUICK_START, ...user, ...extraEnv, FOYER_HOME: this.home };
-    const app = await _electron.launch({ executablePath: executable, args: [...flags, ...this.#flags, root], env });
-    this.#running = { app: evaluateInOwnTasks(app), page: await app.firstWindow() };
+    const own = { ...(process.platform === "linux" && { HOME: this.scratch }), ...extraEnv, FOYER_HOME: this.home };
+    const idle = isAlone || this.#hasLaunched ? undefined : this.#kept.idle;
+    this.#hasLaunched = true;
+    if (idle) {
+      this.#kept.idle = undefined;
+      this.#running = { app: idle, page: await openHome(idle, this.home, own), isReusable: true };
+    } else {
+      const { executable, flags } = electronRuntime();
+      const env = { ...process.env, ...QUICK_START, ...own };
+      const app = await _electron.launch({ executablePath: executable, args: [...flags, ...this.#flags, root], env });
+      if (!isAlone) this.#kept.folders.push(this.scratch);
+      this.#running = { app: evaluateInOwnTasks(app), page: await app.firstWindow(), isReusable: !isAlone };
+    }
     this.page.on("pageerror", (error) => this.pageErrors.push(error.message));
     await expect(this.composer).toBeVisible();
   }
@@ -107,6 +136,15 @@ export class Foyer {
     const app = this.#running?.app;
     this.#running = null;
     await app?.close();
+  }
+
+  /** Like `quit`, but leaves the process to the next test if it can. */
+  async handOn(): Promise<void> {
+    if (!this.#running?.isReusable || this.#kept.idle) return this.quit();
+    const { app } = this.#running;
+    this.#running = null;
+    await closeHome(app);
+    this.#kept.idle = app;
   }
 
   /** Ends the main process with no chance to clean up. */
@@ -118,11 +156,23 @@ export class Foyer {
   }
 
   async resize(width: number, height: number): Promise<void> {
-    await this.app.evaluate(
+    await this.evaluate(
       ({ BrowserWindow }, size) => BrowserWindow.getAllWindows()[0]?.setContentSize(size.width, size.height),
       { width, height },
     );
     await this.page.waitForFunction((wanted) => window.innerWidth === wanted, width);
+  }
+
+  /** Has the system's dialogs for opening and saving choose this file from now on. */
+  async chooseFile(path: string): Promise<void> {
+    await this.evaluate(({ dialog }, filePath) => {
+      dialog.showOpenDialog = async () => ({ canceled: false, filePaths: [filePath] });
+      dialog.showSaveDialog = async () => ({ canceled: false, filePath });
+    }, path);
+  }
+
+  copiedText(): Promise<string> {
+    return this.evaluate(({ clipboard }) => clipboard.readText());
   }
 
   button(name: string | RegExp, within: Locator | Page = this.page): Locator {
@@ -212,7 +262,11 @@ interface Fixtures {
   afterwards: (cleanup: () => unknown) => void;
 }
 
-export const test = base.extend<Fixtures, { display: undefined }>({
+function remove(folder: string): void {
+  rmSync(folder, { recursive: true, force: true, maxRetries: 5 });
+}
+
+export const test = base.extend<Fixtures, { display: undefined; kept: Kept }>({
   display: [
     // biome-ignore lint/correctness/noEmptyPattern: Playwright reads a fixture's dependencies from this pattern
     async ({}, use) => {
@@ -221,6 +275,15 @@ export const test = base.extend<Fixtures, { display: undefined }>({
       await close?.();
     },
     { scope: "worker", auto: true },
+  ],
+  kept: [
+    async ({ display: _ }, use) => {
+      const kept: Kept = { folders: [] };
+      await use(kept);
+      await kept.idle?.close();
+      kept.folders.forEach(remove);
+    },
+    { scope: "worker" },
   ],
   // biome-ignore lint/correctness/noEmptyPattern: Playwright reads a fixture's dependencies from this pattern
   afterwards: async ({}, use) => {
@@ -234,17 +297,18 @@ export const test = base.extend<Fixtures, { display: undefined }>({
     await use(model);
     expect(model.refusals, "requests that a real provider would refuse").toEqual([]);
   },
-  foyer: async ({ afterwards }, use, testInfo) => {
-    const foyer = new Foyer([`--js-flags=${OPTIMISE_LATE.join(" ")}`]);
-    afterwards(() => rmSync(foyer.scratch, { recursive: true, force: true, maxRetries: 5 }));
+  foyer: async ({ afterwards, kept }, use, testInfo) => {
+    const foyer = new Foyer([`--js-flags=${OPTIMISE_LATE.join(" ")} --no-regexp-optimization`, SHARE_RENDERER], kept);
+    afterwards(() => kept.folders.includes(foyer.scratch) || remove(foyer.scratch));
     await use(foyer);
     if (testInfo.status !== testInfo.expectedStatus) {
       // The app may be the very thing that is gone.
       await Promise.resolve()
         .then(() => foyer.page.screenshot({ path: testInfo.outputPath("window.png") }))
         .catch(() => {});
+      await foyer.quit();
     }
-    await foyer.quit();
+    await foyer.handOn();
     expect(foyer.pageErrors).toEqual([]);
   },
 });

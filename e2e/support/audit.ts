@@ -76,9 +76,9 @@ async function violations(page: Page, isWhole: boolean): Promise<string[]> {
 }
 
 /** By way of the main process, because Playwright would compress and copy half a megabyte several times. */
-async function loadAxe({ app, page }: Foyer): Promise<void> {
+async function loadAxe({ evaluate, page }: Foyer): Promise<void> {
   if (await page.evaluate(() => "axe" in window)) return;
-  await app.evaluate(({ BrowserWindow }, file) => {
+  await evaluate(({ BrowserWindow }, file) => {
     const source = process.getBuiltinModule("node:fs").readFileSync(file, "utf8");
     return BrowserWindow.getAllWindows()[0]?.webContents.executeJavaScript(`${source}\n;undefined`);
   }, AXE);
