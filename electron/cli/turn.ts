@@ -111,6 +111,9 @@ export async function followTurn(api: Api, options: JsonOption, begin: () => Pro
   const hasSpoken = options.json ? () => false : narrate(api);
   shareFetchClasses();
   const chatId = await begin();
+  // The model's code loads while the local servers get ready. If it cannot, the turn says so.
+  const { model } = chats.get(chatId);
+  setImmediate(() => api.settings.preloadModel(model).catch(() => {}));
   await chats.paused(chatId);
   for (const notice of chats.get(chatId).notices) tell(notice);
 

@@ -2,7 +2,6 @@ import type { Part } from "../../../shared/chat.ts";
 import type { DownServer } from "../../../shared/server.ts";
 import { fingerprint } from "../base/fingerprint.ts";
 import type { Masker } from "../base/masker.ts";
-import { yieldToEventLoop } from "../base/slices.ts";
 import { offeredOwnTools } from "../calls/own-tools/own-tools.ts";
 import type { Target } from "../context/history.ts";
 import { fitted } from "../context/history.ts";
@@ -82,8 +81,7 @@ export class TurnSetups {
     const [fromDisk] = await Promise.all([
       this.readFromDisk(scope),
       servers.prepare(signal, scope.switchedOff),
-      // Once the local servers have been started, so that they get ready while the model's code loads.
-      yieldToEventLoop().then(() => Promise.all([models.preload(model), models.refreshWindow(model, signal)])),
+      models.refreshWindow(model, signal),
     ]);
     signal.throwIfAborted();
     if (scope.job) {
