@@ -148,6 +148,7 @@ test("the window comes back as it was left, and a second launch shows it", async
   await foyer.page.emulateMedia({ colorScheme: null });
   await expect(foyer.page.locator("body")).toHaveCSS("background-color", "rgb(17, 17, 20)");
   await expect(foyer.page.getByRole("navigation")).toBeHidden();
+  expect(await foyer.page.evaluate(() => window.foyer.startsFolded)).toBe(true);
 
   await foyer.app.evaluate(({ BrowserWindow }) => BrowserWindow.getAllWindows()[0].hide());
   const { executable, flags } = electronRuntime();

@@ -29,8 +29,10 @@ async function start(home: string): Promise<void> {
 
 async function refuseToStart(error: unknown): Promise<void> {
   console.error(messageOf(error));
-  const { LogFile } = await import("./core/api/api.ts");
-  new LogFile(home).write(`Foyer cannot start: ${messageOf(error)}`);
+  // The core may be the very thing that does not load.
+  await import("./core/api/api.ts")
+    .then(({ LogFile }) => new LogFile(home).write(`Foyer cannot start: ${messageOf(error)}`))
+    .catch(() => {});
   // Before this, Linux shows no box.
   await app.whenReady();
   dialog.showErrorBox("Foyer cannot start", messageOf(error));
