@@ -1,6 +1,7 @@
 import { writeFileSync } from "node:fs";
 import { join } from "node:path";
 import { expect, test } from "./support/app.ts";
+import { audit } from "./support/audit.ts";
 import { NO_KEYCHAIN } from "./support/keychain.ts";
 import { startRegistry } from "./support/registry.ts";
 import { startHttpFixture } from "./support/servers.ts";
@@ -40,6 +41,7 @@ test("a server is found, installed with a secret and updated, and the registry i
   await expect(page.getByRole("region", { name: "Install" })).toContainText("Publisherexample.com");
   await foyer.button("Install").click();
   await expect(page.getByText("This is required.")).toBeVisible();
+  await audit(foyer, "installing from the registry");
   await page.getByLabel("X-Key").fill(SECRET);
   await foyer.button("Install").click();
   await foyer.serversReady(1);
@@ -52,6 +54,7 @@ test("a server is found, installed with a secret and updated, and the registry i
   await page.getByLabel("X-Team").fill("web");
   await expect(page.getByRole("figure", { name: "What changes" }).locator("ins")).toHaveText("header: X-Team: web");
   expect(foyer.readServersFile()).not.toContain("1.1.0");
+  await audit(foyer, "updating from the registry");
   await foyer.button("Update").click();
   await expect(page.getByRole("region", { name: "notes" })).toContainText("Version1.1.0");
   await foyer.serversReady(1);
