@@ -110,26 +110,44 @@ test("the composer keeps its text through an input method's Enter and a failed s
   expect(model.requests.map(({ messages }) => textOf(messages.at(-1)).trim())).toEqual(["にほん\nsee"]);
 });
 
-test("what is typed before the core has answered joins the last chat's draft, unsent", async ({ foyer, model }) => {
+/** Leaves a chat to reopen, and reloads. No real key can be timed to fall before the core's answers, but `act` does. */
+async function actBeforeTheCore(foyer, model, act) {
   model.push({ text: "Noted." });
   await foyer.launch({ settings: model.settings });
   await foyer.send("Alpha");
   await foyer.answered("Noted.");
-  await foyer.composer.fill("Saved");
-  // No real key can be timed to fall between the first frame and the core's answers.
-  await foyer.page.addInitScript(() =>
-    document.addEventListener("DOMContentLoaded", () => {
-      document.execCommand("insertText", false, "Early");
-      document.activeElement.dispatchEvent(new KeyboardEvent("keydown", { key: "Enter", bubbles: true }));
-    }),
-  );
-  await foyer.page.reload();
-  await expect(foyer.composer).toHaveValue("Saved\n\nEarly");
-  await expect(foyer.composer).toBeFocused();
-  await expect(foyer.page.getByRole("heading", { level: 1 })).toHaveText("Alpha");
   await foyer.show("New chat");
-  await expect(foyer.composer).toHaveValue("");
-  expect(model.requests).toHaveLength(1);
+  await foyer.composer.fill("Saved");
+  await foyer.button(/^Alpha/).click();
+  await foyer.answered("Noted.");
+  await foyer.page.addInitScript(`document.addEventListener("DOMContentLoaded", ${act})`);
+  await foyer.page.reload();
+  await expect(foyer.composer).toBeFocused();
+  await expect(foyer.page.getByRole("heading", { level: 1 })).toHaveText("New chat");
+}
+
+test("what is typed before the core has answered stays in the new chat, unsent", async ({ foyer, model }) => {
+  await actBeforeTheCore(foyer, model, async () => {
+    document.execCommand("insertText", false, "Ask ");
+    document.execCommand("insertText", false, "@");
+    await Promise.resolve();
+    // A picker's list is on its way, which would otherwise hold this Enter until it has come.
+    document.activeElement.dispatchEvent(new KeyboardEvent("keydown", { key: "Enter", bubbles: true }));
+  });
+  await expect(foyer.composer).toHaveValue("Saved\n\nAsk @");
+  model.push({ text: "Sent once." });
+  await foyer.send("Later");
+  await foyer.answered("Sent once.");
+  expect(JSON.stringify(model.requests)).not.toContain("Saved");
+});
+
+test("a file that is pasted before the core has answered stays in sight", async ({ foyer, model }) => {
+  await actBeforeTheCore(foyer, model, () => {
+    const clipboardData = new DataTransfer();
+    clipboardData.items.add(new File(["Disk full"], "early.log"));
+    document.activeElement.dispatchEvent(new ClipboardEvent("paste", { clipboardData, bubbles: true }));
+  });
+  await expect(foyer.page.locator(".composer")).toContainText("early.log");
 });
 
 test("the view follows the stream until the person scrolls up", async ({ foyer, model }) => {

@@ -1,3 +1,4 @@
+import { hasContent } from "../../shared/drafts.ts";
 import { createMirror } from "../bridge/mirror.ts";
 import { request } from "../bridge/request.ts";
 import { followQueues } from "../features/chat/composer/queue.ts";
@@ -5,6 +6,7 @@ import { restoreDrafts } from "../features/chat/composer/saving.ts";
 import { followActivity } from "../state/activity.ts";
 import { followChats } from "../state/chats.ts";
 import { showConversation, useConversation } from "../state/conversation.ts";
+import { draftOf } from "../state/drafts.ts";
 import { followInbox } from "../state/inbox.ts";
 import { followJobs, reloadJobs } from "../state/jobs.ts";
 import { openChat, showView } from "../state/navigation.ts";
@@ -51,10 +53,11 @@ export async function start(): Promise<void> {
   followInbox();
   followJobs();
   const [saved] = await Promise.all([request("drafts.restore", {}), loading, followQueues(), loadPreferences()]);
-  // In one go, so that no key falls between the composer that was drawn first and the chat that it comes to belong to.
-  const chatId = useConversation.getState().chatId ?? reopened;
-  restoreDrafts(saved, chatId);
-  showConversation(chatId);
+  // Whoever has begun a message saw an empty chat, and must not find it moved to one with other rights.
+  const early = draftOf(null);
+  const hasBegun = hasContent(early) || early.reading.length > 0;
+  restoreDrafts(saved);
+  if (!hasBegun) showConversation(useConversation.getState().chatId ?? reopened);
   useHasStarted.setState(true, true);
   listenForBundles();
 }

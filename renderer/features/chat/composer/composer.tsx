@@ -32,6 +32,8 @@ export function Composer(): ReactNode {
   const chatId = useConversation((state) => state.chatId);
   const status = useConversation((state) => state.transcript?.chat.status);
   const draft = useDraft(chatId);
+  // Until then a saved draft may yet be added to what is typed, and nobody has seen it.
+  const hasStarted = useHasStarted();
   const reach = useReach();
   const pickers = usePickers(chatId, reach);
   const [isEnterHeld, setEnterHeld] = useState(false);
@@ -60,8 +62,6 @@ export function Composer(): ReactNode {
   }
 
   function send(): void {
-    // Nobody has seen yet which chat this is.
-    if (!useHasStarted.getState()) return;
     pickers.close();
     if (isRunning && chatId) queueDraft(chatId);
     else sendDraft(chatId);
@@ -72,7 +72,7 @@ export function Composer(): ReactNode {
     if (event.key !== "Enter" || event.shiftKey) return;
     event.preventDefault();
     // The Enter that picked a resource may still be held.
-    if (event.repeat) return;
+    if (event.repeat || !hasStarted) return;
     if (isListing) setEnterHeld(true);
     else send();
   }
@@ -129,7 +129,13 @@ export function Composer(): ReactNode {
           )}
           {isRunning && canSend(draft) && <IconButton variant="primary" icon={ListEnd} label="Queue" onClick={send} />}
           {!isRunning && (
-            <IconButton variant="primary" icon={ArrowUp} label="Send" disabled={!canSend(draft)} onClick={send} />
+            <IconButton
+              variant="primary"
+              icon={ArrowUp}
+              label="Send"
+              disabled={!hasStarted || !canSend(draft)}
+              onClick={send}
+            />
           )}
         </div>
       </div>

@@ -35,8 +35,8 @@ export async function saveDrafts(): Promise<void> {
   }
 }
 
-/** Brings back the saved drafts, and keeps saving them. What was written before that is added to the `shown` chat's. */
-export function restoreDrafts(saved: ChatDraft[], shown: string | null): void {
+/** Brings back the saved drafts, and keeps saving them. What was written before that is added to the new chat's. */
+export function restoreDrafts(saved: ChatDraft[]): void {
   const early = draftOf(null);
   updateDraft(null, () => NO_MESSAGE);
   for (const { chatId, draft } of saved) updateDraft(chatId, () => draft ?? {});
@@ -44,6 +44,6 @@ export function restoreDrafts(saved: ChatDraft[], shown: string | null): void {
     for (const [chatId, draft] of drafts) if (draft !== before.get(chatId)) unsaved.add(chatId);
     timer ??= setTimeout(saveDrafts, SAVE_WITHIN_MS);
   });
-  if (hasContent(early)) updateDraft(shown, (draft) => joined(draft, early));
+  if (hasContent(early)) updateDraft(null, (draft) => joined(draft, early));
   window.addEventListener("beforeunload", () => void saveDrafts());
 }
