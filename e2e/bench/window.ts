@@ -1,5 +1,6 @@
 // Launches each checkout and a bare Electron window in turn, and compares them. Linux only, since it reads /proc.
 import { execFileSync } from "node:child_process";
+import { randomInt } from "node:crypto";
 import { cpSync, mkdtempSync, rmSync, writeFileSync } from "node:fs";
 import { tmpdir } from "node:os";
 import { join } from "node:path";
@@ -15,7 +16,10 @@ import { median, report } from "./report.ts";
 import { seedSteps } from "./seed.ts";
 
 const RUNS = Number(process.env.BENCH_RUNS ?? 5);
+// Single launches differ by more than the apps do.
+const LAUNCHES = 7 * RUNS;
 const IDLE_MS = 4_000;
+const LAUNCHED_MS = 2_000;
 const SERVERS = 10;
 const LONG_CHATS = [1_000, 10_000];
 const STEPS = 1_000;
@@ -72,6 +76,14 @@ async function withApp(app: string, env: Record<string, string>, use: (launched:
   } finally {
     await launched.quit();
   }
+}
+
+async function timeLaunch(app: string, env: Record<string, string>): Promise<Record<"launch" | "drawn", number>> {
+  // The last app's processes must have ended, and the same pause must come before each launch.
+  await sleep(500);
+  const { launchMs, drawnMs, quit } = await launch(app, env, LAUNCHED_MS);
+  await quit();
+  return { launch: launchMs, drawn: drawnMs };
 }
 
 function compare(
@@ -141,17 +153,15 @@ try {
   ] as const;
 
   // People launch an app that they have launched before, with its files and its profile's caches in place.
-  for (let launches = 0; launches < 2; launches++) {
+  for (let run = 0; run < 2; run++) {
     await withApp(...bare, () => {});
     for (const { checkout, seeded } of sides) await withApp(checkout, { FOYER_HOME: seeded }, () => {});
   }
   for (let run = 0; run < RUNS; run++) {
-    await withApp(...bare, async (app) =>
-      record("bare", { launch: app.launchMs, memory: app.idleMiB, ...(await stream(app)) }),
-    );
+    await withApp(...bare, async (app) => record("bare", { memory: app.idleMiB, ...(await stream(app)) }));
     for (const { name, checkout, seeded } of sides) {
       await withApp(checkout, { FOYER_HOME: copyOf(seeded) }, async (app) => {
-        record(name, { launch: app.launchMs, drawn: app.drawnMs, memory: app.idleMiB, ...(await stream(app)) });
+        record(name, { memory: app.idleMiB, ...(await stream(app)) });
         for (const length of LONG_CHATS) {
           await sleep(1_000);
           record(name, { [`open ${length}`]: await openChat(app, `A chat of ${length} messages`) });
@@ -163,12 +173,20 @@ try {
     }
   }
   // Apart, because the launch that follows ten servers' exit can read 30 MiB lower, and it would always be the same app's.
-  for (let run = 0; run < RUNS; run++) {
-    for (const { name, checkout, seeded } of sides) {
-      const home = copyOf(seeded);
-      writeFileSync(join(home, "servers.json"), JSON.stringify({ mcpServers }));
-      await withApp(checkout, { FOYER_HOME: home }, (app) => record(name, { "launch with servers": app.launchMs }));
-    }
+  const launches = [async () => record("bare", await timeLaunch(...bare))];
+  for (const { name, checkout, seeded } of sides) {
+    const [plain, withServers] = [copyOf(seeded), copyOf(seeded)];
+    writeFileSync(join(withServers, "servers.json"), JSON.stringify({ mcpServers }));
+    launches.push(
+      async () => record(name, await timeLaunch(checkout, { FOYER_HOME: plain })),
+      async () =>
+        record(name, { "launch with servers": (await timeLaunch(checkout, { FOYER_HOME: withServers })).launch }),
+    );
+  }
+  // In random order, so that no app always follows the same one.
+  for (let run = 0; run < LAUNCHES; run++) {
+    const left = [...launches];
+    while (left.length > 0) await left.splice(randomInt(left.length), 1)[0]?.();
   }
   for (const { name, checkout, seeded } of sides) {
     await withApp(checkout, { FOYER_HOME: withModel(copyOf(seeded), longModel.url) }, async (app) =>
@@ -178,7 +196,7 @@ try {
 
   for (const [name, values] of samples)
     console.log(`  ${name}: ${values.map((it) => Number(it.toFixed(1))).join(", ")}`);
-  compare("Launch to a usable composer, with 10,000 chats", "launch", "ms", { times: 1.15 });
+  compare("Launch until the composer takes typing, with 10,000 chats", "launch", "ms", { times: 1.15 });
   compare(`The same with ${SERVERS} servers starting`, "launch with servers", "ms", { times: 1.3 }, "launch");
   compare("Launch until the sidebar is drawn too", "drawn", "ms", undefined, "launch");
   compare("Idle memory", "memory", "MiB", { times: 1.15 });
